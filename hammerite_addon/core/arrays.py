@@ -1,0 +1,90 @@
+"""Index arithmetic on flat arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def starts_of(counts: Array) -> Array:
+    """Where each run begins when runs of these lengths lie end to end."""
+    return counts.cumsum() - counts
+
+
+def owners_of(counts: Array) -> Array:
+    """For each item of such runs, the run that it is in."""
+    return np.arange(len(counts)).repeat(counts)
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """All of ``arange(start, start + count)``, end to end."""
+    shifts = (starts - starts_of(counts)).repeat(counts)
+    return shifts + np.arange(len(shifts))
+
+
+def run_heads(keys: Array) -> Array:
+    """Whether each key differs from the one before it."""
+    heads = np.ones(len(keys), bool)
+    heads[1:] = keys[1:] != keys[:-1]
+    return heads
+
+
+def group_rows(*columns: Array) -> tuple[Array, Array]:
+    """Number the distinct rows in sorted order. Return each row's number, and each number's first row."""
+    order = np.lexsort(columns[::-1])
+    heads = np.zeros(len(order), bool)
+    for column in columns:
+        heads |= run_heads(column[order])
+    numbers = np.empty(len(order), np.intp)
+    numbers[order] = heads.cumsum() - 1
+    return numbers, order[heads]
+
+
+def best_of_groups(groups: Array, scores: Array) -> Array:
+    """The index of the highest score in each group that occurs, in group order. The first wins a tie."""
+    order = np.lexsort((-scores, groups))
+    return order[run_heads(groups[order])]
+
+
+def sum_by(groups: Array, values: Array, count: int) -> Array:
+    """Add up numbers or vectors by group."""
+    if values.ndim == 1:
+        return np.bincount(groups, values, count).astype(float, copy=False)
+    return np.stack([sum_by(groups, column, count) for column in values.T], axis=1)
+
+
+def flags(index: Array, count: int) -> Array:
+    """A mask of this length that is true at the given indices."""
+    mask = np.zeros(count, bool)
+    mask[index] = True
+    return mask
+
+
+def find(keys: Array, wanted: Array) -> Array:
+    """The position of each wanted value among distinct keys, or -1."""
+    if not len(keys):
+        return np.full(np.shape(wanted), -1)
+    order = keys.argsort(kind="stable")
+    found = order.take(keys[order].searchsorted(wanted), mode="clip")
+    return np.where(keys[found] == wanted, found, -1)
+
+
+def blocks(costs: Array, budget: int) -> list[slice]:
+    """Cut items into consecutive slices that each cost about the budget, to bound memory. Never an empty list."""
+    cuts = np.flatnonzero(run_heads(starts_of(costs) // budget)).tolist() or [0]
+    return [slice(start, stop) for start, stop in zip(cuts, [*cuts[1:], len(costs)], strict=True)]
+
+
+def components(count: int, first: Array, second: Array) -> Array:
+    """Label the connected parts of a graph 0, 1, 2... in the order of their lowest nodes."""
+    root = np.arange(count)
+    while len(first):
+        root[np.maximum(first, second)] = np.minimum(first, second)
+        while not np.array_equal(above := root[root], root):
+            root = above
+        first, second = root[first], root[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return (root == np.arange(count)).cumsum()[root] - 1

@@ -1,0 +1,19 @@
+"""A problem with a level, as users are told of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    objects: tuple[str, ...]
+    position: Point
+    brushes: tuple[int, ...] = ()
+    """The keys of the objects that are brushes, in the same order."""
+    remedy: Point | None = None
+    """Moving the first brush's face at the position by this much makes it abut the second brush."""

@@ -1,0 +1,115 @@
+"""Convex polyhedra, each a row of faces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, best_of_groups, blocks, flags, sum_by
+from ..table import Ragged, Table, join, take
+from . import polygons as poly
+from .polygons import ON_PLANE, Polygons
+
+_TESTS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Faces(Table):
+    plane: Array
+    """Facing out. Several faces of a polyhedron may share one."""
+    polygon: Polygons
+    tag: Array
+    """The caller's number for the face; its parts keep it."""
+
+
+Polyhedra = Ragged[Faces]
+
+_BOX_CORNERS = np.array(
+    [[0, 4, 6, 2], [0, 1, 5, 4], [0, 2, 3, 1], [1, 3, 7, 5], [2, 6, 7, 3], [4, 5, 7, 6]],
+).ravel()
+_BOX_COLUMNS = np.array([[3 * (corner >> axis & 1) + axis for axis in range(3)] for corner in _BOX_CORNERS])
+
+
+def from_boxes(boxes: Array, tag: int) -> Polyhedra:
+    count = len(boxes)
+    normals = np.tile(np.concatenate([-np.eye(3), np.eye(3)]), (count, 1))
+    planes = np.column_stack([normals, (boxes * [-1, -1, -1, 1, 1, 1]).ravel()])
+    rings = Ragged(boxes[:, _BOX_COLUMNS].reshape(-1, 3), np.full(6 * count, 4))
+    return Ragged(Faces(planes, rings, np.full(6 * count, tag)), np.full(count, 6))
+
+
+def corners(solids: Polyhedra) -> Ragged[Array]:
+    """Each polyhedron's vertices, once for each face that they are on."""
+    rings = solids.values.polygon
+    return Ragged(rings.values, np.add.reduceat(rings.counts, solids.starts))
+
+
+def planes_of(solids: Polyhedra) -> Ragged[Array]:
+    return Ragged(solids.values.plane, solids.counts)
+
+
+def volumes(solids: Polyhedra) -> Array:
+    faces = solids.values
+    depths = -poly.heights(poly.middles(corners(solids)).repeat(solids.counts, axis=0), faces.plane)
+    return sum_by(solids.owners, poly.areas(faces.polygon) * depths, len(solids)) / 3
+
+
+def depths(planes: Ragged[Array], rows: Array, points: Array) -> Array:
+    """How far each point lies inside the planes of its listed row; negative outside."""
+    found = np.empty(len(rows))
+    for block in blocks(planes.counts[rows], _TESTS_AT_ONCE):
+        chosen = planes[rows[block]]
+        found[block] = -poly.highest(poly.heights(points[block].repeat(chosen.counts, axis=0), chosen.values), chosen)
+    return found
+
+
+def split(solids: Polyhedra, planes: Array, tags: Array) -> tuple[Polyhedra, Polyhedra]:
+    """The parts behind and in front of each polyhedron's own plane, which must pass through it."""
+    faces, owners = solids.values, solids.owners
+    height = poly.heights(faces.polygon.values, take(planes, owners.repeat(faces.polygon.counts)))
+    rings, side = poly.cut(faces.polygon, height)
+    behind, in_front = poly.lowest(side, rings) < 0, poly.highest(side, rings) > 0
+    rim = (side == 0) & (side[poly.successors(rings)] == 0) & behind.repeat(rings.counts)
+    cap = _ring_up(take(rings.values, rim), owners[rings.owners[rim]], planes)
+    capped = np.flatnonzero(cap.counts >= 3)
+    cap = cap[capped]
+    halves = []
+    for wanted, keep, lid in (
+        (behind, side <= 0, Faces(planes[capped], cap, tags[capped])),
+        (in_front, side >= 0, Faces(-planes[capped], poly.reverse(cap), tags[capped])),
+    ):
+        sides = Faces(take(faces.plane, wanted), poly.part(rings, keep, wanted), faces.tag[wanted])
+        halves.append(Ragged.grouped(join([sides, lid]), np.concatenate([owners[wanted], capped]), len(solids)))
+    return halves[0], halves[1]
+
+
+def _ring_up(points: Array, owners: Array, planes: Array) -> Polygons:
+    """Order each plane's points into a convex ring."""
+    counts = np.bincount(owners, minlength=len(planes))
+    spokes = points - take(sum_by(owners, points, len(planes)) / np.maximum(counts, 1)[:, None], owners)
+    across, up = (poly.dot(spokes, take(axis, owners)) for axis in poly.tangents(planes[:, :3]))
+    return Ragged(take(points, np.lexsort((np.arctan2(up, across), owners))), counts)
+
+
+def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> tuple[Polyhedra, Array]:
+    """The part of each polyhedron behind all of its own planes. Return those left, and their rows.
+
+    A polyhedron that reaches no deeper than the margin behind some plane is dropped.
+    """
+    rows, owner, pending = np.arange(len(solids)), planes.owners, planes.values
+    done, done_rows = [], []
+    while True:
+        low, high = poly.height_ranges(corners(solids), owner, pending)
+        cutting = high > 10 * ON_PLANE
+        gone = flags(owner[low >= -margin], len(rows))
+        cutting &= ~gone[owner]
+        busy = flags(owner[cutting], len(rows))
+        done.append(solids[~busy & ~gone])
+        done_rows.append(rows[~busy & ~gone])
+        if not busy.any():
+            break
+        owner, pending = (busy.cumsum() - 1)[owner[cutting]], take(pending, cutting)
+        deepest = best_of_groups(owner, high[cutting])
+        solids, rows = split(solids[busy], pending[deepest], np.full(len(deepest), -1))[0], rows[busy]
+    rows = np.concatenate(done_rows)
+    order = rows.argsort()
+    return join(done)[order], rows[order]
