@@ -1,1 +1,10 @@
 """Operators, panels, tools and overlays."""
+
+from types import ModuleType
+
+
+def modules() -> list[ModuleType]:
+    """What this package registers, in order."""
+    from . import modelling, names, sound, tiles, views
+
+    return [*views.modules(), *modelling.modules(), *names.modules(), *sound.modules(), *tiles.modules()]

@@ -1,0 +1,10 @@
+"""Doors, weather, sounds and listeners in the scene."""
+
+from types import ModuleType
+
+
+def modules() -> list[ModuleType]:
+    """What this package registers, in order."""
+    from . import properties
+
+    return [properties]

@@ -1,0 +1,8 @@
+"""Panels, overlays and the floorplan."""
+
+from types import ModuleType
+
+
+def modules() -> list[ModuleType]:
+    """What this package registers, in order."""
+    return []
