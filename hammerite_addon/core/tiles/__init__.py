@@ -1,0 +1,1 @@
+"""Tilemaps, and the rooms that their walls make."""

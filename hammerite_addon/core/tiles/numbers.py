@@ -1,0 +1,63 @@
+"""Lists of tile numbers as users type them: ``10-15, 20``."""
+
+import re
+from collections.abc import Iterable
+
+from ..errors import HammeriteError
+from .limits import MAX_TILES
+
+Spans = tuple[range, ...]
+
+_ENTRY = re.compile(r"([0-9]{1,18})(?: ?[-–] ?([0-9]{1,18}))?")
+
+
+def parse(text: str) -> Spans:
+    """The listed numbers, as ranges that rise and do not touch."""
+    entries = [" ".join(entry.split()) for entry in text.split(",")]
+    return _merged(_span(entry) for entry in entries if entry)
+
+
+def spell(spans: Iterable[range]) -> str:
+    """The shortest text for these numbers."""
+    return ", ".join(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in _merged(spans))
+
+
+def spans_of(numbers: Iterable[int]) -> Spans:
+    return _merged(range(number, number + 1) for number in numbers)
+
+
+def holds(spans: Spans, number: int) -> bool:
+    return any(number in span for span in spans)
+
+
+def toggled(text: str, number: int) -> str:
+    """The list without this number if it has it, and otherwise with it."""
+    spans = parse(text)
+    if not holds(spans, number):
+        return spell([*spans, range(number, number + 1)])
+    below = [range(span.start, min(span.stop, number)) for span in spans]
+    above = [range(max(span.start, number + 1), span.stop) for span in spans]
+    return spell(filter(None, below + above))
+
+
+def _span(entry: str) -> range:
+    quoted = f'"{entry[:40]}"'
+    match = _ENTRY.fullmatch(entry)
+    if not match:
+        raise HammeriteError(f"{quoted} is not a tile number or a range such as 10-15")
+    low, high = int(match[1]), int(match[2] or match[1])
+    if high < low:
+        raise HammeriteError(f"{quoted} runs backwards: write {high}-{low}")
+    if high >= MAX_TILES:
+        raise HammeriteError(f"{quoted} is past the last tile number, {MAX_TILES - 1}")
+    return range(low, high + 1)
+
+
+def _merged(spans: Iterable[range]) -> Spans:
+    merged: list[range] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if merged and span.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(merged[-1].stop, span.stop))
+        else:
+            merged.append(span)
+    return tuple(merged)

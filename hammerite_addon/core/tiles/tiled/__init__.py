@@ -1,0 +1,1 @@
+"""Reading the maps of the Tiled editor."""

@@ -1,0 +1,135 @@
+"""Tiled's files as dictionaries. XML is given the layout of Tiled's JSON, so that one reader serves both."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from ...errors import HammeriteError
+from ..limits import MAX_COORDINATE, MAX_FILE_BYTES
+
+Document = dict[str, Any]
+
+_JSON_SUFFIXES = (".json", ".tmj", ".tsj")
+
+
+class Files:
+    """Loads a map and its tilesets, which share one limit on size."""
+
+    def __init__(self) -> None:
+        self._bytes = 0
+
+    def load(self, path: Path) -> Document:
+        try:
+            if not path.is_file():
+                raise HammeriteError("there is no such file")
+            self._bytes += path.stat().st_size
+            if self._bytes > MAX_FILE_BYTES:
+                raise HammeriteError(f"the map and its tilesets are over the limit of {MAX_FILE_BYTES >> 20} MB")
+            data = path.read_bytes()
+        except OSError as error:
+            raise HammeriteError(f"it cannot be read ({error.strerror})") from error
+        is_json = path.suffix.lower() in _JSON_SUFFIXES
+        try:
+            document = json.loads(data) if is_json else _from_xml(ElementTree.fromstring(data))
+        except (ValueError, LookupError, RecursionError, ElementTree.ParseError) as error:
+            raise HammeriteError(f"it is not valid {'JSON' if is_json else 'XML'} ({error})") from error
+        if not isinstance(document, dict):
+            raise HammeriteError("it is not a Tiled file")
+        return document
+
+
+def number(document: Document, key: str, default: float | None = None) -> float:
+    value = document.get(key, default)
+    if value is None:
+        raise HammeriteError(f'"{key}" is missing')
+    try:
+        if math.isfinite(parsed := float(value)):
+            return parsed
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise HammeriteError(f'"{key}" is {value!r:.40}, which is not a number')
+
+
+def integer(document: Document, key: str, default: int | None = None, low: int = 0, high: int = MAX_COORDINATE) -> int:
+    value = number(document, key, default)
+    if not (value.is_integer() and low <= value <= high):
+        raise HammeriteError(f'"{key}" is {value:.15g}, but must be a whole number from {low:,} to {high:,}')
+    return int(value)
+
+
+def text(document: Document, key: str, default: str = "") -> str:
+    # JSON can spell characters that no file name or Blender string may hold.
+    return str(document.get(key) or default).replace("\0", "").encode(errors="replace").decode()
+
+
+def is_true(value: Any) -> bool:
+    return str(value).strip().lower() in ("true", "1")
+
+
+def children(document: Document, key: str) -> list[Document]:
+    items = document.get(key) or []
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise HammeriteError(f'"{key}" is not a list of objects')
+    return items
+
+
+def child(document: Document, key: str) -> Document:
+    item = document.get(key) or {}
+    if not isinstance(item, dict):
+        raise HammeriteError(f'"{key}" is not an object')
+    return item
+
+
+def linked_path(folder: Path, source: str) -> Path:
+    return folder / source.replace("\\", "/")
+
+
+def _from_xml(root: Element) -> Document:
+    if root.tag == "tileset":
+        return _tileset(root) | {"type": "tileset"}
+    tilesets = [_tileset(element) for element in root.findall("tileset")]
+    return root.attrib | {"type": root.tag, "tilesets": tilesets, "layers": _layers(root)}
+
+
+def _layers(parent: Element) -> list[Document]:
+    layers: list[Document] = []
+    for element in parent:
+        if element.tag == "group":
+            layers.append(element.attrib | {"type": "group", "layers": _layers(element)})
+        elif element.tag == "layer":
+            layer: Document = element.attrib | {"type": "tilelayer"}
+            if (data := element.find("data")) is not None:
+                layer |= data.attrib
+                chunks = [chunk.attrib | {"data": _cells(chunk, layer)} for chunk in data.findall("chunk")]
+                layer |= {"chunks": chunks} if chunks else {"data": _cells(data, layer)}
+            layers.append(layer)
+    return layers
+
+
+def _cells(element: Element, layer: Document) -> str:
+    if layer.get("encoding"):
+        return element.text or ""
+    return ",".join(tile.get("gid", "0") for tile in element.findall("tile"))
+
+
+def _tileset(element: Element) -> Document:
+    tileset = _with_image(element) | {"tiles": [_tile(tile) for tile in element.findall("tile")]}
+    if (offset := element.find("tileoffset")) is not None:
+        tileset["tileoffset"] = offset.attrib
+    return tileset
+
+
+def _tile(element: Element) -> Document:
+    return _with_image(element) | {
+        "properties": [item.attrib for item in element.findall("properties/property")],
+        "objectgroup": {"objects": [shape.attrib for shape in element.findall("objectgroup/object")]},
+    }
+
+
+def _with_image(element: Element) -> Document:
+    names = {"source": "image", "width": "imagewidth", "height": "imageheight", "trans": "transparentcolor"}
+    image = {key: value for found in element.findall("image") for key, value in found.items()}
+    return element.attrib | {name: image[key] for key, name in names.items() if key in image}
