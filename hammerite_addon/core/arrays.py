@@ -79,12 +79,18 @@ def blocks(costs: Array, budget: int) -> list[slice]:
 
 def components(count: int, first: Array, second: Array) -> Array:
     """Label the connected parts of a graph 0, 1, 2... in the order of their lowest nodes."""
-    root = np.arange(count)
-    while len(first):
-        root[np.maximum(first, second)] = np.minimum(first, second)
-        while not np.array_equal(above := root[root], root):
-            root = above
-        first, second = root[first], root[second]
-        apart = first != second
-        first, second = first[apart], second[apart]
-    return (root == np.arange(count)).cumsum()[root] - 1
+    nodes = np.arange(count)
+    apart = (first != second).nonzero()[0]
+    if not len(apart):
+        return nodes
+    first, second = first.take(apart), second.take(apart)
+    root = nodes.copy()
+    # Joining each node to its lowest neighbour at least halves the graph every two rounds.
+    np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+    heads = (root == nodes).nonzero()[0]
+    while ((above := root.take(root)) != root).any():
+        root = above.take(above)
+    # Each tree becomes one node of a smaller graph.
+    nodes[heads] = np.arange(len(heads))
+    tree = nodes.take(root)
+    return components(len(heads), tree.take(first), tree.take(second)).take(tree)

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Array, components, flags
 from .grid import Grid
 
-_BAND_CELLS = 2**16
+_BAND_CELLS = 100_000
 
 
 class Kind(IntEnum):
@@ -28,7 +28,7 @@ class Band:
 
     kinds: Array
     runs: Array
-    """For each cell, the run of floor along its row that it is in, from 1. Meaningless off the floor."""
+    """For each cell, the run of floor along its row that it is in, from 1, or 0 off the floor."""
     run_pieces: Array
     """The piece that each run is in, from 0."""
     area: Array
@@ -38,10 +38,10 @@ class Band:
     """The piece at each floor cell of the first row."""
     bottom: Array
 
-    def spread(self, values: Array) -> Array:
+    def spread(self, values: Array, out: Array | None = None) -> Array:
         """Give each cell, the last row aside, its piece's value, or 0 off the floor."""
         by_run = np.concatenate([np.zeros(1, values.dtype), values.take(self.run_pieces)])
-        return by_run.take(self.runs[:-1], mode="clip") * (self.kinds[:-1] == Kind.FLOOR.value)
+        return by_run.take(self.runs[:-1], out=out, mode="clip")
 
 
 def split(grid: Grid, kinds: Array, previous: tuple[Band, ...] = ()) -> tuple[Band, ...]:
@@ -73,11 +73,15 @@ def _band(grid: Grid, kinds: Array) -> Band:
     floor, outside = kinds.ravel() == Kind.FLOOR.value, kinds.ravel() == Kind.OUTSIDE.value
     # Whether each cell carries on the run to its left. The border keeps runs from wrapping round.
     carries = np.zeros(len(floor), bool)
+    lengths = None  # One cell each, where neighbours in a row share no side.
     if grid.steps[0] == (1, 0, None):
         np.logical_and(floor[1:], floor[:-1], out=carries[1:])
-    heads = floor > carries
-    runs = heads.astype(np.int32)
+        ends = (floor[1:] != floor[:-1]).nonzero()[0]
+        lengths = ends[1::2] - ends[::2]
+    runs = (floor > carries).astype(np.int32)
     runs.cumsum(out=runs)
+    run_count = int(runs[-1])
+    runs *= floor
 
     exposed = np.zeros(len(floor), bool)
     uppers, lowers = [], []
@@ -93,13 +97,12 @@ def _band(grid: Grid, kinds: Array) -> Band:
             at = joined.nonzero()[0]
             uppers.append(runs.take(at))
             lowers.append(runs[far:].take(at))
-    pieces = components(int(runs[-1]), np.concatenate(uppers) - 1, np.concatenate(lowers) - 1)
+    pieces = components(run_count, *[np.concatenate(ends, dtype=np.intp) - 1 for ends in (uppers, lowers)])
     count = int(pieces.max(initial=-1)) + 1
 
     def pieces_at(cells: slice, mask: Array) -> Array:
         return pieces.take(runs[cells][mask[cells]] - 1)
 
-    lengths = (floor[:-1] > carries[1:]).nonzero()[0] - heads.nonzero()[0] + 1
     bottom = pieces_at(slice(-width, None), floor)
     return Band(
         kinds=kinds,

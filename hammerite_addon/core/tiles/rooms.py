@@ -36,8 +36,11 @@ class TileRooms:
 
     def spread(self, values: Array) -> Array:
         """An array over the grid that holds the value of each cell's room, or 0 in none."""
-        parts = [band.spread(values.take(rooms)) for band, rooms in zip(self.bands, self.band_rooms, strict=True)]
-        return np.concatenate(parts)[1:, 1:-1]
+        columns, rows = self.grid.size
+        bordered, row = np.empty((rows + 1, columns + 2), values.dtype), 0
+        for band, rooms in zip(self.bands, self.band_rooms, strict=True):
+            row += len(band.spread(values.take(rooms), out=bordered[row : row + len(band.runs) - 1]))
+        return bordered[1:, 1:-1]
 
     @cached_property
     def cell_ids(self) -> Array:

@@ -75,7 +75,7 @@ def test_an_edit_redoes_only_its_own_band():
     before = find_rooms(grid, kinds.copy())
     kinds[200, 200] = 1
     after = find_rooms(grid, kinds, before)
-    assert [old is new for old, new in zip(before.bands, after.bands, strict=True)] == [True, False, True, True, True]
+    assert [old is new for old, new in zip(before.bands, after.bands, strict=True)] == [True, False, True]
     assert after.area.tolist() == [512 * 512 - 1]
 
 
@@ -96,3 +96,9 @@ def test_version_1_of_a_stored_layer_is_read_and_a_later_one_refused():
     assert (tiles.tolist(), first) == ([[1, 2]], (-1, 2))
     with pytest.raises(HammeriteError, match="newer"):
         packing.unpack_layer(stored.replace('"version": 1', '"version": 2'))
+
+
+def test_a_comb_is_one_room():
+    kinds = np.zeros((2, 20_001), np.uint8)
+    kinds[0, 1::2] = 1
+    assert find_rooms(Grid(kinds.shape[::-1]), kinds).area.tolist() == [30_002]
