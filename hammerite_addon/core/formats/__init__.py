@@ -1,0 +1,1 @@
+"""Files that Hammerite writes and reads."""
