@@ -48,6 +48,19 @@ def best_of_groups(groups: Array, scores: Array) -> Array:
     return order[run_heads(groups[order])]
 
 
+def best_of_runs(scores: Array, counts: Array) -> Array:
+    """The same for groups that lie end to end, none of them empty, which needs no sort."""
+    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts_of(counts)).repeat(counts))
+    return best[best.searchsorted(starts_of(counts))]
+
+
+def matches(first: Array, second: Array) -> tuple[Array, Array]:
+    """Every pair of positions at which the two arrays hold the same value."""
+    order = second.argsort(kind="stable")
+    starts, stops = (second[order].searchsorted(first, side) for side in ("left", "right"))
+    return owners_of(stops - starts), order[ranges(starts, stops - starts)]
+
+
 def sum_by(groups: Array, values: Array, count: int) -> Array:
     """Add up numbers or vectors by group."""
     if values.ndim == 1:

@@ -28,6 +28,22 @@ def priorities(rooms: Rooms) -> Array:
     return np.lexsort((-rooms.id, *-rooms.center.round(4).T[::-1], rooms.volume.round(4))).argsort()
 
 
+def locate(cells: Polyhedra, boxes: Array, ranks: Array, points: Array) -> Array:
+    """For each point, the cell of the highest rank that holds it, or -1."""
+    points = np.asarray(points, float).reshape(-1, 3)
+    finite = np.flatnonzero(np.isfinite(points).all(axis=1))
+    point, cell = meeting_pairs(grown(point_boxes(points[finite]), TOUCH), boxes)
+    point = finite[point]
+    depth = polyhedra.depths(polyhedra.planes_of(cells), cell, take(points, point))
+    near = depth >= -TOUCH
+    point, cell, depth = point[near], cell[near], depth[near]
+    # A point in the hairline between two touching rooms goes to the nearer one.
+    best = best_of_groups(point, np.where(depth >= -1e-9, ranks[cell], depth))
+    found = np.full(len(points), -1)
+    found[point[best]] = cell[best]
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Graph:
     """Never changed once made. Each array derived here has one entry for each row of ``rooms``, unless it says so."""
@@ -104,18 +120,7 @@ class Graph:
 
     def cells_at(self, points: Array) -> Array:
         """For each of (n, 3) points, its cell in the room that it belongs to, or -1 in solid."""
-        points = np.asarray(points, float).reshape(-1, 3)
-        finite = np.flatnonzero(np.isfinite(points).all(axis=1))
-        point, cell = meeting_pairs(grown(point_boxes(points[finite]), TOUCH), self.cell_boxes)
-        point = finite[point]
-        depth = polyhedra.depths(polyhedra.planes_of(self.cells), cell, take(points, point))
-        near = depth >= -TOUCH
-        point, cell, depth = point[near], cell[near], depth[near]
-        # A point in the hairline between two touching rooms goes to the nearer one.
-        best = best_of_groups(point, np.where(depth >= -1e-9, self.priority[self.rooms.cells.owners[cell]], depth))
-        found = np.full(len(points), -1)
-        found[point[best]] = cell[best]
-        return found
+        return locate(self.cells, self.cell_boxes, self.priority[self.rooms.cells.owners], points)
 
     def rooms_at(self, points: Array) -> Array:
         """For each of (n, 3) points, the id of its room, or 0 in solid."""

@@ -25,10 +25,15 @@ def point_boxes(points: Array) -> Array:
 
 
 def meeting_pairs(
-    first: Array, second: Array, first_groups: Array | None = None, second_groups: Array | None = None
+    first: Array,
+    second: Array,
+    first_groups: Array | None = None,
+    second_groups: Array | None = None,
+    depth: float = 0.0,
 ) -> tuple[Array, Array]:
     """Every pair of a first and a second box that meet, in sorted order. With groups, only pairs within one group.
 
+    With a depth, each box must reach that far past the other's near side along every axis.
     Crowded groups are halved in space until testing all that is left in each is cheap.
     """
     members = [np.arange(len(first)), np.arange(len(second))]
@@ -36,7 +41,7 @@ def meeting_pairs(
         first_groups, second_groups = np.zeros(len(first), np.intp), np.zeros(len(second), np.intp)
     groups = [first_groups, second_groups]
     count = max(first_groups.max(initial=0), second_groups.max(initial=0)) + 1
-    columns = [np.ascontiguousarray(first.T), np.ascontiguousarray(second.T)]
+    columns = [np.ascontiguousarray(grown(first, -depth).T), np.ascontiguousarray(second.T)]
     found = []
     while True:
         sizes = [np.bincount(group, minlength=count) for group in groups]

@@ -61,6 +61,11 @@ def highest(values: Array, rows: Ragged) -> Array:
     return np.maximum.reduceat(values, rows.starts)
 
 
+def points_by_row(points: Ragged[Array], rows: Ragged) -> Ragged[Array]:
+    """Merge lists of points, given the rows that those lists fall into. No row may be empty."""
+    return Ragged(points.values, np.add.reduceat(points.counts, rows.starts))
+
+
 def height_ranges(points: Ragged[Array], rows: Array, planes: Array) -> tuple[Array, Array]:
     """The least and greatest height of each listed row of points over its own plane."""
     low, high = np.empty(len(rows)), np.empty(len(rows))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, blocks, flags, sum_by
+from ..arrays import Array, best_of_groups, best_of_runs, blocks, flags, sum_by
 from ..table import Ragged, Table, join, take
 from . import polygons as poly
 from .polygons import ON_PLANE, Polygons
@@ -39,18 +39,18 @@ def from_boxes(boxes: Array, tag: int) -> Polyhedra:
 
 def corners(solids: Polyhedra) -> Ragged[Array]:
     """Each polyhedron's vertices, once for each face that they are on."""
-    rings = solids.values.polygon
-    return Ragged(rings.values, np.add.reduceat(rings.counts, solids.starts))
+    return poly.points_by_row(solids.values.polygon, solids)
 
 
 def planes_of(solids: Polyhedra) -> Ragged[Array]:
     return Ragged(solids.values.plane, solids.counts)
 
 
-def volumes(solids: Polyhedra) -> Array:
+def volumes(solids: Polyhedra, face_areas: Array | None = None) -> Array:
     faces = solids.values
+    face_areas = poly.areas(faces.polygon) if face_areas is None else face_areas
     depths = -poly.heights(poly.middles(corners(solids)).repeat(solids.counts, axis=0), faces.plane)
-    return sum_by(solids.owners, poly.areas(faces.polygon) * depths, len(solids)) / 3
+    return sum_by(solids.owners, face_areas * depths, len(solids)) / 3
 
 
 def depths(planes: Ragged[Array], rows: Array, points: Array) -> Array:
@@ -68,16 +68,18 @@ def split(solids: Polyhedra, planes: Array, tags: Array) -> tuple[Polyhedra, Pol
     height = poly.heights(faces.polygon.values, take(planes, owners.repeat(faces.polygon.counts)))
     rings, side = poly.cut(faces.polygon, height)
     behind, in_front = poly.lowest(side, rings) < 0, poly.highest(side, rings) > 0
-    rim = (side == 0) & (side[poly.successors(rings)] == 0) & behind.repeat(rings.counts)
-    cap = _ring_up(take(rings.values, rim), owners[rings.owners[rim]], planes)
+    back, front = poly.part(rings, side <= 0, behind), poly.part(rings, side >= 0, in_front)
+    on_plane = side[(side <= 0) & behind.repeat(rings.counts)] == 0
+    rim = on_plane & on_plane[poly.successors(back)]
+    cap = _ring_up(take(back.values, rim), owners[behind][back.owners[rim]], planes)
     capped = np.flatnonzero(cap.counts >= 3)
     cap = cap[capped]
     halves = []
-    for wanted, keep, lid in (
-        (behind, side <= 0, Faces(planes[capped], cap, tags[capped])),
-        (in_front, side >= 0, Faces(-planes[capped], poly.reverse(cap), tags[capped])),
+    for wanted, parts, lid in (
+        (behind, back, Faces(planes[capped], cap, tags[capped])),
+        (in_front, front, Faces(-planes[capped], poly.reverse(cap), tags[capped])),
     ):
-        sides = Faces(take(faces.plane, wanted), poly.part(rings, keep, wanted), faces.tag[wanted])
+        sides = Faces(take(faces.plane, wanted), parts, faces.tag[wanted])
         halves.append(Ragged.grouped(join([sides, lid]), np.concatenate([owners[wanted], capped]), len(solids)))
     return halves[0], halves[1]
 
@@ -113,3 +115,30 @@ def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> 
     rows = np.concatenate(done_rows)
     order = rows.argsort()
     return join(done)[order], rows[order]
+
+
+def thicknesses(solids: Polyhedra) -> tuple[Array, Array]:
+    """Each polyhedron's least extent along the normal of one of its faces, and that face."""
+    extents = -poly.height_ranges(corners(solids), solids.owners, solids.values.plane)[0]
+    faces = best_of_runs(-extents, solids.counts)
+    return extents[faces], faces
+
+
+def intersections(
+    first: Polyhedra, second: Polyhedra, one: Array, other: Array, margin: float
+) -> tuple[Polyhedra, Array]:
+    """What the listed pairs share, where that is deeper than the margin. Return the volumes, and their pairs.
+
+    Faces that came from the second polyhedron are tagged -1, the others 0.
+    """
+    pairs = np.arange(len(one))
+    for fence, fence_rows, body, body_rows in ((first, one, second, other), (second, other, first, one)):
+        # Neighbours are nearly always parted by the face that the other's middle is furthest in front of.
+        points, planes = corners(body), planes_of(fence)[fence_rows[pairs]]
+        ahead = poly.heights(take(poly.middles(points), body_rows[pairs].repeat(planes.counts)), planes.values)
+        likeliest = take(planes.values, best_of_runs(ahead, planes.counts))
+        pairs = pairs[poly.height_ranges(points, body_rows[pairs], likeliest)[0] < -margin]
+    bodies = first[one[pairs]]
+    bodies = Ragged(bodies.values.having(tag=np.zeros_like(bodies.values.tag)), bodies.counts)
+    shared, rows = clip(bodies, planes_of(second)[other[pairs]], margin)
+    return shared, pairs[rows]

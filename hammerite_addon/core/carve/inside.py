@@ -1,0 +1,50 @@
+"""Whether points lie inside islands."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import polygons as poly
+from ..geometry.boxes import meeting_pairs, point_boxes
+from ..geometry.polyhedra import depths
+from ..table import Ragged, take
+from .islands import Islands
+
+_NUDGE = np.array([1.37e-7, 0.73e-7, 0.0])
+"""Keeps a ray from running exactly along the round coordinates at which edges lie."""
+
+
+def are_inside(islands: Islands, facet_boxes: Array, rows: Array, points: Array) -> Array:
+    """Whether each point is inside its listed island. Which way a concave island's facets face does not matter."""
+    boxes = take(islands.box, rows)
+    inside = ((points > boxes[:, :3]) & (points < boxes[:, 3:])).all(axis=1)
+    convex, concave = np.flatnonzero(inside & islands.convex[rows]), np.flatnonzero(inside & ~islands.convex[rows])
+    if len(convex):
+        planes = Ragged(islands.facets.values.plane, islands.facets.counts)
+        inside[convex] = depths(planes, rows[convex], points[convex]) > 0
+    if len(concave):
+        inside[concave] = _facets_above(islands, facet_boxes, rows[concave], points[concave] + _NUDGE) % 2 == 1
+    return inside
+
+
+def _facets_above(islands: Islands, facet_boxes: Array, rows: Array, points: Array) -> Array:
+    rays = point_boxes(points)
+    rays[:, 5] = islands.box[rows, 5]
+    asked, ray_groups = np.unique(rows, return_inverse=True)
+    facet_groups, facets = islands.facets.expand(asked)
+    ray, found = meeting_pairs(rays, take(facet_boxes, facets), ray_groups, facet_groups)
+    facet, at = facets[found], take(points, ray)
+
+    rings = islands.facets.values.polygon[facet]
+    start, end = rings.values, take(rings.values, poly.successors(rings))
+    y = at[:, 1].repeat(rings.counts)
+    spans = np.flatnonzero((start[:, 1] > y) != (end[:, 1] > y))
+    # Both facets at an edge must get the very same answer for it, so always measure from its lower end.
+    rising = (start[spans, 1] < end[spans, 1])[:, None]
+    low, high = np.where(rising, start[spans], end[spans]), np.where(rising, end[spans], start[spans])
+    x = low[:, 0] + (y[spans] - low[:, 1]) / (high[:, 1] - low[:, 1]) * (high[:, 0] - low[:, 0])
+    pair = rings.owners[spans]
+    over = np.bincount(pair[x > at[pair, 0]], minlength=len(ray)) % 2 == 1
+
+    planes = take(islands.facets.values.plane, facet)
+    above = (at[:, 2] < facet_boxes[facet, 2]) | (poly.heights(at, planes) * planes[:, 2] < 0)
+    return np.bincount(ray[over & above], minlength=len(points))

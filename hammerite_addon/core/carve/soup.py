@@ -1,0 +1,62 @@
+"""Many brushes' meshes as one mesh in world space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, owners_of, starts_of
+from ..brush import Brush
+from ..table import Ragged, take
+
+
+@dataclass(frozen=True)
+class Soup:
+    points: Array
+    point_brush: Array
+    """Here a brush is its position in the list that was given."""
+    faces: Ragged[Array]
+    """Rings of indices into the points."""
+    face_brush: Array
+    face_material: Array
+    triangles: Ragged[Array]
+    """For each face, (triangles, 3) indices into the corners of all faces."""
+    uvs: Array
+    """One for each corner."""
+    own_uvs: Array
+    """One flag for each brush."""
+
+
+def _joined(arrays: list[Array], empty_shape: tuple[int, ...], kind: type) -> tuple[Array, Array]:
+    counts = np.fromiter(map(len, arrays), np.intp, len(arrays))
+    return np.concatenate([np.empty(empty_shape, kind), *arrays], dtype=kind), counts
+
+
+def pour(brushes: Sequence[Brush], materials: dict[str, int]) -> Soup:
+    """Join the brushes. Materials that are new get the next numbers in ``materials``."""
+    meshes = [brush.mesh for brush in brushes]
+    local, point_counts = _joined([mesh.vertices for mesh in meshes], (0, 3), float)
+    corners, corner_counts = _joined([mesh.corners for mesh in meshes], (0,), np.intp)
+    sizes, face_counts = _joined([mesh.face_sizes for mesh in meshes], (0,), np.intp)
+    triangles, triangle_counts = _joined([mesh.triangles for mesh in meshes], (0, 3), np.intp)
+    slots, _ = _joined([mesh.face_slots for mesh in meshes], (0,), np.intp)
+    point_brush, face_brush = owners_of(point_counts), owners_of(face_counts)
+
+    matrices = take(np.array([brush.matrix[:3] for brush in brushes], float).reshape(-1, 3, 4), point_brush)
+    with np.errstate(invalid="ignore", over="ignore"):
+        points = np.einsum("nij,nj->ni", matrices[:, :, :3], local) + matrices[:, :, 3]
+
+    names = [brush.materials or ("",) for brush in brushes]
+    numbers = np.array([materials.setdefault(name, len(materials)) for own in names for name in own], np.intp)
+    slot_counts = np.fromiter(map(len, names), np.intp, len(names))
+    # Blender shows the last material on a face whose slot is gone.
+    face_material = numbers[starts_of(slot_counts)[face_brush] + slots.clip(0, slot_counts[face_brush] - 1)]
+
+    own_uvs = np.array([mesh.uvs is not None for mesh in meshes], bool)
+    uvs = np.zeros((len(corners), 2))
+    uvs[own_uvs.repeat(corner_counts)] = _joined([m.uvs for m in meshes if m.uvs is not None], (0, 2), float)[0]
+
+    corners += starts_of(point_counts).repeat(corner_counts)
+    triangles += starts_of(corner_counts).repeat(triangle_counts)[:, None]
+    faces, by_face = Ragged(corners, sizes), Ragged(triangles, sizes - 2)
+    return Soup(points, point_brush, faces, face_brush, face_material, by_face, np.nan_to_num(uvs), own_uvs)

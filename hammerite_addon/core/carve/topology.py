@@ -1,0 +1,88 @@
+"""Which faces of a mesh hang together, and whether they close."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, components, flags, group_rows, run_heads
+from ..geometry import polygons as poly
+from ..geometry.boxes import bounds, meeting_pairs
+from ..table import Ragged, take
+from .soup import Soup
+
+_WELD = 1e-5
+
+
+@dataclass(frozen=True)
+class Topology:
+    faces: Array
+    """The faces of the soup that bound the brushes."""
+    island: Array
+    """For each of those, its island. Islands are numbered in the order of their brushes."""
+    manifold: Array
+    """For each of those, whether exactly two faces meet at each of its edges."""
+    open_brushes: Array
+    open_points: Array
+    """The middle of each edge at which a brush is open."""
+
+
+def topology(soup: Soup, faces: Array) -> Topology:
+    rings = soup.faces[faces]
+    edges, sharing = _edges(rings)
+    if (sharing == 1).any():
+        rings = _welded(soup, rings, sharing == 1)
+        edges, sharing = _edges(rings)
+    if (sharing % 2 == 1).any():
+        outer = ~_partitions(soup, rings, sharing, soup.face_brush[faces])
+        faces, rings = faces[outer], rings[outer]
+        edges, sharing = _edges(rings)
+    order = edges.argsort(kind="stable")
+    joined = np.flatnonzero(~run_heads(edges[order]) & (sharing[order] > 0))
+    island = components(len(rings), rings.owners[order[joined]], rings.owners[order[joined - 1]])
+    loose = np.flatnonzero(sharing % 2 == 1)
+    ends = soup.points[rings.values[loose]] + soup.points[rings.values[poly.successors(rings)[loose]]]
+    manifold = ~flags(rings.owners[sharing != 2], len(rings))
+    return Topology(faces, island, manifold, soup.face_brush[faces[rings.owners[loose]]], ends / 2)
+
+
+def _edges(rings: Ragged[Array]) -> tuple[Array, Array]:
+    """For the edge that leaves each corner: its number, and how many faces have it, or 0 if it has no length."""
+    start, end = rings.values, rings.values[poly.successors(rings)]
+    keys = np.minimum(start, end) << 32 | np.maximum(start, end)
+    _, edges, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return edges, counts[edges] * (start != end)
+
+
+def _welded(soup: Soup, rings: Ragged[Array], loose: Array) -> Ragged[Array]:
+    """Merge points of loose edges that are in one place: imported meshes come split at every seam."""
+    ends = np.union1d(rings.values[loose], rings.values[poly.successors(rings)[loose]])
+    places, first = group_rows(soup.point_brush[ends], *np.round(soup.points[ends] / _WELD).T)
+    merged = np.arange(len(soup.points))
+    merged[ends] = ends[first[places]]
+    return Ragged(merged[rings.values], rings.counts)
+
+
+def _partitions(soup: Soup, rings: Ragged[Array], sharing: Array, brushes: Array) -> Array:
+    """The faces that merging leaves between the parts of one body, as an Array with Merge does.
+
+    Such a face meets at least two others at each edge, and looks at more of the brush from both of its sides.
+    """
+    polygons = Ragged(take(soup.points, rings.values), rings.counts)
+    odd = flags(brushes[rings.owners[sharing % 2 == 1]], len(soup.own_uvs))
+    suspects = np.flatnonzero((poly.lowest(sharing, rings) > 2) & odd[brushes])
+    planes = poly.planes_through(poly.middles(polygons), poly.unit(poly.area_vectors(polygons)))
+    eyes, boxes = poly.middles(polygons[suspects]), bounds(polygons)
+    enclosed = np.ones(len(suspects), bool)
+    for sign in (1, -1):
+        ways = sign * planes[suspects, :3]
+        far = eyes + ways * np.ptp(polygons.values, axis=0).sum()
+        sights = np.concatenate([np.minimum(eyes, far) - _WELD, np.maximum(eyes, far) + _WELD], axis=1)
+        eye, face = meeting_pairs(sights, boxes, brushes[suspects], brushes)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            distance = -poly.heights(eyes[eye], planes[face]) / poly.dot(ways[eye], planes[face, :3])
+        ahead = np.isfinite(distance) & (distance > 100 * _WELD)
+        eye, face, distance = eye[ahead], face[ahead], distance[ahead]
+        sides = poly.edge_planes(polygons[face], planes[face, :3])
+        beside = poly.heights((eyes[eye] + ways[eye] * distance[:, None])[sides.owners], sides.values) > _WELD
+        enclosed &= flags(eye[~flags(sides.owners[beside], len(eye))], len(suspects))
+    return flags(suspects[enclosed], len(rings))

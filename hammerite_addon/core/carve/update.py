@@ -1,0 +1,202 @@
+"""One carve: find what has changed, run each step on just that, and splice the results into the last carve's."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Array, best_of_groups, find, flags, run_heads
+from ..brush import Brush
+from ..errors import HammeriteError
+from ..geometry.boxes import grown, meeting_pairs
+from ..graph import Graph, is_sky
+from ..limits import MOST_BRUSHES
+from ..table import Ragged, join, without
+from ..tables import Brushes, Portals, Rooms, Walls
+from ..tolerances import SUSPECT
+from .apertures import find_apertures
+from .facing import facing_patches
+from .findings import Code, Findings, findings, shown, worded
+from .gaps import find_gaps, mute_filled_gaps
+from .hollow import Job, hollow_out
+from .islands import Islands, read_islands
+from .lineage import number_portals, number_rooms
+from .overlaps import find_overlaps
+from .rooms import gather_rooms
+from .walls import finish_walls
+
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Carving:
+    """A graph, and what the next carve needs so as not to start afresh. It never changes."""
+
+    graph: Graph
+    brushes: Mapping[int, Brush]
+    islands: Islands
+    boundaries: Ragged[Walls]
+    """Each room's walls before its neighbours had any say, row for row with the graph's rooms."""
+    findings: Findings
+
+
+def carve(
+    brushes: Mapping[int, Brush], previous: Carving | Graph | None = None, progress: Progress = lambda _: None
+) -> Carving:
+    """Carve brushes, which are known by keys that last from one carve to the next.
+
+    Given the previous carving, only brushes that differ and their neighbours are carved again. Given only its graph,
+    everything is, but ids carry over. ``progress`` hears shares from 0 to 1; if it raises, nothing has changed.
+    """
+    if len(brushes) > MOST_BRUSHES:
+        raise HammeriteError(f"The level has {len(brushes):,} brushes, and the limit is {MOST_BRUSHES:,}.")
+    last = previous if isinstance(previous, Carving) else _nothing()
+    elder = previous if isinstance(previous, Graph) else last.graph
+    known = last.brushes
+    reread = sorted(key for key, brush in brushes.items() if known.get(key) is not brush)
+    gone = sorted(known.keys() - brushes.keys())
+    if previous is last and not reread and not gone:
+        return last
+    table = last.graph.brushes
+    reread_rows = _brush_rows(reread, [brushes[key] for key in reread], elder.brushes)
+    table = without(table, np.isin(table.key, reread + gone), reread_rows)
+    reshaped = [key for key in reread if key not in known or known[key].digest != brushes[key].digest]
+    if reshaped or gone or previous is not last:
+        last = _recarve(last, elder, table, {key: brushes[key] for key in reshaped}, gone, progress)
+        table = last.graph.brushes
+    found = worded(last.findings, table, reread_rows.key)
+    graph = replace(last.graph, brushes=table, diagnostics=shown(found))
+    return replace(last, graph=graph, brushes=dict(brushes), findings=found)
+
+
+def _nothing() -> Carving:
+    """The carving of no brushes, made by the steps themselves so that every column has its true shape."""
+    keys = np.empty(0, np.int64)
+    table = _brush_rows([], [], None)
+    islands, found = read_islands(keys, [], {})
+    rooms = _rooms_of(keys, islands, table, lambda _: None)
+    portals = find_overlaps(rooms, np.empty(0, bool))[0]
+    return Carving(Graph(table, rooms, portals), {}, islands, rooms.walls, found)
+
+
+def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush], before: Brushes | None) -> Brushes:
+    def column(setting: str, kind: type) -> Array:
+        return np.array([getattr(brush, setting) for brush in brushes], kind)
+
+    key = np.array(keys, np.int64)
+    return Brushes(
+        key=key,
+        name=column("name", object),
+        solid=column("solid", bool),
+        order=column("order", np.int64),
+        lighting=column("lighting", np.int8),
+        zone=column("zone", np.int8),
+        exposure=column("exposure", float),
+        excluded=column("excluded", bool),
+        passage=column("passage", bool),
+        reverb=column("reverb", float).reshape(-1, 3),
+        matrix=column("matrix", float).reshape(-1, 4, 4),
+        digest=column("digest", np.int64),
+        mesh_digest=np.array([brush.mesh.digest for brush in brushes], np.int64),
+        resting_id=np.zeros_like(key) if before is None else np.append(before.resting_id, 0)[find(before.key, key)],
+    )
+
+
+def _recarve(
+    last: Carving, elder: Graph, table: Brushes, reshaped: dict[int, Brush], gone: list[int], progress: Progress
+) -> Carving:
+    """``elder`` is the graph whose ids carry over: the last carving's, or a stored one."""
+    old = last.graph
+    materials = {name: number for number, name in enumerate(elder.materials)}
+    keys = np.array(list(reshaped), np.int64)
+    changed = np.concatenate([keys, np.array(gone, np.int64)])
+    new_islands, errors = read_islands(keys, list(reshaped.values()), materials)
+    outdated = np.isin(last.islands.brush, changed)
+    islands = without(last.islands, outdated, new_islands)
+    progress(0.15)
+
+    air = _air_to_recarve(islands, table, keys, last.islands[outdated], old.brushes)
+    redone = np.union1d(air, changed)
+    rooms = _rooms_of(air, islands, table, lambda share: progress(0.15 + 0.4 * share))
+    elder_rooms = np.isin(elder.rooms.brush, redone) | (elder is not old)
+    rooms, next_room_id = number_rooms(rooms, table, elder, np.flatnonzero(elder_rooms))
+    progress(0.7)
+
+    dropped = np.isin(old.rooms.brush, redone)
+    bare = old.rooms.having(walls=last.boundaries)
+    near = flags(meeting_pairs(grown(rooms.box, SUSPECT), old.rooms.box)[1], len(dropped)) & ~dropped
+    local = join([bare[near], rooms]) if near.any() else rooms
+    new_portals, warnings = _portals_of(local, np.arange(len(local)) >= near.sum())
+    elder_portals = np.isin(elder.portals.rooms, elder.rooms.id[elder_rooms]).any(axis=1)
+    new_portals, next_portal_id = number_portals(new_portals, local, table, elder, np.flatnonzero(elder_portals))
+    lost = elder_portals if elder is old else np.zeros(0, bool)
+    portals = without(old.portals, lost, new_portals)
+    progress(0.85)
+
+    neighbours = np.isin(old.rooms.id, np.concatenate([old.portals.rooms[lost], new_portals.rooms])) & ~dropped
+    finished = _finish(bare, dropped, neighbours, rooms, portals, list(materials))
+    all_rooms = without(old.rooms, dropped | neighbours, finished)
+    boundaries = without(last.boundaries, dropped | neighbours, last.boundaries[neighbours], rooms.walls)
+
+    filled = np.flatnonzero(np.isin(islands.brush, np.setdiff1d(air, rooms.brush)) & run_heads(islands.brush))
+    empty = findings(Code.AIR_FILLED, islands.brush[filled], islands.box[filled].reshape(-1, 2, 3).mean(axis=1))
+    found = without(last.findings, np.isin(last.findings.brushes, redone).any(axis=1), errors, warnings, empty)
+    found = mute_filled_gaps(found, all_rooms, join([old.rooms.box[dropped], rooms.box]))
+    table = _with_resting_ids(table, keys, errors.brushes[:, 0], elder.rooms)
+    graph = Graph(table, all_rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id)
+    return Carving(graph, last.brushes, islands, boundaries, found)
+
+
+def _air_to_recarve(islands: Islands, table: Brushes, reshaped: Array, outdated: Islands, before: Brushes) -> Array:
+    """The keys of air brushes that were reshaped, or that a changed solid meets or met."""
+    solid, is_new = np.isin(islands.brush, table.key[table.solid]), np.isin(islands.brush, reshaped)
+    boxes = join([islands.box[solid & is_new], outdated.box[np.isin(outdated.brush, before.key[before.solid])]])
+    others = np.flatnonzero(~solid & ~is_new)
+    met = others[meeting_pairs(boxes, islands.box[others])[1]]
+    return np.union1d(islands.brush[met], islands.brush[~solid & is_new])
+
+
+def _rooms_of(air: Array, islands: Islands, table: Brushes, progress: Progress) -> Rooms:
+    own = np.flatnonzero(np.isin(islands.brush, air))
+    own = own[islands.brush[own].argsort(kind="stable")]
+    solids = np.flatnonzero(np.isin(islands.brush, table.key[table.solid]))
+    solids = solids[np.unique(meeting_pairs(islands.box[own], islands.box[solids])[1])]
+    # In an order of their own, so that neither names nor the history of edits can change how cells are cut.
+    solids = solids[np.lexsort((islands.brush[solids], table.digest[find(table.key, islands.brush[solids])]))]
+    chosen = islands[join([own, solids])]
+    counts = np.bincount(air.searchsorted(islands.brush[own]), minlength=len(air))
+    job = Job(chosen, counts, table.order[find(table.key, chosen.brush)])
+    return gather_rooms(job, hollow_out(job, progress), air)
+
+
+def _portals_of(rooms: Rooms, fresh: Array) -> tuple[Portals, Findings]:
+    patches = facing_patches(rooms, fresh)
+    overlaps, warnings = find_overlaps(rooms, fresh)
+    portals = join([find_apertures(rooms, patches), overlaps])
+    return portals, join([warnings, find_gaps(rooms, patches, portals)])
+
+
+def _finish(
+    bare: Rooms, dropped: Array, neighbours: Array, rooms: Rooms, portals: Portals, materials: list[str]
+) -> Rooms:
+    """The neighbours among the old rooms, then the new rooms, with their final walls."""
+    ids = join([bare.id[neighbours], rooms.id])
+    overlapping = portals.rooms[~portals.aperture]
+    for _ in range(2):
+        ids = np.union1d(ids, overlapping[np.isin(overlapping, ids).any(axis=1)])
+    around = np.isin(bare.id, ids) & ~dropped
+    local = join([bare[around], rooms]) if around.any() else rooms
+    wanted = join([neighbours[around], np.ones(len(rooms), bool)])
+    sky_materials = np.array([is_sky(name) for name in materials])
+    finished = finish_walls(local, portals[np.isin(portals.rooms, ids).any(axis=1)], wanted, sky_materials)
+    return finished.having(revision=np.full(len(finished), secrets.randbits(62)))
+
+
+def _with_resting_ids(table: Brushes, reshaped: Array, broken: Array, before: Rooms) -> Brushes:
+    """A brush is often open for a moment in Edit Mode. Its room should be the same one afterwards."""
+    resting = np.where(np.isin(table.key, np.setdiff1d(reshaped, broken)), 0, table.resting_id)
+    rows = np.flatnonzero(np.isin(before.brush, broken))
+    biggest = rows[best_of_groups(before.brush[rows], before.volume[rows])]
+    resting[find(table.key, before.brush[biggest])] = before.id[biggest]
+    return table.having(resting_id=resting)

@@ -1,0 +1,103 @@
+"""Deciding which parts of each room's boundary are kept, and which of those the shell shows."""
+
+import numpy as np
+
+from ..arrays import Array, find, flags, owners_of
+from ..geometry import polygons as poly
+from ..geometry import polyhedra
+from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.overlay import UNCOVERED, overlay, prisms
+from ..graph import priorities
+from ..table import Ragged, join, take
+from ..tables import Portals, Rooms, Walls, WallState
+from ..tolerances import PARALLEL, SLIVER, TOUCH
+
+_REMOVALS = np.array([WallState.OPENING, WallState.INSIDE], np.int8)
+"""In order of rank."""
+
+
+def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: Array) -> Rooms:
+    """Return the wanted rooms with their final walls, given rooms whose walls are whole boundaries.
+
+    The rooms must include all that are within two overlaps of a wanted one.
+    """
+    ends = find(rooms.id, portals.rooms)
+    overlapping = ends[~portals.aperture & (ends >= 0).all(axis=1)]
+    overlapping = np.concatenate([overlapping, overlapping[:, ::-1]])
+    # Pairs in an order that the rows' own order has no part in, so that the same level is always cut the same way.
+    overlapping = overlapping[np.lexsort(rooms.id[overlapping].T[::-1])]
+    needed = wanted | flags(overlapping[wanted[overlapping[:, 0]], 1], len(rooms))
+    walls = rooms.walls if needed.all() else rooms.walls.where(needed[rooms.walls.owners])
+
+    boxes = grown(bounds(walls.values.polygon), 1.5 * TOUCH)
+    cutters = _openings(walls, boxes, portals, ends), _insides(walls, boxes, rooms, overlapping)
+    ranks = owners_of(np.array([len(targets) for targets, _ in cutters]))
+    walls = _restate(walls, join([each[0] for each in cutters]), join([each[1] for each in cutters]), ranks, _REMOVALS)
+
+    priority = priorities(rooms)
+    smaller = overlapping[wanted[overlapping[:, 0]] & (priority[overlapping[:, 0]] < priority[overlapping[:, 1]])]
+    if len(smaller):
+        targets, regions = _twins(walls, smaller)
+        walls = _restate(walls, targets, regions, np.zeros_like(targets), np.array([WallState.COVERED], np.int8))
+
+    sky = np.flatnonzero(sky_materials[walls.values.material] & (walls.values.state <= WallState.COVERED))
+    sky = sky[poly.widths(walls.values.polygon[sky]) > SLIVER]
+    finished = rooms.having(walls=walls, open_to_sky=flags(walls.owners[sky], len(rooms)))
+    return finished if wanted.all() else finished[wanted]
+
+
+def _restate(
+    walls: Ragged[Walls], targets: Array, regions: Ragged[Array], ranks: Array, states: Array
+) -> Ragged[Walls]:
+    """Cut the walls along the regions, and give what each covers the state of its rank."""
+    old = walls.values
+    pieces, origin, best = overlay(old.polygon, targets, regions, ranks)
+    new = old.having(polygon=np.arange(len(old)))[origin]
+    state = np.where(best == UNCOVERED, new.state, states.take(best, mode="clip"))
+    return Ragged(new.having(polygon=pieces, state=state), np.bincount(walls.owners[origin], minlength=len(walls)))
+
+
+def _openings(walls: Ragged[Walls], boxes: Array, portals: Portals, ends: Array) -> tuple[Array, Ragged[Array]]:
+    """Each piece of an aperture, as a region over the walls on both of its sides."""
+    portal, side = np.nonzero((ends >= 0) & portals.aperture[:, None])
+    order = np.lexsort((portals.id[portal], side))
+    listed, link = portals.links.expand(portal[order])
+    room, side = ends[portal, side][order][listed], side[order][listed]
+    links = portals.links.values[link]
+    wall, piece = meeting_pairs(boxes, bounds(links.polygon), walls.owners, room)
+    planes = take(walls.values.plane, wall)
+    outward = poly.dot(planes[:, :3], take(links.plane, piece)[:, :3]) * (1 - 2 * side[piece])
+    own = (outward > 0.8) & (walls.values.cell[wall] == links.cells[piece, side[piece]])
+    wall, piece = wall[own], piece[own]
+    low, high = poly.height_ranges(links.polygon, piece, take(planes, own))
+    on = np.maximum(-low, high) <= np.where(side[piece], 1.01 * TOUCH, TOUCH / 2)
+    return wall[on], poly.edge_planes(links.polygon, links.plane[:, :3])[piece[on]]
+
+
+def _insides(walls: Ragged[Walls], boxes: Array, rooms: Rooms, pairs: Array) -> tuple[Array, Ragged[Array]]:
+    """The cells of overlapping rooms, as regions over the walls that may pass through them."""
+    pairs = pairs[walls.counts[pairs[:, 0]] > 0]
+    listed, cell = rooms.cells.expand(pairs[:, 1])
+    cells = rooms.cells.values
+    cell_boxes = bounds(polyhedra.corners(cells))[cell] if len(cell) else np.empty((0, 6))
+    wall, found = meeting_pairs(boxes, cell_boxes, walls.owners, pairs[listed, 0])
+    regions = polyhedra.planes_of(cells)[cell[found]]
+    # A wall that lies along a cell's face is inside only if the air just behind the wall is.
+    along = poly.dot(regions.values[:, :3], take(walls.values.plane, wall.repeat(regions.counts))[:, :3])
+    regions.values[:, 3] -= np.where(np.abs(along) > PARALLEL, along * TOUCH, 0)
+    return wall, regions
+
+
+def _twins(walls: Ragged[Walls], pairs: Array) -> tuple[Array, Ragged[Array]]:
+    """The kept walls of each pair's second room, as regions over those of the first that are in the same place."""
+    kept = walls.values.state == WallState.SHOWN
+    involved = flags(pairs[:, 0], len(walls))[walls.owners]
+    listed, twin = walls.expand(pairs[:, 1])
+    listed, twin, own = listed[kept[twin]], twin[kept[twin]], np.flatnonzero(kept & involved)
+    polygons, planes = walls.values.polygon, walls.values.plane
+    boxes = bounds(polygons)
+    wall, found = meeting_pairs(grown(boxes[own], TOUCH), boxes[twin], walls.owners[own], pairs[listed, 0])
+    wall, twin = own[wall], twin[found]
+    level = poly.dot(take(planes, wall)[:, :3], take(planes, twin)[:, :3]) > PARALLEL
+    wall, twin = wall[level], twin[level]
+    return wall, prisms(polygons[twin], take(planes, twin), TOUCH)
