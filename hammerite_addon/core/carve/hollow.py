@@ -1,9 +1,9 @@
 """Cutting air brushes, less their solids, into convex cells.
 
 Each air brush starts as one cell, and all cells are split together, a round at a time, along the facets that pass
-through them. The level's tolerance decides only whether to split; a split itself is exact, so cells stay convex and
-fit each other. An island has a *claim* on a cell for as long as its surface passes through it. After that the cell
-is wholly inside or outside the island, and one point tells which.
+through them. The level's tolerance decides only which facets count as one plane; a split itself is exact, so cells
+stay convex and fit each other. An island has a *claim* on a cell for as long as its surface passes through it.
+After that the cell is wholly inside or outside the island, and one point tells which.
 """
 
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from ..arrays import Array, find, flags
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
 from ..table import Ragged, Table, join, take
 from ..tolerances import TOUCH
@@ -24,6 +25,9 @@ from .knives import Fragments, choose_knives
 
 BOX_SIDE = -1
 """A face's tag is the facet that it lies on, or this, or a lower number that it shares with the rest of its split."""
+_GRAZE = 5e-5
+"""A plane that reaches no deeper than this into a cell leaves it whole."""
+_SLIGHT_ANGLE = 0.9
 _AIR_FIRST = 100.0
 """A brush's own facets go before its solids', so that solids outside it cut nothing."""
 
@@ -73,6 +77,7 @@ def hollow_out(job: Job, progress: Callable[[float], None]) -> Hollow:
     source = deep | (claims.island[claim] < job.air_counts.sum())
     source_air, source_facet = claims.cell[claim[source]], facet[source]
 
+    wholes = fragments.polygon
     done, splits, total = [], 0, max(len(fragments), 1)
     while True:
         finished, cells, claims, fragments = _settle(job, facet_boxes, cells, claims, fragments)
@@ -82,7 +87,7 @@ def hollow_out(job: Job, progress: Callable[[float], None]) -> Hollow:
         progress(1 - min(len(fragments) / total, 1))
         tags = BOX_SIDE - 1 - splits - np.arange(len(cells))
         splits += len(cells)
-        cells, claims, fragments = _split(cells, claims, fragments, tags)
+        cells, claims, fragments = _split(cells, claims, fragments, wholes, tags)
     result = join(done)
     return Hollow(result.shape, result.air, source_air, source_facet)
 
@@ -128,7 +133,8 @@ def _first_fragments(job: Job, cells: _Cells, claims: _Claims, claim: Array, fac
     polygons, rows = poly.clip(polygons[deep], planes[deep])
     deep = deep[rows]
     weights = poly.areas(polygons) * np.where(claims.island[claim[deep]] < job.air_counts.sum(), _AIR_FIRST, 1)
-    return Fragments(claim[deep], take(facets.plane, facet[deep]), polygons, weights), flags(deep, len(claim))
+    planes_of_facets = take(facets.plane, facet[deep])
+    return Fragments(claim[deep], np.arange(len(deep)), planes_of_facets, polygons, weights), flags(deep, len(claim))
 
 
 def _settle(
@@ -155,13 +161,15 @@ def _settle(
     )
 
 
-def _split(cells: _Cells, claims: _Claims, fragments: Fragments, tags: Array) -> tuple[_Cells, _Claims, Fragments]:
+def _split(
+    cells: _Cells, claims: _Claims, fragments: Fragments, wholes: Polygons, tags: Array
+) -> tuple[_Cells, _Claims, Fragments]:
     """Split each cell in two, and share out its claims and fragments. Those that lie in the plane are used up."""
     cell = claims.cell[fragments.claim]
     knives, before = choose_knives(fragments, cell, cells.before)
     low, high = poly.height_ranges(polyhedra.corners(cells.shape), np.arange(len(cells)), knives)
     # A plane that only grazes its cell leaves it whole, on the side where it is; call that side behind.
-    cut = (low < -TOUCH) & (high > TOUCH)
+    cut = (low < -_GRAZE) & (high > _GRAZE)
     knives[~cut & (low + high > 0)] *= -1
     parents = np.concatenate([np.flatnonzero(~cut), np.flatnonzero(cut), np.flatnonzero(cut)])
     shapes = join([cells.shape[~cut], *polyhedra.split(cells.shape[cut], knives[cut], tags[cut])])
@@ -174,18 +182,30 @@ def _split(cells: _Cells, claims: _Claims, fragments: Fragments, tags: Array) ->
         join([back_cell[claims.cell], front_cell[claims.cell[doubled]]]), join([claims.island, claims.island[doubled]])
     )
 
-    polygons = fragments.polygon
-    height = poly.heights(polygons.values, take(knives, cell.repeat(polygons.counts)))
-    behind, in_front = poly.lowest(height, polygons) < -TOUCH, (poly.highest(height, polygons) > TOUCH) & cut[cell]
+    behind, in_front = _sides(fragments, wholes, take(knives, cell))
+    in_front &= cut[cell]
     both, whole = np.flatnonzero(behind & in_front), np.flatnonzero(behind != in_front)
-    rows = np.concatenate([whole, both, both])
-    return (
-        halves,
-        shared_out,
-        Fragments(
-            join([np.where(behind, fragments.claim, front_claim)[whole], fragments.claim[both], front_claim[both]]),
-            take(fragments.plane, rows),
-            join([polygons[whole], *poly.split(polygons[both], take(knives, cell[both]))]),
-            fragments.weight[rows],
-        ),
+    rows, polygons = np.concatenate([whole, both, both]), fragments.polygon
+    parts = Fragments(
+        join([np.where(behind, fragments.claim, front_claim)[whole], fragments.claim[both], front_claim[both]]),
+        fragments.whole[rows],
+        take(fragments.plane, rows),
+        join([polygons[whole], *poly.split(polygons[both], take(knives, cell[both]))]),
+        fragments.weight[rows],
     )
+    return halves, shared_out, parts
+
+
+def _sides(fragments: Fragments, wholes: Polygons, knives: Array) -> tuple[Array, Array]:
+    """Whether each fragment reaches behind its knife, and whether in front."""
+    polygons = fragments.polygon
+    height = poly.heights(polygons.values, knives.repeat(polygons.counts, axis=0))
+    low, high = poly.lowest(height, polygons), poly.highest(height, polygons)
+    # A facet that crosses the plane at a slight angle is close to it for a stretch, yet does not lie in it.
+    close = np.flatnonzero(((-low > _GRAZE) & (-low <= TOUCH)) | ((high > _GRAZE) & (high <= TOUCH)))
+    close = close[np.abs(poly.dot(fragments.plane[close, :3], knives[close, :3])) > _SLIGHT_ANGLE]
+    margin = np.full(len(low), TOUCH)
+    if len(close):
+        whole_low, whole_high = poly.height_ranges(wholes, fragments.whole[close], knives[close])
+        margin[close[np.maximum(-whole_low, whole_high) > TOUCH]] = _GRAZE
+    return low < -margin, high > margin

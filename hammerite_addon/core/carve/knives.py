@@ -19,6 +19,8 @@ class Fragments(Table):
     """The parts of brushes' facets that lie within cells not yet finished."""
 
     claim: Array
+    whole: Array
+    """The first fragment that it is a part of."""
     plane: Array
     polygon: Polygons
     weight: Array

@@ -79,7 +79,8 @@ def _label(volumes: Array, surfaces: Array, neighbours: Array, areas: Array, wid
     room = np.where(real, real.cumsum() - 1, -1)[part]
     # A sliver in the midst of a room belongs to it, or it would leave a speck of solid there.
     sliver, host = np.concatenate([neighbours, neighbours[:, ::-1]]).T
-    leaning = np.flatnonzero((room[sliver] < 0) & (room[host] >= 0))
+    amid = sum_by(sliver, np.tile(areas, 2), len(volumes)) > surfaces / 4
+    leaning = np.flatnonzero((room[sliver] < 0) & (room[host] >= 0) & amid[sliver])
     best = leaning[best_of_groups(sliver[leaning], np.tile(areas, 2)[leaning])]
     room[sliver[best]] = room[host[best]]
     return room
