@@ -90,7 +90,7 @@ def _run_in_blender(python: str, switches: list[str], arguments: list[str], envi
 @contextmanager
 def _virtual_screen(size: str, folder: Path) -> Iterator[dict[str, str]]:
     """Run an X server on a free display, with its pixels in a file that the tests can read."""
-    command = [toolchain.system_program("Xvfb", "xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-nocursor"]
+    command = [toolchain.xvfb(), "-displayfd", "1", "-nolisten", "tcp", "-nocursor"]
     command += ["-screen", "0", f"{size}x24", "-fbdir", str(folder)]
     no_wayland = {"WAYLAND_DISPLAY": "", "XDG_RUNTIME_DIR": str(folder)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:

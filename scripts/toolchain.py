@@ -4,7 +4,7 @@
 Blender publishes no Linux build for Arm, and stable distributions lag, so Blender and Godot come from Debian's own
 packages: a release is unpacked under ~/.cache/hammerite, and its programs run through bubblewrap.
 
-    toolchain.py blender-4 | blender-5 | godot      fetch that program and print the path that starts it
+    toolchain.py blender-4 | blender-5 | godot | python | xvfb | gltf-validator     set that up and print its path
 """
 
 import os
@@ -13,6 +13,8 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -53,7 +55,11 @@ def godot() -> str:
     return _named("GODOT") or shutil.which("godot") or fetch("godot")
 
 
-def system_program(name: str, *packages: str) -> str:
+def xvfb() -> str:
+    return _system_program("Xvfb", "xvfb")
+
+
+def _system_program(name: str, *packages: str) -> str:
     """The path of a program, after installing the packages that hold it if it is missing."""
     if not shutil.which(name):
         _install_packages(*packages)
@@ -63,7 +69,7 @@ def system_program(name: str, *packages: str) -> str:
 def fetch(name: str) -> str:
     """The path that starts one of Debian's programs."""
     release, program = _PROGRAMS[name]
-    system_program("bwrap", "bubblewrap")
+    _system_program("bwrap", "bubblewrap")
     tree = CACHE / release
     if not tree.exists():
         _unpack(release, tree)
@@ -77,8 +83,8 @@ def fetch(name: str) -> str:
 def gltf_validator() -> Path:
     """The folder of Khronos's validator, for Node's ``require``."""
     package = CACHE / "npm" / "node_modules" / "gltf-validator"
+    npm = _system_program("npm", "nodejs", "npm")
     if not package.exists():
-        npm = system_program("npm", "nodejs", "npm")
         _set_up(npm, "install", "--silent", "--prefix", str(CACHE / "npm"), "gltf-validator")
     return package
 
@@ -121,7 +127,7 @@ def _named(variable: str) -> str | None:
 
 def _unpack(release: str, tree: Path) -> None:
     print(f"Fetching Debian {release} into {tree} (about 1.3 GB)", file=sys.stderr, flush=True)
-    system_program("mmdebstrap", "mmdebstrap", "debian-archive-keyring")
+    _system_program("mmdebstrap", "mmdebstrap", "debian-archive-keyring")
     CACHE.mkdir(parents=True, exist_ok=True)
     unfinished = f"{tree}.unfinished"
     _set_up_as_root("rm", "-rf", "--one-file-system", unfinished)
@@ -151,6 +157,8 @@ def _set_up(*command: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or sys.argv[1] not in _PROGRAMS:
+    tools: dict[str, Callable[[], object]] = {name: partial(fetch, name) for name in _PROGRAMS}
+    tools |= {"python": development_python, "xvfb": xvfb, "gltf-validator": gltf_validator}
+    if len(sys.argv) != 2 or sys.argv[1] not in tools:
         sys.exit(__doc__)
-    print(fetch(sys.argv[1]))
+    print(tools[sys.argv[1]]())
