@@ -1,0 +1,214 @@
+"""Listening to a level: the one class that the rest of Hammerite uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..diagnostics import Point
+from ..entities import Entities, Sound, Weather
+from ..errors import HammeriteError
+from ..graph import Graph
+from .bands import SILENCE_DB, level_db
+from .beams import Beam
+from .doors import door_portals, portal_losses
+from .heard import Arrival, Heard
+from .layout import Layout
+from .point_sounds import SoundField
+from .propagation import Propagation
+from .spill import Neighborhoods
+from .weather import WeatherField
+
+WITHOUT_GRAPH_DB = -40.0
+FAR_AWAY = 100.0
+"""Weather with a direction is placed this many metres off."""
+_IN_THE_WAY_DB = 3.0
+"""A point sound also looks for a way round the doors that lose more than this."""
+_METRES_FOR_A_DOOR = 200.0
+_PLACES_KEPT = 64
+
+
+class _Prepared:
+    """The work on a level's geometry and materials, done when first needed and shared by all states of its doors."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._latest: Propagation | None = None
+        self.beam = lru_cache(2 * _PLACES_KEPT)(self._beam)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.graph)
+
+    @cached_property
+    def neighborhoods(self) -> Neighborhoods:
+        return Neighborhoods(self.layout)
+
+    def propagation(self, losses: Array) -> Propagation:
+        self._latest = self._latest.with_losses(losses) if self._latest else Propagation(self.layout, losses)
+        return self._latest
+
+    def _beam(self, position: Point, cell: int, avoided: tuple[int, ...]) -> Beam:
+        tolls = _METRES_FOR_A_DOOR * np.isin(self.layout.gates.portal, avoided)
+        return Beam(self.layout, np.array(position, float), cell, tolls)
+
+    def serves(self, graph: Graph) -> bool:
+        own = self.graph
+        tables = own.brushes is graph.brushes and own.rooms is graph.rooms and own.portals is graph.portals
+        return tables and own.materials == graph.materials and own.entities.surfaces == graph.entities.surfaces
+
+
+class Acoustics:
+    """How one graph sounds, with its doors as they stand. It never changes, and prepares itself when first asked."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._prepared = _Prepared(graph)
+        self._sound_fields: dict[Point, SoundField | None] = {}
+
+    def updated(self, graph: Graph) -> Acoustics:
+        """The acoustics of another graph. If only doors, weather or sounds differ, nothing is prepared again."""
+        if graph is self.graph:
+            return self
+        other = Acoustics(graph)
+        if self._prepared.serves(graph):
+            other._prepared = self._prepared
+            if _places(graph.entities) == _places(self.graph.entities):
+                other._door_portals = self._door_portals
+            if np.array_equal(other._losses, self._losses):
+                other.__dict__ |= {name: value for name, value in vars(self).items() if name != "graph"}
+        return other
+
+    def with_openness(self, openness: Mapping[str, float]) -> Acoustics:
+        """The same level with the named doors moved: 0 is shut and 1 is wide open."""
+        entities = self.graph.entities
+        if unknown := openness.keys() - {door.name for door in entities.doors}:
+            raise HammeriteError(f'There is no door named "{min(unknown)}"')
+        doors = [
+            replace(door, openness=openness[door.name]) if door.name in openness else door for door in entities.doors
+        ]
+        return self.updated(replace(self.graph, entities=replace(entities, doors=tuple(doors))))
+
+    def weather_bands(self, points: ArrayLike) -> Array:
+        """For (n, 3) points, (n, 3) dB relative to the volume of any weather."""
+        cells, columns = self._locate(points)
+        if (cells < 0).all():
+            return np.full((len(cells), 3), SILENCE_DB)
+        return self._weather.bands(cells, columns)
+
+    def weather_at(self, point: ArrayLike, weather: Weather) -> Heard:
+        return self.weather_along(np.reshape(point, (1, -1)), [weather])[0][0]
+
+    def weather_along(self, points: ArrayLike, weathers: Sequence[Weather]) -> list[list[Heard]]:
+        """For each weather, what is heard at each of (n, 3) points."""
+        cells, columns = self._locate(points)
+        rooms, count = self._rooms(cells), len(cells)
+        if not weathers or (cells < 0).all():
+            bands, all_round, arrivals = np.full((count, 3), SILENCE_DB), np.full((count, 3), SILENCE_DB), None
+        else:
+            bands, all_round, arrivals = self._weather.listen(cells, columns)
+        levels, found = level_db(bands), []
+        for weather in weathers:
+            listed = [()] * count if arrivals is None else arrivals.listed(weather.volume, count)
+            numbers = [(column + weather.volume).tolist() for column in (bands, levels, all_round)]
+            heard = [
+                Heard(room, tuple(own), level, tuple(around), ways)
+                for room, own, level, around, ways in zip(rooms, *numbers, listed, strict=True)
+            ]
+            if any(weather.direction):
+                heard = [_from_one_side(one, point, weather) for one, point in zip(heard, columns.T, strict=True)]
+            found.append(heard)
+        return found
+
+    def sound_at(self, point: ArrayLike, sound: Sound) -> Heard:
+        return self.sound_along(np.reshape(point, (1, -1)), sound)[0]
+
+    def sound_along(self, points: ArrayLike, sound: Sound) -> list[Heard]:
+        """What is heard of a point sound at each of (n, 3) points."""
+        cells, columns = self._locate(points)
+        rooms, floor = self._rooms(cells), SILENCE_DB + sound.volume
+        found = [Heard(room, (floor,) * 3, floor, (floor,) * 3, ()) for room in rooms]
+        rows = (cells >= 0).nonzero()[0]
+        if len(rows) and (field := self._sound_field(sound.position)):
+            heard = field.hear(cells[rows], columns[:, rows], [rooms[row] for row in rows], sound.volume)
+            for row, one in zip(rows, heard, strict=True):
+                found[row] = one
+        return found
+
+    @cached_property
+    def _door_portals(self) -> Array:
+        return door_portals(self.graph)
+
+    @cached_property
+    def _losses(self) -> Array:
+        return portal_losses(self.graph.entities.doors, self._door_portals, len(self.graph.portals))
+
+    @cached_property
+    def _propagation(self) -> Propagation:
+        return self._prepared.propagation(self._losses)
+
+    @cached_property
+    def _weather(self) -> WeatherField:
+        return WeatherField(self._propagation, self._prepared.neighborhoods)
+
+    def _sound_field(self, position: Point) -> SoundField | None:
+        """None for a sound in solid or in an excluded room."""
+        fields, graph = self._sound_fields, self._prepared.graph
+        if position not in fields:
+            if len(fields) >= _PLACES_KEPT:
+                del fields[next(iter(fields))]
+            cell = int(self._locate([position])[0][0])
+            if cell < 0 or graph.room_brushes.excluded[graph.rooms.cells.owners[cell]]:
+                return None
+            choices = sorted({(), tuple(np.flatnonzero(self._losses > _IN_THE_WAY_DB).tolist())})
+            beams = [self._prepared.beam(position, cell, avoided) for avoided in choices]
+            fields[position] = SoundField(self._propagation, beams)
+        return fields[position]
+
+    def _locate(self, points: ArrayLike) -> tuple[Array, Array]:
+        """Each point's cell, and the points as (3, n)."""
+        rows = as_points(points)
+        return self._prepared.graph.cells_at(rows), rows.T
+
+    def _rooms(self, cells: Array) -> list[int | None]:
+        rooms = self.graph.rooms
+        return [None if cell < 0 else int(rooms.id[rooms.cells.owners[cell]]) for cell in cells.tolist()]
+
+
+def as_points(points: ArrayLike) -> Array:
+    """(n, 3) finite numbers, or an error."""
+    try:
+        rows = np.asarray(points)
+    except ValueError:
+        rows = np.array(None)
+    if rows.shape == (0,):
+        return np.zeros((0, 3))
+    if rows.dtype.kind not in "iuf" or rows.shape[1:] != (3,):
+        raise HammeriteError("The points must be a list of [x, y, z], each of three numbers")
+    if not np.isfinite(rows).all():
+        raise HammeriteError(f"Point {np.isfinite(rows).all(axis=1).argmin() + 1} is not finite")
+    return rows.astype(float, copy=False)
+
+
+def weather_without_graph(weather: Weather, point: ArrayLike = (0.0, 0.0, 0.0)) -> Heard:
+    """With no rooms to say where the listener is, weather is quiet everywhere."""
+    level = weather.volume + WITHOUT_GRAPH_DB
+    heard = Heard(None, (level,) * 3, level, (level,) * 3, ())
+    return _from_one_side(heard, np.asarray(point, float), weather) if any(weather.direction) else heard
+
+
+def _from_one_side(heard: Heard, point: Array, weather: Weather) -> Heard:
+    toward = np.divide(weather.direction, -np.abs(weather.direction).max()) + 0.0
+    toward /= np.linalg.norm(toward)
+    position = tuple((point + FAR_AWAY * toward).tolist())
+    arrival = Arrival(None, position, tuple(toward.tolist()), heard.bands_db, heard.level_db, 0.0)
+    return replace(heard, all_round_db=(weather.volume + SILENCE_DB,) * 3, arrivals=(arrival,))
+
+
+def _places(entities: Entities) -> list[str | Point]:
+    return [door.portal or door.position for door in entities.doors]

@@ -1,0 +1,29 @@
+"""The three frequency bands, and levels in them. Bands are the last axis of an array."""
+
+import numpy as np
+
+from ..arrays import Array
+
+CENTERS_HZ = (400.0, 2500.0, 15000.0)
+EDGES_HZ = (800.0, 8000.0)
+SPEED_OF_SOUND = 343.0
+SILENCE_DB = -120.0
+"""Nothing is reported as further below its volume than this."""
+AIR = 2 * np.array([0.0002, 0.0017, 0.0182])
+"""Air passes ``exp(-AIR * metres)`` of the power: twice Steam Audio's figures, which are for amplitude."""
+TILT = np.array([1.0, 1.1, 1.3])
+"""The dB that each band loses, at a door or past an edge, for each dB that the low band loses."""
+
+
+def decibels(power: Array) -> Array:
+    return 10 * np.log10(np.maximum(power, 10 ** (SILENCE_DB / 10)))
+
+
+def power_of(levels_db: Array) -> Array:
+    return 10 ** (levels_db / 10)
+
+
+def level_db(bands_db: Array) -> Array:
+    """The power mean of the bands. Three equal bands give exactly their own level."""
+    top = np.max(bands_db, axis=-1, keepdims=True)
+    return top[..., 0] + 10 * np.log10(power_of(bands_db - top).sum(axis=-1) / 3)

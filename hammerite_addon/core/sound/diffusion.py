@@ -1,0 +1,174 @@
+"""How the sound that comes in by an opening fills a space: part goes straight on, and the walls scatter the rest.
+
+Levels here are powers, 1 being the level of sound that arrives equally from all round.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, blocks, group_rows, ranges, starts_of, sum_by
+from ..table import Ragged, take
+from .bands import AIR
+from .layout import Layout
+from .network import Transfers
+from .patches import find_patches
+from .rectangles import Rectangles, dot, length
+from .routes import Reaches, Routes
+
+# These three bound how fast a level can change from place to place; see spill.py.
+_LEAST_SIZE = 0.6
+"""An opening radiates as if from at least this many metres behind itself."""
+_LEAST_DECAY_LENGTH = 0.7
+_SHADOW = 0.5
+"""The straight part falls as ``exp(-_SHADOW * reaches.detour)``."""
+
+PAIRS_AT_ONCE = 12_000
+
+
+class Diffusion:
+    def __init__(self, layout: Layout) -> None:
+        self.layout, spaces = layout, layout.spaces
+        self.enclosed = spaces.exposure[layout.side_space] < 1
+        """For each side, whether its space is anything but Exterior."""
+        opening = np.arange(len(self.enclosed)) >> 1
+        self.shapes, self.area = layout.opening_shapes[opening], layout.opening_area[opening]
+        self.reflected = (1 - spaces.absorption) * np.exp(-AIR * spaces.free_path[:, None])
+        """(spaces, 3): what is left after crossing the space and meeting a wall."""
+        lost = 1 - self.reflected * (spaces.wall_area / spaces.area)[:, None]
+        self.decay = 1 / np.maximum(spaces.free_path[:, None] / np.sqrt(3 * lost), _LEAST_DECAY_LENGTH)
+        """(spaces, 3): scattered sound falls as ``exp(-decay * distance)``, as diffusion theory has it."""
+        self.patches = find_patches(layout, np.maximum(1 / self.decay[:, 1], 1.0))
+        self.routes = self._routes_from_sides()
+        self._side_decay = np.ascontiguousarray(self.decay[layout.side_space].T)
+        # At these depths an opening takes up half of the view from its own plane, and its solid angle from afar.
+        self._depths = np.maximum(self.shapes.data[12:] / np.sqrt(np.pi), _LEAST_SIZE)
+        self.transfers, self._glow = self._couple()
+
+    def contributions(self, coming: Array, reaches: Reaches) -> Array:
+        """(pairs, 3): what each point hears from each side, given the (sides, 3) that come in."""
+        side = reaches.emitter
+        view = self._view(side, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
+        # The openings in view hide walls, so the level is a weighted mean and never exceeds what comes in.
+        share = self._reaching(side, reaches.distance, view) / (1 + np.bincount(reaches.point, view))[reaches.point]
+        return share.T * take(coming, side)
+
+    def levels(self, coming: Array, cells: Array, points: Array) -> Array:
+        """(n, 3) powers at (3, n) points, each as if in its listed cell."""
+        found = np.empty((len(cells), 3))
+        for block in blocks(self.routes.by_cell.counts[cells], PAIRS_AT_ONCE):
+            reaches = self.routes.measure(cells[block], points[:, block])
+            found[block] = sum_by(reaches.point, self.contributions(coming, reaches), block.stop - block.start)
+        return found
+
+    def ceilings(self, coming: Array) -> Array:
+        """(cells, 3) powers that no point within the cell exceeds."""
+        cell, side, share = self._best_shares
+        return sum_by(cell, (share * coming.T.take(side, axis=1)).T, len(self.routes.by_cell))
+
+    def wall_glow(self, spaces: Array, on_walls: Array, on_openings: Array) -> Array:
+        """(n, 3): the level of the walls by an emitter, for each square metre of level 1 that it sends onto them.
+
+        The arguments are the areas of its space, weighted by how the sound decays. As much is lost as is sent.
+        """
+        reflected = self.reflected[spaces]
+        lost = (1 - reflected) * on_walls + on_openings + 1e-12
+        return reflected * (on_walls + on_openings) / (on_walls + 1e-12) / lost
+
+    def _view(self, side: Array, distance: Array) -> Array:
+        """The opening's solid angle over that of everything else."""
+        depths = self._depths.take(side, axis=1) + distance
+        return self.area[side] / (4 * np.pi * depths[0] * depths[1])
+
+    def _reaching(self, side: Array, distance: Array, view: Array) -> Array:
+        scattered = self._glow.take(side, axis=1) * np.exp(self._side_decay.take(side, axis=1) * -distance)
+        return view * np.exp(AIR[:, None] * -distance) + scattered
+
+    @cached_property
+    def _best_shares(self) -> tuple[Array, Array, Array]:
+        routes, steps = self.routes, self.routes.steps
+        rows, cell = routes.by_cell.values, routes.by_cell.owners
+        side, boxes = steps.emitter[rows], self.layout.graph.cell_boxes[cell].T
+        corners = np.array(self.shapes.corners())
+        bent, bend = steps.travelled[rows] > 0, steps.bend[rows].T
+        low, high = (
+            np.where(bent, bend, corners.min(axis=0)[:, side]),
+            np.where(bent, bend, corners.max(axis=0)[:, side]),
+        )
+        distance = steps.travelled[rows] + length(np.maximum(np.maximum(boxes[:3] - high, low - boxes[3:]), 0))
+        first = np.sort(group_rows(cell, side)[1])
+        cell, side, distance = cell[first], side[first], np.minimum.reduceat(distance, first)
+        return cell, side, self._reaching(side, distance, self._view(side, distance))
+
+    def _routes_from_sides(self) -> Routes:
+        layout = self.layout
+        sides = (2 * layout.pieces.owners[:, None] + np.arange(2)).ravel()
+        cells = layout.gates.cells[layout.pieces.values].ravel()
+        first = group_rows(sides, cells)[1]
+        first = first[self.enclosed[sides[first]]]
+        tolls = np.where(layout.spaces.between, np.inf, 0.0)
+        return Routes(layout, self.shapes, sides[first], cells[first], tolls, layout.spaces.of_cell)
+
+    def _couple(self) -> tuple[Transfers, Array]:
+        """What each side passes to each other side of its space, and the (3, sides) level that it gives the walls."""
+        spaces, space, count = self.layout.spaces, self.layout.side_space, len(self.enclosed)
+        mates = Ragged.grouped(self.enclosed.nonzero()[0], space[self.enclosed], len(spaces))
+        rank = np.zeros(count, np.intp)
+        rank[mates.values] = ranges(np.zeros_like(mates.counts), mates.counts)
+        counts = mates.counts[space] * self.enclosed
+        outlet, inlet = np.arange(count).repeat(counts), mates.values[ranges(mates.starts[space], counts)]
+        on_walls, on_pairs = self._integrate(starts_of(counts), rank, len(outlet))
+        decayed, seen, distance = np.split(on_pairs / self.area[outlet, None], [3, 4], axis=1)
+
+        # Walls take at least their share of the whole surface, which a view from the middle of a thin room misses.
+        most = (spaces.open_area / spaces.area)[space]
+        straight = self._form_factors(outlet, inlet) * seen[:, 0]
+        straight *= np.minimum(most / (sum_by(outlet, straight, count) + 1e-12), 1)[outlet]
+        to_walls = 1 - sum_by(outlet, straight, count)
+        glow = self.wall_glow(space, on_walls, sum_by(inlet, on_pairs[:, :3], count)) * (self.area * to_walls)[:, None]
+        glow = np.minimum(glow, self.reflected[space])
+        share = straight[:, None] * np.exp(-AIR * distance) + to_walls[outlet, None] * glow[inlet] * decayed
+        # No opening may give out more than the loudest takes in, or a loop of rooms would amplify.
+        share /= np.maximum(sum_by(outlet, share, count) / 0.999, 1)[outlet]
+        return Transfers(outlet, inlet, share), np.ascontiguousarray(glow.T)
+
+    def _integrate(self, first_pair: Array, rank: Array, pair_count: int) -> tuple[Array, Array]:
+        """Each side's decay summed over the walls; and its decay, visibility and distance over each other side."""
+        patches = self.patches
+        on_walls, on_pairs = np.zeros((len(rank), 3)), np.zeros((pair_count, 5))
+        for block in blocks(self.routes.by_cell.counts[patches.cell], 4 * PAIRS_AT_ONCE):
+            some = patches[block]
+            reaches = self.routes.measure(some.cell, some.point.T)
+            patch, side, distance = reaches.point, reaches.emitter, reaches.distance
+            decayed = np.exp(self._side_decay.take(side, axis=1) * -distance)
+            values = (
+                np.concatenate([decayed, [np.exp(-4 * _SHADOW * reaches.detour), distance]]).T * some.area[patch, None]
+            )
+            wall = some.side[patch] < 0
+            on_walls += sum_by(side[wall], values[wall, :3], len(rank))
+            pairs, pair = np.unique(first_pair[some.side[patch[~wall]]] + rank[side[~wall]], return_inverse=True)
+            on_pairs[pairs] += sum_by(pair, values[~wall], len(pairs))
+        return on_walls, on_pairs
+
+    def _form_factors(self, outlet: Array, inlet: Array) -> Array:
+        """The share of each outlet's view that its inlet fills, were nothing in the way."""
+        # The middle of the smaller opening stands for it better; reciprocity gives the other direction.
+        swap = self.area[outlet] > self.area[inlet] * (1 + 1e-6)
+        small, large = np.where(swap, inlet, outlet), np.where(swap, outlet, inlet)
+        inward = self.shapes.normal * np.where(np.arange(len(self.area)) & 1, 1, -1)
+        eyes, seen = self.shapes.center[:, small], self.shapes[large]
+        facing = dot(eyes - seen.center, inward[:, large]) > 1e-4
+        factor = _view_factors(eyes, inward[:, small], seen) * facing * np.minimum(self.area[large] / seen.areas, 1)
+        return factor * self.area[small] / self.area[outlet]
+
+
+def _view_factors(eyes: Array, normals: Array, shapes: Rectangles) -> Array:
+    """Lambert's formula, with any corner that is below the horizon raised onto it."""
+    rays = [corner - eyes for corner in shapes.corners()]
+    rays = [ray - normals * np.minimum(dot(ray, normals), 0) for ray in rays]
+    total = np.zeros(len(shapes))
+    for first, second in zip(rays, rays[1:] + rays[:1], strict=True):
+        axis = np.cross(first, second, axis=0)
+        sine = length(axis)
+        total += np.arctan2(sine, dot(first, second)) * dot(axis, normals) / (sine + 1e-12)
+    return np.abs(total) / (2 * np.pi)

@@ -1,0 +1,74 @@
+"""A level's geometry, arranged for sound. Doors play no part in it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, best_of_groups, group_rows, sum_by
+from ..geometry import polygons as poly
+from ..geometry import polyhedra
+from ..graph import Graph
+from ..table import Ragged, take
+from .gates import find_gates
+from .rectangles import Rectangles
+from .spaces import find_spaces
+
+_CORNER_PROBES = 4
+
+
+class Layout:
+    """Gates and openings both have two sides: side ``2 * i`` of number ``i`` is in its first cell or space, and
+    ``side ^ 1`` is the other. An opening is an aperture, or one flat part of the border between overlapping spaces.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.gates = gates = find_gates(graph)
+        self.spaces = find_spaces(graph, gates)
+        edges = Ragged(poly.edge_vectors(gates.polygon), gates.polygon.counts)
+        self.gate_shapes = Rectangles.around(gates.polygon, edges.values, gates.plane[:, :3])
+        self.gate_cells = gates.cells.ravel()
+        """The cell on each side of each gate."""
+        self.exits = Ragged.grouped(np.arange(2 * len(gates)), self.gate_cells, len(graph.cells))
+        """For each cell, the sides of gates that are in it."""
+
+        parts = np.flatnonzero(self.spaces.between)
+        portal, flat = gates.portal[parts], ~graph.portals.aperture[gates.portal[parts]]
+        opening, first = group_rows(portal, *(gates.plane[parts] * flat[:, None]).round(4).T)
+        self.pieces = Ragged.grouped(parts, opening, len(first))
+        """For each opening, its gates."""
+        self.opening_portal = portal[first]
+        self.opening_area = sum_by(opening, gates.area[parts], len(first))
+        rings = gates.polygon[self.pieces.values]
+        points = Ragged(rings.values, np.bincount(opening, gates.polygon.counts[parts], len(first)).astype(np.intp))
+        self.opening_shapes = Rectangles.around(points, edges[self.pieces.values].values, gates.plane[parts[first], :3])
+        self.side_space = self.spaces.of_cell[gates.cells[parts[first]].ravel()]
+        """The space on each side of each opening."""
+
+    @cached_property
+    def probes(self) -> Array:
+        """(3, cells, probes): each cell's middle, and points near corners that lie far apart."""
+        corners = polyhedra.corners(self.graph.cells)
+        found = [middles := poly.middles(corners)]
+        apart = poly.norm(corners.values - middles.repeat(corners.counts, axis=0)) + 1e9
+        for _ in range(_CORNER_PROBES):
+            corner = take(corners.values, best_of_groups(corners.owners, apart))
+            apart = np.minimum(apart, poly.norm(corners.values - corner.repeat(corners.counts, axis=0)))
+            found.append(middles + 0.9 * (corner - middles))
+        return np.ascontiguousarray(np.transpose(found, (2, 1, 0)))
+
+    @cached_property
+    def _gate_outlines(self) -> Ragged[Array]:
+        """The planes along the edges of each gate that does not fill its rectangle."""
+        gates = self.gates
+        planes = poly.edge_planes(gates.polygon, gates.plane[:, :3])
+        return planes.where((poly.areas(gates.polygon) < 0.98 * self.gate_shapes.areas)[planes.owners])
+
+    def gate_distances(self, gates: Array, points: Array) -> Array:
+        """About how far each of (3, n) points is from its gate: never too far, and zero only on the gate."""
+        found = self.gate_shapes[gates].distances(points)
+        odd = self._gate_outlines.counts[gates].nonzero()[0]
+        if len(odd):
+            beside = -polyhedra.depths(self._gate_outlines, gates[odd], points.T[odd])
+            found[odd] = np.maximum(found[odd], beside)
+        return found

@@ -1,0 +1,143 @@
+"""A sound at a point: its beam, the ring of its own space, and what the other spaces pass on."""
+
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array, sum_by
+from ..table import join
+from .arrivals import Arrivals, approach, through_openings, ways_in
+from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, level_db, power_of
+from .beams import NEAREST, Beam
+from .heard import Heard
+from .propagation import Propagation
+from .rectangles import dot
+from .spill import spill
+
+_SPILL_DB = 30.0
+"""Spill evens out steps of up to this much between cells."""
+
+
+class SoundField:
+    """Powers are relative to the source's at one metre in the open. Points are (3, n)."""
+
+    def __init__(self, propagation: Propagation, beams: list[Beam]) -> None:
+        """The first beam takes the shortest ways, whatever doors are on them."""
+        self._propagation, self._diffusion, self._layout = propagation, propagation.diffusion, propagation.layout
+        self._beams = [(beam, beam.gains(propagation.gate_losses)) for beam in beams]
+        self._space = self._layout.spaces.of_cell[beams[0].routes.steps.cell[0]]
+        self._glow = np.zeros(3)
+        sent = self._sent_outdoors() if self._layout.spaces.exposure[self._space] >= 1 else self._sent_indoors()
+        self._coming = propagation.network.solve(sent)
+        self._inflow = ways_in(self._coming, propagation.side_gains)
+        self._ceilings = np.broadcast_to(np.inf, (len(self._layout.exits), 3))
+
+    def bands(self, cells: Array, points: Array) -> Array:
+        """(n, 3) dB."""
+        levels, room = self._formula(cells, points), np.full(len(cells), _SPILL_DB)
+        spill(self._layout, self._propagation.gate_losses, self._formula, cells, points, levels, self._ceilings, room)
+        return levels
+
+    def hear(self, cells: Array, points: Array, rooms: list[int | None], volume: float) -> list[Heard]:
+        bands, count = self.bands(cells, points), len(cells)
+        direct, own, passed = self._parts(cells, points)
+        scale = (
+            power_of(bands) / (own + np.maximum(direct, passed) + 1e-300) * (bands.max(axis=1) > SILENCE_DB)[:, None]
+        )
+        beamed, routes = self._beamed(cells, points, direct)
+        reaches = self._diffusion.routes.measure(cells, points)
+        contributions = self._diffusion.contributions(self._coming, reaches)
+        ways = through_openings(self._diffusion, self._coming, self._inflow, points, reaches, contributions)
+        rest, offered = np.maximum(passed - direct, 0), sum_by(ways.listener, ways.power, count)
+        ways = ways.having(power=ways.power * (rest / (offered + 1e-300))[ways.listener])
+        # What only echoes back from next door has no way in of its own.
+        own, rest = own + rest * (offered <= 0), rest * (offered > 0)
+        arrivals = join([beamed, ways])
+        arrivals = arrivals[arrivals.listener.argsort(kind="stable")].sharing((direct + rest) * scale)
+        bands, all_round = bands + volume, decibels(own * scale) + volume
+        columns = (rooms, bands.tolist(), level_db(bands).tolist(), all_round.tolist(), arrivals.listed(volume, count))
+        return [
+            Heard(room, tuple(levels), level, tuple(around), listed, *routes.get(row, ()))
+            for row, (room, levels, level, around, listed) in enumerate(zip(*columns, strict=True))
+        ]
+
+    def _formula(self, cells: Array, points: Array) -> Array:
+        direct, own, passed = self._parts(cells, points)
+        # What the spaces pass on includes the beam, scattered at each opening, so the two are not added.
+        return decibels(own + np.maximum(direct, passed))
+
+    def _parts(self, cells: Array, points: Array) -> tuple[Array, Array, Array]:
+        own = self._glow * self._decayed(cells, points) * (self._layout.spaces.of_cell[cells] == self._space)[:, None]
+        return self._direct(cells, points), own, self._diffusion.levels(self._coming, cells, points)
+
+    def _direct(self, cells: Array, points: Array) -> Array:
+        return np.max([beam.rays(gains, cells, points).strongest(len(cells)) for beam, gains in self._beams], axis=0)
+
+    def _decayed(self, cells: Array, points: Array) -> Array:
+        reaches, found = self._beams[0][0].routes.measure(cells, points), np.zeros((len(cells), 3))
+        found[reaches.point] = np.exp(-self._diffusion.decay[self._space] * reaches.distance[:, None])
+        return found
+
+    def _sent_indoors(self) -> Array:
+        """What goes out by each side of the source's own space. Also settles how loud that space's walls are."""
+        diffusion, spaces = self._diffusion, self._layout.spaces
+        patches = diffusion.patches[spaces.of_cell[diffusion.patches.cell] == self._space]
+        decayed, wall = self._decayed(patches.cell, patches.point.T) * patches.area[:, None], patches.side < 0
+        openings, count = patches[~wall], len(diffusion.area)
+        struck = self._incident(openings.cell, openings.side, openings.point.T) * openings.area[:, None]
+        # A power of 1 at one metre is as much sound as an opening of this area lets in at a level of 1.
+        total = 16 * np.pi
+        struck *= np.minimum(0.95 * total / (struck.sum(axis=0) + 1e-300), 1)
+        glow = diffusion.wall_glow(self._space, decayed[wall].sum(axis=0), decayed[~wall].sum(axis=0))
+        sheltered = 1 - spaces.exposure[self._space]
+        self._glow = (
+            glow * (total - struck.sum(axis=0)) * sheltered * spaces.wall_area[self._space] / spaces.area[self._space]
+        )
+        return sum_by(openings.side, struck + self._glow * decayed[~wall], count) / diffusion.area[:, None]
+
+    def _sent_outdoors(self) -> Array:
+        """What the beam brings to each side that leads from the open air into an enclosed space."""
+        layout, enclosed = self._layout, self._diffusion.enclosed
+        sides = (~enclosed & enclosed[np.arange(len(enclosed)) ^ 1]).nonzero()[0]
+        cells = layout.gates.cells[layout.pieces.values[layout.pieces.starts[sides >> 1]], sides & 1]
+        sent = np.zeros((len(enclosed), 3))
+        sent[sides] = self._incident(cells, sides, self._diffusion.shapes.center[:, sides])
+        return sent
+
+    def _incident(self, cells: Array, sides: Array, points: Array) -> Array:
+        """The level from all round that would bring as much to points on openings as the beam does."""
+        toward, shapes = self._beams[0][0].position[:, None] - points, self._diffusion.shapes[sides]
+        squared = dot(toward, toward) + NEAREST**2
+        slant = np.abs(dot(toward, shapes.normal)) / np.sqrt(squared)
+        # One point stands for much of an opening, most of which is further off than a source that is close to it.
+        return (
+            4
+            * self._direct(cells, points)
+            * (slant * squared / (squared + np.minimum(shapes.areas, 4) / np.pi))[:, None]
+        )
+
+    def _beamed(self, cells: Array, points: Array, direct: Array) -> tuple[Arrivals, dict[int, tuple]]:
+        """One arrival for each point that a beam reaches; and by point, the rest of what ``Heard`` holds."""
+        count, routes = len(cells), {}
+        heading, weights, loudest = np.zeros((count, 3)), np.zeros(count), np.zeros(count)
+        for beam, gains in self._beams:
+            rays = beam.rays(gains, cells, points)
+            directions = approach(rays.strings.start, rays.strings.crossing, points[:, rays.point]).T
+            power = rays.power.sum(axis=1) / (direct.sum(axis=1)[rays.point] + 1e-300)
+            # Two ways of about equal strength share the direction, so that it swings from one to the other.
+            heading += sum_by(rays.point, directions * power[:, None] ** 4, count)
+            weights += sum_by(rays.point, power**4, count)
+            columns = (rays.point, rays.step, power, rays.strings.length, directions)
+            for row, step, strength, distance, direction in zip(*columns, strict=True):
+                if strength > loudest[row] * (1 + 1e-9):
+                    loudest[row], place = strength, tuple((points[:, row] + direction * distance).tolist())
+                    trace = partial(beam.path, step, points[:, row].copy())
+                    routes[int(row)] = (float(distance), float(distance) / SPEED_OF_SOUND, place, trace)
+        rows = loudest.nonzero()[0]
+        heading = heading[rows] / weights[rows, None]
+        focus = np.linalg.norm(heading, axis=1)
+        distances = np.array([routes[row][0] for row in rows])
+        places = np.array([routes[row][2] for row in rows]).reshape(-1, 3)
+        heading = np.where(focus[:, None] > 1e-9, heading / (focus[:, None] + 1e-300), (0, 0, 1))
+        spread = 1 - np.minimum(focus, 1) * np.minimum(distances / NEAREST, 1)
+        return Arrivals(rows, np.zeros_like(rows), places, heading, spread, direct[rows]), routes

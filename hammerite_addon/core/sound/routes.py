@@ -1,0 +1,175 @@
+"""The shortest ways round solids, from emitters to every cell that they reach.
+
+A route into a cell is kept as a formula that holds throughout the cell: a known length up to the last firm bend,
+then a string pulled tight from there through one gate, the one that hides most of the cell.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, best_of_groups, blocks, flags, group_rows, run_heads, starts_of
+from ..table import Ragged, Table, join, take
+from .layout import Layout
+from .rectangles import Rectangles, length
+
+_WORTH_REPLACING = 0.02
+_STEPS_AT_ONCE = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Steps(Table):
+    """One route's entry into one cell."""
+
+    emitter: Array
+    cell: Array
+    parent: Array
+    """The step before, or -1."""
+    entry: Array
+    """The gate that it came in by, or -1."""
+    gate: Array
+    """The gate in its formula. Numbers past the last gate are the emitters themselves."""
+    bend: Array
+    travelled: Array
+    """From the emitter to the bend. Zero when there is no bend, and the string starts on the emitter."""
+    toll: Array
+    """Metres that count against the route when routes compete, and for nothing else."""
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """Routes to particular points."""
+
+    length: Array
+    straight: Array
+    """The distance to the emitter, through anything."""
+    start: Array
+    """(3, n): the last firm bend, or a point on the emitter."""
+    crossing: Array
+    """(3, n): where the string passes its gate."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reaches:
+    """The shortest route for each pair of a point and an emitter that reaches it, in the order of the points."""
+
+    point: Array
+    emitter: Array
+    distance: Array
+    detour: Array
+    """What the route adds to the straight line."""
+    strings: Strings
+    """All that were tried, pair after pair."""
+    heads: Array
+    """Which of them is the first of its pair."""
+
+
+class Routes:
+    def __init__(
+        self, layout: Layout, emitters: Rectangles, starts: Array, cells: Array, tolls: Array, regions: Array
+    ) -> None:
+        """Emitter ``starts[i]`` touches ``cells[i]``. Each gate has a toll, infinite if it bars the way.
+
+        Cells have region numbers, and no route may leave the region that it starts in.
+        """
+        self.layout, self.emitters = layout, emitters
+        self._shapes = layout.gate_shapes.followed_by(emitters)
+        self.steps = self._spread(starts, cells, tolls, regions)
+        useful = self._useful()
+        self.by_cell = Ragged.grouped(useful, self.steps.cell[useful], len(regions))
+        """For each cell, the steps that are best somewhere in it, in the order of their emitters."""
+
+    def strings(self, steps: Steps, rows: Array, points: Array) -> Strings:
+        """Pull each listed step's string to its own one of (3, n) points."""
+        emitters, travelled = self.emitters[steps.emitter[rows]], steps.travelled[rows]
+        bend, bent = take(steps.bend, rows).T, travelled > 0
+        nearest = emitters.nearest(points)
+        crossing = self._shapes[steps.gate[rows]].crossing(np.where(bent, bend, nearest), points)
+        start = np.where(bent, bend, emitters.nearest(crossing))
+        total = travelled + length(crossing - start) + length(points - crossing)
+        return Strings(total, length(points - nearest), start, crossing)
+
+    def measure(self, cells: Array, points: Array) -> Reaches:
+        """For (3, n) points, each as if in its listed cell."""
+        point, index = self.by_cell.expand(cells)
+        rows = self.by_cell.values[index]
+        strings = self.strings(self.steps, rows, points.take(point, axis=1))
+        emitter = self.steps.emitter[rows]
+        heads = run_heads(point * len(self.emitters) + emitter)
+        first = heads.nonzero()[0]
+        distance = np.minimum.reduceat(strings.length, first)
+        detour = np.maximum(distance - strings.straight[first], 0)
+        return Reaches(point[first], emitter[first], distance, detour, strings, heads)
+
+    def _spread(self, starts: Array, cells: Array, tolls: Array, regions: Array) -> Steps:
+        """Advance all routes a cell at a time. One goes through a gate if it is the best yet at its middle."""
+        layout = self.layout
+        passable = np.isfinite(tolls)
+        exits = layout.exits.where(passable[layout.exits.values >> 1])
+        by_region = Ragged.grouped(passable.nonzero()[0], regions[layout.gates.cells[passable, 0]], len(regions))
+        gate_slot = np.zeros(len(tolls), np.intp)
+        gate_slot[by_region.values] = np.arange(len(by_region.values)) - by_region.starts[by_region.owners]
+        slots = np.zeros(len(self.emitters), np.intp)
+        slots[starts] = by_region.counts[regions[cells]]
+        first_slot, best = starts_of(slots), np.full(slots.sum(), np.inf)
+
+        none, zeros = np.full(len(starts), -1), np.zeros(len(starts))
+        front = Steps(starts, cells, none, none, len(tolls) + starts, np.zeros((len(starts), 3)), zeros, zeros)
+        found, done = [front], 0
+        while len(front):
+            parent, index = exits.expand(front.cell)
+            side = exits.values[index]
+            onward = side >> 1 != front.entry[parent]
+            parent, side = parent[onward], side[onward]
+            gate = side >> 1
+            strings = self.strings(front, parent, layout.gate_shapes.center.take(gate, axis=1))
+            slot, cost = first_slot[front.emitter[parent]] + gate_slot[gate], strings.length + front.toll[parent]
+            better = (cost < best[slot] - _WORTH_REPLACING).nonzero()[0]
+            better = better[best_of_groups(slot[better], -cost[better])]
+            best[slot[better]] = cost[better]
+            gate, before = gate[better], front[parent[better]]
+            after = before.having(
+                cell=layout.gate_cells[side[better] ^ 1],
+                parent=done + parent[better],
+                entry=gate,
+                toll=before.toll + tolls[gate],
+            )
+            done += len(front)
+            bend = strings.crossing[:, better]
+            travelled = before.travelled + length(bend - strings.start[:, better])
+            parts = blocks(np.ones(len(after), np.intp), _STEPS_AT_ONCE)
+            front = join([self._refit(after[part], bend.T[part], travelled[part]) for part in parts])
+            found.append(front)
+        return join(found)
+
+    def _refit(self, steps: Steps, bend: Array, travelled: Array) -> Steps:
+        """Choose the formula that best fits each step's new cell: the old gate, the new one, or a bend and the new."""
+        count = len(steps)
+        bent = steps.having(gate=steps.entry, bend=bend, travelled=travelled + 1e-9)
+        options = join([steps, steps.having(gate=steps.entry), bent])
+        strings = self._to_probes(options, np.arange(3 * count))
+        lengths = strings.length.reshape(3, count, self.layout.probes.shape[2])
+        direct = options.travelled.repeat(lengths.shape[2]) + length(strings.start - self._probes(options.cell))
+        # Each gate alone gives too short a length, and the bend too long a one. Together the gates add their detours.
+        both = np.maximum(lengths[:2].max(axis=0), lengths[0] + lengths[1] - direct.reshape(lengths.shape)[0])
+        errors = np.abs(lengths - np.minimum(both, lengths[2])).sum(axis=2)
+        return options[errors.argmin(axis=0) * count + np.arange(count)]
+
+    def _probes(self, cells: Array) -> Array:
+        return self.layout.probes.take(cells, axis=1).reshape(3, -1)
+
+    def _to_probes(self, steps: Steps, rows: Array) -> Strings:
+        return self.strings(steps, rows.repeat(self.layout.probes.shape[2]), self._probes(steps.cell[rows]))
+
+    def _useful(self) -> Array:
+        steps, probes = self.steps, self.layout.probes.shape[2]
+        group, first = group_rows(steps.cell, steps.emitter)
+        rivals = (np.bincount(group, minlength=len(first))[group] > 1).nonzero()[0]
+        parts = blocks(np.ones(len(rivals), np.intp), _STEPS_AT_ONCE)
+        costs = np.concatenate([self._to_probes(steps, rivals[part]).length for part in parts])
+        costs = (costs + steps.toll[rivals].repeat(probes)).round(3)
+        contests = (group[rivals, None] * probes + np.arange(probes)).ravel()
+        useful = ~flags(rivals, len(steps)) | flags(rivals[best_of_groups(contests, -costs) // probes], len(steps))
+        return useful.nonzero()[0][group[useful].argsort(kind="stable")]

@@ -1,0 +1,129 @@
+"""Sound spills through every gate, which is what makes walking a fade.
+
+Each cell has a smooth formula for its level, but two cells' formulas may disagree where they meet. So a listener
+hears the loudest of the formulas of all cells nearby, each less a toll: the greatest, over the gates on the way, of
+``SLOPE`` times the listener's distance from the gate plus the loss of its door. A gate costs nothing to a listener who
+stands in it, so both of its sides give the same answer there, whatever the formulas are. The level then changes no
+faster than the slope plus that of the steepest formula.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Array, group_rows, run_heads
+from ..geometry.boxes import grown, meeting_pairs
+from ..geometry.polygons import norm
+from ..table import Ragged, take
+from .bands import SILENCE_DB, TILT
+from .layout import Layout
+
+SLOPE = 22.0
+"""dB for each metre, in the low band."""
+_NEIGHBORHOOD_SIZE = 6.0
+_POINTS_AT_ONCE = 10_000
+
+Formula = Callable[[Array, Array], Array]
+"""From cells and (3, n) points to (n, 3) dB."""
+
+
+def spill(
+    layout: Layout,
+    losses: Array,
+    formula: Formula,
+    cells: Array,
+    points: Array,
+    levels: Array,
+    ceilings: Array,
+    room: Array,
+) -> None:
+    """Raise the levels that the points' own cells give them.
+
+    ``losses`` has the low band's dB for each gate, and ``ceilings`` each cell's highest bands. No cell is looked at
+    for a point if its toll is more than the point's ``room``.
+    """
+    busy = (room > 0).nonzero()[0]
+    for start in range(0, len(busy), _POINTS_AT_ONCE):
+        rows = busy[start : start + _POINTS_AT_ONCE]
+        point, cell, toll = _cells_nearby(layout, losses, cells[rows], points.take(rows, axis=1), room[rows])
+        point, toll = rows[point], toll[:, None] * TILT
+        louder = (take(ceilings, cell) - toll > take(levels, point)).any(axis=1).nonzero()[0]
+        if len(louder):
+            point = point[louder]
+            heads = run_heads(point).nonzero()[0]
+            heard = np.maximum.reduceat(formula(cell[louder], points.take(point, axis=1)) - toll[louder], heads)
+            levels[point[heads]] = np.maximum(levels[point[heads]], heard)
+
+
+def _cells_nearby(
+    layout: Layout, losses: Array, cells: Array, points: Array, room: Array
+) -> tuple[Array, Array, Array]:
+    """For each point in order, the other cells within its room: the point, the cell and the least toll."""
+    exits, count = layout.exits, len(layout.exits)
+    point, cell, toll, entry = np.arange(len(cells)), cells, np.zeros(len(cells)), np.full(len(cells), -1)
+    keys, tolls = point * count + cell, toll.copy()
+    while True:
+        parent, index = exits.expand(cell)
+        side = exits.values[index]
+        onward = (side != entry[parent]).nonzero()[0]
+        parent, side = parent[onward], side[onward]
+        point, gate = point[parent], side >> 1
+        toll = np.maximum(toll[parent], SLOPE * layout.gate_distances(gate, points.take(point, axis=1)) + losses[gate])
+        near = (toll < room[point]).nonzero()[0]
+        if not len(near):
+            break
+        entry, toll = side[near] ^ 1, toll[near]
+        found = point[near] * count + layout.gate_cells[entry]
+        order = np.lexsort((toll, found))
+        order = order[run_heads(found[order])]
+        found, entry, toll = found[order], entry[order], toll[order]
+        place = keys.searchsorted(found)
+        known = keys.take(place, mode="clip") == found
+        better = known & (toll < tolls.take(place, mode="clip"))
+        tolls[place[better]] = toll[better]
+        new = ~known
+        keys, tolls = np.concatenate([keys, found[new]]), np.concatenate([tolls, toll[new]])
+        order = keys.argsort(kind="stable")
+        keys, tolls, new = keys[order], tolls[order], (new | better).nonzero()[0]
+        (point, cell), entry, toll = np.divmod(found[new], count), entry[new], toll[new]
+    point, cell = np.divmod(keys, count)
+    other = cell != cells[point]
+    return point[other], cell[other], tolls[other]
+
+
+class Neighborhoods:
+    """Cells in small groups, for telling quickly that nothing loud is near. They never change a result."""
+
+    def __init__(self, layout: Layout) -> None:
+        boxes = layout.graph.cell_boxes
+        places = np.floor((boxes[:, :3] + boxes[:, 3:]) / (2 * _NEIGHBORHOOD_SIZE))
+        self._of_cell, first = group_rows(layout.graph.rooms.cells.owners, *places.T)
+        self._cells = Ragged.grouped(np.arange(len(boxes)), self._of_cell, len(first))
+        boxes = boxes[self._cells.values]
+        low, high = (
+            np.minimum.reduceat(boxes[:, :3], self._cells.starts),
+            np.maximum.reduceat(boxes[:, 3:], self._cells.starts),
+        )
+        boxes = np.concatenate([low, high], axis=1)
+        one, other = meeting_pairs(grown(boxes, -SILENCE_DB / SLOPE), boxes)
+        gaps = np.maximum(np.maximum(take(low, one) - take(high, other), take(low, other) - take(high, one)), 0)
+        self._near = Ragged.grouped(other, one, len(first))
+        self._gaps = norm(gaps)
+
+    def loudest(self, ceilings: Array) -> Array:
+        """From the ceilings of cells, those of neighbourhoods."""
+        return np.maximum.reduceat(take(ceilings, self._cells.values), self._cells.starts)
+
+    def room(self, loudest: Array, cells: Array, levels: Array) -> Array:
+        """For each point, the highest toll at which another cell might still be louder than its own."""
+        own = self._of_cell[cells]
+        order = own.argsort()
+        heads = run_heads(own[order])
+        quietest = np.minimum.reduceat(take(levels, order), heads.nonzero()[0])
+        group, index = self._near.expand(own[order[heads]])
+        near = take(loudest, self._near.values[index])
+        heard = near - SLOPE * self._gaps[index, None] * TILT > take(quietest, group)
+        top = np.maximum.reduceat(np.where(heard, near, SILENCE_DB), run_heads(group).nonzero()[0])
+        room = np.empty(len(cells))
+        room[order] = ((take(top, heads.cumsum() - 1) - take(levels, order)) / TILT).max(axis=1)
+        return room

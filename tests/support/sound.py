@@ -1,0 +1,135 @@
+"""Small levels to listen in, and shorthand for listening."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hammerite_addon.core.brush import Zone
+from hammerite_addon.core.entities import Entities, Weather
+from hammerite_addon.core.sound.acoustics import Acoustics
+from hammerite_addon.core.sound.bands import level_db
+from support.levels import box, graph_of
+
+RAIN = Weather("Rain")
+STREET = box("Street", (-6, -30, -4), (0, 30, 8), sky=True)
+"""Its east wall is x = 0."""
+
+
+def hole(name, y, z=(1, 2), x=(0, 0.3), **settings):
+    """A passage through a wall that runs along Y, by default the street's."""
+    return box(name, (x[0], y[0], z[0]), (x[1], y[1], z[1]), passage=True, **settings)
+
+
+def semi(exposure):
+    return {"zone": Zone.SEMI_EXTERIOR, "exposure": exposure}
+
+
+HALL = box("Hall", (0.3, -3, 0), (8.3, 3, 3))
+WINDOW = hole("Window", (-0.5, 0.5))
+DOORWAY = hole("Doorway", (-0.5, 0.5), (0, 2))
+
+LAYOUTS = {
+    "one window": [STREET, WINDOW, HALL],
+    "two sides": [
+        STREET,
+        WINDOW,
+        HALL,
+        hole("Back window", (0.5, 2.5), x=(8.3, 8.6)),
+        box("Yard", (8.6, -5, 0), (14, 5, 6), sky=True),
+    ],
+    "corridor with bends": [
+        STREET,
+        box("First leg", (0, -1, 0), (8, 1, 2.5)),
+        box("Second leg", (6, -1, 0), (8, 8, 2.5)),
+        box("Third leg", (6, 6, 0), (15, 8, 2.5)),
+    ],
+    "chain of rooms": [
+        STREET,
+        DOORWAY,
+        box("Front", (0.3, -3, 0), (5, 3, 3)),
+        hole("Second doorway", (1.5, 2.5), (0, 2), (5, 5.3)),
+        box("Middle", (5.3, -3, 0), (10, 3, 3)),
+        hole("Third doorway", (-2.5, -1.5), (0, 2), (10, 10.3)),
+        box("Back", (10.3, -3, 0), (15, 3, 3)),
+    ],
+    "cellar": [
+        STREET,
+        DOORWAY,
+        HALL,
+        box("Hatch", (6, 1, -0.4), (7.5, 2, 0), passage=True),
+        box("Cellar", (2, -3, -3), (8.3, 3, -0.4)),
+    ],
+    "awning": [
+        STREET,
+        box("Awning", (0, -4, 0), (3, 4, 3), **semi(0.5)),
+        hole("Doorway", (-1, 1), (0, 2.2), (3, 3.3)),
+        box("Shop", (3.3, -4, 0), (10, 4, 3)),
+    ],
+    "deep porch": [STREET, box("Porch", (0, -4, 0), (6, 4, 3))],
+    "pillared hall": [
+        STREET,
+        hole("Gate", (-1.5, 1.5), (0, 3)),
+        box("Hall", (0.3, -8, 0), (20, 8, 6)),
+        *[box(f"Pillar {x} {y}", (x, y, 0), (x + 1, y + 1, 6), solid=True) for x in (4, 9, 14) for y in (-4, 0, 3)],
+    ],
+    "hairpin": [
+        STREET,
+        hole("Doorway", (-2, -1), (0, 2)),
+        HALL,
+        box("Partition", (0.3, -0.1, 0), (6, 0.1, 3), solid=True),
+    ],
+    "poking doorway": [
+        STREET,
+        hole("Doorway", (-0.5, 0.5), (0, 2), (-0.2, 0.5)),
+        HALL,
+        hole("Inner doorway", (1, 2), (0, 2), (8, 9)),
+        box("Back", (8.6, -3, 0), (14, 3, 3)),
+    ],
+    "corridor in slices": [STREET, *[box(f"Slice {x}", (x, -1, 0), (x + 1, 1, 2.5)) for x in range(14)]],
+    "walls of solids": [
+        STREET,
+        DOORWAY,
+        box("House", (0.3, -3, 0), (12, 3, 3)),
+        box("Wall left", (6, -3, 0), (6.3, 1, 3), solid=True),
+        box("Wall right", (6, 2, 0), (6.3, 3, 3), solid=True),
+        box("Lintel", (6, 1, 2), (6.3, 2, 3), solid=True),
+    ],
+}
+
+
+def acoustics_of(*brushes, names=None, **entities):
+    """``names`` maps a name to a point; the nearest aperture gets it."""
+    graph = graph_of(*brushes)
+    labels = graph.portals.name.copy()
+    for name, point in (names or {}).items():
+        labels[portal_row(graph, point)] = name
+    entities = Entities(weather=(RAIN,), **{kind: tuple(items) for kind, items in entities.items()})
+    return Acoustics(replace(graph, portals=graph.portals.having(name=labels), entities=entities))
+
+
+def portal_row(graph, point):
+    return np.where(graph.portals.aperture, np.linalg.norm(graph.portals.center - point, axis=1), np.inf).argmin()
+
+
+def levels(acoustics, points):
+    return level_db(acoustics.weather_bands(np.array(points, float).reshape(-1, 3)))
+
+
+def walk(*corners, step=0.02):
+    """Points along a polyline, no further apart than the step."""
+    corners = np.array(corners, float)
+    legs = [
+        np.linspace(start, end, int(np.ceil(np.linalg.norm(end - start) / step - 1e-9)), endpoint=False)
+        for start, end in zip(corners[:-1], corners[1:], strict=True)
+    ]
+    return np.concatenate([*legs, corners[-1:]])
+
+
+def points_in_cells(graph, cells, rng):
+    """A random point in each listed cell."""
+    rings = graph.cells.values.polygon
+    first = rings.starts[graph.cells.starts][cells]
+    counts = np.add.reduceat(rings.counts, graph.cells.starts)[cells]
+    corners = rings.values[first[:, None] + rng.integers(0, counts[:, None], (len(cells), 6))]
+    middles = (np.add.reduceat(rings.values, rings.starts[graph.cells.starts])[cells]) / counts[:, None]
+    return 0.98 * np.einsum("ij,ijk->ik", rng.dirichlet(np.full(6, 0.5), len(cells)), corners) + 0.02 * middles
