@@ -6,7 +6,7 @@ An array over a grid is indexed ``[row, column]``, counting from the grid's firs
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -133,6 +133,18 @@ class Grid:
     def corners(self, cells: Array) -> Array:
         """(cells, sides, 2) points."""
         return self.centers(cells)[:, None] + self.outline
+
+    def lattice(self) -> tuple[Array, Array]:
+        """The distinct corners of all cells, and (cells, sides) indices into them, in reading order."""
+        # With these sizes every corner lies on whole numbers, whatever the shape.
+        whole = replace(self, cell_size=(4, 4), hex_side=0.5)
+        cells = self.cells_where(self.full(True, bool))
+        middles, reach = whole.centers(cells).astype(np.int64), whole.outline.astype(np.int64)
+        middles -= middles.min(axis=0) - 2
+        strides = (1, middles[:, 0].max() + 3)
+        _, firsts, corners = np.unique((middles @ strides)[:, None] + reach @ strides, True, True)
+        cell, side = np.divmod(firsts, len(reach))
+        return self.centers(cells[cell]) + self.outline[side], corners.astype(np.int32).reshape(len(cells), -1)
 
     def places(self, points: Array) -> Array:
         """Points as fractional columns and rows. Rounded down they are exact, or within one if staggered."""

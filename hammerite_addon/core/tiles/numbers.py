@@ -30,14 +30,13 @@ def holds(spans: Spans, number: int) -> bool:
     return any(number in span for span in spans)
 
 
-def toggled(text: str, number: int) -> str:
+def toggled(spans: Spans, number: int) -> Spans:
     """The list without this number if it has it, and otherwise with it."""
-    spans = parse(text)
     if not holds(spans, number):
-        return spell([*spans, range(number, number + 1)])
+        return _merged([*spans, range(number, number + 1)])
     below = [range(span.start, min(span.stop, number)) for span in spans]
     above = [range(max(span.start, number + 1), span.stop) for span in spans]
-    return spell(filter(None, below + above))
+    return _merged(filter(None, below + above))
 
 
 def _span(entry: str) -> range:

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array, components, find, flags, run_heads, starts_of
 from ..ids import inherit_ids
 from .bands import Band, split
-from .grid import Grid
+from .grid import Cell, Grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +57,26 @@ class TileRooms:
         rows = np.flatnonzero(self.id == room_id)
         return TileRoom(int(room_id), int(self.area[rows[0]]), bool(self.open[rows[0]]), self) if len(rows) else None
 
+    def room_at(self, cell: Cell) -> TileRoom | None:
+        return self.room(self.ids_at(np.array([cell]))[0])
+
     def all(self) -> list[TileRoom]:
         """In order of id."""
         rows = zip(self.id.tolist(), self.area.tolist(), self.open.tolist(), strict=True)
         return [TileRoom(*row, self) for row in sorted(rows)]
 
-    @cached_property
+    def cells(self) -> tuple[Array, Array]:
+        """Every floor cell, in reading order: its room's place in the list, and its (column, row)."""
+        floor = self.cell_ids != 0
+        return find(self.id, self.cell_ids[floor]), self.grid.cells_where(floor)
+
+    def matches(self, other: TileRooms) -> bool:
+        """Whether both have the same walls, and the same rooms under the same ids."""
+        if self is other:
+            return True
+        arrays = (self.grid.first, other.grid.first), (self.id, other.id), (self.open, other.open), (self.area, other.area), (self.kinds, other.kinds)
+        return all(np.array_equal(*pair) for pair in arrays)
+
     def runs(self) -> tuple[Array, Array]:
         """The stretches of floor along rows, in reading order: each one's room, and its (column, row, length)."""
         ids = np.pad(self.cell_ids, ((0, 0), (0, 1)))

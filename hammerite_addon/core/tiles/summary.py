@@ -36,7 +36,7 @@ class TilemapSummary:
 
 def summarise(name: str, matrix: Array, rooms: TileRooms, problem: str = "") -> TilemapSummary:
     grid = rooms.grid
-    owners, runs = rooms.runs
+    owners, runs = rooms.runs()
     by_room = Ragged.grouped(runs, owners, len(rooms.id))
     return TilemapSummary(
         name=name,

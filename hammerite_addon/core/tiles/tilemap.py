@@ -81,23 +81,19 @@ def tile_numbers(tiles: Array) -> Array:
     return (tiles & TILE_BITS).astype(np.int32) - 1
 
 
-def top_tiles(grid: Grid, layers: Iterable[Array]) -> Array:
-    """The number of the highest tile in each cell, or -1."""
-    top = grid.full(0, np.uint32)
-    for tiles in layers:
-        np.copyto(top, tiles, where=tiles != 0)
-    return tile_numbers(top)
+def listed(spans: Spans, tiles: Array) -> Array:
+    """Whether each of a layer's cells holds one of the listed tiles."""
+    table = np.zeros(max((span.stop for span in spans), default=0) + 2, bool)
+    for span in spans:
+        table[span.start + 1 : span.stop + 1] = True
+    return table.take(tiles & TILE_BITS, mode="clip")
 
 
 def cells_holding(grid: Grid, layers: Iterable[Array], spans: Spans) -> Array:
     """Whether each cell has one of the listed tiles on any layer."""
     found = grid.full(False, bool)
-    if spans:
-        listed = np.zeros(max(span.stop for span in spans) + 2, bool)
-        for span in spans:
-            listed[span.start + 1 : span.stop + 1] = True
-        for tiles in layers:
-            found |= listed.take(tiles & TILE_BITS, mode="clip")
+    for tiles in layers:
+        found |= listed(spans, tiles)
     return found
 
 
@@ -110,5 +106,8 @@ def classify(
         wall |= covered
     kinds = wall * np.uint8(Kind.WALL)
     if empty_is_outside:
-        kinds[(top_tiles(grid, layers) < 0) & ~wall] = Kind.OUTSIDE
+        empty = ~wall
+        for tiles in layers:
+            empty &= tiles == 0
+        kinds[empty] = Kind.OUTSIDE
     return kinds

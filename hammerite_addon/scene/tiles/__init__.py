@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import properties
+    from . import properties, watch
 
-    return [properties]
+    return [properties, watch]

@@ -23,9 +23,9 @@ def test_a_bad_entry_is_quoted(entry):
 
 
 def test_toggling_splits_and_joins_ranges():
-    assert toggled("10-15, 20", 12) == "10-11, 13-15, 20"
-    assert toggled("10-11, 13-15", 12) == "10-15"
-    assert toggled("7", 7) == ""
+    assert spell(toggled(parse("10-15, 20"), 12)) == "10-11, 13-15, 20"
+    assert spell(toggled(parse("10-11, 13-15"), 12)) == "10-15"
+    assert spell(toggled(parse("7"), 7)) == ""
 
 
 def test_random_text_is_read_back_or_refused():

@@ -1,0 +1,71 @@
+"""A tilemap's mesh: one face for each cell, with the attributes that Geometry Nodes read."""
+
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+
+from ...core.arrays import Array
+from ...core.tiles.bands import Kind
+from ...core.tiles.grid import Grid
+from ...core.tiles.rooms import TileRooms
+
+_GRID, _ROOMS = "hammerite_grid", "hammerite_rooms"
+"""Custom properties that mark a mesh as ours, and say what it was last written from."""
+_MOST_FACES_DRAWN = 2**18
+
+
+def new_cell_mesh(name: str) -> Mesh:
+    mesh = bpy.data.meshes.new(name)
+    mesh[_GRID] = mesh[_ROOMS] = ""
+    return mesh
+
+
+def update_cell_mesh(tilemap: Object, rooms: TileRooms, stamp: str) -> None:
+    """Write the mesh unless it already holds the rooms with this stamp. A user's own mesh is left alone."""
+    mesh, grid = tilemap.data, rooms.grid
+    if not isinstance(mesh, Mesh) or _GRID not in mesh or mesh.is_editmode or mesh.library:
+        return
+    laid_out = mesh[_GRID] == repr(grid) and _is_intact(mesh, grid)
+    if laid_out and mesh.get(_ROOMS) == stamp:
+        return
+    if mesh.users > 1:
+        mesh = tilemap.data = mesh.copy()
+    if not laid_out:
+        _lay_out(mesh, grid)
+        if len(mesh.polygons) > _MOST_FACES_DRAWN:
+            tilemap.display_type = "BOUNDS"
+    _write(mesh, "wall", rooms.kinds == Kind.WALL)
+    _write(mesh, "room_id", rooms.cell_ids)
+    _write(mesh, "room_area", rooms.spread(rooms.area.astype(np.int32)))
+    _write(mesh, "room_closed", rooms.spread(~rooms.open))
+    _write(mesh, "closed", grid.full(rooms.closed, np.int32))
+    mesh[_GRID], mesh[_ROOMS] = repr(grid), stamp
+    mesh.update_tag()
+
+
+def _is_intact(mesh: Mesh, grid: Grid) -> bool:
+    """Whether the faces are still where the cells are, which Edit Mode or applying a transform can end."""
+    if len(mesh.polygons) != grid.size[0] * grid.size[1]:
+        return False
+    found = [mesh.vertices[mesh.polygons[face].vertices[0]].co[:] for face in (0, -1)]
+    corners = grid.corners(np.array([grid.first, np.add(grid.first, grid.size) - 1]))[:, 0]
+    return np.allclose(found, np.pad(corners, ((0, 0), (0, 1))), atol=min(grid.cell_size) / 100)
+
+
+def _lay_out(mesh: Mesh, grid: Grid) -> None:
+    points, corners = grid.lattice()
+    vertices = np.zeros((len(points), 3), np.float32)
+    vertices[:, :2] = points
+    mesh.clear_geometry()
+    mesh.vertices.add(len(points))
+    mesh.loops.add(corners.size)
+    mesh.polygons.add(len(corners))
+    mesh.attributes["position"].data.foreach_set("vector", vertices.ravel())
+    mesh.attributes[".corner_vert"].data.foreach_set("value", corners.ravel())
+    mesh.polygons.foreach_set("loop_start", np.arange(0, corners.size, corners.shape[1], dtype=np.int32))
+    mesh.update(calc_edges=True)
+
+
+def _write(mesh: Mesh, name: str, values: Array) -> None:
+    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, "BOOLEAN" if values.dtype == bool else "INT", "FACE")
+    attribute.data.foreach_set("value", values.ravel())

@@ -1,0 +1,60 @@
+"""The objects that are walls to a tilemap."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from bpy.types import Depsgraph, LayerCollection, Object, ViewLayer
+from mathutils import Matrix
+
+from ...core.arrays import Array
+from .placement import world_matrix
+
+_WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+def layer_names(tilemap: Object) -> list[str]:
+    return [name for part in tilemap.hammerite.tilemap.wall_layers.split(",") if (name := part.strip())]
+
+
+def colliders_of(tilemap: Object, view_layer: ViewLayer) -> dict[int, Object]:
+    """By session id. Collections that are excluded from the view layer hold none."""
+    names = layer_names(tilemap)
+    members = _members(view_layer.layer_collection, names, False) if names else ()
+    return {obj.session_uid: obj for obj in members if obj.hammerite.kind not in ("AIR", "TILEMAP") and not _moves(obj)}
+
+
+def _members(layer: LayerCollection, names: list[str], listed: bool) -> Iterator[Object]:
+    listed = listed or layer.name in names
+    if listed and not layer.exclude:
+        yield from layer.collection.objects
+    for child in layer.children:
+        yield from _members(child, names, listed)
+
+
+def _moves(obj: Object) -> bool:
+    return obj.hammerite.tilemap.mover or (obj.parent is not None and _moves(obj.parent))
+
+
+def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Depsgraph) -> Array:
+    """The triangles of the colliders and their instances, flattened onto the map."""
+    to_map = world_matrix(tilemap).inverted_safe()
+    parts = [_triangles(obj.evaluated_get(depsgraph), to_map @ world_matrix(obj)) for obj in colliders.values()]
+    if any(obj.is_instancer or obj.modifiers for obj in colliders.values()):
+        parts += [
+            _triangles(instance.object, to_map @ instance.matrix_world)
+            for instance in depsgraph.object_instances
+            if instance.is_instance and instance.parent.original.session_uid in colliders and not _moves(instance.object.original)
+        ]
+    return np.concatenate([np.empty((0, 3, 2)), *parts])
+
+
+def _triangles(obj: Object, matrix: Matrix) -> Array:
+    mesh = obj.to_mesh() if obj.type in _WITH_FACES else None
+    if mesh is None:
+        return np.empty((0, 3, 2))
+    points, corners = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
+    mesh.vertices.foreach_get("co", points.ravel())
+    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
+    obj.to_mesh_clear()
+    flatten = np.array(matrix, float)[:2]
+    return (points @ flatten[:, :3].T + flatten[:, 3])[corners]

@@ -1,0 +1,127 @@
+"""Keeping each tilemap's rooms, and all that is read from them, in step with its walls."""
+
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Context, Depsgraph, Object
+
+from ...core.arrays import Array
+from ...core.errors import HammeriteError
+from ...core.tiles.blame import about
+from ...core.tiles.colliders import covered_cells
+from ...core.tiles.packing import pack_rooms, unpack_rooms
+from ...core.tiles.rooms import TileRooms, find_rooms
+from ...core.tiles.tilemap import classify
+from . import watch
+from .cell_mesh import update_cell_mesh
+from .colliders import colliders_of, layer_names, triangles_over
+from .placement import cell_at, world_matrix
+from .storage import grid_of, layers_of, listed_tiles
+
+
+@dataclass
+class Memory:
+    """What spares a tilemap needless work. It holds no Blender data, and is checked against the file before use."""
+
+    packed: str = ""
+    rooms: TileRooms | None = None
+    stamp: str = ""
+    """A short stand-in for ``packed``."""
+    announced: TileRooms | None = None
+    """The rooms that subscribers last heard of."""
+    walls: tuple[Any, ...] = ()
+    """All that the rooms were found from."""
+    placing: tuple[Any, ...] = ()
+    """Where the map and its colliders were when ``covered`` was worked out."""
+    colliders: set[int] = field(default_factory=set)
+    covered: Array | None = None
+
+    def keep(self, packed: str, rooms: TileRooms | None) -> None:
+        self.packed, self.rooms, self.walls = packed, rooms, ()
+        self.stamp = blake2b(packed.encode(), digest_size=8).hexdigest()
+
+
+def last_found(tilemap: Object) -> TileRooms | None:
+    """The rooms as they are stored. This changes nothing in the file, so drawing code may call it."""
+    return _memory(tilemap).rooms
+
+
+def refresh(context: Context, tilemap: Object) -> TileRooms:
+    """Bring a tilemap's rooms up to date at once. Subscribers hear of it at the end of the step."""
+    with watch.paused():
+        depsgraph = context.evaluated_depsgraph_get()
+    with about(tilemap.name):
+        rooms = update(tilemap, depsgraph)
+    if _memory(tilemap).announced is not rooms:
+        tilemap.update_tag()
+    return rooms
+
+
+def update(tilemap: Object, depsgraph: Depsgraph) -> TileRooms:
+    """Find the rooms again if the walls have changed. On an error they stay as they were, and ``problem`` says why."""
+    settings = tilemap.hammerite.tilemap
+    try:
+        memory = _memory(tilemap)
+        rooms = _current_rooms(tilemap, memory, depsgraph)
+    except HammeriteError as error:
+        _put(settings, problem=str(error))
+        raise
+    missing = [name for name in layer_names(tilemap) if name not in bpy.data.collections]
+    _put(settings, closed=rooms.closed, problem=f'Wall Layers: there is no collection "{missing[0]}"' if missing else "")
+    for readout in settings.readouts:
+        present = readout.object and readout.object.name in depsgraph.scene.objects
+        room = rooms.room_at(cell_at(tilemap, world_matrix(readout.object).translation[:])) if present else None
+        _put(readout, room_id=room.id if room else 0, room_area=room.area if room else 0)
+    update_cell_mesh(tilemap, rooms, memory.stamp)
+    return rooms
+
+
+def take_news(tilemap: Object) -> bool:
+    """Whether the rooms have changed since this was last asked."""
+    memory = _memory(tilemap)
+    before, memory.announced = memory.announced, memory.rooms
+    return memory.rooms is not None and (before is None or not before.matches(memory.rooms))
+
+
+def _memory(tilemap: Object) -> Memory:
+    packed = tilemap.hammerite.tilemap.packed_rooms
+    memory = watch.memories.get(tilemap.session_uid) or Memory()
+    if memory.packed != packed:
+        memory.keep(packed, unpack_rooms(packed) if packed else None)
+    if tilemap.session_uid not in watch.memories:
+        memory.announced, watch.memories[tilemap.session_uid] = memory.rooms, memory
+    return memory
+
+
+def _current_rooms(tilemap: Object, memory: Memory, depsgraph: Depsgraph) -> TileRooms:
+    settings, grid = tilemap.hammerite.tilemap, grid_of(tilemap)
+    colliders = colliders_of(tilemap, depsgraph.view_layer)
+    placing = (grid, [(key, world_matrix(obj)) for key, obj in colliders.items()], colliders and world_matrix(tilemap) or None)
+    if placing != memory.placing:
+        covered = covered_cells(grid, triangles_over(tilemap, colliders, depsgraph)) if colliders else None
+        if not np.array_equal(covered, memory.covered):  # type: ignore[arg-type]
+            memory.walls = ()
+        memory.placing, memory.colliders, memory.covered = placing, set(colliders), covered
+
+    lists = ("wall_tiles", "solid") if settings.solid_tiles else ("wall_tiles",)
+    walls = (grid, settings.empty_is_outside, [getattr(settings, name) for name in lists], [layer.tiles for layer in settings.layers])
+    rooms = memory.rooms
+    if rooms is None or walls != memory.walls:
+        spans = tuple(span for name in lists for span in listed_tiles(tilemap, name))
+        kinds = classify(grid, layers_of(tilemap), spans, settings.empty_is_outside, memory.covered)
+        if rooms is None or rooms.grid != grid or not np.array_equal(kinds, rooms.kinds):
+            rooms = find_rooms(grid, kinds, rooms)
+            memory.keep(pack_rooms(rooms), rooms)
+            settings.packed_rooms = memory.packed
+        memory.walls = walls
+    return rooms
+
+
+def _put(group: Any, **values: object) -> None:
+    """Set only what differs, because each write has Blender update the scene again."""
+    for name, value in values.items():
+        if getattr(group, name) != value:
+            setattr(group, name, value)

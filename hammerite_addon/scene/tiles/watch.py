@@ -1,0 +1,145 @@
+"""Looks at tilemaps at the end of each step, which is when Blender has updated the scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Object, Scene
+
+from ...core.errors import HammeriteError
+from . import events
+
+if TYPE_CHECKING:
+    from .rooms import Memory
+
+_DRAG_POLL_SECONDS = 0.1
+
+memories: dict[int, Memory] = {}
+"""By the tilemap's session id."""
+
+
+@dataclass
+class _Watch:
+    known: dict[int, tuple[str, str | None]] | None = None
+    """The name and library of each tilemap in the file, by session id. None when they have to be looked for."""
+    paused: bool = False
+
+
+_watch = _Watch()
+
+
+def is_tilemap(obj: Object | None) -> bool:
+    return obj is not None and obj.hammerite.kind == "TILEMAP"
+
+
+def tilemaps_in(scene: Scene) -> list[Object]:
+    """The scene's tilemaps as of its last update, without going through its objects."""
+    if _watch.known is not None:
+        found = [bpy.data.objects.get(key) for key in _watch.known.values()]
+        if all(is_tilemap(obj) and obj.session_uid in _watch.known for obj in found):
+            return [obj for obj in found if obj.name in scene.objects]
+    found = [obj for obj in bpy.data.objects if is_tilemap(obj)]
+    _watch.known = {obj.session_uid: (obj.name, obj.library and obj.library.filepath) for obj in found}
+    for gone in memories.keys() - _watch.known.keys():
+        del memories[gone]
+    return [obj for obj in found if obj.name in scene.objects]
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Updates of the scene within this block do not end a step."""
+    before, _watch.paused = _watch.paused, True
+    try:
+        yield
+    finally:
+        _watch.paused = before
+
+
+@persistent
+def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
+    if depsgraph.mode != "VIEWPORT":
+        return
+    if depsgraph.id_type_updated("OBJECT"):
+        _note_changes([update.id.original for update in depsgraph.updates if isinstance(update.id, Object)])
+    if not _watch.paused and tilemaps_in(scene):
+        if not _is_dragging():
+            _end_step(scene, depsgraph)
+        elif not bpy.app.timers.is_registered(_after_drag):
+            bpy.app.timers.register(_after_drag, first_interval=_DRAG_POLL_SECONDS)
+
+
+def _note_changes(objects: list[Object]) -> None:
+    if _watch.known is not None and any(is_tilemap(obj) and obj.session_uid not in _watch.known for obj in objects):
+        _watch.known = None
+    for memory in memories.values():
+        if memory.colliders and any(obj.session_uid in memory.colliders for obj in objects):
+            memory.placing = ()
+
+
+def _is_dragging() -> bool:
+    """A drag is one step, or a wall swept across the map would split and join rooms all the way, and lose their ids."""
+    windows = bpy.context.window_manager.windows
+    return any(running.bl_idname.startswith("TRANSFORM_OT") for window in windows for running in window.modal_operators)
+
+
+def _after_drag() -> float | None:
+    if _is_dragging():
+        return _DRAG_POLL_SECONDS
+    for tilemap in tilemaps_in(bpy.context.scene):
+        tilemap.update_tag()
+    return None
+
+
+def _end_step(scene: Scene, depsgraph: Depsgraph) -> None:
+    from . import rooms
+
+    changed = []
+    with paused():
+        for tilemap in tilemaps_in(scene):
+            # The tilemap's ``problem`` holds the message.
+            with suppress(HammeriteError):
+                rooms.update(tilemap, depsgraph)
+                if rooms.take_news(tilemap):
+                    changed.append(tilemap)
+        for tilemap in changed:
+            # A subscriber may have deleted it.
+            with suppress(ReferenceError):
+                events.send_changed(tilemap)
+
+
+@persistent
+def _after_undo(*_arguments: object) -> None:
+    _watch.known = None
+    for memory in memories.values():
+        memory.placing = ()
+
+
+@persistent
+def _forget(*_arguments: object) -> None:
+    _watch.known = None
+    memories.clear()
+
+
+def _stop() -> None:
+    _forget()
+    events.clear()
+    if bpy.app.timers.is_registered(_after_drag):
+        bpy.app.timers.unregister(_after_drag)
+
+
+def register(undo: ExitStack) -> None:
+    undo.callback(_stop)
+
+
+HANDLERS = (
+    ("depsgraph_update_post", _after_update),
+    ("frame_change_post", _after_update),
+    ("undo_post", _after_undo),
+    ("redo_post", _after_undo),
+    ("load_post", _forget),
+)
