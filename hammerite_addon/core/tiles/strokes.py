@@ -1,4 +1,4 @@
-"""The cells that each way of painting covers. Each returns (n, 2) cells, all on the map."""
+"""The cells that each way of painting covers. They come as (n, 2) arrays, and are all on the map."""
 
 import numpy as np
 
@@ -7,6 +7,28 @@ from .bands import Kind
 from .grid import Cell, Grid
 from .rooms import find_rooms
 from .tilemap import TILE_BITS
+
+
+class Stroke:
+    """One drag of the mouse, whose kind is ``DRAW``, ``LINE``, ``RECTANGLE`` or ``FILL``."""
+
+    def __init__(self, grid: Grid, tiles: Array, kind: str, start: Cell, filled: bool = False) -> None:
+        self._grid, self._kind, self._filled = grid, kind, filled
+        self._start = self._end = start
+        self.cells = flood(grid, tiles, start) if kind == "FILL" else line(grid, start, start)
+
+    def reach(self, cell: Cell) -> bool:
+        """Drag on to a cell. Return whether that may have changed the stroke."""
+        if cell == self._end or self._kind == "FILL":
+            return False
+        if self._kind == "DRAW":
+            self.cells = np.unique(np.concatenate([self.cells, line(self._grid, self._end, cell)]), axis=0)
+        elif self._kind == "LINE":
+            self.cells = line(self._grid, self._start, cell)
+        else:
+            self.cells = rectangle(self._grid, self._start, cell, self._filled)
+        self._end = cell
+        return True
 
 
 def line(grid: Grid, start: Cell, end: Cell) -> Array:

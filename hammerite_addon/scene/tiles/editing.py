@@ -104,9 +104,8 @@ def remove_tileset(tilemap: Object) -> None:
     settings.active_tileset = min(settings.active_tileset, len(settings.tilesets) - 1)
 
 
-def add_readout(tilemap: Object, obj: Object) -> None:
+def add_readout(tilemap: Object, obj: Object | None) -> None:
     """Keep the id and area of the room that an object stands in where drivers can read them."""
     readouts = tilemap.hammerite.tilemap.readouts
     if all(readout.object != obj for readout in readouts):
-        readout = readouts.add()
-        readout.name, readout.object = obj.name, obj
+        readouts.add().object = obj

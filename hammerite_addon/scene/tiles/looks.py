@@ -61,6 +61,25 @@ def plain_colours(tilemap: Object, numbers: Array) -> Array:
     return colours * (0.85 + 0.25 * hues(numbers))
 
 
+def thumbnails(tilemap: Object, numbers: list[int], size: int) -> Array:
+    """(tiles, size, size, 4) pixels, from the bottom row up."""
+    pictures = np.ones((len(numbers), size, size, 4), np.float32)
+    pictures[..., :3] = plain_colours(tilemap, np.array(numbers, np.int64))[:, None, None]
+    sheets: dict[Image, Array] = {}
+    for number, frame in frames(tilemap, numbers).items():
+        if frame.image not in sheets:
+            sheets[frame.image] = np.empty((*frame.image.size[:][::-1], frame.image.channels), np.float32)
+            frame.image.pixels.foreach_get(sheets[frame.image].ravel())
+        left, top, width, height = frame.box
+        steps = (np.arange(size) + 0.5) / size
+        rows, columns = (top + steps[::-1] * height).astype(int), (left + steps * width).astype(int)
+        picture = sheets[frame.image][::-1].take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+        if picture.shape[2] == 4:
+            clear = (np.rint(picture[..., :3] * 255) == (frame.transparent or -1)).all(axis=2)
+            pictures[numbers.index(number)] = picture * ((picture[..., 3] > 0) & ~clear)[..., None]
+    return pictures
+
+
 def tiles_or_none(tilemap: Object, setting: str) -> Spans:
     """For drawing, which goes on while a list has a mistake in it."""
     try:

@@ -35,6 +35,13 @@ def _changed(settings: PropertyGroup, _context: Context) -> None:
     settings.id_data.update_tag()
 
 
+def _object_chosen(readout: PropertyGroup, context: Context) -> None:
+    """Drivers find a readout by this name, which stays if the object is renamed."""
+    if readout.object:
+        readout.name = readout.object.name
+    _changed(readout, context)
+
+
 class TileLayer(PropertyGroup):
     tiles: StringProperty(name="Tiles", description="The layer's cells, packed", update=_changed, options={"HIDDEN"})
     visible: BoolProperty(name="Visible", description="Draw this layer. Hidden layers still make walls", default=True)
@@ -60,7 +67,7 @@ class TilesetSettings(PropertyGroup):
 
 
 class RoomReadout(PropertyGroup):
-    object: PointerProperty(name="Object", description="The object whose room is read", type=bpy.types.Object, update=_changed)
+    object: PointerProperty(name="Object", description="The object whose room is read", type=bpy.types.Object, update=_object_chosen)
     room_id: IntProperty(name="Room Id", description="The id of the room that the object stands in, or 0 in none", update=_changed)
     room_area: IntProperty(name="Room Area", description="The cells in the room that the object stands in, or 0 in none", update=_changed)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import ID, Depsgraph, Object, Scene
 
 from ...core.errors import HammeriteError
 from . import events
@@ -37,6 +37,11 @@ def is_tilemap(obj: Object | None) -> bool:
     return obj is not None and obj.hammerite.kind == "TILEMAP"
 
 
+def lookup_key(data: ID) -> tuple[str, str | None]:
+    """What finds this data again in ``bpy.data``, even if linked data has the same name."""
+    return data.name, data.library.filepath if data.library else None
+
+
 def tilemaps_in(scene: Scene) -> list[Object]:
     """The scene's tilemaps as of its last update, without going through its objects."""
     if _watch.known is not None:
@@ -44,7 +49,7 @@ def tilemaps_in(scene: Scene) -> list[Object]:
         if all(is_tilemap(obj) and obj.session_uid in _watch.known for obj in found):
             return [obj for obj in found if obj.name in scene.objects]
     found = [obj for obj in bpy.data.objects if is_tilemap(obj)]
-    _watch.known = {obj.session_uid: (obj.name, obj.library and obj.library.filepath) for obj in found}
+    _watch.known = {obj.session_uid: lookup_key(obj) for obj in found}
     for gone in memories.keys() - _watch.known.keys():
         del memories[gone]
     return [obj for obj in found if obj.name in scene.objects]

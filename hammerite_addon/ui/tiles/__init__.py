@@ -5,4 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    return []
+    from . import lists, operators, overlay, paint, palette, panels
+
+    return [palette, operators, lists, paint, panels, overlay]

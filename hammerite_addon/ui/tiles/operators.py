@@ -1,0 +1,128 @@
+"""Operators that make a tilemap, refresh it or raise it."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import EnumProperty, FloatProperty, IntVectorProperty, StringProperty
+from bpy.types import Context, Event, FileHandler, Menu, Object, Operator
+from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
+
+from ...scene.tiles.properties import SHAPES, STAGGER_AXES, STAGGER_INDICES
+from .base import OnTilemap, Reporting
+
+
+class MakesTilemap(Reporting):
+    cell_size: FloatProperty(
+        name="Cell Size", description="From one side of a cell to the opposite side", default=1, min=0.001, max=1000, unit="LENGTH"
+    )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.mode == "OBJECT"
+
+
+class HAMMERITE_OT_add_tilemap(MakesTilemap, Operator):
+    """Add a grid to paint tiles on, whose walls make rooms"""
+
+    bl_idname = "hammerite.add_tilemap"
+    bl_label = "Tilemap"
+
+    size: IntVectorProperty(name="Size", description="Columns and rows", size=2, default=(32, 32), min=1, soft_max=256, subtype="XYZ")
+    shape: EnumProperty(name="Shape", description="The shape of the cells", items=SHAPES)
+    stagger_axis: EnumProperty(name="Stagger", description="What is shifted", items=STAGGER_AXES)
+    stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES)
+
+    def act(self, context: Context) -> None:
+        from ...core.tiles.grid import Grid, Shape, regular_cell_size
+        from ...scene.tiles.creating import add_tilemap
+
+        shape, columns = Shape(self.shape), self.stagger_axis == "X"
+        cell_size = regular_cell_size(shape, columns, self.cell_size)
+        add_tilemap(context, Grid(self.size[:], (0, 0), shape, columns, self.stagger_index == "EVEN", cell_size))
+
+    def draw(self, _context: Context) -> None:
+        self.layout.use_property_split = True
+        staggering = ("stagger_axis", "stagger_index") if self.shape in ("HEX", "STAGGERED") else ()
+        for name in ("shape", *staggering, "size", "cell_size"):
+            self.layout.prop(self, name)
+
+
+class HAMMERITE_OT_import_tiled(MakesTilemap, ImportHelper, Operator):
+    """Make a tilemap from a map of the Tiled editor"""
+
+    bl_idname = "hammerite.import_tiled"
+    bl_label = "Import Tiled Map"
+
+    filter_glob: StringProperty(default="*.tmx;*.tmj;*.json", options={"HIDDEN"})
+
+    def invoke(self, context: Context, _event: Event) -> set[str]:
+        return self.invoke_popup(context)
+
+    def act(self, context: Context) -> None:
+        from ...scene.tiles.creating import import_tiled
+
+        tilemap = import_tiled(context, Path(bpy.path.abspath(self.filepath)), self.cell_size)
+        self.report({"INFO"}, _closed_rooms(tilemap))
+
+
+class HAMMERITE_FH_tiled(FileHandler):
+    bl_label = "Tiled Map"
+    bl_import_operator = HAMMERITE_OT_import_tiled.bl_idname
+    bl_file_extensions = ".tmx;.tmj"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return poll_file_object_drop(context)
+
+
+class HAMMERITE_OT_refresh_tile_rooms(OnTilemap, Operator):
+    """Find the active tilemap's rooms now"""
+
+    bl_idname = "hammerite.refresh_tile_rooms"
+    bl_label = "Refresh Tile Rooms"
+
+    def act(self, context: Context) -> None:
+        settings = context.active_object.hammerite.tilemap
+        settings.refresh()
+        self.report({"WARNING" if settings.problem else "INFO"}, settings.problem or _closed_rooms(context.active_object))
+
+
+class HAMMERITE_OT_raise_tilemap(OnTilemap, Operator):
+    """Turn the tilemap's rooms into air brushes, and its doorways into named openings with doors.
+    Raising again updates them"""
+
+    bl_idname = "hammerite.raise_tilemap"
+    bl_label = "Raise to 3D"
+
+    height: FloatProperty(
+        name="Height", description="The height of the rooms; by default the tilemap's own", default=3, min=0.01, unit="LENGTH", options={"SKIP_SAVE"}
+    )
+
+    def act(self, context: Context) -> None:
+        from ...scene.tiles.raising import raise_tilemap
+
+        tilemap = context.active_object
+        if self.properties.is_property_set("height"):
+            tilemap.hammerite.tilemap.height = self.height
+        self.height = tilemap.hammerite.tilemap.height
+        rooms, doorways = raise_tilemap(context, tilemap)
+        self.report({"INFO"}, f"{tilemap.name} is raised. Rooms: {rooms}, doorways: {doorways}")
+
+
+def _closed_rooms(tilemap: Object) -> str:
+    closed = tilemap.hammerite.tilemap.closed
+    return f"{tilemap.name} has {closed} closed {'room' if closed == 1 else 'rooms'}"
+
+
+def _draw_import(menu: Menu, _context: Context) -> None:
+    menu.layout.operator(HAMMERITE_OT_import_tiled.bl_idname, text="Tiled Map (.tmx/.tmj/.json)")
+
+
+CLASSES = (
+    HAMMERITE_OT_add_tilemap,
+    HAMMERITE_OT_import_tiled,
+    HAMMERITE_FH_tiled,
+    HAMMERITE_OT_refresh_tile_rooms,
+    HAMMERITE_OT_raise_tilemap,
+)
+MENUS = ((bpy.types.TOPBAR_MT_file_import, _draw_import),)

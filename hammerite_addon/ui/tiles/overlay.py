@@ -1,0 +1,34 @@
+"""Has the viewport draw the scene's tilemaps."""
+
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import bpy
+from bpy.types import SpaceView3D
+
+from ...core.errors import HammeriteError
+from ...scene.tiles.watch import tilemaps_in
+
+previews: dict[int, tuple[Any, int | None]] = {}
+"""The cells and tile of a stroke that is under way, by the tilemap's session id."""
+
+_drawings: dict[int, Any] = {}
+
+
+def _draw() -> None:
+    context = bpy.context
+    shown = {tilemap.session_uid: tilemap for tilemap in tilemaps_in(context.scene)}
+    for gone in _drawings.keys() - shown.keys():
+        del _drawings[gone]
+    for key, tilemap in shown.items():
+        from .drawing import Drawing
+
+        if tilemap.visible_get(viewport=context.space_data):
+            # The panel shows what is wrong with a map that cannot be read.
+            with suppress(HammeriteError):
+                _drawings.setdefault(key, Drawing()).draw(context, tilemap, previews.get(key))
+
+
+def register(undo: ExitStack) -> None:
+    undo.callback(SpaceView3D.draw_handler_remove, SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"), "WINDOW")
+    undo.callback(_drawings.clear)
