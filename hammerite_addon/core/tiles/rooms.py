@@ -74,7 +74,13 @@ class TileRooms:
         """Whether both have the same walls, and the same rooms under the same ids."""
         if self is other:
             return True
-        arrays = (self.grid.first, other.grid.first), (self.id, other.id), (self.open, other.open), (self.area, other.area), (self.kinds, other.kinds)
+        arrays = (
+            (self.grid.first, other.grid.first),
+            (self.id, other.id),
+            (self.open, other.open),
+            (self.area, other.area),
+            (self.kinds, other.kinds),
+        )
         return all(np.array_equal(*pair) for pair in arrays)
 
     def runs(self) -> tuple[Array, Array]:

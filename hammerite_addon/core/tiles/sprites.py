@@ -10,7 +10,9 @@ _CORNERS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])
 """Of an image, whose rows run down."""
 
 
-def sprites(grid: Grid, cell_pixels: tuple[int, int], cells: Array, tiles: Array, boxes: Array, offsets: Array) -> tuple[Array, Array]:
+def sprites(
+    grid: Grid, cell_pixels: tuple[int, int], cells: Array, tiles: Array, boxes: Array, offsets: Array
+) -> tuple[Array, Array]:
     """The four corners of each tile's image: in the map's space, and in pixels from the image's top left.
 
     ``boxes`` are (left, top, width, height) in the image. As in Tiled, an image larger than its cell keeps to the

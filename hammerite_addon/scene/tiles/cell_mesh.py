@@ -67,5 +67,7 @@ def _lay_out(mesh: Mesh, grid: Grid) -> None:
 
 
 def _write(mesh: Mesh, name: str, values: Array) -> None:
-    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, "BOOLEAN" if values.dtype == bool else "INT", "FACE")
+    attribute = mesh.attributes.get(name) or mesh.attributes.new(
+        name, "BOOLEAN" if values.dtype == bool else "INT", "FACE"
+    )
     attribute.data.foreach_set("value", values.ravel())

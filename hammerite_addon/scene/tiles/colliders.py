@@ -43,7 +43,9 @@ def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Dep
         parts += [
             _triangles(instance.object, to_map @ instance.matrix_world)
             for instance in depsgraph.object_instances
-            if instance.is_instance and instance.parent.original.session_uid in colliders and not _moves(instance.object.original)
+            if instance.is_instance
+            and instance.parent.original.session_uid in colliders
+            and not _moves(instance.object.original)
         ]
     return np.concatenate([np.empty((0, 3, 2)), *parts])
 

@@ -24,7 +24,9 @@ def layer_at(tilemap: Object, index: int | None = None) -> TileLayer:
     settings = tilemap.hammerite.tilemap
     index = settings.active_layer if index is None else index
     if not 0 <= index < len(settings.layers):
-        raise HammeriteError(f"{tilemap.name} has no layer {index}" if settings.layers else f"{tilemap.name} has no layers")
+        raise HammeriteError(
+            f"{tilemap.name} has no layer {index}" if settings.layers else f"{tilemap.name} has no layers"
+        )
     return settings.layers[index]
 
 
@@ -52,14 +54,16 @@ def paint(tilemap: Object, cells: Sequence[Cell] | Array, tile: int | None, laye
 def toggle_tile(tilemap: Object, setting: str, tile: int) -> None:
     """Add a tile to ``solid``, ``wall_tiles`` or ``door_tiles``, or take it out."""
     with about(tilemap.name):
-        setattr(tilemap.hammerite.tilemap, setting, numbers.spell(numbers.toggled(listed_tiles(tilemap, setting), tile)))
+        setattr(
+            tilemap.hammerite.tilemap, setting, numbers.spell(numbers.toggled(listed_tiles(tilemap, setting), tile))
+        )
 
 
 def add_layer(tilemap: Object, name: str = "") -> None:
     settings = tilemap.hammerite.tilemap
     with about(tilemap.name):
         check_size(settings.size[0], settings.size[1], len(settings.layers) + 1)
-    settings.layers.add().name = name or f"Layer {len(settings.layers)}"
+    settings.layers.add().name = name or f"Layer {len(settings.layers) + 1}"
     settings.active_layer = len(settings.layers) - 1
 
 
@@ -77,13 +81,22 @@ def move_layer(tilemap: Object, by: int) -> None:
     settings.active_layer = place
 
 
-def add_tileset(tilemap: Object, name: str, image: Image | None = None, tile_size: tuple[int, int] = (32, 32), margin: int = 0, spacing: int = 0) -> None:
+def add_tileset(
+    tilemap: Object,
+    name: str,
+    image: Image | None = None,
+    tile_size: tuple[int, int] = (32, 32),
+    margin: int = 0,
+    spacing: int = 0,
+) -> None:
     """Add the tiles of a sheet, or plain coloured ones, at the next free multiple of 100."""
     settings = tilemap.hammerite.tilemap
     first = max((next_first(tileset.first, tileset.count) for tileset in settings.tilesets), default=0)
     count = _PLAIN_TILES
     if image:
-        columns, rows = (sheet_tiles(pixels, tile, margin, spacing) for pixels, tile in zip(image.size[:], tile_size, strict=True))
+        columns, rows = (
+            sheet_tiles(pixels, tile, margin, spacing) for pixels, tile in zip(image.size[:], tile_size, strict=True)
+        )
         count = columns * rows
     if not count:
         raise HammeriteError(f"{name}: the image holds no tile of {tile_size[0]} × {tile_size[1]} pixels")

@@ -14,7 +14,7 @@ from ...core.tiles.sprites import hues
 from ...core.tiles.tilemap import listed, sheet_tiles
 from .storage import listed_tiles
 
-_ROLE_COLOURS = {"wall_tiles": (0.55, 0.36, 0.22), "solid": (0.2, 0.21, 0.25), "door_tiles": (0.9, 0.55, 0.15)}
+_ROLE_COLOURS = {"wall_tiles": (0.55, 0.36, 0.22), "solid": (0.29, 0.33, 0.47), "door_tiles": (0.9, 0.55, 0.15)}
 """A later role shows over an earlier one."""
 
 
@@ -46,7 +46,9 @@ def frames(tilemap: Object, numbers: list[int]) -> dict[int, Frame]:
         for index in own:
             if (picture := pictures.get(index)) and all(whole := picture.image.size[:]):
                 left, top, *size = picture.box
-                found[first + index] = Frame(picture.image, (left, top, size[0] or whole[0], size[1] or whole[1]), offset, key)
+                found[first + index] = Frame(
+                    picture.image, (left, top, size[0] or whole[0], size[1] or whole[1]), offset, key
+                )
             elif index < columns * rows:
                 left, top = margin + index % columns * (width + spacing), margin + index // columns * (height + spacing)
                 found[first + index] = Frame(image, (left, top, width, height), offset, key)

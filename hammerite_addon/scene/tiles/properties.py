@@ -45,7 +45,9 @@ def _object_chosen(readout: PropertyGroup, context: Context) -> None:
 class TileLayer(PropertyGroup):
     tiles: StringProperty(name="Tiles", description="The layer's cells, packed", update=_changed, options={"HIDDEN"})
     visible: BoolProperty(name="Visible", description="Draw this layer. Hidden layers still make walls", default=True)
-    opacity: FloatProperty(name="Opacity", description="How strongly this layer is drawn", default=1, min=0, max=1, subtype="FACTOR")
+    opacity: FloatProperty(
+        name="Opacity", description="How strongly this layer is drawn", default=1, min=0, max=1, subtype="FACTOR"
+    )
 
 
 class TilePicture(PropertyGroup):
@@ -58,7 +60,9 @@ class TilesetSettings(PropertyGroup):
     first: IntProperty(name="First Tile", description="The number of this tileset's first tile", min=0, max=MAX_TILES)
     count: IntProperty(name="Tiles", description="How many tiles it has", default=8, min=0, max=MAX_TILES)
     image: PointerProperty(name="Image", description="The sheet that holds its tiles", type=bpy.types.Image)
-    tile_size: IntVectorProperty(name="Tile Size", description="One tile of the sheet", size=2, default=(32, 32), min=1, subtype="XYZ")
+    tile_size: IntVectorProperty(
+        name="Tile Size", description="One tile of the sheet", size=2, default=(32, 32), min=1, subtype="XYZ"
+    )
     margin: IntProperty(name="Margin", description="The border around the sheet's tiles", min=0, subtype="PIXEL")
     spacing: IntProperty(name="Spacing", description="The gap between the sheet's tiles", min=0, subtype="PIXEL")
     offset: IntVectorProperty(name="Offset", description="Pixels right and down to draw its tiles", size=2)
@@ -67,9 +71,15 @@ class TilesetSettings(PropertyGroup):
 
 
 class RoomReadout(PropertyGroup):
-    object: PointerProperty(name="Object", description="The object whose room is read", type=bpy.types.Object, update=_object_chosen)
-    room_id: IntProperty(name="Room Id", description="The id of the room that the object stands in, or 0 in none", update=_changed)
-    room_area: IntProperty(name="Room Area", description="The cells in the room that the object stands in, or 0 in none", update=_changed)
+    object: PointerProperty(
+        name="Object", description="The object whose room is read", type=bpy.types.Object, update=_object_chosen
+    )
+    room_id: IntProperty(
+        name="Room Id", description="The id of the room that the object stands in, or 0 in none", update=_changed
+    )
+    room_area: IntProperty(
+        name="Room Area", description="The cells in the room that the object stands in, or 0 in none", update=_changed
+    )
 
 
 class RaisedPart(PropertyGroup):
@@ -100,7 +110,9 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         description="A cell with no tile on any layer is outside, so a room beside it is open",
         update=_changed,
     )
-    message: StringProperty(name="Message", description="Sent to listening scripts, with this tilemap, when its rooms change")
+    message: StringProperty(
+        name="Message", description="Sent to listening scripts, with this tilemap, when its rooms change"
+    )
     show: BoolProperty(name="Show Rooms", description="Tint each closed room its own colour")
 
     closed: IntProperty(name="Closed", description="How many rooms are not open to the outside", update=_changed)
@@ -118,19 +130,51 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
     stagger_axis: EnumProperty(name="Stagger", description="What is shifted", items=STAGGER_AXES, update=_changed)
     stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES, update=_changed)
     size: IntVectorProperty(
-        name="Size", description="Columns and rows", size=2, default=(32, 32), min=1, max=MAX_CELLS, soft_max=256, subtype="XYZ", update=_changed
+        name="Size",
+        description="Columns and rows",
+        size=2,
+        default=(32, 32),
+        min=1,
+        max=MAX_CELLS,
+        soft_max=256,
+        subtype="XYZ",
+        update=_changed,
     )
     first_cell: IntVectorProperty(
-        name="First Cell", description="The column and row of the top left cell", size=2, min=-MAX_COORDINATE, max=MAX_COORDINATE, subtype="XYZ", update=_changed
+        name="First Cell",
+        description="The column and row of the top left cell",
+        size=2,
+        min=-MAX_COORDINATE,
+        max=MAX_COORDINATE,
+        subtype="XYZ",
+        update=_changed,
     )
     cell_size: FloatVectorProperty(
-        name="Cell Size", description="The width and depth of one cell", size=2, default=(1, 1), min=1e-4, max=1e6, subtype="XYZ_LENGTH", update=_changed
+        name="Cell Size",
+        description="The width and depth of one cell",
+        size=2,
+        default=(1, 1),
+        min=1e-4,
+        max=1e6,
+        subtype="XYZ_LENGTH",
+        update=_changed,
     )
     hex_side: FloatProperty(
-        name="Hex Side", description="The length of a hex's straight sides, as a share of its size from point to point", default=0.5, min=0.05, max=0.95, subtype="FACTOR", update=_changed
+        name="Hex Side",
+        description="The length of a hex's straight sides, as a share of its size from point to point",
+        default=0.5,
+        min=0.05,
+        max=0.95,
+        subtype="FACTOR",
+        update=_changed,
     )
     cell_pixels: IntVectorProperty(
-        name="Cell Pixels", description="How many pixels of a tile's image span one cell", size=2, default=(32, 32), min=1, subtype="XYZ"
+        name="Cell Pixels",
+        description="How many pixels of a tile's image span one cell",
+        size=2,
+        default=(32, 32),
+        min=1,
+        subtype="XYZ",
     )
 
     layers: CollectionProperty(type=TileLayer)
@@ -144,7 +188,9 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         description="Walls made of these tiles are raised as doorways, as Wall Tiles set into a solid wall are",
     )
     height: FloatProperty(name="Height", description="The height of raised rooms", default=3, min=0.01, unit="LENGTH")
-    door_height: FloatProperty(name="Door Height", description="The height of raised doorways", default=2.1, min=0.01, unit="LENGTH")
+    door_height: FloatProperty(
+        name="Door Height", description="The height of raised doorways", default=2.1, min=0.01, unit="LENGTH"
+    )
     raised: CollectionProperty(type=RaisedPart)
     packed_doorways: StringProperty(options={"HIDDEN"})
 

@@ -70,7 +70,9 @@ def update(tilemap: Object, depsgraph: Depsgraph) -> TileRooms:
         _put(settings, problem=str(error))
         raise
     missing = [name for name in layer_names(tilemap) if name not in bpy.data.collections]
-    _put(settings, closed=rooms.closed, problem=f'Wall Layers: there is no collection "{missing[0]}"' if missing else "")
+    _put(
+        settings, closed=rooms.closed, problem=f'Wall Layers: there is no collection "{missing[0]}"' if missing else ""
+    )
     for readout in settings.readouts:
         present = readout.object and readout.object.name in depsgraph.scene.objects
         room = rooms.room_at(cell_at(tilemap, world_matrix(readout.object).translation[:])) if present else None
@@ -99,7 +101,11 @@ def _memory(tilemap: Object) -> Memory:
 def _current_rooms(tilemap: Object, memory: Memory, depsgraph: Depsgraph) -> TileRooms:
     settings, grid = tilemap.hammerite.tilemap, grid_of(tilemap)
     colliders = colliders_of(tilemap, depsgraph.view_layer)
-    placing = (grid, [(key, world_matrix(obj)) for key, obj in colliders.items()], colliders and world_matrix(tilemap) or None)
+    placing = (
+        grid,
+        [(key, world_matrix(obj)) for key, obj in colliders.items()],
+        (colliders and world_matrix(tilemap)) or None,
+    )
     if placing != memory.placing:
         covered = covered_cells(grid, triangles_over(tilemap, colliders, depsgraph)) if colliders else None
         if not np.array_equal(covered, memory.covered):  # type: ignore[arg-type]
@@ -107,7 +113,12 @@ def _current_rooms(tilemap: Object, memory: Memory, depsgraph: Depsgraph) -> Til
         memory.placing, memory.colliders, memory.covered = placing, set(colliders), covered
 
     lists = ("wall_tiles", "solid") if settings.solid_tiles else ("wall_tiles",)
-    walls = (grid, settings.empty_is_outside, [getattr(settings, name) for name in lists], [layer.tiles for layer in settings.layers])
+    walls = (
+        grid,
+        settings.empty_is_outside,
+        [getattr(settings, name) for name in lists],
+        [layer.tiles for layer in settings.layers],
+    )
     rooms = memory.rooms
     if rooms is None or walls != memory.walls:
         spans = tuple(span for name in lists for span in listed_tiles(tilemap, name))

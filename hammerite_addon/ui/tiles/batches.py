@@ -75,7 +75,9 @@ def tile_cells(tilemap: Object, grid: Grid, cells: Array, tiles: Array) -> list[
     for sheet, rows in sheets.items():
         own = order[flags(np.array(rows), len(numbers))[which[order]]]
         box = boxes[which[own]]
-        points, pixels = sprites(grid, tilemap.hammerite.tilemap.cell_pixels[:], cells[own], tiles[own], box, offsets[which[own]])
+        points, pixels = sprites(
+            grid, tilemap.hammerite.tilemap.cell_pixels[:], cells[own], tiles[own], box, offsets[which[own]]
+        )
         batch = _batch("TRIS", points, value=np.pad(pixels, ((0, 0), (0, 0), (0, 2))), box=box[:, None])
         pieces.append(Piece(batch, *sheet))
     return pieces

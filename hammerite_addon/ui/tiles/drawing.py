@@ -71,7 +71,9 @@ class Drawing:
         gpu.state.depth_test_set("NONE")
         gpu.state.blend_set("NONE")
 
-    def _passes(self, context: Context, tilemap: Object, preview: tuple[Array, int | None] | None) -> Iterator[tuple[list[Piece], float]]:
+    def _passes(
+        self, context: Context, tilemap: Object, preview: tuple[Array, int | None] | None
+    ) -> Iterator[tuple[list[Piece], float]]:
         """What to draw, from the bottom up, and how opaque."""
         settings, grid = tilemap.hammerite.tilemap, grid_of(tilemap)
         if (look := (grid, look_of(tilemap))) != self._look:
@@ -89,7 +91,10 @@ class Drawing:
             def tints(cells: Array, ids: Array) -> list[Piece]:
                 return flat_cells(grid, cells, np.pad(0.25 + 0.75 * hues(ids), ((0, 0), (0, 1)), constant_values=1))
 
-            yield self._sheets["rooms"].pieces(grid, rooms, lambda: rooms.spread(rooms.id * ~rooms.open), tints), _TINT_OPACITY
+            yield (
+                self._sheets["rooms"].pieces(grid, rooms, lambda: rooms.spread(rooms.id * ~rooms.open), tints),
+                _TINT_OPACITY,
+            )
 
         if preview:
             cells, tile = preview

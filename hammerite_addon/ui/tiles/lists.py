@@ -11,14 +11,34 @@ from .base import OnTilemap
 
 
 class HAMMERITE_UL_tile_layers(UIList):
-    def draw_item(self, _context: Context, layout: UILayout, _data: PropertyGroup, layer: PropertyGroup, *_rest: object) -> None:
+    def draw_item(
+        self,
+        _context: Context,
+        layout: UILayout,
+        _data: PropertyGroup,
+        layer: PropertyGroup,
+        _icon: int,
+        _owner: PropertyGroup,
+        _name: str,
+    ) -> None:
         layout.prop(layer, "name", text="", emboss=False)
         layout.prop(layer, "visible", text="", emboss=False, icon="HIDE_OFF" if layer.visible else "HIDE_ON")
 
 
 class HAMMERITE_UL_tilesets(UIList):
-    def draw_item(self, _context: Context, layout: UILayout, _data: PropertyGroup, tileset: PropertyGroup, *_rest: object) -> None:
-        layout.prop(tileset, "name", text="", emboss=False, icon="IMAGE_DATA" if tileset.image or tileset.pictures else "COLOR")
+    def draw_item(
+        self,
+        _context: Context,
+        layout: UILayout,
+        _data: PropertyGroup,
+        tileset: PropertyGroup,
+        _icon: int,
+        _owner: PropertyGroup,
+        _name: str,
+    ) -> None:
+        layout.prop(
+            tileset, "name", text="", emboss=False, icon="IMAGE_DATA" if tileset.image or tileset.pictures else "COLOR"
+        )
         numbers = layout.row()
         numbers.alignment, numbers.active = "RIGHT", False
         numbers.label(text=f"{tileset.first}-{tileset.first + tileset.count - 1}" if tileset.count else "")
@@ -59,7 +79,9 @@ class HAMMERITE_OT_add_tileset(OnTilemap, Operator):
     filepath: StringProperty(name="Image", subtype="FILE_PATH", options={"SKIP_SAVE"})
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
-    tile_size: IntVectorProperty(name="Tile Size", description="One tile, in pixels", size=2, default=(32, 32), min=1, subtype="XYZ")
+    tile_size: IntVectorProperty(
+        name="Tile Size", description="One tile, in pixels", size=2, default=(32, 32), min=1, subtype="XYZ"
+    )
     margin: IntProperty(name="Margin", description="The border around the tiles", min=0, subtype="PIXEL")
     spacing: IntProperty(name="Spacing", description="The gap between the tiles", min=0, subtype="PIXEL")
 

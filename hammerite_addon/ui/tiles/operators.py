@@ -13,7 +13,12 @@ from .base import OnTilemap, Reporting
 
 class MakesTilemap(Reporting):
     cell_size: FloatProperty(
-        name="Cell Size", description="From one side of a cell to the opposite side", default=1, min=0.001, max=1000, unit="LENGTH"
+        name="Cell Size",
+        description="From one side of a cell to the opposite side",
+        default=1,
+        min=0.001,
+        max=1000,
+        unit="LENGTH",
     )
 
     @classmethod
@@ -27,7 +32,9 @@ class HAMMERITE_OT_add_tilemap(MakesTilemap, Operator):
     bl_idname = "hammerite.add_tilemap"
     bl_label = "Tilemap"
 
-    size: IntVectorProperty(name="Size", description="Columns and rows", size=2, default=(32, 32), min=1, soft_max=256, subtype="XYZ")
+    size: IntVectorProperty(
+        name="Size", description="Columns and rows", size=2, default=(32, 32), min=1, soft_max=256, subtype="XYZ"
+    )
     shape: EnumProperty(name="Shape", description="The shape of the cells", items=SHAPES)
     stagger_axis: EnumProperty(name="Stagger", description="What is shifted", items=STAGGER_AXES)
     stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES)
@@ -84,7 +91,9 @@ class HAMMERITE_OT_refresh_tile_rooms(OnTilemap, Operator):
     def act(self, context: Context) -> None:
         settings = context.active_object.hammerite.tilemap
         settings.refresh()
-        self.report({"WARNING" if settings.problem else "INFO"}, settings.problem or _closed_rooms(context.active_object))
+        self.report(
+            {"WARNING" if settings.problem else "INFO"}, settings.problem or _closed_rooms(context.active_object)
+        )
 
 
 class HAMMERITE_OT_raise_tilemap(OnTilemap, Operator):
@@ -95,7 +104,12 @@ class HAMMERITE_OT_raise_tilemap(OnTilemap, Operator):
     bl_label = "Raise to 3D"
 
     height: FloatProperty(
-        name="Height", description="The height of the rooms; by default the tilemap's own", default=3, min=0.01, unit="LENGTH", options={"SKIP_SAVE"}
+        name="Height",
+        description="The height of the rooms; by default the tilemap's own",
+        default=3,
+        min=0.01,
+        unit="LENGTH",
+        options={"SKIP_SAVE"},
     )
 
     def act(self, context: Context) -> None:

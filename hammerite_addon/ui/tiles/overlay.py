@@ -30,5 +30,7 @@ def _draw() -> None:
 
 
 def register(undo: ExitStack) -> None:
-    undo.callback(SpaceView3D.draw_handler_remove, SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"), "WINDOW")
+    undo.callback(
+        SpaceView3D.draw_handler_remove, SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"), "WINDOW"
+    )
     undo.callback(_drawings.clear)

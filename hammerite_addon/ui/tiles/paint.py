@@ -48,7 +48,9 @@ class HAMMERITE_OT_paint_tiles(OnTilemap, Operator):
         if (cell := _cell_under(context, (event.mouse_x, event.mouse_y))) is None:
             return {"CANCELLED"}
         self._tile = None if self.erase or palette.stroke == "ERASE" else palette.tile
-        self._stroke = Stroke(grid, tiles, "DRAW" if palette.stroke == "ERASE" else palette.stroke, cell, palette.filled)
+        self._stroke = Stroke(
+            grid, tiles, "DRAW" if palette.stroke == "ERASE" else palette.stroke, cell, palette.filled
+        )
         self._preview(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -117,7 +119,11 @@ class TilePaintTool(WorkSpaceTool):
     bl_cursor = "PAINT_CROSS"
     bl_keymap = (
         ("hammerite.paint_tiles", {"type": "LEFTMOUSE", "value": "PRESS"}, None),
-        ("hammerite.paint_tiles", {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, {"properties": [("erase", True)]}),
+        (
+            "hammerite.paint_tiles",
+            {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True},
+            {"properties": [("erase", True)]},
+        ),
         ("hammerite.sample_tile", {"type": "LEFTMOUSE", "value": "PRESS", "shift": True}, None),
     )
 

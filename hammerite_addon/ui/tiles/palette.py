@@ -84,7 +84,9 @@ def draw_palette(layout: UILayout, context: Context, tilemap: Object) -> None:
         grid = layout.grid_flow(row_major=True, columns=_COLUMNS, even_columns=True, even_rows=True, align=True)
         grid.scale_x, grid.scale_y = 2, 1.3
         for tile, icon in zip(shown, icons.icons_of(tilemap, shown), strict=True):
-            button = grid.operator(HAMMERITE_OT_pick_tile.bl_idname, text="", icon_value=icon, depress=numbers.holds(chosen, tile))
+            button = grid.operator(
+                HAMMERITE_OT_pick_tile.bl_idname, text="", icon_value=icon, depress=numbers.holds(chosen, tile)
+            )
             button.tile = tile
         if pages > 1:
             layout.prop(palette, "page", text=f"Page (of {pages})")

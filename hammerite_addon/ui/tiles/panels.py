@@ -50,7 +50,9 @@ class HAMMERITE_PT_tile_palette(Section, Panel):
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.active_object.hammerite.tilemap
         row = layout.row()
-        row.template_list("HAMMERITE_UL_tilesets", "", settings, "tilesets", settings, "active_tileset", rows=2, maxrows=3)
+        row.template_list(
+            "HAMMERITE_UL_tilesets", "", settings, "tilesets", settings, "active_tileset", rows=2, maxrows=3
+        )
         buttons = row.column(align=True)
         buttons.operator("hammerite.add_tileset", text="", icon="ADD")
         buttons.operator("hammerite.remove_tileset", text="", icon="REMOVE")
@@ -64,7 +66,17 @@ class HAMMERITE_PT_tile_layers(Section, Panel):
 
     def draw(self, context: Context) -> None:
         settings, row = context.active_object.hammerite.tilemap, self.layout.row()
-        row.template_list("HAMMERITE_UL_tile_layers", "", settings, "layers", settings, "active_layer", rows=3, sort_reverse=True, sort_lock=True)
+        row.template_list(
+            "HAMMERITE_UL_tile_layers",
+            "",
+            settings,
+            "layers",
+            settings,
+            "active_layer",
+            rows=3,
+            sort_reverse=True,
+            sort_lock=True,
+        )
         buttons = row.column(align=True)
         for action, icon in (("ADD", "ADD"), ("REMOVE", "REMOVE"), ("UP", "TRIA_UP"), ("DOWN", "TRIA_DOWN")):
             buttons.operator("hammerite.edit_tile_layers", text="", icon=icon).action = action
@@ -120,7 +132,10 @@ class HAMMERITE_PT_tile_grid(Section, Panel):
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.active_object.hammerite.tilemap
         layout.use_property_split, layout.use_property_decorate = True, False
-        staggering = {"HEX": ("stagger_axis", "stagger_index", "hex_side"), "STAGGERED": ("stagger_axis", "stagger_index")}
+        staggering = {
+            "HEX": ("stagger_axis", "stagger_index", "hex_side"),
+            "STAGGERED": ("stagger_axis", "stagger_index"),
+        }
         for name in ("shape", *staggering.get(settings.shape, ()), "size", "first_cell", "cell_size", "cell_pixels"):
             layout.prop(settings, name)
 

@@ -135,9 +135,13 @@ def test_rooms_are_found_only_when_walls_change(house, settings, heard, monkeypa
     assert heard == []
 
 
-def test_the_message_carries_the_tilemap_past_a_failing_listener(house, settings, swallowed):
+def test_the_message_carries_the_tilemap_past_a_failing_listener(house, settings, capsys):
     senders = []
-    cancels = [settings.listen("Air", lambda _: 1 / 0), settings.listen("Air", senders.append), settings.listen("Heat", senders.append)]
+    cancels = [
+        settings.listen("Air", lambda _: 1 / 0),
+        settings.listen("Air", senders.append),
+        settings.listen("Heat", senders.append),
+    ]
     settings.message = "Air"
     settings.paint(HALL_WALL, 1)
     end_step()
@@ -146,7 +150,7 @@ def test_the_message_carries_the_tilemap_past_a_failing_listener(house, settings
     settings.paint(HALL_WALL, 0)
     end_step()
     assert senders == [house]
-    swallowed.clear()
+    assert "ZeroDivisionError" in capsys.readouterr().err
 
 
 def test_colliders_are_walls_as_they_come_move_and_go(house, settings, heard):
@@ -238,10 +242,21 @@ def test_geometry_nodes_read_the_outputs(house, settings):
     tree = bpy.data.node_groups.new("Closed cells", "GeometryNodeTree")
     for way in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=way, socket_type="NodeSocketGeometry")
-    kinds = ("NodeGroupInput", "GeometryNodeInputNamedAttribute", "GeometryNodeMeshToPoints", "GeometryNodePointsToVertices", "NodeGroupOutput")
+    kinds = (
+        "NodeGroupInput",
+        "GeometryNodeInputNamedAttribute",
+        "GeometryNodeMeshToPoints",
+        "GeometryNodePointsToVertices",
+        "NodeGroupOutput",
+    )
     source, closed, points, vertices, output = map(tree.nodes.new, kinds)
     closed.inputs["Name"].default_value, points.mode = "room_closed", "FACES"
-    for node, socket in ((source, points.inputs[0]), (closed, points.inputs[1]), (points, vertices.inputs[0]), (vertices, output.inputs[0])):
+    for node, socket in (
+        (source, points.inputs[0]),
+        (closed, points.inputs[1]),
+        (points, vertices.inputs[0]),
+        (vertices, output.inputs[0]),
+    ):
         tree.links.new(node.outputs[0], socket)
     house.modifiers.new("Nodes", "NODES").node_group = tree
     settings.paint(HALL_WALL, 1)
@@ -259,7 +274,9 @@ def test_the_mesh_has_a_face_on_each_cell(scene, shape, columns, even):
     mesh = tilemap.data
     assert not mesh.validate()
     assert len(mesh.vertices) - len(mesh.edges) + len(mesh.polygons) == 1
-    assert [tilemap.hammerite.tilemap.cell_at(face.center) for face in mesh.polygons] == [(x, y) for y in range(7) for x in range(11)]
+    assert [tilemap.hammerite.tilemap.cell_at(face.center) for face in mesh.polygons] == [
+        (x, y) for y in range(7) for x in range(11)
+    ]
     assert min(face.normal.z for face in mesh.polygons) > 0.99
 
 
@@ -310,6 +327,8 @@ def test_each_scene_has_its_own_tilemaps_and_colliders(house, settings):
     copy = house.copy()
     other.collection.objects.link(copy)
     house.name = "Renamed"
+    other.view_layers[0].update()
+    copy.location.x = 1
     other.view_layers[0].update()
     assert (settings.closed, copy.hammerite.tilemap.closed) == (3, 2)
     assert [summary.name for summary in tilemap_rooms(bpy.context)] == ["Renamed"]

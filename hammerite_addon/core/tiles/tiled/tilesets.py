@@ -8,10 +8,10 @@ import numpy as np
 
 from ...arrays import Array, run_heads
 from ...errors import HammeriteError
+from ..blame import about
 from ..limits import MAX_COORDINATE, MAX_TILES
 from ..numbers import Spans, spans_of
 from ..tilemap import TILE_BITS, Picture, Tileset, next_first, sheet_tiles
-from ..blame import about
 from .documents import Document, Files, child, children, integer, is_true, linked_path, text
 
 _SOLID_PROPERTIES = ("solid", "collides")
