@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import properties, sound, tiles
+    from . import modelling, properties, sound, tiles, view_settings
 
-    return [*sound.modules(), *tiles.modules(), properties]
+    return [*modelling.modules(), *sound.modules(), *tiles.modules(), view_settings, properties]

@@ -4,10 +4,17 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty
 from bpy.types import PropertyGroup
 
-from .sound.properties import DoorSettings, SoundSettings, WeatherSettings
+from .modelling.properties import ModellingSettings, kind_changed
+from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
 from .tiles.properties import TilemapSettings
+from .view_settings import ViewSettings
 
 BRUSH_KINDS = ("AIR", "SOLID")
+
+
+def kind_of(obj: bpy.types.Object) -> str:
+    """Reading ``obj.hammerite`` would add our settings to an object that has none."""
+    return obj.hammerite.kind if obj.is_property_set("hammerite") else "NONE"
 
 
 class ObjectSettings(PropertyGroup):
@@ -23,6 +30,7 @@ class ObjectSettings(PropertyGroup):
             ("SOUND", "Sound", "A sound that comes from this point", "SPEAKER", 5),
             ("TILEMAP", "Tilemap", "A grid of tiles whose walls make rooms", "MESH_GRID", 6),
         ],
+        update=lambda settings, _: kind_changed(settings.id_data),
     )
     order: IntProperty(
         name="Order",
@@ -78,6 +86,11 @@ class ObjectSettings(PropertyGroup):
         name="Own UVs",
         description="Texture this brush's walls with its own UV map instead of aligning textures to the world",
     )
+    generation: IntProperty(
+        description="Raised when the brush becomes a new one, so that its rooms get new ids and no names",
+        options={"HIDDEN"},
+    )
+    modelling: PointerProperty(type=ModellingSettings)
     door: PointerProperty(type=DoorSettings)
     weather: PointerProperty(type=WeatherSettings)
     sound: PointerProperty(type=SoundSettings)
@@ -86,6 +99,8 @@ class ObjectSettings(PropertyGroup):
 
 class SceneSettings(PropertyGroup):
     live: BoolProperty(name="Live Rebuild", description="Carve the level again as you edit it", default=True)
+    view: PointerProperty(type=ViewSettings)
+    hearing: PointerProperty(type=HearingSettings)
 
 
 CLASSES = (ObjectSettings, SceneSettings)

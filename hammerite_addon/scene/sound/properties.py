@@ -17,4 +17,8 @@ class SoundSettings(PropertyGroup):
     pass
 
 
-CLASSES = (DoorSettings, WeatherSettings, SoundSettings)
+class HearingSettings(PropertyGroup):
+    pass
+
+
+CLASSES = (DoorSettings, WeatherSettings, SoundSettings, HearingSettings)
