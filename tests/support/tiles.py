@@ -87,7 +87,8 @@ def attributes(**values):
 
 def xml_layer(gids, encoding="csv", compression="", **more):
     size = {"name": "Walls", "width": len(gids[0]), "height": len(gids)}
-    data = f"<data {attributes(encoding=encoding, compression=compression)}>\n{encoded(gids, encoding, compression)}\n</data>"
+    cells = encoded(gids, encoding, compression)
+    data = f"<data {attributes(encoding=encoding, compression=compression)}>\n{cells}\n</data>"
     return f"<layer {attributes(**size | more)}>{data}</layer>"
 
 

@@ -55,8 +55,9 @@ def split(grid: Grid, kinds: Array, previous: tuple[Band, ...] = ()) -> tuple[Ba
         if previous and np.array_equal(previous[number].kinds, rows):
             bands.append(previous[number])
         else:
-            first = (grid.first[0] - 1, grid.first[1] - 1 + start)
-            bands.append(_band(replace(grid, first=(first[0] & 1, first[1] & 1), size=rows.shape[::-1]), rows.copy()))
+            # Only whether the first cell is odd or even matters, so most bands share their links.
+            first = ((grid.first[0] - 1) & 1, (grid.first[1] - 1 + start) & 1)
+            bands.append(_band(replace(grid, first=first, size=(rows.shape[1], len(rows))), rows.copy()))
     return tuple(bands)
 
 

@@ -17,7 +17,7 @@ from .grid import Cell, Grid
 
 @dataclass(frozen=True, eq=False)
 class TileRooms:
-    """Never changed once made. ``id``, ``area`` and ``open`` list the rooms in the reading order of their first cells."""
+    """Never changed once made. ``id``, ``area`` and ``open`` list the rooms by first cell, in reading order."""
 
     grid: Grid
     kinds: Array

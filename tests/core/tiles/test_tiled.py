@@ -98,7 +98,8 @@ def test_an_infinite_json_map_with_an_empty_layer(read):
 def test_each_tileset_starts_at_the_next_free_hundred(read, tmp_path):
     (tmp_path / "sets").mkdir()
     (tmp_path / "sets/big.tsx").write_text(
-        '<tileset name="Big" tilewidth="8" tileheight="8" margin="1" spacing="1"><image source="../big.png" width="100" height="91"/></tileset>'
+        '<tileset name="Big" tilewidth="8" tileheight="8" margin="1" spacing="1">'
+        '<image source="../big.png" width="100" height="91"/></tileset>'
     )
     (tmp_path / "sets/few.tsj").write_text(json.dumps({"tilecount": 1, "tiles": [{"id": 100, "image": "a.png"}]}))
     tilesets = (
