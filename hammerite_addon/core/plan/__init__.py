@@ -1,0 +1,1 @@
+"""Floorplans: slices through a level, their colours, and the same as SVG."""
