@@ -1,13 +1,95 @@
 """Reading doors, weather, sounds and the acoustics of materials from the scene."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
+from typing import Any
 
-from bpy.types import Context
+import bpy
+from bpy.types import Context, Material, Scene
 
-from ...core.entities import Entities
+from ...core.diagnostics import Diagnostic, Point
+from ...core.entities import Door, Entities, Sound, Surface, Weather
 from ...core.graph import Graph
+from ...core.sound.doors import door_diagnostics
+from ...core.sound.presets import GENERIC, PRESETS
+from ..reader import Placed, placed_entities
+from .files import is_missing, name_in_folder
+from .properties import CUSTOM
+
+_ABSORPTION = {preset.key: preset.absorption for preset in PRESETS}
+_MISSING_FILE = "missing-sound-file"
 
 
 def with_entities(context: Context, graph: Graph) -> Graph:
     """The graph with the scene's entities as they are now, and their warnings added to its diagnostics."""
-    return replace(graph, entities=Entities())
+    placed = placed_entities(context)
+    graph = replace(graph, entities=entities_of(context.scene, placed))
+    warnings = (*door_diagnostics(graph), *_file_diagnostics(context.scene, placed))
+    return replace(graph, diagnostics=(*graph.diagnostics, *warnings))
+
+
+def entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
+    """Each kind is sorted by name."""
+    doors, weather, sounds = [], [], []
+    file_name = cache(partial(name_in_folder, scene))
+
+    def playing(own: Any) -> dict[str, Any]:
+        return {
+            "sound_file": file_name(own.sound_file),
+            "volume": _typed(own.volume),
+            "autoplay": own.autoplay,
+            "loop": own.loop,
+        }
+
+    for one in sorted(placed, key=lambda one: one.name):
+        settings = one.object.hammerite
+        if settings.kind == "DOOR":
+            door = settings.door
+            doors.append(Door(one.name, door.portal, _position(one), _typed(door.openness), _typed(door.loss_db)))
+        elif settings.kind == "WEATHER":
+            weather.append(
+                Weather(one.name, direction=_triple(settings.weather.direction), **playing(settings.weather))
+            )
+        elif settings.kind == "SOUND":
+            sounds.append(Sound(one.name, _position(one), **playing(settings.sound)))
+    return Entities(tuple(doors), tuple(weather), tuple(sounds), _surfaces())
+
+
+def surface_of(material: Material) -> Surface:
+    if not material.is_property_set("hammerite"):
+        return Surface(material.name, GENERIC.key, GENERIC.absorption)
+    preset = material.hammerite.preset or GENERIC.key  # a later release's preset reads as empty
+    absorption = _triple(material.hammerite.absorption) if preset == CUSTOM else _ABSORPTION[preset]
+    return Surface(material.name, preset, absorption)
+
+
+def _surfaces() -> tuple[Surface, ...]:
+    surfaces = [surface_of(material) for material in bpy.data.materials if material.is_property_set("hammerite")]
+    return tuple(surface for surface in surfaces if surface.preset != GENERIC.key)
+
+
+def _typed(number: float) -> float:
+    """Blender stores 0.1 as 0.100000001."""
+    return float(f"{number:.7g}")
+
+
+def _triple(numbers: Iterable[float]) -> Point:
+    x, y, z = map(_typed, numbers)
+    return x, y, z
+
+
+def _position(placed: Placed) -> Point:
+    x, y, z = (float(placed.matrix[axis][3]) for axis in range(3))
+    return x, y, z
+
+
+def _file_diagnostics(scene: Scene, placed: Iterable[Placed]) -> list[Diagnostic]:
+    found, missing = [], cache(partial(is_missing, scene))
+    for one in sorted(placed, key=lambda one: one.name):
+        settings = one.object.hammerite
+        own = {"WEATHER": settings.weather, "SOUND": settings.sound}.get(settings.kind)
+        if own and missing(own.sound_file):
+            message = f'"{one.name}" is silent: its sound file "{own.sound_file}" is missing'
+            found.append(Diagnostic("warning", _MISSING_FILE, message, (one.name,), _position(one)))
+    return found

@@ -1,0 +1,34 @@
+"""Where sound files are, given the scene's sounds folder."""
+
+import os
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+
+def _absolute(path: str) -> Path:
+    # A file saved on Windows holds backslashes. Links stay unresolved, so that a name is the same on every machine.
+    return Path(os.path.abspath(bpy.path.abspath(path.replace("\\", os.sep))))  # noqa: PTH100
+
+
+def sounds_folder(scene: Scene) -> Path:
+    return _absolute(scene.hammerite.hearing.sounds_folder or "//")
+
+
+def sound_path(scene: Scene, sound_file: str) -> Path:
+    """The file that a ``sound_file`` means. It may also be absolute, or start at the .blend file with ``//``."""
+    if sound_file.startswith("//"):
+        return _absolute(sound_file)
+    return _absolute(str(sounds_folder(scene) / sound_file.replace("\\", os.sep)))
+
+
+def name_in_folder(scene: Scene, sound_file: str) -> str:
+    """The path as a game wants it: from the sounds folder, with forward slashes. One outside it stays as it is."""
+    path, folder = sound_path(scene, sound_file), sounds_folder(scene)
+    return path.relative_to(folder).as_posix() if folder in path.parents else sound_file
+
+
+def is_missing(scene: Scene, sound_file: str) -> bool:
+    # Unlike Path.is_file, this never raises, whatever was typed.
+    return bool(sound_file) and not os.path.isfile(sound_path(scene, sound_file))  # noqa: PTH113
