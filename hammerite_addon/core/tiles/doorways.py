@@ -8,7 +8,7 @@ from ..arrays import Array, flags
 from .bands import Kind
 from .rooms import TileRooms, find_rooms
 
-MAX_UNMARKED_AREA = 16
+_MOST_UNMARKED_CELLS = 16
 """A larger patch of wall tiles is a wall, unless they are marked as door tiles."""
 
 
@@ -24,7 +24,7 @@ def find_doorways(rooms: TileRooms, marked: Array, walkable: Array, previous: Ti
     """Doorways are patches of wall beside a room: of marked door tiles, or of walkable tiles set into a hard wall."""
     wall = rooms.kinds == Kind.WALL
     soft = _patches(rooms, wall & walkable & ~marked)
-    set_in = _beside(soft, wall & ~walkable) & (soft.area <= MAX_UNMARKED_AREA)
+    set_in = _beside(soft, wall & ~walkable) & (soft.area <= _MOST_UNMARKED_CELLS)
     candidates = _patches(rooms, (wall & marked) | soft.spread(set_in))
     patches = _patches(rooms, candidates.spread(_beside(candidates, rooms.kinds == Kind.FLOOR)), previous)
     return Doorways(patches, _beside(patches, rooms.kinds == Kind.OUTSIDE) | patches.open)

@@ -114,20 +114,27 @@ class Grid:
             corners = corners[::-1, ::-1] if self.stagger_columns else corners
         return corners * self.cell_size / 2
 
+    @property
+    def _pitch(self) -> float:
+        """The step from one staggered row to the next, as a share of a cell."""
+        return {Shape.STAGGERED: 0.5, Shape.HEX: (1 + self.hex_side) / 2}.get(self.shape, 1)
+
     @cached_property
     def _axes(self) -> Array:
         """How far one column, and one row, moves a cell."""
         if self.shape == Shape.ISOMETRIC:
             axes = np.array([(0.5, 0.5), (-0.5, 0.5)])
         else:
-            pitch = {Shape.SQUARE: 1, Shape.STAGGERED: 0.5, Shape.HEX: (1 + self.hex_side) / 2}[self.shape]
-            axes = np.diag((pitch, 1) if self.stagger_columns else (1, pitch))
+            axes = np.diag((self._pitch, 1) if self.stagger_columns else (1, self._pitch))
         return axes * self.cell_size * _ROWS_RUN_DOWN
 
     def centers(self, cells: Array) -> Array:
         places = cells + 0.5
         if self.staggered:
-            places[..., 1 if self.stagger_columns else 0] += self.shifted(cells) / 2
+            along = 1 if self.stagger_columns else 0
+            places[..., along] += self.shifted(cells) / 2
+            # Rows interlock, so a cell is longer than the step between them.
+            places[..., 1 - along] += (1 / self._pitch - 1) / 2
         return places @ self._axes
 
     def corners(self, cells: Array) -> Array:
@@ -139,7 +146,7 @@ class Grid:
         # With these sizes every corner lies on whole numbers, whatever the shape.
         whole = replace(self, cell_size=(4, 4), hex_side=0.5)
         cells = self.cells_where(self.full(True, bool))
-        middles, reach = whole.centers(cells).astype(np.int64), whole.outline.astype(np.int64)
+        middles, reach = whole.centers(cells).round().astype(np.int64), whole.outline.astype(np.int64)
         middles -= middles.min(axis=0) - 2
         strides = (1, middles[:, 0].max() + 3)
         _, firsts, corners = np.unique((middles @ strides)[:, None] + reach @ strides, True, True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..errors import HammeriteError
-from .limits import MAX_TILES
+from .limits import MOST_TILES
 
 Spans = tuple[range, ...]
 
@@ -47,8 +47,8 @@ def _span(entry: str) -> range:
     low, high = int(match[1]), int(match[2] or match[1])
     if high < low:
         raise HammeriteError(f"{quoted} runs backwards: write {high}-{low}")
-    if high >= MAX_TILES:
-        raise HammeriteError(f"{quoted} is past the last tile number, {MAX_TILES - 1}")
+    if high >= MOST_TILES:
+        raise HammeriteError(f"{quoted} is past the last tile number, {MOST_TILES - 1}")
     return range(low, high + 1)
 
 

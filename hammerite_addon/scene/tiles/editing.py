@@ -10,7 +10,7 @@ from ...core.errors import HammeriteError
 from ...core.tiles import numbers
 from ...core.tiles.blame import about
 from ...core.tiles.grid import Cell
-from ...core.tiles.limits import MAX_TILES, check_size
+from ...core.tiles.limits import MOST_TILES, check_size
 from ...core.tiles.packing import pack_layer
 from ...core.tiles.tilemap import next_first, sheet_tiles, tile_numbers
 from .properties import TileLayer
@@ -42,7 +42,7 @@ def tile_at(tilemap: Object, cell: Cell, layer: int | None = None) -> int | None
 def paint(tilemap: Object, cells: Sequence[Cell] | Array, tile: int | None, layer: int | None = None) -> None:
     grid, target = grid_of(tilemap), layer_at(tilemap, layer)
     places = np.asarray(cells, np.int64).reshape(-1, 2)
-    if tile is not None and not 0 <= tile < MAX_TILES:
+    if tile is not None and not 0 <= tile < MOST_TILES:
         raise HammeriteError(f"{tilemap.name}: {tile} is not a tile number")
     if len(astray := places[~grid.contains(places)]):
         raise HammeriteError(f"{tilemap.name}: the cell {tuple(astray[0].tolist())} is off the map")
@@ -100,8 +100,8 @@ def add_tileset(
         count = columns * rows
     if not count:
         raise HammeriteError(f"{name}: the image holds no tile of {tile_size[0]} × {tile_size[1]} pixels")
-    if first + count > MAX_TILES:
-        raise HammeriteError(f"{name} takes {tilemap.name} over the limit of {MAX_TILES:,} tiles")
+    if first + count > MOST_TILES:
+        raise HammeriteError(f"{name} takes {tilemap.name} over the limit of {MOST_TILES:,} tiles")
     if image and not any(tileset.image or tileset.pictures for tileset in settings.tilesets):
         settings.cell_pixels = tile_size
     tileset = settings.tilesets.add()

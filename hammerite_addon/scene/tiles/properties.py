@@ -14,7 +14,7 @@ from bpy.props import (
 )
 from bpy.types import Context, PropertyGroup
 
-from ...core.tiles.limits import MAX_CELLS, MAX_COORDINATE, MAX_TILES
+from ...core.tiles.limits import MOST_CELLS, FURTHEST_CELL, MOST_TILES
 from .scripting import TilemapMethods
 
 SHAPES = [
@@ -57,8 +57,8 @@ class TilePicture(PropertyGroup):
 
 
 class TilesetSettings(PropertyGroup):
-    first: IntProperty(name="First Tile", description="The number of this tileset's first tile", min=0, max=MAX_TILES)
-    count: IntProperty(name="Tiles", description="How many tiles it has", default=8, min=0, max=MAX_TILES)
+    first: IntProperty(name="First Tile", description="The number of this tileset's first tile", min=0, max=MOST_TILES)
+    count: IntProperty(name="Tiles", description="How many tiles it has", default=8, min=0, max=MOST_TILES)
     image: PointerProperty(name="Image", description="The sheet that holds its tiles", type=bpy.types.Image)
     tile_size: IntVectorProperty(
         name="Tile Size", description="One tile of the sheet", size=2, default=(32, 32), min=1, subtype="XYZ"
@@ -135,7 +135,7 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         size=2,
         default=(32, 32),
         min=1,
-        max=MAX_CELLS,
+        max=MOST_CELLS,
         soft_max=256,
         subtype="XYZ",
         update=_changed,
@@ -144,8 +144,8 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         name="First Cell",
         description="The column and row of the top left cell",
         size=2,
-        min=-MAX_COORDINATE,
-        max=MAX_COORDINATE,
+        min=-FURTHEST_CELL,
+        max=FURTHEST_CELL,
         subtype="XYZ",
         update=_changed,
     )

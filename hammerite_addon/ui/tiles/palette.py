@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty
 from bpy.types import Context, Object, Operator, OperatorProperties, PropertyGroup, UILayout
 
 from ...core.tiles import numbers
-from ...core.tiles.limits import MAX_TILES
+from ...core.tiles.limits import MOST_TILES
 from . import icons
 from .base import OnTilemap
 
@@ -16,7 +16,7 @@ _COLUMNS, _PAGE = 8, 64
 
 
 class TilePalette(PropertyGroup):
-    tile: IntProperty(name="Tile", description="The tile to paint", default=1, min=0, max=MAX_TILES - 1)
+    tile: IntProperty(name="Tile", description="The tile to paint", default=1, min=0, max=MOST_TILES - 1)
     stroke: EnumProperty(
         name="Stroke",
         description="How dragging paints",
@@ -48,7 +48,7 @@ class HAMMERITE_OT_pick_tile(OnTilemap, Operator):
     bl_description = "Paint with a tile, or mark it as solid, a wall or a door"
     bl_options = {"UNDO", "INTERNAL"}
 
-    tile: IntProperty(name="Tile", min=0, max=MAX_TILES - 1)
+    tile: IntProperty(name="Tile", min=0, max=MOST_TILES - 1)
 
     @classmethod
     def description(cls, _context: Context, properties: OperatorProperties) -> str:

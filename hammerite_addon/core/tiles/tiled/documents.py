@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ...errors import HammeriteError
-from ..limits import MAX_COORDINATE, MAX_FILE_BYTES
+from ..limits import FURTHEST_CELL, MOST_FILE_BYTES
 
 Document = dict[str, Any]
 
@@ -26,8 +26,8 @@ class Files:
             if not path.is_file():
                 raise HammeriteError("there is no such file")
             self._bytes += path.stat().st_size
-            if self._bytes > MAX_FILE_BYTES:
-                raise HammeriteError(f"the map and its tilesets are over the limit of {MAX_FILE_BYTES >> 20} MB")
+            if self._bytes > MOST_FILE_BYTES:
+                raise HammeriteError(f"the map and its tilesets are over the limit of {MOST_FILE_BYTES >> 20} MB")
             data = path.read_bytes()
         except OSError as error:
             raise HammeriteError(f"it cannot be read ({error.strerror})") from error
@@ -53,7 +53,7 @@ def number(document: Document, key: str, default: float | None = None) -> float:
     raise HammeriteError(f'"{key}" is {value!r:.40}, which is not a number')
 
 
-def integer(document: Document, key: str, default: int | None = None, low: int = 0, high: int = MAX_COORDINATE) -> int:
+def integer(document: Document, key: str, default: int | None = None, low: int = 0, high: int = FURTHEST_CELL) -> int:
     value = number(document, key, default)
     if not (value.is_integer() and low <= value <= high):
         raise HammeriteError(f'"{key}" is {value:.15g}, but must be a whole number from {low:,} to {high:,}')

@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...errors import HammeriteError
 from ..blame import about
 from ..grid import Cell, Grid, Shape, regular_cell_size
-from ..limits import MAX_COORDINATE, MAX_LAYER_CELLS, check_size
+from ..limits import FURTHEST_CELL, MOST_LAYER_CELLS, check_size
 from ..tilemap import Layer, Tilemap
 from .documents import Document, Files, children, integer, is_true, number, text
 from .encodings import decode
@@ -51,8 +51,8 @@ def read_tiled(path: Path) -> Tilemap:
         if infinite:
             grid = _around(grid, [chunk for parts in chunks for chunk in parts])
         check_size(*grid.size, len(layers))
-        if sum(chunk.size[0] * chunk.size[1] for parts in chunks for chunk in parts) > MAX_LAYER_CELLS:
-            raise HammeriteError(f"its layers are over the limit of {MAX_LAYER_CELLS:,} cells in all")
+        if sum(chunk.size[0] * chunk.size[1] for parts in chunks for chunk in parts) > MOST_LAYER_CELLS:
+            raise HammeriteError(f"its layers are over the limit of {MOST_LAYER_CELLS:,} cells in all")
         sources = read_sources(document, path.absolute().parent, files)
         tiles = [_tiles(grid, layer, parts) for layer, parts in zip(layers, chunks, strict=True)]
         tilesets, solid = renumber(sources, tiles)
@@ -84,7 +84,7 @@ def _chunks(layer: Document, document: Document, infinite: bool) -> list[_Chunk]
             parts = [{"width": document.get("width"), "height": document.get("height")} | layer]
         return [
             _Chunk(
-                (integer(part, "x", 0, -MAX_COORDINATE), integer(part, "y", 0, -MAX_COORDINATE)),
+                (integer(part, "x", 0, -FURTHEST_CELL), integer(part, "y", 0, -FURTHEST_CELL)),
                 (integer(part, "width", low=1), integer(part, "height", low=1)),
                 part.get("data"),
             )

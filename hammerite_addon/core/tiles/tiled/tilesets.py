@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Array, run_heads
 from ...errors import HammeriteError
 from ..blame import about
-from ..limits import MAX_COORDINATE, MAX_TILES
+from ..limits import FURTHEST_CELL, MOST_TILES
 from ..numbers import Spans, spans_of
 from ..tilemap import TILE_BITS, Picture, Tileset, next_first, sheet_tiles
 from .documents import Document, Files, child, children, integer, is_true, linked_path, text
@@ -53,8 +53,8 @@ def renumber(sources: list[Source], layers: list[Array]) -> tuple[tuple[Tileset,
         count = max(source.tileset.count, int(own[-1]) - source.first_gid + 1 if len(own) else 0)
         if stop and not source.counted:
             count = max(count, stop - source.first_gid)
-        if first + count > MAX_TILES:
-            raise HammeriteError(f'tileset "{source.tileset.name}" takes it over the limit of {MAX_TILES:,} tiles')
+        if first + count > MOST_TILES:
+            raise HammeriteError(f'tileset "{source.tileset.name}" takes it over the limit of {MOST_TILES:,} tiles')
         tilesets.append(replace(source.tileset, first=first, count=count))
         solid += [first + index for index in source.solid]
         shifts.append(first + 1 - source.first_gid)
@@ -73,7 +73,7 @@ def _distinct(tiles: Array) -> Array:
 def _source(first_gid: int, document: Document, folder: Path) -> Source:
     if document.get("type", "tileset") != "tileset":
         raise HammeriteError("it is not a Tiled tileset")
-    tiles = {integer(tile, "id", high=MAX_TILES): tile for tile in _tiles(document)}
+    tiles = {integer(tile, "id", high=MOST_TILES): tile for tile in _tiles(document)}
     size = integer(document, "tilewidth", 0), integer(document, "tileheight", 0)
     margin, spacing, offset = (
         integer(document, "margin", 0),
@@ -81,7 +81,7 @@ def _source(first_gid: int, document: Document, folder: Path) -> Source:
         child(document, "tileoffset"),
     )
     image, transparent = text(document, "image"), text(document, "transparentcolor").lower()[-6:]
-    count = integer(document, "tilecount", 0, high=MAX_TILES)
+    count = integer(document, "tilecount", 0, high=MOST_TILES)
     if not count and all(size):
         sheet = integer(document, "imagewidth", 0), integer(document, "imageheight", 0)
         columns, rows = (sheet_tiles(pixels, tile, margin, spacing) for pixels, tile in zip(sheet, size, strict=True))
@@ -94,7 +94,7 @@ def _source(first_gid: int, document: Document, folder: Path) -> Source:
         image=str(linked_path(folder, image)) if image else "",
         margin=margin,
         spacing=spacing,
-        offset=(integer(offset, "x", 0, -MAX_COORDINATE), integer(offset, "y", 0, -MAX_COORDINATE)),
+        offset=(integer(offset, "x", 0, -FURTHEST_CELL), integer(offset, "y", 0, -FURTHEST_CELL)),
         transparent=transparent if re.fullmatch("[0-9a-f]{6}", transparent) else "",
         pictures={index: _picture(tile, folder) for index, tile in tiles.items() if text(tile, "image")},
     )
