@@ -12,6 +12,8 @@ MOST_TILES = 1_000_000
 """Tile numbers stay below this."""
 MOST_FILE_BYTES = 64 * 2**20
 """A Tiled map and its tilesets together."""
+MOST_RAISED = 10_000
+"""Rooms and doorways together, each of which becomes an object."""
 
 
 def check_size(columns: int, rows: int, layers: int = 1) -> None:

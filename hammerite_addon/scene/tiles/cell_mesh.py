@@ -1,6 +1,5 @@
 """A tilemap's mesh: one face for each cell, with the attributes that Geometry Nodes read."""
 
-import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
@@ -8,28 +7,19 @@ from ...core.arrays import Array
 from ...core.tiles.bands import Kind
 from ...core.tiles.grid import Grid
 from ...core.tiles.rooms import TileRooms
+from .ownership import GRID_MARK, ROOMS_MARK, has_cell_mesh, is_shared
 
-_GRID, _ROOMS = "hammerite_grid", "hammerite_rooms"
-"""Custom properties that mark a mesh as ours, and say what it was last written from."""
 _MOST_FACES_DRAWN = 2**18
 
 
-def new_cell_mesh(name: str) -> Mesh:
-    mesh = bpy.data.meshes.new(name)
-    mesh[_GRID] = mesh[_ROOMS] = ""
-    return mesh
-
-
 def update_cell_mesh(tilemap: Object, rooms: TileRooms, stamp: str) -> None:
-    """Write the mesh unless it already holds the rooms with this stamp. A user's own mesh is left alone."""
+    """Write the mesh unless it already holds the rooms with this stamp. A user's own, or a shared one, is left alone."""
     mesh, grid = tilemap.data, rooms.grid
-    if not isinstance(mesh, Mesh) or _GRID not in mesh or mesh.is_editmode or mesh.library:
+    if not has_cell_mesh(tilemap) or is_shared(mesh) or mesh.is_editmode:
         return
-    laid_out = mesh[_GRID] == repr(grid) and _is_intact(mesh, grid)
-    if laid_out and mesh.get(_ROOMS) == stamp:
+    laid_out = mesh[GRID_MARK] == repr(grid) and _is_intact(mesh, grid)
+    if laid_out and mesh.get(ROOMS_MARK) == stamp:
         return
-    if mesh.users > 1:
-        mesh = tilemap.data = mesh.copy()
     if not laid_out:
         _lay_out(mesh, grid)
         if len(mesh.polygons) > _MOST_FACES_DRAWN:
@@ -39,7 +29,7 @@ def update_cell_mesh(tilemap: Object, rooms: TileRooms, stamp: str) -> None:
     _write(mesh, "room_area", rooms.spread(rooms.area.astype(np.int32)))
     _write(mesh, "room_closed", rooms.spread(~rooms.open))
     _write(mesh, "closed", grid.full(rooms.closed, np.int32))
-    mesh[_GRID], mesh[_ROOMS] = repr(grid), stamp
+    mesh[GRID_MARK], mesh[ROOMS_MARK] = repr(grid), stamp
     mesh.update_tag()
 
 

@@ -7,6 +7,7 @@ from bpy.types import Depsgraph, LayerCollection, Object, ViewLayer
 from mathutils import Matrix
 
 from ...core.arrays import Array
+from ..properties import kind_of
 from .placement import world_matrix
 
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -20,7 +21,7 @@ def colliders_of(tilemap: Object, view_layer: ViewLayer) -> dict[int, Object]:
     """By session id. Collections that are excluded from the view layer hold none."""
     names = layer_names(tilemap)
     members = _members(view_layer.layer_collection, names, False) if names else ()
-    return {obj.session_uid: obj for obj in members if obj.hammerite.kind not in ("AIR", "TILEMAP") and not _moves(obj)}
+    return {obj.session_uid: obj for obj in members if kind_of(obj) not in ("AIR", "TILEMAP") and not _moves(obj)}
 
 
 def _members(layer: LayerCollection, names: list[str], listed: bool) -> Iterator[Object]:
@@ -32,7 +33,8 @@ def _members(layer: LayerCollection, names: list[str], listed: bool) -> Iterator
 
 
 def _moves(obj: Object) -> bool:
-    return obj.hammerite.tilemap.mover or (obj.parent is not None and _moves(obj.parent))
+    marked = obj.is_property_set("hammerite") and obj.hammerite.tilemap.mover
+    return marked or (obj.parent is not None and _moves(obj.parent))
 
 
 def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Depsgraph) -> Array:

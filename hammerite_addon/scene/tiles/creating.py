@@ -12,7 +12,7 @@ from ...core.tiles.limits import check_size
 from ...core.tiles.packing import pack_layer
 from ...core.tiles.tiled.maps import read_tiled
 from ...core.tiles.tilemap import Tileset
-from .cell_mesh import new_cell_mesh
+from .ownership import new_cell_mesh
 from .editing import add_layer, add_tileset
 from .rooms import refresh
 from .storage import store_grid

@@ -13,6 +13,7 @@ from ...core.tiles.grid import Cell
 from ...core.tiles.limits import MOST_TILES, check_size
 from ...core.tiles.packing import pack_layer
 from ...core.tiles.tilemap import next_first, sheet_tiles, tile_numbers
+from .ownership import unshare_cell_mesh
 from .properties import TileLayer
 from .storage import grid_of, layer_tiles, layers_of, listed_tiles
 
@@ -71,6 +72,7 @@ def remove_layer(tilemap: Object) -> None:
     settings = tilemap.hammerite.tilemap
     settings.layers.remove(settings.active_layer)
     settings.active_layer = min(settings.active_layer, len(settings.layers) - 1)
+    unshare_cell_mesh(tilemap)
     tilemap.update_tag()
 
 

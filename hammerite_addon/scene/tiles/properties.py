@@ -15,6 +15,7 @@ from bpy.props import (
 from bpy.types import Context, PropertyGroup
 
 from ...core.tiles.limits import MOST_CELLS, FURTHEST_CELL, MOST_TILES
+from .ownership import unshare_cell_mesh
 from .scripting import TilemapMethods
 
 SHAPES = [
@@ -35,6 +36,11 @@ def _changed(settings: PropertyGroup, _context: Context) -> None:
     settings.id_data.update_tag()
 
 
+def _edited(settings: PropertyGroup, context: Context) -> None:
+    unshare_cell_mesh(settings.id_data)
+    _changed(settings, context)
+
+
 def _object_chosen(readout: PropertyGroup, context: Context) -> None:
     """Drivers find a readout by this name, which stays if the object is renamed."""
     if readout.object:
@@ -43,7 +49,7 @@ def _object_chosen(readout: PropertyGroup, context: Context) -> None:
 
 
 class TileLayer(PropertyGroup):
-    tiles: StringProperty(name="Tiles", description="The layer's cells, packed", update=_changed, options={"HIDDEN"})
+    tiles: StringProperty(name="Tiles", description="The layer's cells, packed", update=_edited, options={"HIDDEN"})
     visible: BoolProperty(name="Visible", description="Draw this layer. Hidden layers still make walls", default=True)
     opacity: FloatProperty(
         name="Opacity", description="How strongly this layer is drawn", default=1, min=0, max=1, subtype="FACTOR"
@@ -93,22 +99,22 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         name="Solid Tiles",
         description="Solid tiles on any layer are walls. Turn off to count only Wall Tiles and Wall Layers",
         default=True,
-        update=_changed,
+        update=_edited,
     )
     wall_tiles: StringProperty(
         name="Wall Tiles",
         description="Tiles that close rooms off even if they are not solid, such as doors. For example: 10-15, 20",
-        update=_changed,
+        update=_edited,
     )
     wall_layers: StringProperty(
         name="Wall Layers",
         description="Collections, separated by commas, whose objects are walls where they cover the middle of a cell",
-        update=_changed,
+        update=_edited,
     )
     empty_is_outside: BoolProperty(
         name="Empty Is Outside",
         description="A cell with no tile on any layer is outside, so a room beside it is open",
-        update=_changed,
+        update=_edited,
     )
     message: StringProperty(
         name="Message", description="Sent to listening scripts, with this tilemap, when its rooms change"
@@ -126,9 +132,9 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         update=_changed,
     )
 
-    shape: EnumProperty(name="Shape", description="The shape of the cells", items=SHAPES, update=_changed)
-    stagger_axis: EnumProperty(name="Stagger", description="What is shifted", items=STAGGER_AXES, update=_changed)
-    stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES, update=_changed)
+    shape: EnumProperty(name="Shape", description="The shape of the cells", items=SHAPES, update=_edited)
+    stagger_axis: EnumProperty(name="Stagger", description="What is shifted", items=STAGGER_AXES, update=_edited)
+    stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES, update=_edited)
     size: IntVectorProperty(
         name="Size",
         description="Columns and rows",
@@ -138,7 +144,7 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         max=MOST_CELLS,
         soft_max=256,
         subtype="XYZ",
-        update=_changed,
+        update=_edited,
     )
     first_cell: IntVectorProperty(
         name="First Cell",
@@ -147,7 +153,7 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         min=-FURTHEST_CELL,
         max=FURTHEST_CELL,
         subtype="XYZ",
-        update=_changed,
+        update=_edited,
     )
     cell_size: FloatVectorProperty(
         name="Cell Size",
@@ -157,7 +163,7 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         min=1e-4,
         max=1e6,
         subtype="XYZ_LENGTH",
-        update=_changed,
+        update=_edited,
     )
     hex_side: FloatProperty(
         name="Hex Side",
@@ -166,7 +172,7 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
         min=0.05,
         max=0.95,
         subtype="FACTOR",
-        update=_changed,
+        update=_edited,
     )
     cell_pixels: IntVectorProperty(
         name="Cell Pixels",
@@ -181,7 +187,7 @@ class TilemapSettings(TilemapMethods, PropertyGroup):
     active_layer: IntProperty(name="Active Layer", description="The layer that is painted", min=0)
     tilesets: CollectionProperty(type=TilesetSettings)
     active_tileset: IntProperty(name="Active Tileset", description="The tileset that the palette shows", min=0)
-    solid: StringProperty(name="Solid", description="The tiles that are solid. For example: 10-15, 20", update=_changed)
+    solid: StringProperty(name="Solid", description="The tiles that are solid. For example: 10-15, 20", update=_edited)
 
     door_tiles: StringProperty(
         name="Door Tiles",

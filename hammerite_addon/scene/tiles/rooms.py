@@ -18,6 +18,7 @@ from ...core.tiles.tilemap import classify
 from . import watch
 from .cell_mesh import update_cell_mesh
 from .colliders import colliders_of, layer_names, triangles_over
+from .ownership import unshare_cell_mesh
 from .placement import cell_at, world_matrix
 from .storage import grid_of, layers_of, listed_tiles
 
@@ -51,6 +52,7 @@ def last_found(tilemap: Object) -> TileRooms | None:
 
 def refresh(context: Context, tilemap: Object) -> TileRooms:
     """Bring a tilemap's rooms up to date at once. Subscribers hear of it at the end of the step."""
+    unshare_cell_mesh(tilemap)
     with watch.paused():
         depsgraph = context.evaluated_depsgraph_get()
     with about(tilemap.name):

@@ -12,6 +12,7 @@ from bpy.app.handlers import persistent
 from bpy.types import ID, Depsgraph, Object, Scene
 
 from ...core.errors import HammeriteError
+from ..properties import kind_of
 from . import events
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ _watch = _Watch()
 
 
 def is_tilemap(obj: Object | None) -> bool:
-    return obj is not None and obj.hammerite.kind == "TILEMAP"
+    return obj is not None and kind_of(obj) == "TILEMAP"
 
 
 def lookup_key(data: ID) -> tuple[str, str | None]:

@@ -1,22 +1,15 @@
 """The sidebar's panels for a tilemap, and for the objects that stand on one."""
 
-import textwrap
 from contextlib import suppress
 
 from bpy.types import Context, Panel
 
 from ...core.errors import HammeriteError
+from ...scene.properties import kind_of
 from ...scene.tiles.watch import is_tilemap, tilemaps_in
+from ..views.sidebar import Order, Sidebar, paragraph
 from .paint import draw_stroke_settings
 from .palette import draw_palette
-
-_CHARACTER_PIXELS = 7.5
-
-
-class Sidebar:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Hammerite"
 
 
 class Section(Sidebar):
@@ -25,6 +18,7 @@ class Section(Sidebar):
 
 class HAMMERITE_PT_tilemap(Sidebar, Panel):
     bl_label = "Tilemap"
+    bl_order = Order.OBJECT
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -37,11 +31,7 @@ class HAMMERITE_PT_tilemap(Sidebar, Panel):
         row.prop(settings, "show", text="", icon="OVERLAY")
         row.operator("hammerite.refresh_tile_rooms", text="", icon="FILE_REFRESH")
         if settings.problem:
-            column = layout.column(align=True)
-            column.alert = True
-            width = context.region.width / context.preferences.system.ui_scale / _CHARACTER_PIXELS
-            for number, line in enumerate(textwrap.wrap(settings.problem, max(int(width) - 7, 10))):
-                column.label(text=line, icon="BLANK1" if number else "ERROR")
+            paragraph(layout, context, settings.problem, icon="ERROR", alert=True)
 
 
 class HAMMERITE_PT_tile_palette(Section, Panel):
@@ -160,11 +150,12 @@ class HAMMERITE_PT_tileset(Section, Panel):
 
 class HAMMERITE_PT_tile_room(Sidebar, Panel):
     bl_label = "Tile Room"
+    bl_order = Order.OBJECT + 1
 
     @classmethod
     def poll(cls, context: Context) -> bool:
         obj = context.active_object
-        return obj is not None and obj.hammerite.kind not in ("TILEMAP", "AIR") and bool(tilemaps_in(context.scene))
+        return obj is not None and kind_of(obj) not in ("TILEMAP", "AIR") and bool(tilemaps_in(context.scene))
 
     def draw(self, context: Context) -> None:
         from ...scene.tiles.rooms import last_found
