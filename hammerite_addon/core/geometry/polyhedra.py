@@ -71,7 +71,7 @@ def split(solids: Polyhedra, planes: Array, tags: Array) -> tuple[Polyhedra, Pol
     back, front = poly.part(rings, side <= 0, behind), poly.part(rings, side >= 0, in_front)
     on_plane = side[(side <= 0) & behind.repeat(rings.counts)] == 0
     rim = on_plane & on_plane[poly.successors(back)]
-    cap = _ring_up(take(back.values, rim), owners[behind][back.owners[rim]], planes)
+    cap = ring_up(take(back.values, rim), owners[behind][back.owners[rim]], planes)
     capped = np.flatnonzero(cap.counts >= 3)
     cap = cap[capped]
     halves = []
@@ -84,7 +84,7 @@ def split(solids: Polyhedra, planes: Array, tags: Array) -> tuple[Polyhedra, Pol
     return halves[0], halves[1]
 
 
-def _ring_up(points: Array, owners: Array, planes: Array) -> Polygons:
+def ring_up(points: Array, owners: Array, planes: Array) -> Polygons:
     """Order each plane's points into a convex ring."""
     counts = np.bincount(owners, minlength=len(planes))
     spokes = points - take(sum_by(owners, points, len(planes)) / np.maximum(counts, 1)[:, None], owners)

@@ -1,0 +1,179 @@
+"""Cross-sections of a level. Points keep all three coordinates, in metres."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, best_of_groups, find, flags, sum_by
+from ..geometry import polygons as poly
+from ..geometry import polyhedra
+from ..geometry.boxes import bounds
+from ..geometry.overlay import UNCOVERED, overlay
+from ..geometry.polygons import Polygons
+from ..graph import Graph
+from ..table import Ragged, take
+from ..tables import WallState
+
+AXES = {"TOP": 2, "FRONT": 1, "SIDE": 0}
+"""The axis that each view looks along."""
+
+_HAIR = 1e-4
+_CLEARANCE = 0.005
+
+
+@dataclass(frozen=True)
+class Cut:
+    view: str
+    depth: float
+    """A coordinate along the view's axis."""
+
+    @property
+    def axis(self) -> int:
+        return AXES[self.view]
+
+    @property
+    def across(self) -> list[int]:
+        """The axes that point right and up in the view."""
+        return [axis for axis in range(3) if axis != self.axis]
+
+    @property
+    def level(self) -> float:
+        """Where the cut is really made: a hair further along, so that a slice at floor height shows the room above."""
+        return self.depth + _HAIR
+
+    def meets(self, boxes: Array) -> Array:
+        return (boxes[:, self.axis] <= self.level) & (self.level < boxes[:, self.axis + 3])
+
+
+@dataclass(frozen=True)
+class Lines:
+    ends: Array
+    """(lines, 2, 3)."""
+    owner: Array
+    """The row of each line's room, or for an opening, of its portal."""
+
+    def where(self, keep: Array) -> "Lines":
+        return Lines(take(self.ends, keep), self.owner[keep])
+
+
+@dataclass(frozen=True)
+class Section:
+    cut: Cut
+    fills: Polygons
+    """Convex and disjoint, in the order of their rooms. Shared space goes to the bigger room."""
+    room: Array
+    """The row of each fill's room."""
+    cell: Array
+    """Each fill's cell, counted within its room."""
+    lines: dict[str, Lines]
+    """By the kinds of ``palette.PENS``."""
+
+
+def section(graph: Graph, cut: Cut, rows: Array | None = None) -> Section:
+    """Slice the level, or only the rooms in these rising rows. An opening goes with the first of its two rooms."""
+    rooms, portals = graph.rooms, graph.portals
+    rows = np.arange(len(rooms)) if rows is None else rows
+    chosen = flags(rows, len(rooms))
+    rows = rows[cut.meets(rooms.box[rows])]
+
+    owner, index = rooms.walls.expand(rows)
+    walls = rooms.walls.values
+    ends, wall = _crossings(walls.polygon[index], cut)
+    boundary, state = Lines(ends, rows[owner[wall]]), walls.state[index[wall]]
+    kept = (state == WallState.SHOWN) | (state == WallState.COVERED)
+    sky = graph.sky_materials[walls.material[index[wall]]]
+    lines = {
+        "seams": _link_lines(rooms.links, rows, cut),
+        "removed": boundary.where(state == WallState.INSIDE),
+        "walls": boundary.where(kept & ~sky),
+        "sky": boundary.where(kept & sky),
+        "openings": _link_lines(portals.links, np.flatnonzero(chosen[graph.portal_rooms[:, 0]]), cut),
+    }
+    fills, cells = _without_bigger_rooms(graph, *_cell_sections(graph, rooms.cells.expand(rows)[1], cut))
+    room = rooms.cells.owners[cells]
+    return Section(cut, fills, room, cells - rooms.cells.starts[room], lines)
+
+
+def _crossings(polygons: Polygons, cut: Cut) -> tuple[Array, Array]:
+    """The segments in which the cut meets convex polygons, and their polygons."""
+    points, following = polygons.values, poly.successors(polygons)
+    beyond = points[:, cut.axis] > cut.level
+    # Round each ring, edges cross in turn one way and the other, so they pair up in order.
+    edges = np.flatnonzero(beyond != beyond[following])
+    start, end = take(points, edges), take(points, following[edges])
+    share = (cut.level - start[:, cut.axis]) / (end[:, cut.axis] - start[:, cut.axis])
+    return (start + (end - start) * share[:, None]).reshape(-1, 2, 3), polygons.owners[edges[::2]]
+
+
+def _link_lines(links: Ragged, rows: Array, cut: Cut) -> Lines:
+    owner, index = links.expand(rows)
+    ends, link = _crossings(links.values.polygon[index], cut)
+    return Lines(ends, rows[owner[link]])
+
+
+def _cell_sections(graph: Graph, cells: Array, cut: Cut) -> tuple[Polygons, Array]:
+    """One polygon for each of these cells that the cut meets, and those cells."""
+    owner, index = graph.cells.expand(cells)
+    polygons = graph.cells.values.polygon[index]
+    ends, face = _crossings(polygons, cut)
+    # Each corner ends two faces' segments. Keep it from the face whose edge comes back through the cut there.
+    starts_beyond = polygons.values[polygons.starts[face], cut.axis] > cut.level
+    corners = np.where(starts_beyond[:, None], ends[:, 0], ends[:, 1])
+    rings = polyhedra.ring_up(corners, owner[face], np.tile(np.eye(4)[cut.axis], (len(cells), 1)))
+    return rings[rings.counts >= 3], cells[rings.counts >= 3]
+
+
+def _without_bigger_rooms(graph: Graph, fills: Polygons, cells: Array) -> tuple[Polygons, Array]:
+    shared = graph.portals.overlaps
+    if not len(shared.values):
+        return fills, cells
+    rooms = graph.portal_rooms[shared.owners]
+    pairs = graph.rooms.cells.starts[rooms] + shared.values.cells
+    first_is_smaller = graph.priority[rooms[:, 0]] < graph.priority[rooms[:, 1]]
+    smaller, bigger = np.where(first_is_smaller[:, None], pairs, pairs[:, ::-1]).T
+    targets = find(cells, smaller)
+    regions = polyhedra.planes_of(graph.cells)[bigger[targets >= 0]]
+    if not len(regions):
+        return fills, cells
+    pieces, rows, ranks = overlay(fills, targets[targets >= 0], regions, np.zeros(len(regions), np.int64))
+    return pieces[ranks == UNCOVERED], cells[rows[ranks == UNCOVERED]]
+
+
+def label_spots(graph: Graph, found: Section) -> tuple[Array, Array, Array]:
+    """Where to write the name of each room but passages: its row, a point in its fill, and the width available."""
+    fills, cut = found.fills, found.cut
+    rooms, group, counts = np.unique(found.room, return_inverse=True, return_counts=True)
+    if not len(rooms):
+        return rooms, np.empty((0, 3)), np.empty(0)
+    areas, centres = poly.areas(fills) + 1e-12, poly.centroids(fills)
+    total = sum_by(group, areas, len(rooms))
+    middle = sum_by(group, centres * areas[:, None], len(rooms)) / total[:, None]
+    sides = poly.edge_planes(fills, np.tile(np.eye(3)[cut.axis], (len(fills), 1)))
+    outside = flags(sides.owners[poly.heights(middle[group[sides.owners]], sides.values) > _HAIR], len(fills))
+    # The middle of a bent room, or of one round a pillar, is not in it.
+    holds_middle = flags(group[~outside], len(rooms))
+    spots = np.where(holds_middle[:, None], middle, centres[best_of_groups(group, areas)])
+    box = bounds(poly.points_by_row(fills, Ragged(group, counts)))
+    right = cut.across[0]
+    widths = 2 * np.minimum(spots[:, right] - box[:, right], box[:, right + 3] - spots[:, right])
+    named = ~graph.room_brushes.passage[rooms]
+    return rooms[named], spots[named], widths[named]
+
+
+def best_depth(graph: Graph, view: str) -> float:
+    """A round depth at which the view cuts the most rooms and openings."""
+    axis, links = AXES[view], graph.portals.links
+    spans = graph.rooms.box[:, [axis, axis + 3]]
+    if len(links.values):
+        points = poly.points_by_row(links.values.polygon, Ragged(links.owners, links.counts[links.counts > 0]))
+        along = points.values[:, axis]
+        spans = np.concatenate([spans, np.stack([poly.lowest(along, points), poly.highest(along, points)], axis=1)])
+    spans = spans[spans[:, 1] - spans[:, 0] > 2 * _CLEARANCE] + (_CLEARANCE, -_CLEARANCE)
+    if not len(spans):
+        return 0.0
+    order = spans.ravel().argsort()
+    stops, met = spans.ravel()[order], np.where(order % 2, -1, 1).cumsum()[:-1]
+    best = np.where(met == met.max(), np.diff(stops).round(3), -1).argmax()
+    low, high = stops[best : best + 2].tolist()
+    middle = (low + high) / 2
+    return next((round(middle, digits) for digits in (1, 2, 3) if low < round(middle, digits) < high), middle)
