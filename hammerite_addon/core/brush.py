@@ -73,3 +73,9 @@ class Brush:
         """Stands for all that the carve's geometry depends on. It is the same in every session."""
         rest = (self.mesh.digest, self.solid, self.order, self.materials)
         return _digest(self.matrix.tobytes(), repr(rest).encode())
+
+    @cached_property
+    def stamp(self) -> int:
+        """Stands for all of the brush: its geometry, its name and its settings."""
+        settings = (int(self.lighting), int(self.zone), self.exposure, self.excluded, self.passage, self.reverb)
+        return _digest(repr((self.digest, self.name, settings)).encode())

@@ -17,3 +17,5 @@ class Diagnostic:
     """The keys of the objects that are brushes, in the same order."""
     remedy: Point | None = None
     """Moving the first brush's face at the position by this much makes it abut the second brush."""
+    subject: str = ""
+    """What it is about, where that is not an object: the name of an opening."""

@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import modelling, properties, sound, tiles, view_settings
+    from . import live, modelling, properties, provisional, sound, tiles, view_settings, watch
 
-    return [*modelling.modules(), *sound.modules(), *tiles.modules(), view_settings, properties]
+    return [*modelling.modules(), *sound.modules(), *tiles.modules(), view_settings, properties, watch, provisional, live]

@@ -1,20 +1,26 @@
 """``Object.hammerite`` and ``Scene.hammerite``. Files store enum numbers, so those never change."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty
-from bpy.types import PropertyGroup
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Collection, Context, Object, PropertyGroup
 
+from .kinds import BRUSH_KINDS, kind_of
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
 from .tiles.properties import TilemapSettings
 from .view_settings import ViewSettings
+from .watch import note_change
 
-BRUSH_KINDS = ("AIR", "SOLID")
+__all__ = ["BRUSH_KINDS", "kind_of"]
 
 
-def kind_of(obj: bpy.types.Object) -> str:
-    """Reading ``obj.hammerite`` would add our settings to an object that has none."""
-    return obj.hammerite.kind if obj.is_property_set("hammerite") else "NONE"
+def _changed(settings: PropertyGroup, _: Context) -> None:
+    note_change(settings.id_data)
+
+
+def _kind_changed(settings: PropertyGroup, context: Context) -> None:
+    kind_changed(settings.id_data)
+    _changed(settings, context)
 
 
 class ObjectSettings(PropertyGroup):
@@ -30,11 +36,12 @@ class ObjectSettings(PropertyGroup):
             ("SOUND", "Sound", "A sound that comes from this point", "SPEAKER", 5),
             ("TILEMAP", "Tilemap", "A grid of tiles whose walls make rooms", "MESH_GRID", 6),
         ],
-        update=lambda settings, _: kind_changed(settings.id_data),
+        update=_kind_changed,
     )
     order: IntProperty(
         name="Order",
         description="A solid fills air of the same or a lower order. Air of a higher order cuts through it",
+        update=_changed,
     )
     lighting: EnumProperty(
         name="Interior / exterior",
@@ -44,6 +51,7 @@ class ObjectSettings(PropertyGroup):
             ("INTERIOR", "Interior", "Never reaches the sky, and passes no daylight on to other rooms", 1),
             ("EXTERIOR", "Exterior", "Reaches the sky, whatever is in the way", 2),
         ],
+        update=_changed,
     )
     zone: EnumProperty(
         name="Zone Type",
@@ -54,6 +62,7 @@ class ObjectSettings(PropertyGroup):
             ("EXTERIOR", "Exterior", "Weather is heard all round, at full level", 2),
             ("SEMI_EXTERIOR", "Semi-exterior", "Between the two, as under an awning or an arch", 3),
         ],
+        update=_changed,
     )
     exposure: FloatProperty(
         name="Weather Exposure",
@@ -62,18 +71,22 @@ class ObjectSettings(PropertyGroup):
         min=0,
         max=1,
         subtype="FACTOR",
+        update=_changed,
     )
     excluded: BoolProperty(
         name="Exclude from Audio",
         description="Sound neither enters nor crosses this brush's rooms. They are still carved and lit",
+        update=_changed,
     )
     passage: BoolProperty(
         name="Passage",
         description="A doorway or window through a wall: it takes one name and one door, and has no reverb of its own",
+        update=_changed,
     )
     override_reverb: BoolProperty(
         name="Override Reverb",
         description="Set the reverberation time by hand instead of working it out from the walls",
+        update=_changed,
     )
     reverb: FloatVectorProperty(
         name="Reverb Time",
@@ -81,14 +94,17 @@ class ObjectSettings(PropertyGroup):
         default=(1, 1, 1),
         min=0.01,
         soft_max=10,
+        update=_changed,
     )
     own_uvs: BoolProperty(
         name="Own UVs",
         description="Texture this brush's walls with its own UV map instead of aligning textures to the world",
+        update=_changed,
     )
     generation: IntProperty(
         description="Raised when the brush becomes a new one, so that its rooms get new ids and no names",
         options={"HIDDEN"},
+        update=_changed,
     )
     modelling: PointerProperty(type=ModellingSettings)
     door: PointerProperty(type=DoorSettings)
@@ -97,11 +113,26 @@ class ObjectSettings(PropertyGroup):
     tilemap: PointerProperty(type=TilemapSettings)
 
 
+class GeneratedPart(PropertyGroup):
+    """Its name is that of its chunk of rooms."""
+
+    role: StringProperty()
+    object: PointerProperty(type=Object)
+
+
+class GeneratedFolder(PropertyGroup):
+    collection: PointerProperty(type=Collection)
+
+
 class SceneSettings(PropertyGroup):
-    live: BoolProperty(name="Live Rebuild", description="Carve the level again as you edit it", default=True)
+    live: BoolProperty(
+        name="Live Rebuild", description="Carve the level again as you edit it", default=True, update=_changed
+    )
+    parts: CollectionProperty(type=GeneratedPart, options={"HIDDEN"})
+    folders: CollectionProperty(type=GeneratedFolder, options={"HIDDEN"})
     view: PointerProperty(type=ViewSettings)
     hearing: PointerProperty(type=HearingSettings)
 
 
-CLASSES = (ObjectSettings, SceneSettings)
+CLASSES = (ObjectSettings, GeneratedPart, GeneratedFolder, SceneSettings)
 PROPERTIES = ((bpy.types.Object, "hammerite", ObjectSettings), (bpy.types.Scene, "hammerite", SceneSettings))

@@ -1,0 +1,159 @@
+"""The generated collection: the shell, cells and portals as a few merged meshes for each chunk of rooms.
+
+The scene points at each object and collection that we made, and nothing else is ever changed or deleted. So a user's
+own objects are safe in it, and so are their copies of ours.
+"""
+
+import zlib
+from collections import defaultdict
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Context, Object, Scene
+from mathutils import Matrix
+
+from ..core.chunks import chunks
+from ..core.graph import Graph
+from ..core.table import Ragged
+from .meshes import materials_by_name, read_column, read_positions, set_materials, write_mesh
+from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
+from .provisional import note_made, note_repainted
+from .units import metres_per_unit
+from .watch import has_graph, ignoring_changes, watch_of
+
+_ROOT = "Hammerite"
+_FOLDERS = {SHELL: "Shell", SKY: "Shell", UNLIT: "Unlit Shell", CELLS: "Cells and Portals", PORTALS: "Cells and Portals"}
+_SEAL = "hammerite_seal"
+
+
+def generated_objects(scene: Scene) -> list[Object]:
+    return [part.object for part in scene.hammerite.parts if part.object]
+
+
+def shell_objects(scene: Scene) -> list[Object]:
+    return [part.object for part in scene.hammerite.parts if part.object and part.role in (SHELL, UNLIT, SKY)]
+
+
+def unlit_collection(scene: Scene) -> Collection:
+    """It holds the shell of the rooms that do not reach the sky. It is made if need be, so do not ask in draw code."""
+    return _folder(scene, _FOLDERS[UNLIT])
+
+
+def disown_if_shared(scene: Scene) -> None:
+    """A linked copy of a scene starts out with the original's collection. Leave that to the original."""
+    own = scene.hammerite.folders.get(_ROOT)
+    if has_graph(scene) or own is None or own.collection is None:
+        return
+    others = (other.hammerite.folders.get(_ROOT) for other in bpy.data.scenes if other != scene and has_graph(other))
+    if any(other and other.collection == own.collection for other in others):
+        if own.collection.name in scene.collection.children:
+            scene.collection.children.unlink(own.collection)
+        scene.hammerite.folders.clear()
+        scene.hammerite.parts.clear()
+
+
+def update_collection(context: Context, graph: Graph) -> None:
+    """Write again the meshes of the chunks that have changed, or that someone has deleted or edited."""
+    scene, watch, scale = context.scene, watch_of(context.scene), metres_per_unit(context.scene)
+    present = chunks(graph.rooms, graph.reaches_sky)
+    wanted = {name: f"{mark:x} {scale}" for name, (_, mark) in present.items()}
+    if watch.meshed == wanted:
+        return
+    with ignoring_changes(context.view_layer):
+        meshed = _audit(scene) if watch.meshed is None else watch.meshed
+        watch.meshed = None
+        stale = {name for name in wanted.keys() | meshed.keys() if wanted.get(name) != meshed.get(name)}
+        slots = {(part.name, part.role): part.object for part in scene.hammerite.parts if part.name in stale}
+        materials = materials_by_name()
+        for name in sorted(stale & wanted.keys()):
+            parts = list(parts_of(graph, present[name][0]))
+            for part in parts:
+                obj = slots.pop((name, part.role), None) or _new_object(scene, name, part.role)
+                _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}")
+                watch.generated.add(obj.session_uid)
+        _remove(scene, slots)
+        watch.meshed = wanted
+
+
+def _audit(scene: Scene) -> dict[str, str]:
+    """Put back what was unlinked. Return the signature of each chunk, or "" unless its meshes are as we left them."""
+    settings, seals = scene.hammerite, defaultdict(list)
+    for index in reversed(range(len(settings.parts))):
+        if settings.parts[index].object is None:
+            settings.parts.remove(index)
+    linked = set(scene.objects)
+    for part in settings.parts:
+        obj = part.object
+        if obj not in linked:
+            folder = _folder(scene, _FOLDERS[part.role])
+            if obj.name not in folder.objects:
+                folder.objects.link(obj)
+        seal, _, checksum = obj.data.get(_SEAL, "").rpartition("|")
+        intact = checksum == _checksum(obj.data) and obj.matrix_basis == Matrix.Identity(4)
+        seals[part.name].append(seal if intact else "")
+    watch_of(scene).generated = {part.object.session_uid for part in settings.parts}
+    whole = {name for name, own in seals.items() if len(set(own)) == 1 and own[0].endswith(f"|{len(own)}")}
+    return {name: own[0].partition("|")[0] if name in whole else "" for name, own in seals.items()}
+
+
+def _checksum(mesh: bpy.types.Mesh) -> str:
+    slots = read_column(mesh.polygons, "material_index", np.int32)
+    return f"{zlib.crc32(slots.tobytes(), zlib.crc32(read_positions(mesh).tobytes())):x} {len(mesh.materials)}"
+
+
+def _folder(scene: Scene, name: str) -> Collection:
+    folders = scene.hammerite.folders
+    entry = folders.get(name) or folders.add()
+    if entry.collection is None:
+        entry.name, entry.collection = name, bpy.data.collections.new(name)
+        note_made(entry.collection)
+    collection = entry.collection
+    parent = scene.collection if name == _ROOT else _folder(scene, _ROOT)
+    if collection.name not in parent.children and collection not in scene.collection.children_recursive:
+        parent.children.link(collection)
+    return collection
+
+
+def _new_object(scene: Scene, chunk: str, role: str) -> Object:
+    mesh = bpy.data.meshes.new(f"{role} {chunk}")
+    obj = bpy.data.objects.new(f"{role} {chunk}", mesh)
+    note_made(mesh)
+    note_made(obj)
+    obj.hide_select = True
+    if role in (CELLS, PORTALS):
+        obj.hide_viewport = obj.hide_render = True
+    elif role == SKY:
+        obj.visible_shadow = False
+    entry = scene.hammerite.parts.add()
+    entry.name, entry.role, entry.object = chunk, role, obj
+    _folder(scene, _FOLDERS[role]).objects.link(obj)
+    return obj
+
+
+def _write(obj: Object, part: Part, scale: float, materials: dict[str, bpy.types.Material], seal: str) -> None:
+    if obj.data.is_editmode:
+        return
+    if obj.data.users > 1:
+        # A linked duplicate of it is the user's, and keeps the mesh as it is.
+        obj.data = bpy.data.meshes.new(obj.name)
+        note_made(obj.data)
+    if obj.matrix_basis != Matrix.Identity(4):
+        obj.matrix_basis = Matrix.Identity(4)
+    mesh, points, wanted = obj.data, part.polygons, [materials.get(name) for name in part.materials]
+    mesh.pop(_SEAL, None)
+    if set_materials(mesh, wanted):
+        note_repainted(mesh)
+    faces = Ragged(np.arange(len(points.values)), points.counts)
+    write_mesh(mesh, points.values / scale, faces, part.uvs, **part.attributes)
+    mesh[_SEAL] = f"{seal}|{_checksum(mesh)}"
+
+
+def _remove(scene: Scene, slots: dict[tuple[str, str], Object | None]) -> None:
+    if not slots:
+        return
+    parts = scene.hammerite.parts
+    for index in reversed([index for index, part in enumerate(parts) if (part.name, part.role) in slots]):
+        parts.remove(index)
+    objects = [obj for obj in slots.values() if obj]
+    watch_of(scene).generated -= {obj.session_uid for obj in objects}
+    bpy.data.batch_remove([*objects, *(obj.data for obj in objects if obj.data.users == 1)])

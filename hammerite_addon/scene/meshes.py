@@ -1,0 +1,69 @@
+"""Blender's meshes to and from flat arrays."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.brush import Mesh
+from ..core.table import Ragged
+
+
+def read_column(items: bpy.types.bpy_prop_collection, field: str, kind: type, width: int = 1) -> Array:
+    values: Array = np.empty(len(items) * width, kind)
+    items.foreach_get(field, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def read_positions(mesh: bpy.types.Mesh) -> Array:
+    return read_column(mesh.vertices, "co", np.float32, 3)
+
+
+def read_mesh(mesh: bpy.types.Mesh, with_uvs: bool) -> Mesh:
+    layer = next((each for each in mesh.uv_layers if each.active_render), None) if with_uvs else None
+    return Mesh(
+        vertices=read_positions(mesh),
+        corners=read_column(mesh.loops, "vertex_index", np.int32),
+        face_sizes=read_column(mesh.polygons, "loop_total", np.int32),
+        triangles=read_column(mesh.loop_triangles, "loops", np.uint32, 3),
+        face_slots=read_column(mesh.polygons, "material_index", np.int32),
+        uvs=layer and read_column(layer.uv, "vector", np.float32, 2),
+    )
+
+
+def write_mesh(
+    mesh: bpy.types.Mesh, vertices: Array, faces: Ragged[Array], uvs: Array | None = None, **face_numbers: Array
+) -> None:
+    """Replace the mesh's geometry. Each further keyword becomes an integer attribute on the faces."""
+    mesh.clear_geometry()
+    mesh.vertices.add(len(vertices))
+    mesh.loops.add(len(faces.values))
+    mesh.polygons.add(len(faces))
+    attributes = mesh.attributes
+    if len(faces):
+        attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
+        attributes[".corner_vert"].data.foreach_set("value", faces.values.astype(np.int32))
+        mesh.polygons.foreach_set("loop_start", faces.starts.astype(np.int32))
+    for name, numbers in face_numbers.items():
+        attributes.new(name, "INT", "FACE").data.foreach_set("value", numbers.astype(np.int32))
+    if uvs is not None:
+        mesh.uv_layers.new(name="UVMap", do_init=False).uv.foreach_set("vector", uvs.astype(np.float32).ravel())
+    mesh.shade_flat()
+    mesh.update(calc_edges=True)
+
+
+def materials_by_name() -> dict[str, bpy.types.Material]:
+    """By the names that the graph has for them."""
+    return {material.name_full: material for material in bpy.data.materials}
+
+
+def set_materials(mesh: bpy.types.Mesh, materials: Sequence[bpy.types.Material | None]) -> bool:
+    """Return whether they changed. Call this before writing the faces: clearing slots resets material indices."""
+    # Setting them afresh would make Blender work out all of the scene's dependencies again.
+    if list(mesh.materials) == list(materials):
+        return False
+    mesh.materials.clear()
+    for material in materials:
+        mesh.materials.append(material)
+    return True

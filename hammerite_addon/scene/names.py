@@ -1,0 +1,59 @@
+"""Naming a scene's openings."""
+
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Context, Scene
+
+from ..core.arrays import find
+from ..core.graph import Graph
+from ..core.names import Opening, named, needed, same_opening
+from .reader import placed_entities
+from .rebuild import Build, commit, current_build, rebuild, refresh_entities
+
+
+def name_portals(context: Context, names: dict[int, str]) -> Graph:
+    """Name the apertures with these ids; an empty name takes one away. Doors follow a rename."""
+    build = _fresh_build(context)
+    names = {portal: name.strip() for portal, name in names.items()}
+    openings = named(build.openings, build.carved, names)
+    before = {opening.portal: opening.name for opening in build.openings if opening.name}
+    rows = find(build.carved.portals.id, np.array(list(names), np.int64)).tolist()
+    renames = {
+        before[end]: name
+        for row, name in zip(rows, names.values(), strict=True)
+        for end in same_opening(build.carved, row)
+        if name and end in before
+    }
+    for door in {placed.object for placed in placed_entities(context) if placed.object.hammerite.kind == "DOOR"}:
+        if door.hammerite.door.portal in renames and not door.library:
+            door.hammerite.door.portal = renames[door.hammerite.door.portal]
+    return _keep(context, build, openings)
+
+
+def name_portal(context: Context, portal: int, name: str) -> Graph:
+    return name_portals(context, {portal: name})
+
+
+def forget_name(context: Context, name: str) -> Graph:
+    """Drop a name, whether its opening is there or it is waiting for it."""
+    build = _fresh_build(context)
+    kept = [each for each in build.openings if each.portal or each.name != name]
+    return _keep(context, build, needed([replace(each, name="") if each.name == name else each for each in kept]))
+
+
+def all_names(scene: Scene) -> list[str]:
+    """Those that wait for their openings too."""
+    build = current_build(scene)
+    return sorted(opening.name for opening in build.openings if opening.name) if build else []
+
+
+def _fresh_build(context: Context) -> Build:
+    rebuild(context)
+    build = current_build(context.scene)
+    assert build is not None
+    return build
+
+
+def _keep(context: Context, build: Build, openings: tuple[Opening, ...]) -> Graph:
+    return refresh_entities(context, commit(context.scene, build.carved, build.carving, openings))

@@ -1,0 +1,193 @@
+"""A scene's brushes and entities as plain data, reading again only what has changed."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+from bpy.types import Collection, Context, Object, Scene
+
+from ..core.arrays import Array
+from ..core.brush import Brush
+from .census import Census
+from .evaluated import Harvest
+from .hidden import disabled_objects, fingerprint, revealed
+from .identity import Identity, Keys, objects_with
+from .kinds import is_marked, kind_of, may_instance
+from .store import stored_digests
+from .watch import Watch, watch_of
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A door, weather or sound in the level."""
+
+    name: str
+    object: Object
+    matrix: Array
+    """To the world's metres."""
+
+
+@dataclass
+class Reading:
+    """Objects are known here by their ``session_uid``. An owner is an object in the view layer."""
+
+    brushes: dict[int, Brush] = field(default_factory=dict)
+    stamp: int = 0
+    """Stands for all the brushes and their keys."""
+    keys: dict[int, list[int]] = field(default_factory=dict)
+    """By owner."""
+    entities: dict[int, list[tuple[int, Array]]] = field(default_factory=dict)
+    """By owner: the source and the matrix of each."""
+    instancers: set[int] = field(default_factory=set)
+    missing: dict[int, str] = field(default_factory=dict)
+    """By owner: the library that it, or the collection that it instances, is missing from."""
+    fingerprints: dict[int, object] = field(default_factory=dict)
+    census: Census | None = None
+
+
+def read(context: Context, thorough: bool = True) -> Reading:
+    """Bring the scene's reading up to date. Unless thorough, it trusts that disabled meshes were not edited."""
+    watch = watch_of(context.scene)
+    context.evaluated_depsgraph_get()
+    reading = watch.reading = watch.reading or Reading()
+    if not (thorough or watch.stirred):
+        return reading
+    census = Census.of(context)
+    found = None if watch.rewound or reading.census is None else census.changes_since(reading.census)
+    if found is None:
+        found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers, *reading.missing}
+    changed = found | watch.changed
+    watch.keys.unsaved |= bool(found - watch.generated)
+    if not changed.isdisjoint(watch.generated):
+        watch.meshed = None
+
+    disabled = disabled_objects(watch.generated)
+    fingerprints = {uid: fingerprint(obj) for uid, obj in disabled.items()}
+    changed |= {uid for uid, now in fingerprints.items() if thorough or reading.fingerprints.get(uid) != now}
+    changed |= reading.fingerprints.keys() - fingerprints.keys()
+    _read_changed(context, watch, reading, census, changed - watch.generated, disabled)
+    reading.census, reading.fingerprints = census, fingerprints
+    watch.changed, watch.stirred, watch.rewound = set(), False, False
+    return reading
+
+
+def _read_changed(
+    context: Context, watch: Watch, reading: Reading, census: Census, changed: set[int], disabled: dict[int, Object]
+) -> None:
+    uids = np.array(list(changed), np.int64)
+    objects = objects_with(uids[np.isin(uids, census.uids)].tolist())
+    owners = {uid: objects[uid] for uid in uids[np.isin(uids, census.members)].tolist()}
+    reading.instancers = (reading.instancers - changed) | {uid for uid, obj in owners.items() if may_instance(obj)}
+    instancers = _instancers_to_read(reading, changed, objects)
+    owners |= instancers
+    hidden = list(disabled.values()) if instancers else [obj for uid, obj in disabled.items() if uid in owners]
+
+    with revealed(context.view_layer, hidden, instancers.values()):
+        harvest = Harvest(context.evaluated_depsgraph_get(), census.scale)
+        for obj in owners.values():
+            if (kind := kind_of(obj)) != "NONE":
+                harvest.add_object(obj, kind)
+        if instancers:
+            harvest.add_instances(instancers)
+
+    redone = changed | owners.keys()
+    _replace_brushes(context.scene, watch.keys, reading, redone, harvest.brushes(), owners)
+    for uid in redone:
+        reading.entities.pop(uid, None)
+        reading.missing.pop(uid, None)
+    for identity, matrix in harvest.entities:
+        reading.entities.setdefault(identity.owner, []).append((identity.source, matrix))
+    for uid, obj in owners.items():
+        for block in (obj, obj.instance_collection):
+            if block and block.is_missing:
+                reading.missing[uid] = block.library.filepath
+
+
+def _instancers_to_read(reading: Reading, changed: set[int], objects: dict[int, Object]) -> dict[int, Object]:
+    """Those that changed or whose collections did. Blender itself reports any others that a change reaches."""
+    if not reading.instancers or not changed:
+        return {}
+
+    @cache
+    def contents(collection: Collection) -> tuple[bool, bool]:
+        """Whether anything in it has changed, and whether it may hold anything of ours."""
+        members = list(collection.all_objects)
+        nested = [contents(obj.instance_collection) for obj in members if obj.instance_collection]
+        touched = not changed.isdisjoint(each.session_uid for each in (collection, *collection.children_recursive, *members))
+        ours = any(is_marked(obj) or may_instance(obj) for obj in members)
+        return touched or any(inner for inner, _ in nested), ours
+
+    # Marking an object, or editing a disabled one, does not make Geometry Nodes that instance it run again.
+    sources_changed = any(obj.is_property_set("hammerite") for obj in objects.values())
+    chosen = {}
+    for uid, obj in objects_with(reading.instancers).items():
+        had_output = uid in reading.keys or uid in reading.entities
+        if obj.instance_type == "COLLECTION" and obj.instance_collection and not is_marked(obj):
+            touched, ours = contents(obj.instance_collection)
+            wanted = (touched or uid in changed) and (ours or had_output)
+        else:
+            wanted = uid in changed or sources_changed
+        if wanted:
+            chosen[uid] = obj
+    return chosen
+
+
+def _replace_brushes(
+    scene: Scene,
+    keys: Keys,
+    reading: Reading,
+    redone: set[int],
+    found: list[tuple[Identity, Brush]],
+    owners: dict[int, Object],
+) -> None:
+    strangers = [each for each in found if keys.get(each[0]) is None]
+    orphans = defaultdict(list)
+    if strangers and keys.unclaimed:
+        for key, digest in stored_digests(scene, keys.unclaimed):
+            orphans[digest].append(key)
+    # In order of name, so that one saved file always gives the same ids.
+    for identity, brush in sorted(strangers, key=lambda each: (owners[each[0].owner].name_full, each[1].name)):
+        same_shape = orphans.get(brush.digest)
+        keys.assign(identity, same_shape.pop(0) if same_shape else None)
+    keys.unclaimed.clear()
+
+    before = {key: reading.brushes.pop(key) for uid in redone for key in reading.keys.pop(uid, ())}
+    for key, brush in before.items():
+        reading.stamp ^= _term(key, brush)
+    for identity, brush in found:
+        key = keys.get(identity) or 0
+        # The carve knows an unchanged brush by its being the same object.
+        reading.brushes[key] = before[key] if key in before and before[key].stamp == brush.stamp else brush
+        reading.keys.setdefault(identity.owner, []).append(key)
+        reading.stamp ^= _term(key, brush)
+
+
+def _term(key: int, brush: Brush) -> int:
+    return brush.stamp * (2 * key + 1) % 2**64
+
+
+def placed_entities(context: Context) -> list[Placed]:
+    """The level's doors, weather and sounds, hidden and instanced ones too, in order of name."""
+    entities = [entity for own in read(context, thorough=False).entities.values() for entity in own]
+    objects = objects_with({source for source, _ in entities})
+    placed = [Placed(objects[source].name, objects[source], matrix) for source, matrix in entities]
+    return sorted(placed, key=lambda each: (each.name, each.matrix[:3, 3].tolist()))
+
+
+def keys_of(scene: Scene, obj: Object) -> list[int]:
+    """The keys of the brush that this object is, or of those that it instances."""
+    watch = watch_of(scene)
+    return list((watch.reading.keys if watch.reading else watch.keys.of_owner).get(obj.session_uid, ()))
+
+
+def object_of(scene: Scene, key: int) -> Object | None:
+    """What a user would select for this brush: itself, or its instancer."""
+    identity = watch_of(scene).keys.identities.get(key)
+    return objects_with([identity.owner]).get(identity.owner) if identity else None
+
+
+def source_of(scene: Scene, key: int) -> Object | None:
+    """The object that holds this brush's mesh and settings."""
+    identity = watch_of(scene).keys.identities.get(key)
+    return objects_with([identity.source]).get(identity.source) if identity else None

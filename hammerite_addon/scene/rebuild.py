@@ -1,0 +1,166 @@
+"""From the scene to its graph: read, carve, follow names, store, and update the generated collection."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bpy.types import Context, Scene
+
+from ..core.brush import Brush
+from ..core.carve import Carving, carve
+from ..core.diagnostics import Diagnostic
+from ..core.errors import HammeriteError
+from ..core.graph import Graph
+from ..core.names import Opening, follow, with_names
+from .generated import disown_if_shared, update_collection
+from .identity import objects_with
+from .reader import Reading, read
+from .record import check_version, is_readable, new_record, record_of
+from .sound.entities import with_entities
+from .store import load_graph, load_openings, save_graph, save_openings
+from .watch import watch_of
+
+_CARVE_VERSION = 1
+"""Raise it when the carve's results change, so that stored graphs count as out of date."""
+_BUILDS_KEPT = 3
+_WALLS_KEPT = 400_000
+"""Beyond the latest few, earlier builds are kept for undo for as long as they hold no more walls than this in all."""
+
+
+@dataclass
+class Build:
+    """What one revision of a scene's record holds."""
+
+    carved: Graph
+    carving: Carving | None
+    """None for a build that was loaded: the next carve then starts afresh, keeping the ids."""
+    openings: tuple[Opening, ...]
+    named: Graph
+    graph: Graph
+    """With the entities too, as they last were."""
+
+
+@dataclass
+class Job:
+    """A carve that touches no Blender data, so that it may run on another thread."""
+
+    brushes: dict[int, Brush]
+    stamp: str
+    previous: Carving | Graph | None
+    needed: bool
+    result: Carving | None = None
+
+    def run(self, progress: Callable[[float], None] = lambda _: None) -> None:
+        if self.needed:
+            self.result = carve(self.brushes, self.previous, progress)
+
+
+def rebuild(context: Context, thorough: bool = True) -> Graph:
+    """Carve what has changed, store it, and return the graph with its names, entities and diagnostics."""
+    job = begin(context, thorough)
+    job.run()
+    return finish(context, job)
+
+
+def begin(context: Context, thorough: bool = True) -> Job:
+    scene = context.scene
+    check_version(scene)
+    if scene.library:
+        raise HammeriteError(f'Scene "{scene.name}" is linked from another file. Rebuild it there.')
+    disown_if_shared(scene)
+    reading, build = read(context, thorough), current_build(scene)
+    if build is not None:
+        _check_libraries(scene, reading, build.carved)
+    previous = build and (build.carving or build.carved)
+    return Job(dict(reading.brushes), _stamp(reading), previous, build is None or _differs(scene, reading))
+
+
+def finish(context: Context, job: Job) -> Graph:
+    scene, watch = context.scene, watch_of(context.scene)
+    build = current_build(scene)
+    if job.result is not None:
+        carved = job.result.graph
+        openings = follow(build.openings if build else (), carved)
+        record = record_of(scene) or new_record(scene)
+        save_graph(scene, record, carved)
+        if watch.keys.unsaved:
+            watch.keys.save(record)
+        record["stamp"] = job.stamp
+        build = commit(scene, carved, job.result, openings)
+    assert build is not None
+    watch.out_of_date = False
+    update_collection(context, build.named)
+    return refresh_entities(context, build)
+
+
+def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple[Opening, ...]) -> Build:
+    """Make these names, on a graph that is already stored, the scene's latest revision."""
+    record, last, builds = record_of(scene), current_build(scene, load=False), watch_of(scene).builds
+    if last is None or last.openings != openings:
+        save_openings(record, openings)
+    named = with_names(carved, openings)
+    revision = record["revision"] = secrets.token_hex(8)
+    build = builds[revision] = Build(carved, carving, openings, named, named)
+    while len(builds) > _BUILDS_KEPT and sum(len(each.carved.rooms.walls.values) + 5000 for each in builds.values()) > _WALLS_KEPT:
+        del builds[next(iter(builds))]
+    return build
+
+
+def refresh_entities(context: Context, build: Build) -> Graph:
+    graph = with_entities(context, build.named)
+    missing = _missing_library_errors(read(context, thorough=False))
+    graph = replace(graph, diagnostics=missing + graph.diagnostics) if missing else graph
+    if (graph.entities, graph.diagnostics) != (build.graph.entities, build.graph.diagnostics):
+        build.graph = graph
+    return build.graph
+
+
+def current_build(scene: Scene, load: bool = True) -> Build | None:
+    record = record_of(scene)
+    if record is None or not is_readable(record) or "revision" not in record:
+        return None
+    builds, revision = watch_of(scene).builds, record["revision"]
+    if revision not in builds and load and (carved := load_graph(scene)) is not None:
+        openings = load_openings(scene)
+        named = with_names(carved, openings)
+        builds[revision] = Build(carved, None, openings, named, named)
+    return builds.get(revision)
+
+
+def current_graph(scene: Scene) -> Graph | None:
+    """The scene's graph as it was last built, or None. It is the same object until something changes."""
+    build = current_build(scene)
+    return build.graph if build else None
+
+
+def is_out_of_date(context: Context, thorough: bool = True) -> bool:
+    """Whether the brushes differ from those that the graph was built from."""
+    watch = watch_of(context.scene)
+    watch.out_of_date = _differs(context.scene, read(context, thorough))
+    return watch.out_of_date
+
+
+def _stamp(reading: Reading) -> str:
+    return f"{_CARVE_VERSION} {reading.stamp:x}"
+
+
+def _differs(scene: Scene, reading: Reading) -> bool:
+    record = record_of(scene)
+    return bool(reading.brushes) if record is None else bool(record.get("stamp") != _stamp(reading))
+
+
+def _check_libraries(scene: Scene, reading: Reading, graph: Graph) -> None:
+    """Carving without a library's brushes would forget their rooms' ids."""
+    for uid, library in reading.missing.items():
+        if not set(watch_of(scene).keys.of_owner.get(uid, ())).isdisjoint(graph.brushes.key.tolist()):
+            raise HammeriteError(_missing_message(objects_with([uid])[uid].name, library))
+
+
+def _missing_message(name: str, library: str) -> str:
+    return f'"{name}" needs data from "{library}", which is missing. Relocate the library, or delete the object.'
+
+
+def _missing_library_errors(reading: Reading) -> tuple[Diagnostic, ...]:
+    """Whether what is missing held brushes cannot be known."""
+    names = sorted((obj.name, reading.missing[uid]) for uid, obj in objects_with(reading.missing).items())
+    return tuple(Diagnostic("error", "missing-library", _missing_message(*each), each[:1], (0, 0, 0)) for each in names)
