@@ -20,5 +20,7 @@ def chunks(rooms: Rooms, *traits: Array) -> dict[str, tuple[Array, int]]:
     for column in (rooms.id, *traits):
         mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
     signatures = np.add.reduceat(mixed[members.values], members.starts)
-    spans = zip(squares[first].tolist(), members.starts.tolist(), members.counts.tolist(), signatures.tolist(), strict=True)
+    spans = zip(
+        squares[first].tolist(), members.starts.tolist(), members.counts.tolist(), signatures.tolist(), strict=True
+    )
     return {f"{x} {y}": (members.values[start : start + count], signature) for (x, y), start, count, signature in spans}

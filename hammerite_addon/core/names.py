@@ -82,7 +82,9 @@ def named(openings: Sequence[Opening], graph: Graph, names: dict[int, str]) -> t
     fresh = _openings_between(graph, pairs - {opening.brushes for opening in openings})
     kept = [opening for opening in openings if opening.portal or opening.name not in names.values()]
     everything = [*kept, *(opening for group in fresh.values() for opening in group)]
-    return needed([replace(each, name=names.get(each.portal, "")) if each.portal in cleared else each for each in everything])
+    return needed(
+        [replace(each, name=names.get(each.portal, "")) if each.portal in cleared else each for each in everything]
+    )
 
 
 def needed(openings: Sequence[Opening]) -> tuple[Opening, ...]:
@@ -115,7 +117,9 @@ def _check_nameable(graph: Graph, portal: int, row: int) -> None:
         raise HammeriteError(f"No portal has the id {portal}.")
     if not graph.portals.aperture[row]:
         first, second = graph.room_brushes.name[graph.portal_rooms[row]]
-        raise HammeriteError(f'"{first}" and "{second}" overlap, so there is no opening to name. Trim one to abut the other.')
+        raise HammeriteError(
+            f'"{first}" and "{second}" overlap, so there is no opening to name. Trim one to abut the other.'
+        )
 
 
 def _waiting_warning(graph: Graph, opening: Opening) -> Diagnostic:
@@ -149,7 +153,9 @@ def _openings_between(graph: Graph, pairs: set[tuple[int, int]]) -> dict[tuple[i
     corners = np.stack([portals.center + across + up for across in spans[0] for up in spans[1]], axis=1)
     poses = _poses(graph, np.unique(ends))
     columns = np.sort(ends, axis=1), portals.id, corners, normals, graph.rooms.revision[graph.portal_rooms[rows]]
-    for (low, high), portal, rectangle, normal, (first, second) in zip(*[each.tolist() for each in columns], strict=True):
+    for (low, high), portal, rectangle, normal, (first, second) in zip(
+        *[each.tolist() for each in columns], strict=True
+    ):
         pose_pair = poses[low], poses[high]
         found[low, high].append(Opening("", (low, high), portal, rectangle, normal, pose_pair, (first, second)))
     return found

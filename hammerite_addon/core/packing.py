@@ -1,10 +1,10 @@
 """Tables as bytes, for keeping in a .blend file: one line of JSON that describes the arrays, then the arrays."""
 
 import json
+from functools import cache
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
-from functools import cache
 
 from .table import Ragged, Table
 

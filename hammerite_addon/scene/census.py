@@ -35,7 +35,10 @@ class Census:
 
     def changes_since(self, last: "Census") -> set[int] | None:
         """The objects that came, went or were renamed, or None if any object may read differently."""
-        if (self.scale, self.view_layer) != (last.scale, last.view_layer) or last.materials.items() - self.materials.items():
+        if (self.scale, self.view_layer) != (
+            last.scale,
+            last.view_layer,
+        ) or last.materials.items() - self.materials.items():
             return None
         changed = set()
         if not np.array_equal(self.members, last.members):

@@ -22,7 +22,13 @@ from .units import metres_per_unit
 from .watch import has_graph, ignoring_changes, watch_of
 
 _ROOT = "Hammerite"
-_FOLDERS = {SHELL: "Shell", SKY: "Shell", UNLIT: "Unlit Shell", CELLS: "Cells and Portals", PORTALS: "Cells and Portals"}
+_FOLDERS = {
+    SHELL: "Shell",
+    SKY: "Shell",
+    UNLIT: "Unlit Shell",
+    CELLS: "Cells and Portals",
+    PORTALS: "Cells and Portals",
+}
 _SEAL = "hammerite_seal"
 
 

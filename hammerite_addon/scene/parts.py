@@ -37,7 +37,9 @@ def parts_of(graph: Graph, rows: Array) -> Iterator[Part]:
     portals = graph.portals[flags(rows, len(graph.rooms))[graph.portal_rooms[:, 0]] & graph.portals.aperture]
     if len(portals):
         links = portals.links
-        yield Part(PORTALS, links.values.polygon, {"portal": portals.id[links.owners], "room": portals.rooms[links.owners, 0]})
+        yield Part(
+            PORTALS, links.values.polygon, {"portal": portals.id[links.owners], "room": portals.rooms[links.owners, 0]}
+        )
 
 
 def _shell_parts(graph: Graph, rooms: Rooms, lit: Array) -> Iterator[Part]:

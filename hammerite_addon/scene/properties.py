@@ -1,7 +1,16 @@
 """``Object.hammerite`` and ``Scene.hammerite``. Files store enum numbers, so those never change."""
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 from bpy.types import Collection, Context, Object, PropertyGroup
 
 from .kinds import BRUSH_KINDS, kind_of

@@ -114,7 +114,9 @@ def _instancers_to_read(reading: Reading, changed: set[int], objects: dict[int, 
         """Whether anything in it has changed, and whether it may hold anything of ours."""
         members = list(collection.all_objects)
         nested = [contents(obj.instance_collection) for obj in members if obj.instance_collection]
-        touched = not changed.isdisjoint(each.session_uid for each in (collection, *collection.children_recursive, *members))
+        touched = not changed.isdisjoint(
+            each.session_uid for each in (collection, *collection.children_recursive, *members)
+        )
         ours = any(is_marked(obj) or may_instance(obj) for obj in members)
         return touched or any(inner for inner, _ in nested), ours
 

@@ -101,7 +101,10 @@ def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple
     named = with_names(carved, openings)
     revision = record["revision"] = secrets.token_hex(8)
     build = builds[revision] = Build(carved, carving, openings, named, named)
-    while len(builds) > _BUILDS_KEPT and sum(len(each.carved.rooms.walls.values) + 5000 for each in builds.values()) > _WALLS_KEPT:
+    while (
+        len(builds) > _BUILDS_KEPT
+        and sum(len(each.carved.rooms.walls.values) + 5000 for each in builds.values()) > _WALLS_KEPT
+    ):
         del builds[next(iter(builds))]
     return build
 

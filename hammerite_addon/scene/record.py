@@ -37,7 +37,9 @@ def is_readable(record: Text) -> bool:
 def check_version(scene: Scene) -> None:
     record = record_of(scene)
     if record is not None and not is_readable(record):
-        raise HammeriteError(f'Scene "{scene.name}" was saved by a newer Hammerite. Update the extension to work on it.')
+        raise HammeriteError(
+            f'Scene "{scene.name}" was saved by a newer Hammerite. Update the extension to work on it.'
+        )
 
 
 def read_entry(scene: Scene, name: str, default: Any = None) -> Any:
