@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
@@ -33,6 +34,10 @@ class BorrowedPytest:
     def find_spec(self, name, path=None, target=None):
         wanted = name in ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
         return PathFinder.find_spec(name, [self.folder]) if wanted else None
+
+    def find_distributions(self, context):
+        """pluggy reads its own version from its metadata."""
+        return metadata.distributions(name=context.name, path=[self.folder]) if context.path is sys.path else ()
 
 
 def leave(status):
