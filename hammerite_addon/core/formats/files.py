@@ -16,6 +16,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
     Nest these to replace several files only after all are written. Missing folders are made.
     """
+    if path.suffix.lower() == ".blend":
+        raise HammeriteError(f"{path} names a level, not a file to write")
     try:
         target = Path(os.path.realpath(path))  # write through a link, not over it
         if target.exists() and not target.is_file():

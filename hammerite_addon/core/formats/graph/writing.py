@@ -1,0 +1,231 @@
+"""From a graph to its file."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array, group_rows, sum_by
+from ...diagnostics import Diagnostic
+from ...geometry import polygons as poly
+from ...geometry.polyhedra import Polyhedra, corners
+from ...graph import Graph
+from ...outlines import outlines
+from ...portal_boxes import portal_boxes
+from ...sound.doors import door_portals
+from ...sound.presets import GENERIC
+from ...sound.reverb import reverb_times
+from ...sound.spaces import material_absorption
+from ...table import join, take
+from ...tables import Links, Walls, WallState
+from ...tiles.summary import TilemapSummary
+from ..axes import Up
+from ..json_text import json_bytes, without_garbage_collection
+from ..records import cut_up, records
+from . import FORMAT, LIGHTINGS, PORTAL_KINDS, VERSION, ZONES
+from .numbers import directions, planes, pooled, positions, rounded
+from .order import in_order
+
+Record = dict[str, Any]
+
+
+def graph_json(graph: Graph, up: Up = "Y", tilemaps: Sequence[TilemapSummary] = ()) -> bytes:
+    graph = in_order(graph)
+    with without_garbage_collection():
+        return json_bytes(
+            {
+                "format": FORMAT,
+                "version": VERSION,
+                "up": up,
+                "diagnostics": diagnostic_records(graph.diagnostics, up),
+                **entity_records(graph, up),
+                "materials": _materials(graph),
+                "rooms": _rooms(graph, up),
+                "portals": _portals(graph, up),
+                "tilemaps": [_tilemap(tilemap, up) for tilemap in tilemaps],
+                "geometry": _geometry(graph, up),
+            }
+        )
+
+
+def diagnostic_records(diagnostics: Sequence[Diagnostic], up: Up) -> list[Record]:
+    return [
+        {
+            "severity": problem.severity,
+            "code": problem.code,
+            "message": problem.message,
+            "objects": list(problem.objects),
+            # A brush may be at fault for having no finite position.
+            "position": positions(np.nan_to_num(problem.position, posinf=0, neginf=0), up).tolist(),
+        }
+        for problem in diagnostics
+    ]
+
+
+def entity_records(graph: Graph, up: Up) -> Record:
+    def settings(entity: Any) -> Record:
+        record = asdict(entity)
+        for key in record.keys() & {"volume", "openness", "loss_db"}:
+            record[key] = rounded(record[key]).item()
+        for key in record.keys() & {"position", "direction"}:
+            record[key] = positions(record[key], up).tolist()
+        return record
+
+    entities = graph.entities
+    filled = np.append(graph.portals.id, 0)[door_portals(graph)].tolist()
+    rooms = graph.rooms_at(np.array([sound.position for sound in entities.sounds])).tolist()
+    return {
+        "weather": [{"classname": "env_sound_environment", **settings(weather)} for weather in entities.weather],
+        "sounds": [
+            {**settings(sound), "room": room or None} for sound, room in zip(entities.sounds, rooms, strict=True)
+        ],
+        "doors": [
+            {**settings(door), "portal": door.portal or None, "portal_id": portal or None}
+            for door, portal in zip(entities.doors, filled, strict=True)
+        ],
+    }
+
+
+def _materials(graph: Graph) -> list[Record]:
+    presets = {surface.material: surface.preset for surface in graph.entities.surfaces}
+    return records(
+        name=list(graph.materials),
+        sky=graph.sky_materials,
+        preset=[presets.get(name, GENERIC.key).lower() for name in graph.materials],
+        absorption=rounded(material_absorption(graph)),
+    )
+
+
+def _rooms(graph: Graph, up: Up) -> list[Record]:
+    cells = cut_up(_cells(graph.cells, up), graph.rooms.cells.counts)
+    shapes = records(materials=_wall_materials(graph), cells=cells)
+    return [room | shape for room, shape in zip(room_records(graph, up), shapes, strict=True)]
+
+
+def room_records(graph: Graph, up: Up) -> list[Record]:
+    """Each room, less its materials and cells."""
+    rooms, brushes = graph.rooms, graph.room_brushes
+    return records(
+        id=rooms.id,
+        brush=brushes.name,
+        volume=rounded(rooms.volume),
+        center=positions(rooms.center, up),
+        priority=graph.priority,
+        lighting=np.array(LIGHTINGS)[brushes.lighting],
+        reaches_sky=graph.reaches_sky,
+        open_to_sky=rooms.open_to_sky,
+        zone=np.array(ZONES)[graph.zone],
+        exposure=rounded(graph.exposure),
+        excluded=brushes.excluded,
+        passage=brushes.passage,
+        reverb=rounded(reverb_times(graph), 3),
+        reverb_override=[times if any(times) else None for times in rounded(brushes.reverb).tolist()],
+    )
+
+
+def _wall_materials(graph: Graph) -> list[list[Record]]:
+    walls = graph.rooms.walls
+    kept = walls.values.state <= WallState.COVERED
+    room, material = walls.owners[kept], walls.values.material[kept]
+    group, first = group_rows(room, material)
+    areas = sum_by(group, poly.areas(walls.values.polygon)[kept], len(first))
+    entries = records(name=np.array(graph.materials, object)[material[first]], area=rounded(areas, 4))
+    return cut_up(entries, np.bincount(room[first], minlength=len(walls)))
+
+
+def _cells(cells: Polyhedra, up: Up) -> list[Record]:
+    faces, rings = cells.values, corners(cells)
+    points = positions(rings.values, up)
+    vertex, first = pooled(np.column_stack([points, rings.owners]))
+    within_cell = vertex - vertex[rings.starts].repeat(rings.counts)
+    return records(
+        planes=cut_up(planes(faces.plane, up).tolist(), cells.counts),
+        vertices=cut_up(take(points, first).tolist(), np.bincount(rings.owners[first], minlength=len(cells))),
+        faces=cut_up(cut_up(within_cell.tolist(), faces.polygon.counts), cells.counts),
+    )
+
+
+def _portals(graph: Graph, up: Up) -> list[Record]:
+    portals = graph.portals
+    found = records(
+        id=portals.id,
+        kind=np.array(PORTAL_KINDS)[portals.aperture.astype(int)],
+        rooms=portals.rooms,
+        name=[name or None for name in portals.name],
+        center=positions(portals.center, up),
+    )
+    rows = np.flatnonzero(portals.aperture)
+    apertures = portals[rows]
+    loops = outlines(apertures)
+    boxes = portal_boxes(apertures)
+    details = records(
+        area=rounded(apertures.area),
+        normal=directions(apertures.normal, up),
+        outline=cut_up(cut_up(positions(loops.values.values, up).tolist(), loops.values.counts), loops.counts),
+        box=records(
+            center=positions(boxes.center, up),
+            axes=directions(boxes.axes, up),
+            size=rounded(boxes.size),
+            back_room=apertures.rooms[:, 0],
+            front_room=apertures.rooms[:, 1],
+        ),
+    )
+    for row, detail in zip(rows.tolist(), details, strict=True):
+        found[row] |= detail
+    return found
+
+
+def _tilemap(tilemap: TilemapSummary, up: Up) -> Record:
+    record = {key: value for key, value in vars(tilemap).items() if key != "problem"}
+    matrix = np.array(tilemap.matrix, float)
+    matrix[:3] = positions(matrix[:3].T, up).T
+    return record | {
+        "cell_size": rounded(tilemap.cell_size).tolist(),
+        "hex_side": rounded(tilemap.hex_side).item(),
+        "matrix": matrix.tolist(),
+        "rooms": [vars(room) for room in tilemap.rooms],
+    }
+
+
+def _geometry(graph: Graph, up: Up) -> Record:
+    """The bulk of the level, as flat columns that share their points and planes."""
+    rooms, portals = graph.rooms, graph.portals
+    walls, seams, openings = rooms.walls.values, rooms.links.values, portals.links.values
+    tables: list[Walls | Links] = [walls, seams, openings]
+    points = positions(join([table.polygon.values for table in tables]), up)
+    all_planes = planes(join([table.plane for table in tables]), up)
+    (point, first_points), (plane, first_planes) = pooled(points), pooled(all_planes)
+    shapes = [
+        {"plane": own_planes, "sizes": table.polygon.counts.tolist(), "corners": own_corners}
+        for table, own_planes, own_corners in zip(
+            tables,
+            cut_up(plane.tolist(), np.array([len(table) for table in tables])),
+            cut_up(point.tolist(), np.array([len(table.polygon.values) for table in tables])),
+            strict=True,
+        )
+    ]
+    overlaps = portals.overlaps.values
+    return {
+        "points": _flat(take(points, first_points)),
+        "planes": _flat(take(all_planes, first_planes)),
+        "walls": {
+            "counts": _flat(rooms.walls.counts),
+            "cell": _flat(walls.cell),
+            "state": _flat(walls.state),
+            "material": _flat(walls.material),
+            **shapes[0],
+        },
+        "seams": {"counts": _flat(rooms.links.counts), "cells": _flat(seams.cells), **shapes[1]},
+        "openings": {"counts": _flat(portals.links.counts), "cells": _flat(openings.cells), **shapes[2]},
+        "overlaps": {
+            "counts": _flat(portals.overlaps.counts),
+            "cells": _flat(overlaps.cells),
+            "center": _flat(positions(overlaps.center, up)),
+            "volume": _flat(rounded(overlaps.volume, 9)),
+        },
+    }
+
+
+def _flat(values: Array) -> list[Any]:
+    return values.ravel().tolist()

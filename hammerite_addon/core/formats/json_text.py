@@ -1,0 +1,51 @@
+"""JSON as text: written one record to a line, so that it diffs well, and read within a limit."""
+
+import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import HammeriteError
+
+MOST_BYTES = 256 * 2**20
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")).encode
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """A document is many small lists with no cycles. Searching them for cycles would double the time to make it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def json_bytes(document: Any) -> bytes:
+    return (_lines(document) + "\n").encode()
+
+
+def _lines(value: Any) -> str:
+    if value and isinstance(value, dict):
+        return "{\n" + ",\n".join(f"{_encode(key)}: {_lines(item)}" for key, item in value.items()) + "\n}"
+    if value and isinstance(value, list) and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(map(_encode, value)) + "\n]"
+    return _encode(value)
+
+
+def read_json(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise HammeriteError(f"{path} is larger than the limit of {MOST_BYTES >> 20} MB")
+        return json.loads(content)
+    except OSError as error:
+        raise HammeriteError(f"Cannot read {path}: {error.strerror or error}") from error
+    except (ValueError, RecursionError) as error:
+        raise HammeriteError(f"{path} is not JSON, or is damaged: {error}") from error

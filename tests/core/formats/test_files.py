@@ -1,0 +1,59 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from build import ROOT
+from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.formats.files import replacing, write_file
+
+_PRELUDE = """
+import os, resource, signal, sys
+from pathlib import Path
+from hammerite_addon.core.formats.files import replacing, write_file
+path = Path(sys.argv[1])
+"""
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    (tmp_path / "graph.json").write_text("earlier")
+    return tmp_path / "graph.json"
+
+
+def run(code, path):
+    return subprocess.run([sys.executable, "-c", _PRELUDE + code, path], cwd=ROOT, capture_output=True, text=True)
+
+
+def test_running_out_of_room_leaves_the_earlier_file_and_no_litter(earlier):
+    done = run("resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); write_file(path, bytes(5000))", earlier)
+    assert f"HammeriteError: Cannot write {earlier}" in done.stderr
+    assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
+
+
+def test_a_kill_leaves_the_earlier_file(earlier):
+    done = run("with replacing(path) as new: new.write_text('half'); os.kill(os.getpid(), signal.SIGKILL)", earlier)
+    assert (done.returncode, earlier.read_text()) == (-signal.SIGKILL, "earlier")
+
+
+def test_two_files_change_together_or_not_at_all(earlier):
+    with pytest.raises(KeyError), replacing(earlier) as first, replacing(earlier.with_suffix(".glb")):
+        first.write_text("later")
+        raise KeyError
+    assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
+
+
+def test_links_and_permissions_are_kept(earlier):
+    earlier.chmod(0o640)
+    link = earlier.with_name("link.json")
+    link.symlink_to(earlier)
+    write_file(link, b"later")
+    assert (link.is_symlink(), earlier.read_text(), earlier.stat().st_mode & 0o777) == (True, "later", 0o640)
+
+
+def test_folders_are_made_but_never_replaced(tmp_path):
+    write_file(tmp_path / "build" / "graph.json", b"new")
+    with pytest.raises(HammeriteError, match="not an ordinary file"):
+        write_file(tmp_path / "build", b"new")
+    assert (tmp_path / "build" / "graph.json").read_text() == "new"
