@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import graph, modelling, names, sound, tiles, views
+    from . import export, graph, modelling, names, sound, tiles, views
 
-    return [graph, *views.modules(), *modelling.modules(), *names.modules(), *sound.modules(), *tiles.modules()]
+    return [graph, export, *views.modules(), *modelling.modules(), *names.modules(), *sound.modules(), *tiles.modules()]

@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+import sys
+import venv
 
 import pytest
 
@@ -71,3 +73,32 @@ def validate_gltf():
     """
     validator = toolchain.gltf_validator()
     return lambda path: json.loads(_run("node", "-e", script, validator, path).stdout)
+
+
+@pytest.fixture(scope="session")
+def example_export(tmp_path_factory):
+    """The folder that the README's example command fills. Leave it as it is."""
+    folder = tmp_path_factory.mktemp("example")
+    _run(sys.executable, toolchain.ROOT / "scripts" / "example.py", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def pip_install(tmp_path_factory):
+    """``pip_install(requirement)`` installs into a new environment, and returns the folder of its programs."""
+
+    def install(requirement):
+        programs = tmp_path_factory.mktemp("environment") / "bin"
+        venv.create(programs.parent, symlinks=True)
+        _run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-compile", requirement)
+        return programs
+
+    return install
+
+
+@pytest.fixture(scope="session")
+def installed_wheel(pip_install, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    _run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, toolchain.ROOT)
+    (wheel,) = folder.iterdir()
+    return pip_install(wheel)

@@ -1,0 +1,81 @@
+"""What the commands take, and which files each level's run reads and writes."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..core.errors import HammeriteError
+from ..core.plan.palette import OVERLAYS
+
+OUTPUTS = ("output", "gltf")
+_STATUSES = "Exit status: 0 done; 1 the level has errors, or warnings under --strict; 2 wrong usage or a bad file."
+_LEVEL_NAME = "; {name} stands for the level's name"
+
+
+def make_parser(inside_blender: bool) -> ArgumentParser:
+    """Inside Blender the level is the open file. Outside, levels are named after the command."""
+    parser = ArgumentParser(
+        prog="blender -b LEVEL.blend -c hammerite" if inside_blender else "hammerite",
+        description="Export, check, draw and listen to levels.",
+        epilog=_STATUSES,
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def level_command(name: str, summary: str, writes: str | None, takes_graphs: bool = False) -> ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, epilog=_STATUSES)
+        if not inside_blender:
+            kinds = ".blend files or exported .json graphs" if takes_graphs else ".blend files"
+            command.add_argument("levels", nargs="+", metavar="LEVEL", help=kinds)
+            command.add_argument("--blender", metavar="PATH", help="by default $BLENDER, or blender on the PATH")
+        if writes:
+            command.add_argument("-o", "--output", required=True, metavar=writes, help=f"what to write{_LEVEL_NAME}")
+        command.add_argument("--scene", help="by default the scene that was open when the file was saved")
+        command.add_argument("--strict", action="store_true", help="fail on warnings too")
+        command.set_defaults(takes_graphs=takes_graphs)
+        return command
+
+    export = level_command("export", "write the audio graph", "GRAPH.json")
+    export.add_argument("--up", choices=("Y", "Z"), type=str.upper, default="Y", help="Y, as in glTF, by default")
+    export.add_argument("--gltf", metavar="LEVEL.glb", help=f"write the level's glTF too{_LEVEL_NAME}")
+
+    check = level_command("check", "list the level's problems", None, takes_graphs=True)
+    check.add_argument("--json", action="store_true", help="print JSON instead of a line for each problem")
+
+    plan = level_command("plan", "draw a floorplan", "PLAN.svg", takes_graphs=True)
+    plan.add_argument("--view", choices=("top", "front", "side"), type=str.lower, default="top")
+    plan.add_argument("--depth", type=float, metavar="METRES", help="where to slice, along the view's axis")
+    plan.add_argument("--overlay", choices=[key.lower() for key in OVERLAYS], type=str.lower, default="rooms")
+
+    listen = level_command("listen", "work out what is heard at some points", "HEARD.json", takes_graphs=True)
+    listen.add_argument("--points", required=True, metavar="POINTS.json", help="a list of [x, y, z] in metres, Z up")
+
+    walk = level_command("walk", "render what the animated listener hears", "WALK.wav")
+    walk.add_argument("--listener", metavar="OBJECT", help="by default the scene's listener")
+
+    diff = commands.add_parser("diff", help="compare two exported graphs", description="Compare two exported graphs.")
+    diff.add_argument("old", metavar="OLD.json", type=Path)
+    diff.add_argument("new", metavar="NEW.json", type=Path)
+    diff.add_argument("--json", action="store_true", help="print JSON instead of a line for each change")
+    diff.add_argument("--exit-code", action="store_true", help="exit with 1 if anything changed")
+    return parser
+
+
+def jobs_for(options: Namespace, levels: list[str]) -> list[Namespace]:
+    """The options for each level, with ``{name}`` filled in. No output may replace an input or another output."""
+    taken = {os.path.realpath(path) for path in (*levels, getattr(options, "points", levels[0]))}
+    jobs = []
+    for level in levels:
+        job = Namespace(**vars(options) | {"level": level, "levels": None})
+        for key in OUTPUTS:
+            if (pattern := getattr(options, key, None)) is None:
+                continue
+            path = pattern.replace("{name}", Path(level).stem)
+            if key == "gltf" and Path(path).suffix.lower() != ".glb":
+                raise HammeriteError(f"--gltf writes binary glTF, so {path} must end in .glb")
+            if os.path.realpath(path) in taken:
+                advice = ". Put {name} in the path" if len(levels) > 1 and path == pattern else ""
+                raise HammeriteError(f"{path} would replace another file that this command reads or writes{advice}")
+            taken.add(os.path.realpath(path))
+            setattr(job, key, path)
+        jobs.append(job)
+    return jobs

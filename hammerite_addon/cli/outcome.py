@@ -1,0 +1,18 @@
+"""How a command went for one level."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+DONE, LEVEL_FAILED, CANNOT_RUN = 0, 1, 2
+
+
+@dataclass
+class Outcome:
+    """Plain values, because it travels from Blender's process as JSON."""
+
+    level: str
+    status: int = DONE
+    diagnostics: list[dict[str, Any]] = field(default_factory=list)
+    error: str | None = None
+    """Why the command could not run."""
+    written: list[str] = field(default_factory=list)

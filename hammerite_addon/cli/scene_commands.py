@@ -1,0 +1,69 @@
+"""Runs a command on a .blend, inside Blender."""
+
+import traceback
+from argparse import Namespace
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ..core.carve import carve
+from ..core.diagnostics import Diagnostic
+from ..core.errors import HammeriteError
+from ..core.graph import Graph
+from ..scene.export import checked_graph, write_export
+from .commands import GRAPH_COMMANDS, perform
+from .outcome import CANNOT_RUN, Outcome
+
+
+def run_on_blend(job: Namespace, already_open: bool) -> Outcome:
+    with ExitStack() as overrides:
+
+        def read_level() -> Graph:
+            if not already_open:
+                _open(job.level)
+            if job.scene not in (None, bpy.context.scene.name):
+                scene = _named(bpy.data.scenes, job.scene, f"{job.level} has no scene")
+                overrides.enter_context(bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]))
+            return _graph_or_refusal()
+
+        try:
+            return perform(job, read_level, {**GRAPH_COMMANDS, "export": _export, "walk": _walk}[job.command])
+        except Exception:  # Blender would exit with 1, which says that the level is at fault.
+            return Outcome(job.level, CANNOT_RUN, error=f"{job.level}: unexpected failure\n{traceback.format_exc()}")
+
+
+def _graph_or_refusal() -> Graph:
+    """What stops the rebuild, such as a limit or a bad tilemap setting, is an error of the level like any other."""
+    try:
+        return checked_graph(bpy.context)
+    except HammeriteError as error:
+        return replace(carve({}).graph, diagnostics=(Diagnostic("error", "cannot-build", str(error), (), (0, 0, 0)),))
+
+
+def _open(level: str) -> None:
+    if not level:
+        raise HammeriteError("No level is open: its .blend is missing or unreadable, or was not named before -c")
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(Path(level).absolute()))
+    except RuntimeError as error:
+        cause = str(error).strip().removeprefix("Error: ")
+        raise HammeriteError(f"Blender {bpy.app.version_string} cannot open {level}: {cause}") from error
+
+
+def _named(collection: bpy.types.bpy_prop_collection, name: str, complaint: str) -> bpy.types.ID:
+    if name not in collection:
+        raise HammeriteError(f'{complaint} called "{name}"')
+    return collection[name]
+
+
+def _export(job: Namespace, graph: Graph) -> None:
+    write_export(bpy.context, graph, Path(job.output), job.up, Path(job.gltf) if job.gltf else None)
+
+
+def _walk(job: Namespace, graph: Graph) -> None:
+    from ..scene.sound.walk import render_walk
+
+    listener = job.listener and _named(bpy.context.scene.objects, job.listener, f"{job.level} has no object")
+    render_walk(bpy.context, Path(job.output), listener or None)

@@ -1,0 +1,61 @@
+"""Exports the level's audio graph."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from bpy.types import Context
+
+from ..core.diagnostics import Diagnostic
+from ..core.errors import HammeriteError
+from ..core.formats.axes import Up
+from ..core.formats.files import replacing
+from ..core.formats.graph.order import in_order
+from ..core.formats.graph.writing import graph_json
+from ..core.graph import Graph
+from ..core.tiles.summary import TilemapSummary
+from .rebuild import rebuild
+from .tiles.export import tilemap_rooms
+
+_ERRORS_QUOTED = 5
+
+
+def checked_graph(context: Context) -> Graph:
+    """Rebuild, and return the graph as it is exported: in order, and with every problem of the level."""
+    graph, tilemaps = rebuild(context), tilemap_rooms(context)
+    problems = [_warning_of(tilemap) for tilemap in tilemaps if tilemap.problem]
+    if not tilemaps and not len(graph.rooms):
+        message = f'Scene "{context.scene.name}" has no rooms: it needs an air brush or a tilemap'
+        problems.append(Diagnostic("warning", "no-rooms", message, (), (0.0, 0.0, 0.0)))
+    return in_order(replace(graph, diagnostics=(*graph.diagnostics, *problems)))
+
+
+def _warning_of(tilemap: TilemapSummary) -> Diagnostic:
+    x, y, z, _ = (row[3] for row in tilemap.matrix)
+    return Diagnostic("warning", "tilemap", f'Tilemap "{tilemap.name}": {tilemap.problem}', (tilemap.name,), (x, y, z))
+
+
+def exportable_graph(context: Context) -> Graph:
+    """The same, but a level with errors is refused."""
+    graph = checked_graph(context)
+    if errors := [problem.message for problem in graph.diagnostics if problem.severity == "error"]:
+        if len(errors) > _ERRORS_QUOTED:
+            errors[_ERRORS_QUOTED:] = [f"and {len(errors) - _ERRORS_QUOTED} more"]
+        raise HammeriteError("\n".join(["The level has errors, so it was not exported:", *errors]))
+    return graph
+
+
+def write_export(context: Context, graph: Graph, path: Path, up: Up = "Y", gltf: Path | None = None) -> None:
+    """Write the graph and, on request, the level's glTF. If either fails, neither file changes."""
+    with ExitStack() as files:
+        files.enter_context(replacing(path)).write_bytes(graph_json(graph, up, tilemap_rooms(context)))
+        if gltf:
+            from .gltf import export_gltf
+
+            export_gltf(context, graph, files.enter_context(replacing(gltf)))
+
+
+def export_audio_graph(context: Context, path: Path, up: Up = "Y") -> Graph:
+    graph = exportable_graph(context)
+    write_export(context, graph, path, up)
+    return graph

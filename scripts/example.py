@@ -1,0 +1,50 @@
+#!/usr/bin/env python3
+"""Build the extension, make the example level with it, and export that level, all into dist/."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import toolchain
+from build import ROOT, build
+
+_MAKE = """
+import runpy, sys, bpy
+source, target = sys.argv[-2:]
+bpy.ops.wm.read_homefile(use_empty=True)
+bpy.context.preferences.filepaths.save_version = 0
+bpy.ops.wm.save_as_mainfile(filepath=target)  # the level keeps its sounds beside the file
+runpy.run_path(source)["build"]()
+bpy.ops.hammerite.rebuild_audio_graph()
+bpy.ops.wm.save_mainfile()
+"""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "dist", help="where to write instead")
+    folder = parser.parse_args().folder.resolve()
+    blender, archive, level = toolchain.blender(), build(folder), folder / "market.blend"
+    print(f"Wrote {archive}", flush=True)
+    command = ["-b", level, "-c", "hammerite"]
+    steps: list[list[str | Path]] = [
+        ["-b", "--python-exit-code", "1", "--python-expr", _MAKE, "--", ROOT / "examples" / "market.py", level],
+        [*command, "export", "--strict", "-o", level.with_suffix(".json"), "--gltf", level.with_suffix(".glb")],
+        [*command, "plan", "-o", level.with_suffix(".svg")],
+    ]
+    with tempfile.TemporaryDirectory(prefix="hammerite-") as profile:
+        environment = toolchain.install_extension(blender, Path(profile), archive)
+        for step in steps:
+            done = subprocess.run([blender, *step], env=environment, capture_output=True, text=True)
+            if done.returncode:
+                print(done.stdout + done.stderr, file=sys.stderr)
+                return done.returncode
+    for suffix in (".blend", ".json", ".glb", ".svg"):
+        print(f"Wrote {level.with_suffix(suffix)}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

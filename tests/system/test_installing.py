@@ -1,0 +1,39 @@
+"""The zip, the wheel and the git URL each work in a clean place."""
+
+import json
+import os
+
+import jsonschema
+import pytest
+
+from build import ROOT, build
+from support.graphs import SCHEMA
+
+
+def test_the_zip_is_valid_and_the_same_every_time(blender, example_export, tmp_path):
+    (archive,) = example_export.glob("*.zip")
+    blender("-c", "extension", "validate", archive)
+    assert build(tmp_path).read_bytes() == archive.read_bytes()
+
+
+def test_the_zip_exports_the_example(example_export):
+    document = json.loads((example_export / "market.json").read_bytes())
+    jsonschema.validate(document, SCHEMA)
+    assert {room["zone"] for room in document["rooms"]} == {"interior", "exterior", "semi_exterior"}
+    assert (example_export / "market.glb").read_bytes().startswith(b"glTF")
+
+
+@pytest.fixture
+def installed_from_git(pip_install):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return pip_install(f"git+{ROOT.as_uri()}")
+
+
+@pytest.mark.parametrize("source", ["installed_wheel", "installed_from_git"])
+def test_the_pip_package_exports_the_same_files_with_no_extension(source, request, run, example_export, tmp_path):
+    command = [request.getfixturevalue(source) / "hammerite", "export", example_export / "market.blend"]
+    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(tmp_path), "PYTHONPATH": ""}
+    run(*command, "-o", "{name}.json", "--gltf", "{name}.glb", cwd=tmp_path, env=environment)
+    for name in ("market.json", "market.glb"):
+        assert (tmp_path / name).read_bytes() == (example_export / name).read_bytes(), name
