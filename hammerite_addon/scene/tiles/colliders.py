@@ -7,7 +7,8 @@ from bpy.types import Depsgraph, LayerCollection, Object, ViewLayer
 from mathutils import Matrix
 
 from ...core.arrays import Array
-from ..properties import kind_of
+from ..hidden import revealed
+from ..kinds import kind_of, may_instance
 from .placement import world_matrix
 
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -39,15 +40,19 @@ def _moves(obj: Object) -> bool:
 
 def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Depsgraph) -> Array:
     """The triangles of the colliders and their instances, flattened onto the map."""
-    to_map = world_matrix(tilemap).inverted_safe()
-    parts = [_triangles(obj.evaluated_get(depsgraph), to_map @ world_matrix(obj)) for obj in colliders.values()]
-    if any(obj.is_instancer or obj.modifiers for obj in colliders.values()):
+    instancers = {key: obj for key, obj in colliders.items() if may_instance(obj)}
+    # A plain mesh is the same whether or not Blender evaluates it.
+    disabled = [obj for obj in colliders.values() if (obj.modifiers or obj.type != "MESH") and not obj.evaluated_get(depsgraph).is_evaluated]
+    unseen = [obj for obj in instancers.values() if not obj.visible_get(view_layer=depsgraph.view_layer)]
+    with revealed(depsgraph.view_layer, disabled, unseen):
+        if disabled or unseen:
+            depsgraph.update()
+        to_map = world_matrix(tilemap).inverted_safe()
+        parts = [_triangles(obj.evaluated_get(depsgraph), to_map @ world_matrix(obj)) for obj in colliders.values()]
         parts += [
             _triangles(instance.object, to_map @ instance.matrix_world)
-            for instance in depsgraph.object_instances
-            if instance.is_instance
-            and instance.parent.original.session_uid in colliders
-            and not _moves(instance.object.original)
+            for instance in (depsgraph.object_instances if instancers else ())
+            if instance.is_instance and instance.parent.original.session_uid in instancers and not _moves(instance.object.original)
         ]
     return np.concatenate([np.empty((0, 3, 2)), *parts])
 

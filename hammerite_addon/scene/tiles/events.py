@@ -23,14 +23,16 @@ def subscribe(topic: Topic, callback: Callback) -> Callable[[], None]:
     return cancel
 
 
-def send_changed(tilemap: Object) -> None:
+def send_changed(tilemap: Object) -> bool:
+    """Return whether anyone was listening."""
     topics = tilemap.session_uid, tilemap.hammerite.tilemap.message or None
-    for topic, callback in list(_subscribers.values()):
-        if topic in topics:
-            try:
-                callback(tilemap)
-            except Exception:  # One script's fault must not keep the news from the others.
-                traceback.print_exc()
+    callbacks = [callback for topic, callback in _subscribers.values() if topic in topics]
+    for callback in callbacks:
+        try:
+            callback(tilemap)
+        except Exception:  # One script's fault must not keep the news from the others.
+            traceback.print_exc()
+    return bool(callbacks)
 
 
 def clear() -> None:

@@ -53,10 +53,8 @@ def last_found(tilemap: Object) -> TileRooms | None:
 def refresh(context: Context, tilemap: Object) -> TileRooms:
     """Bring a tilemap's rooms up to date at once. Subscribers hear of it at the end of the step."""
     unshare_cell_mesh(tilemap)
-    with watch.paused():
-        depsgraph = context.evaluated_depsgraph_get()
-    with about(tilemap.name):
-        rooms = update(tilemap, depsgraph)
+    with watch.paused(), about(tilemap.name):
+        rooms = update(tilemap, context.evaluated_depsgraph_get())
     if _memory(tilemap).announced is not rooms:
         tilemap.update_tag()
     return rooms

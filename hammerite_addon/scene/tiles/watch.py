@@ -12,13 +12,13 @@ from bpy.app.handlers import persistent
 from bpy.types import ID, Depsgraph, Object, Scene
 
 from ...core.errors import HammeriteError
-from ..properties import kind_of
+from ..kinds import kind_of
 from . import events
 
 if TYPE_CHECKING:
     from .rooms import Memory
 
-_DRAG_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 memories: dict[int, Memory] = {}
 """By the tilemap's session id."""
@@ -73,10 +73,10 @@ def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if depsgraph.id_type_updated("OBJECT"):
         _note_changes([update.id.original for update in depsgraph.updates if isinstance(update.id, Object)])
     if not _watch.paused and tilemaps_in(scene):
-        if not _is_dragging():
-            _end_step(scene, depsgraph)
-        elif not bpy.app.timers.is_registered(_after_drag):
-            bpy.app.timers.register(_after_drag, first_interval=_DRAG_POLL_SECONDS)
+        # Blender calls no handler for what subscribers change from within this one, so that needs a later look too.
+        unfinished = _is_dragging() or _end_step(scene, depsgraph)
+        if unfinished and not bpy.app.timers.is_registered(_look_again):
+            bpy.app.timers.register(_look_again, first_interval=_POLL_SECONDS)
 
 
 def _note_changes(objects: list[Object]) -> None:
@@ -93,18 +93,19 @@ def _is_dragging() -> bool:
     return any(running.bl_idname.startswith("TRANSFORM_OT") for window in windows for running in window.modal_operators)
 
 
-def _after_drag() -> float | None:
+def _look_again() -> float | None:
     if _is_dragging():
-        return _DRAG_POLL_SECONDS
+        return _POLL_SECONDS
     for tilemap in tilemaps_in(bpy.context.scene):
         tilemap.update_tag()
     return None
 
 
-def _end_step(scene: Scene, depsgraph: Depsgraph) -> None:
+def _end_step(scene: Scene, depsgraph: Depsgraph) -> bool:
+    """Return whether any subscriber was called."""
     from . import rooms
 
-    changed = []
+    changed, called = [], False
     with paused():
         for tilemap in tilemaps_in(scene):
             # The tilemap's ``problem`` holds the message.
@@ -115,7 +116,8 @@ def _end_step(scene: Scene, depsgraph: Depsgraph) -> None:
         for tilemap in changed:
             # A subscriber may have deleted it.
             with suppress(ReferenceError):
-                events.send_changed(tilemap)
+                called |= events.send_changed(tilemap)
+    return called
 
 
 @persistent
@@ -134,8 +136,8 @@ def _forget(*_arguments: object) -> None:
 def _stop() -> None:
     _forget()
     events.clear()
-    if bpy.app.timers.is_registered(_after_drag):
-        bpy.app.timers.unregister(_after_drag)
+    if bpy.app.timers.is_registered(_look_again):
+        bpy.app.timers.unregister(_look_again)
 
 
 def register(undo: ExitStack) -> None:

@@ -2,11 +2,11 @@
 
 from bpy.types import Context
 
-from ...core.errors import HammeriteError
 from ...scene.tiles.watch import is_tilemap
+from ..reporting import reporting
 
 
-class Reporting:
+class Step:
     """Runs ``act`` as one undo step, and shows its error instead of raising it."""
 
     bl_options = {"REGISTER", "UNDO"}
@@ -14,16 +14,13 @@ class Reporting:
     def act(self, context: Context) -> None:
         raise NotImplementedError
 
+    @reporting
     def execute(self, context: Context) -> set[str]:
-        try:
-            self.act(context)
-        except HammeriteError as error:
-            self.report({"ERROR"}, str(error))  # type: ignore[attr-defined]
-            return {"CANCELLED"}
+        self.act(context)
         return {"FINISHED"}
 
 
-class OnTilemap(Reporting):
+class OnTilemap(Step):
     @classmethod
     def poll(cls, context: Context) -> bool:
         if not is_tilemap(context.active_object):

@@ -8,10 +8,10 @@ from bpy.types import Context, Event, FileHandler, Menu, Object, Operator
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
 from ...scene.tiles.properties import SHAPES, STAGGER_AXES, STAGGER_INDICES
-from .base import OnTilemap, Reporting
+from .base import OnTilemap, Step
 
 
-class MakesTilemap(Reporting):
+class MakesTilemap(Step):
     cell_size: FloatProperty(
         name="Cell Size",
         description="From one side of a cell to the opposite side",
@@ -111,6 +111,10 @@ class HAMMERITE_OT_raise_tilemap(OnTilemap, Operator):
         unit="LENGTH",
         options={"SKIP_SAVE"},
     )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) and context.mode == "OBJECT"
 
     def act(self, context: Context) -> None:
         from ...scene.tiles.raising import raise_tilemap

@@ -115,7 +115,7 @@ class TilePaintTool(WorkSpaceTool):
     bl_idname = PAINT_TOOL
     bl_label = "Paint Tiles"
     bl_description = "Paint the active tilemap. Ctrl erases, and Shift+click takes up the tile under the mouse"
-    bl_icon = "ops.paint.vertex_color_fill"
+    bl_icon = "brush.paint_texture.fill"
     bl_cursor = "PAINT_CROSS"
     bl_keymap = (
         ("hammerite.paint_tiles", {"type": "LEFTMOUSE", "value": "PRESS"}, None),

@@ -5,7 +5,7 @@ from contextlib import suppress
 from bpy.types import Context, Panel
 
 from ...core.errors import HammeriteError
-from ...scene.properties import kind_of
+from ...scene.kinds import kind_of
 from ...scene.tiles.watch import is_tilemap, tilemaps_in
 from ..views.sidebar import Order, Sidebar, paragraph
 from .paint import draw_stroke_settings

@@ -191,6 +191,20 @@ def test_movers_and_excluded_colliders_are_no_walls_but_hidden_ones_are(house, s
     assert counts == [2, 3, 2, 3, 2, 3, 3, 3]
 
 
+def test_disabled_objects_keep_their_modifiers_and_follow_edits(house, settings):
+    settings.wall_layers = "Walls"
+    slab = add_collider(house)
+    slab.location.x += 0.6
+    slab.modifiers.new("Array", "ARRAY").relative_offset_displace.x = -3
+    slab.hide_viewport = house.hide_viewport = True
+    end_step()
+    assert (areas(house), slab.hide_viewport) == ([3, 3, 6], True)
+    slab.location.z += 1
+    house.location.x -= 0.2
+    end_step()
+    assert areas(house) == [6, 9]
+
+
 def test_instanced_and_animated_colliders(house, settings):
     add_collider(house, "Prefab")
     bpy.context.scene.collection.children.unlink(bpy.data.collections["Prefab"])

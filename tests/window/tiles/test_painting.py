@@ -81,6 +81,14 @@ def test_a_dragged_collider_counts_where_it_is_dropped(window):
     assert (sorted(before.values()), areas()) == ([3, 3, 6], [3, 9])
 
 
+def test_walls_that_a_subscriber_paints_make_a_step_of_their_own(window):
+    add_map()
+    cancel = settings().subscribe(lambda _: settings().paint([(6, 3), (7, 3)], 1))
+    settings().paint([(3, 2), (3, 3), (3, 4)], 1)
+    yield from window.until(lambda: settings().closed == 4, seconds=5)
+    cancel()
+
+
 def test_show_tints_only_closed_rooms_each_differently(window):
     yield from start(window, HOUSE)
     yield from window.open_sidebar()
