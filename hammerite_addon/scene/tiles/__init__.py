@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import properties, watch
+    from . import properties
 
-    return [properties, watch]
+    return [properties]

@@ -4,9 +4,11 @@ import numpy as np
 from bpy.types import Mesh, Object
 
 from ...core.arrays import Array
+from ...core.table import Ragged
 from ...core.tiles.bands import Kind
 from ...core.tiles.grid import Grid
 from ...core.tiles.rooms import TileRooms
+from ..meshes import write_mesh
 from .ownership import GRID_MARK, ROOMS_MARK, has_cell_mesh, is_shared
 
 _MOST_FACES_DRAWN = 2**18
@@ -44,16 +46,8 @@ def _is_intact(mesh: Mesh, grid: Grid) -> bool:
 
 def _lay_out(mesh: Mesh, grid: Grid) -> None:
     points, corners = grid.lattice()
-    vertices = np.zeros((len(points), 3), np.float32)
-    vertices[:, :2] = points
-    mesh.clear_geometry()
-    mesh.vertices.add(len(points))
-    mesh.loops.add(corners.size)
-    mesh.polygons.add(len(corners))
-    mesh.attributes["position"].data.foreach_set("vector", vertices.ravel())
-    mesh.attributes[".corner_vert"].data.foreach_set("value", corners.ravel())
-    mesh.polygons.foreach_set("loop_start", np.arange(0, corners.size, corners.shape[1], dtype=np.int32))
-    mesh.update(calc_edges=True)
+    faces = Ragged(corners.ravel(), np.full(len(corners), corners.shape[1]))
+    write_mesh(mesh, np.pad(points, ((0, 0), (0, 1))), faces)
 
 
 def _write(mesh: Mesh, name: str, values: Array) -> None:

@@ -9,6 +9,7 @@ from mathutils import Matrix
 from ...core.arrays import Array
 from ..hidden import revealed
 from ..kinds import kind_of, may_instance
+from ..meshes import read_column, read_positions
 from .placement import world_matrix
 
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -42,7 +43,11 @@ def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Dep
     """The triangles of the colliders and their instances, flattened onto the map."""
     instancers = {key: obj for key, obj in colliders.items() if may_instance(obj)}
     # A plain mesh is the same whether or not Blender evaluates it.
-    disabled = [obj for obj in colliders.values() if (obj.modifiers or obj.type != "MESH") and not obj.evaluated_get(depsgraph).is_evaluated]
+    disabled = [
+        obj
+        for obj in colliders.values()
+        if (obj.modifiers or obj.type != "MESH") and not obj.evaluated_get(depsgraph).is_evaluated
+    ]
     unseen = [obj for obj in instancers.values() if not obj.visible_get(view_layer=depsgraph.view_layer)]
     with revealed(depsgraph.view_layer, disabled, unseen):
         if disabled or unseen:
@@ -52,7 +57,9 @@ def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Dep
         parts += [
             _triangles(instance.object, to_map @ instance.matrix_world)
             for instance in (depsgraph.object_instances if instancers else ())
-            if instance.is_instance and instance.parent.original.session_uid in instancers and not _moves(instance.object.original)
+            if instance.is_instance
+            and instance.parent.original.session_uid in instancers
+            and not _moves(instance.object.original)
         ]
     return np.concatenate([np.empty((0, 3, 2)), *parts])
 
@@ -61,9 +68,7 @@ def _triangles(obj: Object, matrix: Matrix) -> Array:
     mesh = obj.to_mesh() if obj.type in _WITH_FACES else None
     if mesh is None:
         return np.empty((0, 3, 2))
-    points, corners = np.empty((len(mesh.vertices), 3), np.float32), np.empty((len(mesh.loop_triangles), 3), np.int32)
-    mesh.vertices.foreach_get("co", points.ravel())
-    mesh.loop_triangles.foreach_get("vertices", corners.ravel())
+    points, corners = read_positions(mesh), read_column(mesh.loop_triangles, "vertices", np.uint32, 3)
     obj.to_mesh_clear()
     flatten = np.array(matrix, float)[:2]
     return (points @ flatten[:, :3].T + flatten[:, 3])[corners]

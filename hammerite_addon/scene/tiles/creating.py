@@ -12,8 +12,8 @@ from ...core.tiles.limits import check_size
 from ...core.tiles.packing import pack_layer
 from ...core.tiles.tiled.maps import read_tiled
 from ...core.tiles.tilemap import Tileset
-from .ownership import new_cell_mesh
 from .editing import add_layer, add_tileset
+from .ownership import new_cell_mesh
 from .rooms import refresh
 from .storage import store_grid
 

@@ -29,7 +29,10 @@ def hang_doors(context: Context, doorways: list[tuple[Object, Object]], removed_
     unused = (name for number in count(1) if (name := f"door_{number}") not in taken)
     naming, stale = {}, removed_names & waiting
     for brush, door in doorways:
-        settings, rows = door.hammerite.door, [row for key in keys_of(context.scene, brush)[:1] for row in openings[key]]
+        settings, rows = (
+            door.hammerite.door,
+            [row for key in keys_of(context.scene, brush)[:1] for row in openings[key]],
+        )
         if named := [portals.name[row] for row in rows if portals.name[row]]:
             settings.portal = settings.portal or named[0]
         elif rows:

@@ -14,7 +14,7 @@ from bpy.props import (
 )
 from bpy.types import Context, PropertyGroup
 
-from ...core.tiles.limits import MOST_CELLS, FURTHEST_CELL, MOST_TILES
+from ...core.tiles.limits import FURTHEST_CELL, MOST_CELLS, MOST_TILES
 from .ownership import unshare_cell_mesh
 from .scripting import TilemapMethods
 

@@ -104,7 +104,9 @@ def raise_tilemap(context: Context, tilemap: Object) -> tuple[int, int]:
 
 def _doorways(tilemap: Object, rooms: TileRooms) -> Doorways:
     layers, packed = layers_of(tilemap), tilemap.hammerite.tilemap.packed_doorways
-    marked, walls, solid = (cells_holding(rooms.grid, layers, listed_tiles(tilemap, name)) for name in ("door_tiles", "wall_tiles", "solid"))
+    marked, walls, solid = (
+        cells_holding(rooms.grid, layers, listed_tiles(tilemap, name)) for name in ("door_tiles", "wall_tiles", "solid")
+    )
     return find_doorways(rooms, marked, walls & ~solid, unpack_rooms(packed) if packed else None)
 
 
@@ -112,7 +114,9 @@ def _check_count(rooms: int, doorways: int) -> None:
     if not rooms:
         raise HammeriteError("it has no rooms to raise")
     if rooms + doorways > MOST_RAISED:
-        raise HammeriteError(f"{rooms + doorways:,} rooms and doorways is over the limit of {MOST_RAISED:,} for raising")
+        raise HammeriteError(
+            f"{rooms + doorways:,} rooms and doorways is over the limit of {MOST_RAISED:,} for raising"
+        )
 
 
 def _spaces(rooms: TileRooms, sky: Array) -> Iterator[_Space]:

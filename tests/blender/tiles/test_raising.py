@@ -36,7 +36,9 @@ def brush_at(tilemap, cell):
 
 @pytest.mark.parametrize(("shape", "columns", "even"), LAYOUTS)
 def test_carved_rooms_match_tile_rooms(scene, shape, columns, even):
-    marks = np.random.default_rng(LAYOUTS.index((shape, columns, even))).choice(list(".#2"), (10, 12), p=[0.5, 0.45, 0.05])
+    marks = np.random.default_rng(LAYOUTS.index((shape, columns, even))).choice(
+        list(".#2"), (10, 12), p=[0.5, 0.45, 0.05]
+    )
     tilemap = add_map(marks, shape=shape, stagger_axis="X" if columns else "Y", stagger_index="EVEN" if even else "ODD")
     tilemap.location, tilemap.rotation_euler.z, tilemap.scale = (40, -7, 2), 0.7, (2, 2, 2)
     bpy.ops.hammerite.raise_tilemap(height=4)
@@ -75,7 +77,11 @@ def test_raising_again_keeps_objects_settings_and_names(house):
     house.hammerite.tilemap.height = 5
     graph = raised(house)
     assert set(bpy.data.objects) == objects
-    assert (brush_at(house, (3, 3)).name, hall.hammerite.lighting, hall.data.materials[0].name) == ("Hall", "INTERIOR", "Brick")
+    assert (brush_at(house, (3, 3)).name, hall.hammerite.lighting, hall.data.materials[0].name) == (
+        "Hall",
+        "INTERIOR",
+        "Brick",
+    )
     assert graph.rooms.volume[room_at(graph, house, (3, 3))] == pytest.approx(8 * 5)
     assert sorted((door.portal, door.openness) for door in graph.entities.doors) == [("door_2", 0), ("front", 0.5)]
     assert graph.diagnostics == ()
@@ -120,10 +126,16 @@ def test_a_door_to_the_outside_lets_the_sky_in(scene):
     tilemap = add_map(("     ", " ### ", " #.5 ", " ### "))
     tilemap.hammerite.tilemap.wall_tiles, tilemap.hammerite.tilemap.empty_is_outside = "5", True
     graph = raised(tilemap)
-    assert (graph.rooms.open_to_sky.sum(), graph.reaches_sky.tolist(), len(graph.entities.doors)) == (1, [True, True], 1)
+    assert (graph.rooms.open_to_sky.sum(), graph.reaches_sky.tolist(), len(graph.entities.doors)) == (
+        1,
+        [True, True],
+        1,
+    )
 
 
-@pytest.mark.parametrize(("rows", "cause"), [(["#"], "no rooms"), ([".#" * 101, "#" * 202] * 101, "over the limit")], ids=["none", "many"])
+@pytest.mark.parametrize(
+    ("rows", "cause"), [(["#"], "no rooms"), ([".#" * 101, "#" * 202] * 101, "over the limit")], ids=["none", "many"]
+)
 def test_a_refusal_makes_nothing(scene, rows, cause):
     tilemap = add_map(rows)
     with pytest.raises(RuntimeError, match=cause):

@@ -17,13 +17,17 @@ from support.tiles import LAYOUTS, drawn
 def rooms(request):
     shape, columns, even = request.param
     grid = Grid((11, 10), (-3, -4), Shape(shape), columns, even, (1.5, 0.75), 0.4)
-    return find_rooms(grid, (np.random.default_rng(LAYOUTS.index(request.param)).random((10, 11)) < 0.45).astype(np.uint8))
+    return find_rooms(
+        grid, (np.random.default_rng(LAYOUTS.index(request.param)).random((10, 11)) < 0.45).astype(np.uint8)
+    )
 
 
 def test_footprints_cover_each_room_once(rooms):
     parts = footprints(rooms)
     for row, room_id in enumerate(rooms.id):
-        cells = shapely.union_all(shapely.polygons(rooms.grid.corners(np.array(rooms.room(room_id).cells))), grid_size=1e-6)
+        cells = shapely.union_all(
+            shapely.polygons(rooms.grid.corners(np.array(rooms.room(room_id).cells))), grid_size=1e-6
+        )
         polygons = shapely.polygons(parts.row(row))
         assert shapely.is_ccw(shapely.get_exterior_ring(polygons)).all()
         assert shapely.area(polygons).sum() == pytest.approx(cells.area)
@@ -32,10 +36,14 @@ def test_footprints_cover_each_room_once(rooms):
 
 def test_prisms_carve_into_the_same_rooms(rooms):
     parts = footprints(rooms)
-    brushes = {int(room_id): Brush("Room", mesh_of(*prisms(parts.row(row), 2)[:2])) for row, room_id in enumerate(rooms.id)}
+    brushes = {
+        int(room_id): Brush("Room", mesh_of(*prisms(parts.row(row), 2)[:2])) for row, room_id in enumerate(rooms.id)
+    }
     graph = carve(brushes).graph
     cell_volume = 2 * shapely.Polygon(rooms.grid.outline).area
-    assert dict(zip(graph.rooms.brush, graph.rooms.volume, strict=True)) == pytest.approx(dict(zip(rooms.id, rooms.area * cell_volume, strict=True)))
+    assert dict(zip(graph.rooms.brush, graph.rooms.volume, strict=True)) == pytest.approx(
+        dict(zip(rooms.id, rooms.area * cell_volume, strict=True))
+    )
     assert (len(graph.rooms), len(graph.portals), graph.diagnostics) == (len(rooms.id), 0, ())
 
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -102,3 +103,26 @@ def test_a_comb_is_one_room():
     kinds = np.zeros((2, 20_001), np.uint8)
     kinds[0, 1::2] = 1
     assert find_rooms(Grid(kinds.shape[::-1]), kinds).area.tolist() == [30_002]
+
+
+def test_version_1_of_stored_rooms_is_read():
+    rooms = packing.unpack_rooms(
+        json.dumps(
+            {
+                "version": 1,
+                "grid": {
+                    "size": [3, 1],
+                    "first": [-1, 2],
+                    "shape": "HEX",
+                    "stagger_columns": False,
+                    "stagger_even": False,
+                    "cell_size": [1.0, 1.0],
+                    "hex_side": 0.5,
+                },
+                "next_id": 9,
+                "kinds": "eAFjYGQAAAAFAAI=",
+                "ids": "eAFjZ4AAFigNAACgAAw=",
+            }
+        )
+    )
+    assert ([(room.id, room.cells) for room in rooms.all()], rooms.next_id) == ([(4, [(1, 2)]), (7, [(-1, 2)])], 9)

@@ -33,4 +33,7 @@ def test_picture(window):
     yield from window.open_sidebar()
     yield from window.move(window.project(settings.cell_center(17, 9)))
     pixels, area = (yield from window.screenshot()), window.area
-    save_png(pixels[area.y : area.y + area.height, area.x : area.x + area.width], Path(__file__).parents[3] / "docs/images/tile-rooms.png")
+    save_png(
+        pixels[area.y : area.y + area.height, area.x : area.x + area.width],
+        Path(__file__).parents[3] / "docs/images/tile-rooms.png",
+    )

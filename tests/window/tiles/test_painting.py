@@ -89,6 +89,18 @@ def test_walls_that_a_subscriber_paints_make_a_step_of_their_own(window):
     cancel()
 
 
+def test_raising_is_one_step_that_can_be_undone(window):
+    add_map()
+    bpy.ops.ed.undo_push()
+    bpy.ops.hammerite.raise_tilemap("EXEC_DEFAULT", True)
+    yield from window.press("Z", ctrl=True)
+    assert bpy.data.objects.keys() == ["Tilemap"]
+    yield from window.press("Z", ctrl=True, shift=True)
+    raised = set(bpy.data.objects.keys())
+    bpy.ops.hammerite.raise_tilemap()
+    assert set(bpy.data.objects.keys()) == raised > {"Tilemap", "Door 1", "Door 2"}
+
+
 def test_show_tints_only_closed_rooms_each_differently(window):
     yield from start(window, HOUSE)
     yield from window.open_sidebar()
