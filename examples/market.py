@@ -51,10 +51,9 @@ def build():
     props(level)
     lights(level)
     sounds(level)
-    if {"export_audio_graph", "name_portal"} <= set(dir(bpy.ops.hammerite)):
-        name_openings()
-        doors(level)
-        bpy.ops.hammerite.rebuild_audio_graph()
+    name_openings()
+    doors(level)
+    bpy.ops.hammerite.rebuild_audio_graph()
 
 
 def outdoors(level):

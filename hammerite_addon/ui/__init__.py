@@ -5,6 +5,7 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import export, graph, modelling, names, sound, tiles, views
+    from . import export, gltf, graph, modelling, names, sound, tiles, views
 
-    return [graph, export, *views.modules(), *modelling.modules(), *names.modules(), *sound.modules(), *tiles.modules()]
+    packages = (views, modelling, names, sound, tiles)
+    return [graph, export, gltf, *[module for package in packages for module in package.modules()]]

@@ -1,0 +1,38 @@
+"""The level as a binary glTF, in metres, with +Y up.
+
+Blender's exporter takes milliseconds for each object, and knows nothing of unit scales or brushes. So it is given
+each distinct mesh and light once, and the whole shell as one mesh. We split that by room, and write the nodes.
+"""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from bpy.types import Context
+
+from ...core.formats.files import write_file
+from ...core.formats.json_text import without_garbage_collection
+from ...core.graph import Graph
+from ..watch import ignoring_changes
+from .level import portal_nodes, room_nodes, shell_mesh
+from .nodes import add_groups, object_nodes
+from .objects import read_objects
+from .stand_ins import StandIns
+
+
+def export_gltf(context: Context, graph: Graph, path: Path) -> None:
+    """Write the graph's rooms and portals, and the scene's other objects. The scene is left as it was."""
+    context.evaluated_depsgraph_get()
+    with without_garbage_collection():
+        with ignoring_changes(context.view_layer), ExitStack() as undo:
+            stand_ins = StandIns(undo)
+            shell = shell_mesh(graph, stand_ins)
+            items = read_objects(context, stand_ins)
+            glb, exported = stand_ins.export(context, [shell, *[item.data for item in items]])
+            groups = {
+                "Rooms": room_nodes(glb, graph, exported.pop(shell, None)),
+                "Portals": portal_nodes(glb, graph),
+                "Objects": object_nodes(glb, context.scene, graph, items, exported),
+            }
+        add_groups(glb, context.scene.name, groups)
+        glb.drop_unused()
+        write_file(path, bytes(glb))

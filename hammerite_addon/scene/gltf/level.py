@@ -1,0 +1,73 @@
+"""What the carve made: the shell, and nodes for rooms and portals."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core.formats.glb import Glb, Record
+from ...core.formats.graph.numbers import directions, positions, rounded
+from ...core.formats.graph.writing import room_records
+from ...core.formats.records import records
+from ...core.graph import Graph
+from ...core.portal_boxes import portal_boxes
+from ...core.shell import sealed_shell
+from ..meshes import materials_by_name, set_materials, write_mesh
+from .nodes import xyzw
+from .stand_ins import StandIns
+
+_PART = "_PART"
+"""Twice the row of a face's room, and one more for sky. The exporter keeps attributes that start with an underscore."""
+_COLLIDES = "-col"
+"""Godot gives a mesh whose name ends so a static body."""
+
+
+def shell_mesh(graph: Graph, stand_ins: StandIns) -> bpy.types.Mesh:
+    shell, mesh = sealed_shell(graph.rooms), stand_ins.own(bpy.data.meshes.new("Shell"))
+    materials, slots = materials_by_name(), shell.walls.material
+    set_materials(mesh, [materials.get(name) for name in graph.materials])
+    parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
+    write_mesh(mesh, shell.vertices, shell.faces, shell.uvs, material_index=slots, **{_PART: parts})
+    return mesh
+
+
+def room_nodes(glb: Glb, graph: Graph, shell: Record | None) -> Sequence[int]:
+    """Add a node for each room, with its walls as its mesh and its sky faces as a child."""
+    parts = glb.split_mesh(shell, _PART) if shell else {}
+
+    def node(name: str, part: int, extras: Record) -> Record:
+        if part not in parts:
+            return {"name": name, "extras": extras}
+        (mesh,) = glb.add("meshes", [{"name": name, "primitives": parts[part]}])
+        return {"name": name + _COLLIDES, "mesh": mesh, "extras": extras | {"collision": True}}
+
+    nodes = []
+    for row, room in enumerate(room_records(graph, "Y")):
+        nodes.append(node(room["brush"], 2 * row, {"kind": "room", **room}))
+        if 2 * row + 1 in parts:
+            sky = node(f"{room['brush']} Sky", 2 * row + 1, {"kind": "sky", "room": room["id"]})
+            nodes[-1]["children"] = [*glb.add("nodes", [sky])]
+    return glb.add("nodes", nodes)
+
+
+def portal_nodes(glb: Glb, graph: Graph) -> Sequence[int]:
+    """Add a node for each portal. An aperture's has the middle and the axes of its box."""
+    portals = graph.portals
+    extras = records(
+        kind=np.where(portals.aperture, "aperture", "overlap"),
+        id=portals.id,
+        name=[name or None for name in portals.name],
+        rooms=portals.rooms,
+    )
+    names = [each["name"] or f"Portal {each['id']}" for each in extras]
+    rows, centers = np.flatnonzero(portals.aperture), portals.center.copy()
+    boxes = portal_boxes(portals[rows])
+    centers[rows] = boxes.center
+    nodes = records(name=names, translation=positions(centers, "Y"), extras=extras)
+    bases = directions(boxes.axes, "Y").transpose(0, 2, 1).tolist()
+    details = records(area=rounded(portals.area[rows]), size=rounded(boxes.size))
+    for row, basis, detail in zip(rows.tolist(), bases, details, strict=True):
+        nodes[row]["rotation"] = xyzw(Matrix(basis).to_quaternion())
+        extras[row] |= detail
+    return glb.add("nodes", nodes)
