@@ -15,7 +15,7 @@ _MOST_FACES_DRAWN = 2**18
 
 
 def update_cell_mesh(tilemap: Object, rooms: TileRooms, stamp: str) -> None:
-    """Write the mesh unless it already holds the rooms with this stamp. A user's own, or a shared one, is left alone."""
+    """Write the mesh unless it holds the rooms with this stamp. A user's own, or a shared one, is left alone."""
     mesh, grid = tilemap.data, rooms.grid
     if not has_cell_mesh(tilemap) or is_shared(mesh) or mesh.is_editmode:
         return

@@ -7,6 +7,8 @@ from bpy.types import Depsgraph, LayerCollection, Object, ViewLayer
 from mathutils import Matrix
 
 from ...core.arrays import Array
+from ...core.tiles.colliders import covered_cells
+from ...core.tiles.grid import Grid
 from ..hidden import revealed
 from ..kinds import kind_of, may_instance
 from ..meshes import read_column, read_positions
@@ -15,11 +17,39 @@ from .placement import world_matrix
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
+class Cover:
+    """Which cells a tilemap's colliders cover. It holds no Blender data."""
+
+    def __init__(self) -> None:
+        self._placing: object = None
+        self._watched: set[int] = set()
+        self._cells = b""
+
+    def forget(self) -> None:
+        self._placing = None
+
+    def note_changes(self, objects: list[Object]) -> None:
+        if self._watched and any(obj.session_uid in self._watched for obj in objects):
+            self.forget()
+
+    def cells(self, tilemap: Object, grid: Grid, depsgraph: Depsgraph) -> bytes:
+        """A byte for each cell, or none without colliders. Their meshes are read only if they may have changed."""
+        colliders = _colliders(tilemap, depsgraph.view_layer)
+        if not colliders:
+            self._placing, self._watched = None, set()
+            return b""
+        placing = grid, world_matrix(tilemap), {key: world_matrix(obj) for key, obj in colliders.items()}
+        if placing != self._placing:
+            self._cells = covered_cells(grid, _triangles_over(tilemap, colliders, depsgraph)).tobytes()
+            self._placing, self._watched = placing, set(colliders)
+        return self._cells
+
+
 def layer_names(tilemap: Object) -> list[str]:
     return [name for part in tilemap.hammerite.tilemap.wall_layers.split(",") if (name := part.strip())]
 
 
-def colliders_of(tilemap: Object, view_layer: ViewLayer) -> dict[int, Object]:
+def _colliders(tilemap: Object, view_layer: ViewLayer) -> dict[int, Object]:
     """By session id. Collections that are excluded from the view layer hold none."""
     names = layer_names(tilemap)
     members = _members(view_layer.layer_collection, names, False) if names else ()
@@ -39,7 +69,7 @@ def _moves(obj: Object) -> bool:
     return marked or (obj.parent is not None and _moves(obj.parent))
 
 
-def triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Depsgraph) -> Array:
+def _triangles_over(tilemap: Object, colliders: dict[int, Object], depsgraph: Depsgraph) -> Array:
     """The triangles of the colliders and their instances, flattened onto the map."""
     instancers = {key: obj for key, obj in colliders.items() if may_instance(obj)}
     # A plain mesh is the same whether or not Blender evaluates it.

@@ -22,13 +22,17 @@ _PLAIN_TILES = 16
 
 def layer_at(tilemap: Object, index: int | None = None) -> TileLayer:
     """A layer by its position, or by default the active one."""
+    return tilemap.hammerite.tilemap.layers[_layer_index(tilemap, index)]
+
+
+def _layer_index(tilemap: Object, index: int | None = None) -> int:
     settings = tilemap.hammerite.tilemap
     index = settings.active_layer if index is None else index
     if not 0 <= index < len(settings.layers):
         raise HammeriteError(
             f"{tilemap.name} has no layer {index}" if settings.layers else f"{tilemap.name} has no layers"
         )
-    return settings.layers[index]
+    return index
 
 
 def tile_at(tilemap: Object, cell: Cell, layer: int | None = None) -> int | None:
@@ -70,7 +74,7 @@ def add_layer(tilemap: Object, name: str = "") -> None:
 
 def remove_layer(tilemap: Object) -> None:
     settings = tilemap.hammerite.tilemap
-    settings.layers.remove(settings.active_layer)
+    settings.layers.remove(_layer_index(tilemap))
     settings.active_layer = min(settings.active_layer, len(settings.layers) - 1)
     unshare_cell_mesh(tilemap)
     tilemap.update_tag()
@@ -78,7 +82,7 @@ def remove_layer(tilemap: Object) -> None:
 
 def move_layer(tilemap: Object, by: int) -> None:
     settings = tilemap.hammerite.tilemap
-    place = min(max(settings.active_layer + by, 0), len(settings.layers) - 1)
+    place = min(max(_layer_index(tilemap) + by, 0), len(settings.layers) - 1)
     settings.layers.move(settings.active_layer, place)
     settings.active_layer = place
 
@@ -115,6 +119,8 @@ def add_tileset(
 def remove_tileset(tilemap: Object) -> None:
     """Remove the active tileset. Its tiles stay on the map, as plain colours, and no tile changes its number."""
     settings = tilemap.hammerite.tilemap
+    if settings.active_tileset >= len(settings.tilesets):
+        raise HammeriteError(f"{tilemap.name} has no tileset to remove")
     settings.tilesets.remove(settings.active_tileset)
     settings.active_tileset = min(settings.active_tileset, len(settings.tilesets) - 1)
 

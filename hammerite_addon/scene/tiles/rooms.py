@@ -8,16 +8,14 @@ import bpy
 import numpy as np
 from bpy.types import Context, Depsgraph, Object
 
-from ...core.arrays import Array
 from ...core.errors import HammeriteError
 from ...core.tiles.blame import about
-from ...core.tiles.colliders import covered_cells
 from ...core.tiles.packing import pack_rooms, unpack_rooms
 from ...core.tiles.rooms import TileRooms, find_rooms
 from ...core.tiles.tilemap import classify
 from . import watch
 from .cell_mesh import update_cell_mesh
-from .colliders import colliders_of, layer_names, triangles_over
+from .colliders import Cover, layer_names
 from .ownership import unshare_cell_mesh
 from .placement import cell_at, world_matrix
 from .storage import grid_of, layers_of, listed_tiles
@@ -35,10 +33,7 @@ class Memory:
     """The rooms that subscribers last heard of."""
     walls: tuple[Any, ...] = ()
     """All that the rooms were found from."""
-    placing: tuple[Any, ...] = ()
-    """Where the map and its colliders were when ``covered`` was worked out."""
-    colliders: set[int] = field(default_factory=set)
-    covered: Array | None = None
+    cover: Cover = field(default_factory=Cover)
 
     def keep(self, packed: str, rooms: TileRooms | None) -> None:
         self.packed, self.rooms, self.walls = packed, rooms, ()
@@ -70,9 +65,8 @@ def update(tilemap: Object, depsgraph: Depsgraph) -> TileRooms:
         _put(settings, problem=str(error))
         raise
     missing = [name for name in layer_names(tilemap) if name not in bpy.data.collections]
-    _put(
-        settings, closed=rooms.closed, problem=f'Wall Layers: there is no collection "{missing[0]}"' if missing else ""
-    )
+    problem = f'Wall Layers: there is no collection "{missing[0]}"' if missing else ""
+    _put(settings, closed=rooms.closed, problem=problem)
     for readout in settings.readouts:
         present = readout.object and readout.object.name in depsgraph.scene.objects
         room = rooms.room_at(cell_at(tilemap, world_matrix(readout.object).translation[:])) if present else None
@@ -100,21 +94,11 @@ def _memory(tilemap: Object) -> Memory:
 
 def _current_rooms(tilemap: Object, memory: Memory, depsgraph: Depsgraph) -> TileRooms:
     settings, grid = tilemap.hammerite.tilemap, grid_of(tilemap)
-    colliders = colliders_of(tilemap, depsgraph.view_layer)
-    placing = (
-        grid,
-        [(key, world_matrix(obj)) for key, obj in colliders.items()],
-        (colliders and world_matrix(tilemap)) or None,
-    )
-    if placing != memory.placing:
-        covered = covered_cells(grid, triangles_over(tilemap, colliders, depsgraph)) if colliders else None
-        if not np.array_equal(covered, memory.covered):  # type: ignore[arg-type]
-            memory.walls = ()
-        memory.placing, memory.colliders, memory.covered = placing, set(colliders), covered
-
+    covered = memory.cover.cells(tilemap, grid, depsgraph)
     lists = ("wall_tiles", "solid") if settings.solid_tiles else ("wall_tiles",)
     walls = (
         grid,
+        covered,
         settings.empty_is_outside,
         [getattr(settings, name) for name in lists],
         [layer.tiles for layer in settings.layers],
@@ -122,7 +106,8 @@ def _current_rooms(tilemap: Object, memory: Memory, depsgraph: Depsgraph) -> Til
     rooms = memory.rooms
     if rooms is None or walls != memory.walls:
         spans = tuple(span for name in lists for span in listed_tiles(tilemap, name))
-        kinds = classify(grid, layers_of(tilemap), spans, settings.empty_is_outside, memory.covered)
+        mask = np.frombuffer(covered, bool).reshape(grid.size[::-1]) if covered else None
+        kinds = classify(grid, layers_of(tilemap), spans, settings.empty_is_outside, mask)
         if rooms is None or rooms.grid != grid or not np.array_equal(kinds, rooms.kinds):
             rooms = find_rooms(grid, kinds, rooms)
             memory.keep(pack_rooms(rooms), rooms)

@@ -83,8 +83,7 @@ def _note_changes(objects: list[Object]) -> None:
     if _watch.known is not None and any(is_tilemap(obj) and obj.session_uid not in _watch.known for obj in objects):
         _watch.known = None
     for memory in memories.values():
-        if memory.colliders and any(obj.session_uid in memory.colliders for obj in objects):
-            memory.placing = ()
+        memory.cover.note_changes(objects)
 
 
 def _is_dragging() -> bool:
@@ -124,7 +123,7 @@ def _end_step(scene: Scene, depsgraph: Depsgraph) -> bool:
 def _after_undo(*_arguments: object) -> None:
     _watch.known = None
     for memory in memories.values():
-        memory.placing = ()
+        memory.cover.forget()
 
 
 @persistent

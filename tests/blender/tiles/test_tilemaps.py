@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import bpy
 import numpy as np
@@ -85,6 +86,14 @@ def test_hidden_layers_count(house, settings):
     assert (areas(house), settings.tile_at(3, 3), settings.tile_at(3, 3, layer=0)) == ([3, 3, 6], 0, 1)
     bpy.ops.hammerite.edit_tile_layers(action="REMOVE")
     assert areas(house) == [6, 9]
+
+
+def test_the_last_layer_and_tileset_can_go_only_once(settings):
+    for remove in (partial(bpy.ops.hammerite.edit_tile_layers, action="REMOVE"), bpy.ops.hammerite.remove_tileset):
+        remove()
+        with pytest.raises(RuntimeError, match="Tilemap has no"):
+            remove()
+    assert [room.area for room in settings.rooms()] == [77]
 
 
 def test_a_bad_entry_is_quoted_and_the_rooms_are_kept(house, settings):
@@ -206,7 +215,7 @@ def test_disabled_objects_keep_their_modifiers_and_follow_edits(house, settings)
 
 
 def test_instanced_and_animated_colliders(house, settings):
-    add_collider(house, "Prefab")
+    slab = add_collider(house, "Prefab")
     bpy.context.scene.collection.children.unlink(bpy.data.collections["Prefab"])
     gate = add_empty("Gate", (0, 0, 0))
     gate.instance_type, gate.instance_collection = "COLLECTION", bpy.data.collections["Prefab"]
@@ -220,6 +229,9 @@ def test_instanced_and_animated_colliders(house, settings):
     assert settings.closed == 3
     bpy.context.scene.frame_set(10)
     assert settings.closed == 2
+    slab.location.x -= 50
+    end_step()
+    assert settings.closed == 3
 
 
 def test_questions_follow_a_moved_and_turned_map(house, settings):
