@@ -9,10 +9,10 @@ from .tables import Rooms
 _SIDE = 32.0
 
 
-def chunks(rooms: Rooms, *traits: Array) -> dict[str, tuple[Array, int]]:
+def chunks(rooms: Rooms, *traits: Array, side: float = _SIDE) -> dict[str, tuple[Array, int]]:
     """For each chunk's name: its rooms' rows in order of id, and a number that changes when they or their traits do."""
     # Off the round numbers, so that a small level about the origin is one chunk.
-    squares = np.floor(rooms.center[:, :2] / _SIDE + 0.499).astype(np.int64)
+    squares = np.floor(rooms.center[:, :2] / side + 0.499).astype(np.int64)
     chunk, first = group_rows(*squares.T)
     by_id = rooms.id.argsort()
     members = Ragged.grouped(by_id, chunk[by_id], len(first))

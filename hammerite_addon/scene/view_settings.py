@@ -1,10 +1,118 @@
-"""How a scene's graph is shown."""
+"""How a scene's graph is shown. Files store enum numbers, so those never change."""
 
-from bpy.types import PropertyGroup
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
+from bpy.types import PropertyGroup, Scene
+
+from ..core.plan.palette import OVERLAYS
+from .units import metres_per_unit
+
+if TYPE_CHECKING:
+    from ..core.graph import Graph
+    from ..core.plan.slicing import Cut
+
+OVERLAY_ITEMS = [(key, each.label, each.description, each.number) for key, each in OVERLAYS.items()]
+VIEW_ITEMS = [
+    ("TOP", "Top", "A slice across Z, seen from above", 0),
+    ("FRONT", "Front", "A slice across Y, seen from the front", 1),
+    ("SIDE", "Side", "A slice across X, seen from the right", 2),
+]
+
+_best_depths: WeakKeyDictionary[Graph, dict[str, float]] = WeakKeyDictionary()
+
+
+def slice_of(scene: Scene, view: str) -> SliceSettings:
+    return getattr(scene.hammerite.view, view.lower())
+
+
+def cut_of(scene: Scene, view: str) -> Cut:
+    """Where the floorplan of the TOP, FRONT or SIDE view slices the level."""
+    from ..core.plan.slicing import Cut
+
+    # Rounding undoes Blender's single precision, so that a depth typed as 2.1 is that.
+    return Cut(view, float(f"{slice_of(scene, view).depth * metres_per_unit(scene):.7g}"))
+
+
+def _get_depth(settings: SliceSettings) -> float:
+    return settings.chosen_depth if settings.is_chosen else _automatic_depth(settings)
+
+
+def _automatic_depth(settings: SliceSettings) -> float:
+    from ..core.plan.slicing import best_depth
+    from .rebuild import current_graph
+
+    scene, view = settings.id_data, settings.path_from_id().rpartition(".")[2].upper()
+    graph = current_graph(scene)
+    if graph is None:
+        return 0.0
+    known = _best_depths.setdefault(graph, {})
+    if view not in known:
+        known[view] = best_depth(graph, view)
+    return known[view] / metres_per_unit(scene)
+
+
+def _set_depth(settings: SliceSettings, depth: float) -> None:
+    settings.chosen_depth, settings.is_chosen = depth, True
+
+
+def _set_automatic(settings: SliceSettings, automatic: bool) -> None:
+    settings.chosen_depth, settings.is_chosen = settings.depth, not automatic
+
+
+class SliceSettings(PropertyGroup):
+    is_chosen: BoolProperty(options={"HIDDEN"})
+    chosen_depth: FloatProperty(options={"HIDDEN"})
+    depth: FloatProperty(
+        name="Slice Depth",
+        description="Where the floorplan slices the level, along the axis that the view looks down",
+        subtype="DISTANCE",
+        step=10,
+        precision=3,
+        get=_get_depth,
+        set=_set_depth,
+    )
+    automatic: BoolProperty(
+        name="Automatic",
+        description="Slice where the most rooms and openings are",
+        get=lambda settings: not settings.is_chosen,
+        set=_set_automatic,
+        options=set(),
+    )
 
 
 class ViewSettings(PropertyGroup):
-    pass
+    overlay: EnumProperty(
+        name="Overlay",
+        description="What the colours of rooms stand for",
+        items=[("NONE", "No Overlay", "Draw nothing over the level", 0), *OVERLAY_ITEMS],
+        default="ROOMS",
+    )
+    opacity: FloatProperty(
+        name="Opacity",
+        description="How strongly the overlay colours the floorplan. Walls are tinted more lightly",
+        default=0.85,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    show_floorplan: BoolProperty(
+        name="Floorplan", description="Draw a slice through the rooms in top, front and side views", default=True
+    )
+    show_tint: BoolProperty(name="Tint Walls", description="Colour the rooms' walls in every other view", default=True)
+    show_names: BoolProperty(name="Room Names", description="Write each room's name on the floorplan", default=True)
+    show_problems: BoolProperty(name="Problems", description="Circle each warning and error", default=True)
+    show_legend: BoolProperty(name="Legend", description="Explain the colours in a corner of the view", default=True)
+    show_sky_chain: BoolProperty(
+        name="Show the Way to the Sky",
+        description="Draw the chain of openings through which the active brush's rooms reach the sky",
+    )
+    top: PointerProperty(type=SliceSettings)
+    front: PointerProperty(type=SliceSettings)
+    side: PointerProperty(type=SliceSettings)
 
 
-CLASSES = (ViewSettings,)
+CLASSES = (SliceSettings, ViewSettings)

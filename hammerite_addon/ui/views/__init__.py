@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import memo
+    from . import brush_panel, export, level_panel, lists, memo, overlay, selector, slice_handle
 
-    return [memo]
+    return [memo, level_panel, selector, brush_panel, lists, overlay, slice_handle, export]

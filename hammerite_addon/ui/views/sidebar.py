@@ -3,9 +3,10 @@
 import textwrap
 from enum import IntEnum
 
-from bpy.types import Context, UILayout
+import bpy
+from bpy.types import Context, Scene, UILayout
 
-_CHARACTER_PIXELS = 6.2
+_CHARACTER_PIXELS = 5.9
 _MARGIN_PIXELS = 85
 
 
@@ -34,6 +35,16 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE",
     column = layout.column(align=True)
     column.alert, column.scale_y = alert, 0.8
     pixels = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN_PIXELS
-    for line in textwrap.wrap(text, max(int(pixels / _CHARACTER_PIXELS), 12)):
+    width = max(int(pixels / _CHARACTER_PIXELS), 12)
+    for line in (line for part in text.splitlines() for line in textwrap.wrap(part, width)):
         column.label(text=line, icon=icon, translate=False)
         icon = "NONE" if icon == "NONE" else "BLANK1"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def measure(scene: Scene, metres: float, kind: str = "LENGTH") -> str:
+    """A LENGTH, AREA or VOLUME in the scene's system of units."""
+    return bpy.utils.units.to_string(scene.unit_settings.system, kind, metres, precision=4)

@@ -1,0 +1,109 @@
+"""The card in the corner of a viewport that explains the overlay, and says when the graph is out of date."""
+
+from dataclasses import dataclass
+
+import gpu
+import numpy as np
+from bpy.types import Context
+
+from ...core.geometry.polygons import Polygons
+from ...core.plan.palette import OVERLAYS, WARNING, pens_of
+from ...core.plan.slicing import Cut
+from ...core.table import Ragged
+from ...scene.watch import looks_out_of_date
+from .batches import Shape, draw_all, faces, lines, rings
+from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
+from .labels import font, write
+from .memo import remembered
+from .sidebar import measure
+
+_BACKGROUND = (0.09, 0.09, 0.1, 0.96)
+_TEXT, _NOTICE = (0.88, 0.88, 0.88, 1.0), (1.0, 0.72, 0.25, 1.0)
+_HANDLE = (0.28, 0.45, 0.7, 1.0)
+_INDENT = 26
+_LEAST_HEIGHT = 380
+"""A view lower than this, such as one of four, has no room for the entries."""
+
+
+@dataclass(frozen=True)
+class _Card:
+    shapes: list[Shape]
+    texts: list[tuple[float, float, str]]
+    top_row: float
+
+
+def draw_legend(context: Context, cut: Cut | None) -> None:
+    settings, scale = context.scene.hammerite.view, context.preferences.system.ui_scale
+    stale = looks_out_of_date(context.scene)
+    explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or settings.show_tint)
+    if not explained and not stale:
+        return
+    roomy = context.region.height / scale >= _LEAST_HEIGHT
+    card = _card(settings.overlay if explained else None, explained and cut is not None, roomy, stale, scale)
+    with gpu.matrix.push_pop():
+        gpu.matrix.translate(card_corner(context))
+        gpu.state.blend_set("ALPHA")
+        draw_all(card.shapes)
+        gpu.state.blend_set("NONE")
+        with font(context, colour=_TEXT, outlined=False):
+            for text in card.texts:
+                write(*text)
+            if explained and cut:
+                depth = measure(context.scene, cut.depth)
+                write(*_text_place(0, _INDENT, scale), f"Slice at {'XYZ'[cut.axis]} = {depth}")
+        if stale:
+            with font(context, colour=_NOTICE, outlined=False):
+                write(*_text_place(card.top_row, 0, scale), "⚠ Graph is out of date")
+
+
+@remembered(8)
+def _card(overlay: str | None, sliced: bool, roomy: bool, stale: bool, scale: float) -> _Card:
+    """Rows are counted from the bottom, where the slice's depth goes."""
+    shapes, texts, row = _handle(scale) if sliced else [], [], 1.25 * sliced
+
+    def add(label: str, *symbol: Shape) -> None:
+        nonlocal row
+        shapes.extend(symbol)
+        texts.append((*_text_place(row, _INDENT if symbol else 0, scale), label))
+        row += 1
+
+    def box(width: float, height: float, radius: float) -> Polygons:
+        return _rounded(CARD_PADDING + 9, _middle(row), width, height, radius, scale)
+
+    if overlay and roomy:
+        if sliced:
+            add("Problem", rings(box(12, 12, 6), (*WARNING, 1), 1.5))
+            for pen in pens_of(overlay).values():
+                ends = np.array([(CARD_PADDING, _middle(row), 0), (CARD_PADDING + 18, _middle(row), 0)]) * scale
+                add(pen.label, lines(ends, pen.colour, pen.width))
+        for label, colour in reversed(OVERLAYS[overlay].legend):
+            add(label, faces(box(18, 12, 3), (*colour, 1)))
+    if overlay:
+        add(OVERLAYS[overlay].label)
+    height = 2 * CARD_PADDING + CARD_ROW * (row + stale)
+    background = faces(_rounded(CARD_WIDTH / 2, height / 2, CARD_WIDTH, height, 6, scale), _BACKGROUND)
+    return _Card([background, *shapes], texts, row)
+
+
+def _handle(scale: float) -> list[Shape]:
+    """A round button with arrows up and down."""
+    x, y = CARD_PADDING + 9, _middle(0)
+    arrow = np.array([(-4, 1.5, 0), (4, 1.5, 0), (0, 6.5, 0)])
+    arrows = Ragged((np.concatenate([arrow, -arrow]) + np.array([x, y, 0])) * scale, np.array([3, 3]))
+    return [faces(_rounded(x, y, 20, 20, 10, scale), _HANDLE), faces(arrows, (1, 1, 1, 1))]
+
+
+def _middle(row: float) -> float:
+    return CARD_PADDING + CARD_ROW * (row + 0.5)
+
+
+def _text_place(row: float, indent: float, scale: float) -> tuple[float, float]:
+    return (CARD_PADDING + indent) * scale, (_middle(row) - 4) * scale
+
+
+def _rounded(x: float, y: float, width: float, height: float, radius: float, scale: float) -> Polygons:
+    """A rectangle with round corners, about its centre."""
+    angles = (np.arange(4)[:, None] + np.linspace(0, 1, 5)) * np.pi / 2
+    corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])[:, None] * (width / 2 - radius, height / 2 - radius)
+    ring = (x, y) + corners + radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    return Ragged(np.pad(ring.reshape(-1, 2) * scale, ((0, 0), (0, 1))), np.array([angles.size]))

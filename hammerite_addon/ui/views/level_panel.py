@@ -1,0 +1,54 @@
+"""The first panel: rebuilding, and what the level holds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bpy.types import Context, Panel
+
+from ...scene.watch import looks_out_of_date
+from .memo import remembered
+from .shown import shown_graph
+from .sidebar import Order, Sidebar, counted, paragraph
+
+if TYPE_CHECKING:
+    from ...core.graph import Graph
+
+
+class HAMMERITE_PT_level(Sidebar, Panel):
+    bl_label = "Level"
+    bl_order = Order.LEVEL
+
+    def draw(self, context: Context) -> None:
+        layout, graph = self.layout, shown_graph(context)
+        column = layout.column()
+        button = column.row()
+        button.scale_y = 1.3
+        button.operator("hammerite.rebuild_audio_graph", icon="FILE_REFRESH")
+        column.prop(context.scene.hammerite, "live")
+        if graph is None:
+            paragraph(layout, context, "The world starts solid. Hollow out a room with Add ▸ Hammerite.", "INFO")
+            return
+        counts = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        counts.scale_y = 0.85
+        for text in _counts(graph):
+            counts.label(text=text)
+        if looks_out_of_date(context.scene):
+            paragraph(layout, context, "Out of date: the brushes have changed since the last rebuild.", "ERROR", True)
+
+
+@remembered()
+def _counts(graph: Graph) -> list[str]:
+    apertures = int(graph.portals.aperture.sum())
+    errors = sum(problem.severity == "error" for problem in graph.diagnostics)
+    return [
+        counted(len(graph.rooms), "room"),
+        counted(len(graph.cells), "cell"),
+        counted(apertures, "aperture"),
+        counted(len(graph.portals) - apertures, "overlap"),
+        counted(errors, "error"),
+        counted(len(graph.diagnostics) - errors, "warning"),
+    ]
+
+
+CLASSES = (HAMMERITE_PT_level,)

@@ -1,0 +1,221 @@
+"""Lists of problems, rooms and portals, which frame what is clicked.
+
+Blender's lists need a collection, but filling one with a large level after each edit would be slow. So each collection
+holds only blank items, as many as there are rows, and the few rows on screen look themselves up in the graph.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Context, Panel, PropertyGroup, UILayout, UIList
+
+from .memo import remembered
+from .shown import shown_graph
+from .sidebar import Order, Sidebar, counted, measure, paragraph
+
+if TYPE_CHECKING:
+    from ...core.graph import Graph
+
+_SEVERITY_ICONS = {"error": "CANCEL", "warning": "ERROR"}
+
+
+@remembered(3)
+def _found(graph: Graph, kind: str, query: str) -> tuple[Sequence[int], list[int]]:
+    """The rows that a list shows, and a number for each that outlasts edits: its id, or a problem's place in line."""
+    from ...core.plan.search import find_portals, find_rooms
+
+    if kind == "problems":
+        return range(len(graph.diagnostics)), list(range(1, len(graph.diagnostics) + 1))
+    rows = find_rooms(graph, query) if kind == "rooms" else find_portals(graph, query)
+    return rows.tolist(), getattr(graph, kind).id[rows].tolist()
+
+
+@remembered(3)
+def _position(graph: Graph, kind: str, query: str, chosen: int) -> int:
+    numbers = _found(graph, kind, query)[1]
+    return numbers.index(chosen) if chosen in numbers else 0 if kind == "problems" else -1
+
+
+def _get_active(listing: Listing) -> int:
+    graph = shown_graph(bpy.context)
+    return _position(graph, listing.kind, listing.query, listing.chosen) if graph else -1
+
+
+def _set_active(listing: Listing, position: int) -> None:
+    graph = shown_graph(bpy.context)
+    numbers = _found(graph, listing.kind, listing.query)[1] if graph else []
+    listing.chosen = numbers[position] if 0 <= position < len(numbers) else 0
+
+
+def _show_active(listing: Listing, context: Context) -> None:
+    from .framing import show_portal, show_problem, show_room
+
+    graph = shown_graph(context)
+    row = listing.active_row(graph) if graph else None
+    if graph is None or row is None:
+        return
+    if listing.kind == "portals":
+        show_portal(context, graph, row)
+        return
+    context.window_manager.hammerite_lists.portals.chosen = 0
+    if listing.kind == "rooms":
+        show_room(context, graph, row)
+    else:
+        show_problem(context, graph.diagnostics[row])
+
+
+class Blank(PropertyGroup):
+    pass
+
+
+class Listing(PropertyGroup):
+    blanks: CollectionProperty(type=Blank)
+    query: StringProperty(name="Search", description="Parts of names, or an id", options={"TEXTEDIT_UPDATE"})
+    chosen: IntProperty()
+    active: IntProperty(
+        name="Show", description="Frame it in the viewport", get=_get_active, set=_set_active, update=_show_active
+    )
+
+    @property
+    def kind(self) -> str:
+        return self.path_from_id().rpartition(".")[2]
+
+    def rows(self, graph: Graph) -> Sequence[int]:
+        return _found(graph, self.kind, self.query)[0]
+
+    def active_row(self, graph: Graph) -> int | None:
+        rows, position = self.rows(graph), self.active
+        return rows[position] if 0 <= position < len(rows) else None
+
+    def draw(self, layout: UILayout, graph: Graph, height: int) -> None:
+        blanks, count = self.blanks, len(self.rows(graph))
+        if count < len(blanks) // 2:
+            blanks.clear()
+        for index in reversed(range(count, len(blanks))):
+            blanks.remove(index)
+        for _ in range(count - len(blanks)):
+            blanks.add()
+        layout.template_list("HAMMERITE_UL_listing", self.kind, self, "blanks", self, "active", rows=height)
+
+
+class Listings(PropertyGroup):
+    problems: PointerProperty(type=Listing)
+    rooms: PointerProperty(type=Listing)
+    portals: PointerProperty(type=Listing)
+
+
+class HAMMERITE_UL_listing(UIList):
+    def draw_item(
+        self, context: Context, layout: UILayout, listing: Listing, _item: Any, _icon: int, _a: Any, _p: str, index: int
+    ) -> None:
+        graph = shown_graph(context)
+        if graph and index < len(rows := listing.rows(graph)):
+            draw = {"problems": _draw_problem, "rooms": _draw_room, "portals": _draw_portal}[listing.kind]
+            draw(layout, context, graph, rows[index])
+
+    def draw_filter(self, context: Context, layout: UILayout) -> None:
+        """Blank items cannot be filtered or sorted; the search field does that."""
+
+
+def _draw_problem(layout: UILayout, _context: Context, graph: Graph, row: int) -> None:
+    problem = graph.diagnostics[row]
+    title = problem.code.replace("-", " ").capitalize()
+    about = problem.subject or ", ".join(problem.objects)
+    layout.label(text=f"{title}: {about}" if about else title, icon=_SEVERITY_ICONS[problem.severity], translate=False)
+
+
+def _draw_room(layout: UILayout, context: Context, graph: Graph, row: int) -> None:
+    icon = "LIGHT_SUN" if graph.reaches_sky[row] else "SHADING_SOLID"
+    _draw_row(layout, graph.room_brushes.name[row], icon, measure(context.scene, graph.rooms.volume[row], "VOLUME"))
+
+
+def _draw_portal(layout: UILayout, _context: Context, graph: Graph, row: int) -> None:
+    portals = graph.portals
+    icon = "BOOKMARKS" if portals.name[row] else "MESH_PLANE" if portals.aperture[row] else "SELECT_INTERSECT"
+    layout.label(text=portals.name[row] or _between(graph, row), icon=icon, translate=False)
+
+
+def _draw_row(layout: UILayout, name: str, icon: str, detail: str) -> None:
+    split = layout.split(factor=0.66)
+    split.label(text=name, icon=icon, translate=False)
+    right = split.row()
+    right.alignment, right.active = "RIGHT", False
+    right.label(text=detail)
+
+
+def _between(graph: Graph, portal: int) -> str:
+    return " ↔ ".join(graph.room_brushes.name[graph.portal_rooms[portal]])
+
+
+class HAMMERITE_PT_problems(Sidebar, Panel):
+    bl_label = ""
+    bl_order = Order.PROBLEMS
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        graph = shown_graph(context)
+        return graph is not None and bool(graph.diagnostics)
+
+    def draw_header(self, context: Context) -> None:
+        if graph := shown_graph(context):
+            self.layout.label(text=counted(len(graph.diagnostics), "Problem"))
+
+    def draw(self, context: Context) -> None:
+        graph, listing = shown_graph(context), context.window_manager.hammerite_lists.problems
+        assert graph is not None
+        listing.draw(self.layout, graph, min(len(graph.diagnostics), 4))
+        problem = graph.diagnostics[listing.active_row(graph)]
+        paragraph(self.layout, context, problem.message, _SEVERITY_ICONS[problem.severity])
+
+
+class _Searchable(Sidebar):
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return shown_graph(context) is not None
+
+    def draw(self: Panel, context: Context) -> None:
+        graph, listing = shown_graph(context), getattr(context.window_manager.hammerite_lists, self.bl_label.lower())
+        self.layout.prop(listing, "query", text="", icon="VIEWZOOM", placeholder="Search")
+        listing.draw(self.layout, graph, 6)
+        if (row := listing.active_row(graph)) is not None:
+            self.draw_active(context, graph, row)
+
+
+class HAMMERITE_PT_rooms(_Searchable, Panel):
+    bl_label = "Rooms"
+    bl_order = Order.ROOMS
+
+    def draw_active(self, context: Context, graph: Graph, row: int) -> None:
+        self.layout.label(text=f"Room {graph.rooms.id[row]}, {counted(graph.rooms.cells.counts[row], 'cell')}")
+
+
+class HAMMERITE_PT_portals(_Searchable, Panel):
+    bl_label = "Portals"
+    bl_order = Order.PORTALS
+
+    def draw_active(self, context: Context, graph: Graph, row: int) -> None:
+        layout, portals = self.layout, graph.portals
+        number, area = int(portals.id[row]), measure(context.scene, portals.area[row], "AREA")
+        if portals.aperture[row]:
+            paragraph(layout, context, f"Aperture {number}, {area}: {_between(graph, row)}")
+        else:
+            paragraph(layout, context, f"Overlap {number}: {_between(graph, row)}. It has no opening to name.")
+            layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = number
+
+
+CLASSES = (
+    Blank,
+    Listing,
+    Listings,
+    HAMMERITE_UL_listing,
+    HAMMERITE_PT_problems,
+    HAMMERITE_PT_rooms,
+    HAMMERITE_PT_portals,
+)
+PROPERTIES = ((bpy.types.WindowManager, "hammerite_lists", Listings),)

@@ -1,0 +1,45 @@
+"""Has each viewport draw the overlay, in a scene that has a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from bpy.types import Context
+
+from .shown import shown_graph
+from .viewport import add_drawing
+
+if TYPE_CHECKING:
+    from ...core.graph import Graph
+    from ...core.plan.slicing import Cut
+
+Painter = Callable[[Context, "Graph", "Cut"], None]
+
+_painters: dict[str, Painter] = {}
+
+
+def add_painter(undo: ExitStack, overlay: str, paint: Painter) -> None:
+    """Have ``paint`` colour the slice while this overlay is chosen: in metres, over the fills and under the lines."""
+    _painters[overlay] = paint
+    undo.callback(_painters.pop, overlay)
+
+
+def draw_in_world(context: Context) -> None:
+    if graph := shown_graph(context):
+        from .drawing import draw_level
+
+        draw_level(context, graph, _painters.get(context.scene.hammerite.view.overlay))
+
+
+def draw_in_pixels(context: Context) -> None:
+    if graph := shown_graph(context):
+        from .drawing import draw_texts
+
+        draw_texts(context, graph)
+
+
+def register(undo: ExitStack) -> None:
+    add_drawing(undo, draw_in_world)
+    add_drawing(undo, draw_in_pixels, "POST_PIXEL")

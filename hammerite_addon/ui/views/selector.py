@@ -1,0 +1,62 @@
+"""The overlay's selector in the viewport's header, and its options."""
+
+import bpy
+from bpy.types import Context, Header, Panel
+
+from ...scene.view_settings import VIEW_ITEMS, slice_of
+from ...scene.watch import has_graph, looks_out_of_date
+from .sidebar import Sidebar
+
+
+class _Options:
+    def draw(self: Panel, context: Context) -> None:
+        layout, settings = self.layout, context.scene.hammerite.view
+        layout.prop(settings, "overlay", text="")
+        body = layout.column()
+        body.active = settings.overlay != "NONE"
+        body.prop(settings, "opacity")
+        switches = body.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for name in ("show_floorplan", "show_tint", "show_names", "show_problems", "show_legend"):
+            switches.prop(settings, name)
+        depths = body.column(align=True)
+        depths.active = settings.show_floorplan
+        depths.label(text="Slice Depth")
+        for (view, label, *_), axis in zip(VIEW_ITEMS, "ZYX", strict=True):
+            row = depths.row(align=True)
+            row.prop(slice_of(context.scene, view), "depth", text=f"{label} ({axis})")
+            row.prop(slice_of(context.scene, view), "automatic", text="", icon="AUTO")
+        body.operator("hammerite.export_floorplan", text="Export Floorplan...", icon="EXPORT")
+
+
+class HAMMERITE_PT_overlay_options(_Options, Panel):
+    bl_label = "Hammerite Overlay"
+    bl_description = "Opacity, slice depths and what the overlay shows"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 12
+
+
+class HAMMERITE_PT_overlay(_Options, Sidebar, Panel):
+    bl_label = "Overlay"
+    bl_parent_id = "HAMMERITE_PT_level"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return has_graph(context.scene)
+
+
+def draw_selector(header: Header, context: Context) -> None:
+    if not has_graph(context.scene):
+        return
+    row = header.layout.row(align=True)
+    if looks_out_of_date(context.scene):
+        button = row.row(align=True)
+        button.alert = True
+        button.operator("hammerite.rebuild_audio_graph", text="", icon="FILE_REFRESH")
+    row.prop(context.scene.hammerite.view, "overlay", text="", icon="HOME")
+    row.popover(HAMMERITE_PT_overlay_options.__name__, text="")
+
+
+CLASSES = (HAMMERITE_PT_overlay_options, HAMMERITE_PT_overlay)
+MENUS = ((bpy.types.VIEW3D_MT_editor_menus, draw_selector),)

@@ -1,0 +1,59 @@
+"""What a viewport or a panel has to show. Asking costs next to nothing in a scene without a graph."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bpy.types import Context, RegionView3D
+
+from ...scene.watch import has_graph
+from .memo import remembered
+
+if TYPE_CHECKING:
+    from ...core.graph import Graph
+    from ...core.plan.sky import SkyChain
+
+_VIEWS = ("SIDE", "FRONT", "TOP")
+_ALIGNED = 0.99999
+
+
+def shown_graph(context: Context) -> Graph | None:
+    if not has_graph(context.scene):
+        return None
+    from ...scene.rebuild import current_graph
+
+    return current_graph(context.scene)
+
+
+def plan_view(context: Context, view: RegionView3D | None = None) -> str | None:
+    """TOP, FRONT or SIDE if the view shows a floorplan: it is orthographic, and looks either way along an axis."""
+    view, settings = view or context.region_data, context.scene.hammerite.view
+    if view.view_perspective != "ORTHO" or settings.overlay == "NONE" or not settings.show_floorplan:
+        return None
+    return next((name for name, part in zip(_VIEWS, view.view_matrix[2], strict=False) if abs(part) > _ALIGNED), None)
+
+
+def active_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
+    """The rows of the rooms that the active object made, the biggest first."""
+    from ...scene.reader import keys_of
+
+    obj = context.active_object
+    return _rooms_of(graph, tuple(keys_of(context.scene, obj))) if obj else ()
+
+
+@remembered(2)
+def _rooms_of(graph: Graph, keys: tuple[int, ...]) -> tuple[int, ...]:
+    import numpy as np
+
+    rows = np.flatnonzero(np.isin(graph.rooms.brush, keys))
+    return tuple(rows[np.lexsort((graph.rooms.id[rows], -graph.rooms.volume[rows]))].tolist())
+
+
+MOST_ROOMS_EXPLAINED = 3
+
+
+@remembered(2 * MOST_ROOMS_EXPLAINED)
+def chain_of(graph: Graph, room: int) -> SkyChain:
+    from ...core.plan.sky import sky_chain
+
+    return sky_chain(graph, room)
