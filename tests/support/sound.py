@@ -8,7 +8,7 @@ from hammerite_addon.core.brush import Zone
 from hammerite_addon.core.entities import Entities, Weather
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
-from support.levels import box, graph_of
+from support.levels import box, graph_of, moved, shift, turn
 
 RAIN = Weather("Rain")
 STREET = box("Street", (-6, -30, -4), (0, 30, 8), sky=True)
@@ -133,3 +133,47 @@ def points_in_cells(graph, cells, rng):
     corners = rings.values[first[:, None] + rng.integers(0, counts[:, None], (len(cells), 6))]
     middles = (np.add.reduceat(rings.values, rings.starts[graph.cells.starts])[cells]) / counts[:, None]
     return 0.98 * np.einsum("ij,ijk->ik", rng.dirichlet(np.full(6, 0.5), len(cells)), corners) + 0.02 * middles
+
+
+def random_walks(graph, rng, count):
+    """Walks from a point of one cell to a point of the next, by the patch or the volume that the two share.
+
+    Return the points, 2 cm apart at most, and for each but the last whether the next is on the same walk.
+    """
+    rooms, portals, starts = graph.rooms, graph.portals, graph.rooms.cells.starts
+    inner, outer, shared = rooms.links, portals.links, portals.overlaps
+    cells = np.concatenate(
+        [inner.values.cells + starts[inner.owners, None]]
+        + [part.values.cells + starts[graph.portal_rooms[part.owners]] for part in (outer, shared)]
+    )
+    places = [part.values.polygon.row(row) for part in (inner, outer) for row in range(len(part.values))]
+    places += list(shared.values.center[:, None])
+    walks = []
+    for link in rng.integers(len(cells), size=count):
+        first, last = points_in_cells(graph, cells[link], rng)
+        middle = rng.dirichlet(np.full(len(places[link]), 0.4)) @ places[link]
+        ends = [middle + (end - middle) * min(1, 3 / np.linalg.norm(end - middle)) for end in (first, last)]
+        walks.append(walk(ends[0], middle, ends[1]))
+    owners = np.arange(count).repeat([len(points) for points in walks])
+    return np.concatenate(walks), owners[1:] == owners[:-1]
+
+
+def random_level(rng, rooms=14, solids=8):
+    """Boxes on a coarse grid, so that they abut, overlap and nest, in all zones; with pillars and small windows."""
+    brushes = []
+    for number in range(rooms):
+        low = np.append(rng.integers(0, 8, 2) * 2.0, rng.integers(0, 3))
+        high = low + np.append(rng.integers(1, 5, 2) * 2.0, rng.integers(2, 5))
+        high[:2] -= 0.2 * (rng.random(2) < 0.4)  # Leaves a thin wall.
+        settings = [{"sky": True}, semi(rng.choice([0, 0.1, 0.5, 0.9, 1])), {}, {}, {}][number % 5]
+        brushes.append(box(f"Room {number}", low, high, **settings))
+        for axis in rng.integers(0, 2, 2):
+            start = rng.uniform(low, high - 0.5)
+            end = start + rng.choice([0.03, 0.1, 0.4, 1.2], 3)
+            start[axis], end[axis] = high[axis], high[axis] + 0.2
+            brushes.append(box(f"Window {len(brushes)}", start, end, passage=True))
+    for number in range(solids):
+        size = np.append(rng.choice([0.1, 0.6, 4.0], 2), 9)
+        place = shift(*rng.uniform(0, 20, 2), -1) @ turn(rng.choice([0, rng.uniform(0, 90)]))
+        brushes.append(moved(box(f"Solid {number}", (0, 0, 0), size, solid=True), place))
+    return brushes

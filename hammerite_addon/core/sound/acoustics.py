@@ -13,7 +13,9 @@ from ..arrays import Array
 from ..diagnostics import Point
 from ..entities import Entities, Sound, Weather
 from ..errors import HammeriteError
+from ..geometry.polyhedra import planes_of
 from ..graph import Graph
+from ..table import Ragged
 from .bands import SILENCE_DB, level_db
 from .beams import Beam
 from .doors import door_portals, portal_losses
@@ -56,6 +58,24 @@ class _Prepared:
     def _beam(self, position: Point, cell: int, avoided: tuple[int, ...]) -> Beam:
         tolls = _METRES_FOR_A_DOOR * np.isin(self.layout.gates.portal, avoided)
         return Beam(self.layout, np.array(position, float), cell, tolls)
+
+    def cells_at(self, points: Array) -> Array:
+        """As the graph finds them, with a short cut for one point that is in just one cell."""
+        if len(points) == 1:
+            point, planes = points[0], self._planes
+            near = (self._boxes <= np.concatenate([point, -point])[:, None]).all(axis=0).nonzero()[0]
+            inside = [cell for cell in near.tolist() if (planes.row(cell) @ (*point, -1) <= 0).all()]
+            if len(inside) == 1:
+                return np.array(inside)
+        return self.graph.cells_at(points)
+
+    @cached_property
+    def _boxes(self) -> Array:
+        return np.ascontiguousarray((self.graph.cell_boxes * (1, 1, 1, -1, -1, -1)).T)
+
+    @cached_property
+    def _planes(self) -> Ragged[Array]:
+        return planes_of(self.graph.cells)
 
     def serves(self, graph: Graph) -> bool:
         own = self.graph
@@ -173,7 +193,7 @@ class Acoustics:
     def _locate(self, points: ArrayLike) -> tuple[Array, Array]:
         """Each point's cell, and the points as (3, n)."""
         rows = as_points(points)
-        return self._prepared.graph.cells_at(rows), rows.T
+        return self._prepared.cells_at(rows), np.ascontiguousarray(rows.T)
 
     def _rooms(self, cells: Array) -> list[int | None]:
         rooms = self.graph.rooms

@@ -11,8 +11,8 @@ SILENCE_DB = -120.0
 """Nothing is reported as further below its volume than this."""
 AIR = 2 * np.array([0.0002, 0.0017, 0.0182])
 """Air passes ``exp(-AIR * metres)`` of the power: twice Steam Audio's figures, which are for amplitude."""
-TILT = np.array([1.0, 1.1, 1.3])
-"""The dB that each band loses, at a door or past an edge, for each dB that the low band loses."""
+DOOR_TILT = np.array([1.0, 1.12, 1.4])
+"""The dB that each band loses at a door for each dB that the low band loses."""
 
 
 def decibels(power: Array) -> Array:

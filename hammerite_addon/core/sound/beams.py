@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, run_heads
 from ..diagnostics import Point
 from ..geometry import polygons as poly
-from .bands import AIR, TILT, power_of
+from .bands import AIR, DOOR_TILT, power_of
 from .layout import Layout
 from .rectangles import Rectangles, length
 from .routes import Routes, Strings
@@ -51,7 +51,7 @@ class Beam:
 
     def gains(self, gate_losses: Array) -> Array:
         """(steps, 3): what the openings and doors on the way pass."""
-        return self._narrows * power_of(-self._along(np.add, gate_losses, 0.0)[:, None] * TILT)
+        return self._narrows * power_of(-self._along(np.add, gate_losses, 0.0)[:, None] * DOOR_TILT)
 
     def rays(self, gains: Array, cells: Array, points: Array) -> Rays:
         point, index = self.routes.by_cell.expand(cells)

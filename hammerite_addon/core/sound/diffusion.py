@@ -23,7 +23,8 @@ _LEAST_DECAY_LENGTH = 0.7
 _SHADOW = 0.5
 """The straight part falls as ``exp(-_SHADOW * reaches.detour)``."""
 
-PAIRS_AT_ONCE = 12_000
+_PATCH_PAIRS = 300_000
+PAIRS_AT_ONCE = 8_000
 
 
 class Diffusion:
@@ -38,7 +39,7 @@ class Diffusion:
         lost = 1 - self.reflected * (spaces.wall_area / spaces.area)[:, None]
         self.decay = 1 / np.maximum(spaces.free_path[:, None] / np.sqrt(3 * lost), _LEAST_DECAY_LENGTH)
         """(spaces, 3): scattered sound falls as ``exp(-decay * distance)``, as diffusion theory has it."""
-        self.patches = find_patches(layout, np.maximum(1 / self.decay[:, 1], 1.0))
+        self.patches = find_patches(layout, self._patch_sizes())
         self.routes = self._routes_from_sides()
         self._side_decay = np.ascontiguousarray(self.decay[layout.side_space].T)
         # At these depths an opening takes up half of the view from its own plane, and its solid angle from afar.
@@ -55,16 +56,17 @@ class Diffusion:
 
     def levels(self, coming: Array, cells: Array, points: Array) -> Array:
         """(n, 3) powers at (3, n) points, each as if in its listed cell."""
-        found = np.empty((len(cells), 3))
-        for block in blocks(self.routes.by_cell.counts[cells], PAIRS_AT_ONCE):
-            reaches = self.routes.measure(cells[block], points[:, block])
-            found[block] = sum_by(reaches.point, self.contributions(coming, reaches), block.stop - block.start)
+        found, order = np.empty((len(cells), 3)), cells.argsort()  # Neighbours then read the same routes.
+        for block in blocks(self.routes.by_cell.counts[cells[order]], PAIRS_AT_ONCE):
+            rows = order[block]
+            reaches = self.routes.measure(cells[rows], points.take(rows, axis=1))
+            found[rows] = sum_by(reaches.point, self.contributions(coming, reaches), len(rows))
         return found
 
     def ceilings(self, coming: Array) -> Array:
         """(cells, 3) powers that no point within the cell exceeds."""
         cell, side, share = self._best_shares
-        return sum_by(cell, (share * coming.T.take(side, axis=1)).T, len(self.routes.by_cell))
+        return sum_by(cell, share.T * take(coming, side), len(self.routes.by_cell))
 
     def wall_glow(self, spaces: Array, on_walls: Array, on_openings: Array) -> Array:
         """(n, 3): the level of the walls by an emitter, for each square metre of level 1 that it sends onto them.
@@ -99,6 +101,12 @@ class Diffusion:
         first = np.sort(group_rows(cell, side)[1])
         cell, side, distance = cell[first], side[first], np.minimum.reduceat(distance, first)
         return cell, side, self._reaching(side, distance, self._view(side, distance))
+
+    def _patch_sizes(self) -> Array:
+        """A third of the decay length for each space, or up to all of it in a level where that would take long."""
+        spaces, sizes = self.layout.spaces, 1 / self.decay[:, 1]
+        sides = np.bincount(self.layout.side_space[self.enclosed], minlength=len(spaces))
+        return sizes * np.clip(np.sqrt((sides * spaces.area / sizes**2).sum() / _PATCH_PAIRS), 1 / 3, 1)
 
     def _routes_from_sides(self) -> Routes:
         layout = self.layout
@@ -138,7 +146,7 @@ class Diffusion:
         on_walls, on_pairs = np.zeros((len(rank), 3)), np.zeros((pair_count, 5))
         for block in blocks(self.routes.by_cell.counts[patches.cell], 4 * PAIRS_AT_ONCE):
             some = patches[block]
-            reaches = self.routes.measure(some.cell, some.point.T)
+            reaches = self.routes.measure(some.cell, np.ascontiguousarray(some.point.T))
             patch, side, distance = reaches.point, reaches.emitter, reaches.distance
             decayed = np.exp(self._side_decay.take(side, axis=1) * -distance)
             values = (

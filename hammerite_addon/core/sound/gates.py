@@ -103,15 +103,19 @@ def _discount_hidden(graph: Graph, gates: Gates) -> Gates:
     room_of = graph.rooms.cells.owners
     overlapping = flags(graph.portal_rooms[~graph.portals.aperture].ravel(), len(graph.rooms))
     doubtful = np.flatnonzero((gates.portal >= 0) & overlapping[room_of[gates.cells]].any(axis=1))
-    share = np.ones(len(gates))
-    if len(doubtful):
-        rings = gates.polygon[doubtful]
-        middles = poly.middles(rings).repeat(rings.counts, axis=0)
-        spokes = [rings.values - middles, rings.values + poly.edge_vectors(rings) / 2 - middles]
-        points = np.concatenate([middles + reach * spoke for spoke in spokes for reach in (0.45, 0.9)])
-        owner = np.tile(rings.owners, 4)
-        step = 2 * TOUCH * take(gates.plane, doubtful[owner])[:, :3]
-        found = np.stack([graph.cells_at(points - step), graph.cells_at(points + step)], axis=1)
-        own = ((found < 0) | (room_of[found] == room_of[gates.cells[doubtful[owner]]])).all(axis=1)
-        share[doubtful] = sum_by(owner, own, len(rings)) / (4 * rings.counts)
-    return gates.having(area=gates.area * np.maximum(share, _LEAST_SHARE))
+    if not len(doubtful):
+        return gates
+    rings = gates.polygon[doubtful]
+    middles = poly.middles(rings).repeat(rings.counts, axis=0)
+    corners, edges = rings.values - middles, rings.values + poly.edge_vectors(rings) / 2 - middles
+    points = np.stack([middles + spoke for spoke in (0.999 * corners, 0.4 * corners, 0.8 * edges, 0.4 * edges)], axis=1)
+    samples = Ragged(points.reshape(-1, 3), 4 * rings.counts)
+    gate = doubtful[samples.owners]
+    step = 2 * TOUCH * take(gates.plane, gate)[:, :3]
+    found = np.stack([graph.cells_at(samples.values - step), graph.cells_at(samples.values + step)], axis=1)
+    own = (found < 0) | (room_of[found] == room_of[gates.cells[gate]])
+    area = gates.area.copy()
+    area[doubtful] *= np.maximum(sum_by(samples.owners, own.all(axis=1), len(rings)) / samples.counts, _LEAST_SHARE)
+    # Only a gate that lies in a single cell is sure to have no sliver left for a listener to walk through.
+    gone = (poly.lowest(found, samples) == poly.highest(found, samples)) & ~own[samples.starts]
+    return gates.having(area=area)[~flags(doubtful[gone.any(axis=1)], len(gates))]

@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Array, flags, sum_by
 from ..table import Ragged, Table, take
 
-_SIDES_IN_A_LEAF = 96
+_SIDES_IN_A_LEAF = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +99,7 @@ class Network:
         """Add the group of these spaces after its parts, and return its number."""
         parts: tuple[int, ...] = ()
         if len(spaces) > 1 and self._sides.counts[spaces].sum() > _SIDES_IN_A_LEAF:
-            spread = centers[spaces]
-            order = spaces[spread[:, np.ptp(spread, axis=0).argmax()].argsort()]
-            parts = tuple(self._divide(half, centers) for half in np.array_split(order, 2))
+            parts = tuple(self._divide(half, centers) for half in self._halves(spaces, centers))
             sides = np.concatenate([self._groups[part].outer for part in parts])
         else:
             sides = self._sides[spaces].values
@@ -115,6 +113,22 @@ class Network:
         places = tuple(place[self._groups[part].outer] for part in parts)
         self._groups.append(_Group(inner, outer, place[inner ^ 1], parts, places, transfers))
         return len(self._groups) - 1
+
+    def _halves(self, spaces: Array, centers: Array) -> list[Array]:
+        """Of a few cuts near the middle, the one through the fewest openings."""
+        cuts = []
+        for axis in range(3):
+            order = spaces[centers[spaces, axis].argsort(kind="stable")]
+            sides = self._sides[order]
+            rank = np.full(len(self._place), -1)
+            rank[sides.values] = sides.owners
+            near, far = sides.owners, rank[sides.values ^ 1]
+            crossed = np.bincount(near[far > near], minlength=len(order)).cumsum()
+            crossed -= np.bincount(far[far > near], minlength=len(order)).cumsum()
+            margin = (len(order) - 2) // 3
+            last = margin + crossed[margin : len(order) - 1 - margin].argmin()
+            cuts.append((crossed[last], [order[: last + 1], order[last + 1 :]]))
+        return min(cuts, key=lambda cut: cut[0])[1]
 
     def _respond(self, group: _Group) -> _Response:
         count = len(group.inner)

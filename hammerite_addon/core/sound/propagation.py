@@ -7,7 +7,7 @@ from copy import copy
 import numpy as np
 
 from ..arrays import Array
-from .bands import TILT, power_of
+from .bands import DOOR_TILT, power_of
 from .diffusion import Diffusion
 from .layout import Layout
 from .network import Network
@@ -35,5 +35,5 @@ class Propagation:
     def _set_losses(self, portal_losses: Array) -> None:
         self.gate_losses = portal_losses[self.layout.gates.portal]
         """The dB that the low band loses at each gate."""
-        self.side_gains = power_of(-portal_losses[self.layout.opening_portal, None] * TILT).repeat(2, axis=0)
+        self.side_gains = power_of(-portal_losses[self.layout.opening_portal, None] * DOOR_TILT).repeat(2, axis=0)
         """(sides, 3): the share of the power that the doors pass."""

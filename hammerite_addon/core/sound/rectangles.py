@@ -26,7 +26,7 @@ class Rectangles:
     """One for each column of ``data``. A rectangle of no size is a point."""
 
     def __init__(self, data: Array) -> None:
-        self.data = data
+        self.data = data = np.ascontiguousarray(data)
         self.center, self.along, self.across, self.normal = data[0:3], data[3:6], data[6:9], data[9:12]
         self.half_length, self.half_width = data[12], data[13]
 

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, blocks, flags, group_rows, run_heads, starts_of
+from ..arrays import Array, best_of_groups, blocks, flags, group_rows, ranges, run_heads, starts_of
 from ..table import Ragged, Table, join, take
 from .layout import Layout
 from .rectangles import Rectangles, length
 
 _WORTH_REPLACING = 0.02
-_STEPS_AT_ONCE = 4000
+_WAVE = 8.0
+_STEPS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,17 @@ class Steps(Table):
     """From the emitter to the bend. Zero when there is no bend, and the string starts on the emitter."""
     toll: Array
     """Metres that count against the route when routes compete, and for nothing else."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Offers(Table):
+    """Steps that still have their parents' formulas, and the bend that each could take at its old gate."""
+
+    slot: Array
+    cost: Array
+    step: Steps
+    bend: Array
+    travelled: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,57 +116,62 @@ class Routes:
         return Reaches(point[first], emitter[first], distance, detour, strings, heads)
 
     def _spread(self, starts: Array, cells: Array, tolls: Array, regions: Array) -> Steps:
-        """Advance all routes a cell at a time. One goes through a gate if it is the best yet at its middle."""
+        """Advance all routes together, nearest first. One goes through a gate if it is the best yet at its middle."""
         layout = self.layout
         passable = np.isfinite(tolls)
         exits = layout.exits.where(passable[layout.exits.values >> 1])
+        # Each emitter has a slot for each gate of its region.
         by_region = Ragged.grouped(passable.nonzero()[0], regions[layout.gates.cells[passable, 0]], len(regions))
-        gate_slot = np.zeros(len(tolls), np.intp)
-        gate_slot[by_region.values] = np.arange(len(by_region.values)) - by_region.starts[by_region.owners]
-        slots = np.zeros(len(self.emitters), np.intp)
+        gate_slot, slots = np.zeros(len(tolls), np.intp), np.zeros(len(self.emitters), np.intp)
+        gate_slot[by_region.values] = ranges(np.zeros_like(by_region.counts), by_region.counts)
         slots[starts] = by_region.counts[regions[cells]]
         first_slot, best = starts_of(slots), np.full(slots.sum(), np.inf)
 
         none, zeros = np.full(len(starts), -1), np.zeros(len(starts))
         front = Steps(starts, cells, none, none, len(tolls) + starts, np.zeros((len(starts), 3)), zeros, zeros)
         found, done = [front], 0
+        waiting: list[_Offers] = []
         while len(front):
             parent, index = exits.expand(front.cell)
-            side = exits.values[index]
-            onward = side >> 1 != front.entry[parent]
-            parent, side = parent[onward], side[onward]
+            onward = exits.values[index] >> 1 != front.entry[parent]
+            parent, side = parent[onward], exits.values[index[onward]]
             gate = side >> 1
             strings = self.strings(front, parent, layout.gate_shapes.center.take(gate, axis=1))
             slot, cost = first_slot[front.emitter[parent]] + gate_slot[gate], strings.length + front.toll[parent]
             better = (cost < best[slot] - _WORTH_REPLACING).nonzero()[0]
             better = better[best_of_groups(slot[better], -cost[better])]
             best[slot[better]] = cost[better]
-            gate, before = gate[better], front[parent[better]]
+            gate, before, bend = gate[better], front[parent[better]], strings.crossing[:, better]
             after = before.having(
                 cell=layout.gate_cells[side[better] ^ 1],
                 parent=done + parent[better],
                 entry=gate,
                 toll=before.toll + tolls[gate],
             )
-            done += len(front)
-            bend = strings.crossing[:, better]
             travelled = before.travelled + length(bend - strings.start[:, better])
-            parts = blocks(np.ones(len(after), np.intp), _STEPS_AT_ONCE)
-            front = join([self._refit(after[part], bend.T[part], travelled[part]) for part in parts])
+            offers = join([*waiting, _Offers(slot[better], cost[better], after, bend.T, travelled)])
+            # A route that ran ahead through a few big cells would only be overtaken, and all that follows it redone.
+            cost = offers.cost + tolls[offers.step.entry]
+            alive = offers.cost == best[offers.slot]
+            due = alive & (cost <= cost.min(where=alive, initial=np.inf) + _WAVE)
+            done, waiting, offers = done + len(front), [offers[alive & ~due]], offers[due]
+            front = join([self._refit(offers[part]) for part in blocks(np.ones(len(offers), np.intp), _STEPS_AT_ONCE)])
             found.append(front)
         return join(found)
 
-    def _refit(self, steps: Steps, bend: Array, travelled: Array) -> Steps:
+    def _refit(self, offers: _Offers) -> Steps:
         """Choose the formula that best fits each step's new cell: the old gate, the new one, or a bend and the new."""
-        count = len(steps)
-        bent = steps.having(gate=steps.entry, bend=bend, travelled=travelled + 1e-9)
+        steps, count = offers.step, len(offers)
+        bent = steps.having(gate=steps.entry, bend=offers.bend, travelled=offers.travelled + 1e-9)
         options = join([steps, steps.having(gate=steps.entry), bent])
+        probes = self.layout.probes.shape[2]
         strings = self._to_probes(options, np.arange(3 * count))
-        lengths = strings.length.reshape(3, count, self.layout.probes.shape[2])
-        direct = options.travelled.repeat(lengths.shape[2]) + length(strings.start - self._probes(options.cell))
-        # Each gate alone gives too short a length, and the bend too long a one. Together the gates add their detours.
-        both = np.maximum(lengths[:2].max(axis=0), lengths[0] + lengths[1] - direct.reshape(lengths.shape)[0])
-        errors = np.abs(lengths - np.minimum(both, lengths[2])).sum(axis=2)
+        lengths = strings.length.reshape(3, count, probes)
+        # Either gate alone gives too short a length, and the fixed bend too long a one. The truth passes both gates.
+        crossing = strings.crossing[:, 2 * count * probes :]
+        truth = self.strings(steps, np.arange(count).repeat(probes), crossing).length
+        truth += length(self._probes(steps.cell) - crossing)
+        errors = np.abs(lengths - truth.reshape(count, probes)).sum(axis=2).round(4)
         return options[errors.argmin(axis=0) * count + np.arange(count)]
 
     def _probes(self, cells: Array) -> Array:

@@ -15,11 +15,12 @@ from ..arrays import Array, group_rows, run_heads
 from ..geometry.boxes import grown, meeting_pairs
 from ..geometry.polygons import norm
 from ..table import Ragged, take
-from .bands import SILENCE_DB, TILT
+from .bands import SILENCE_DB
 from .layout import Layout
 
-SLOPE = 22.0
+SLOPE = 26.0
 """dB for each metre, in the low band."""
+_TILT = np.array([1.0, 1.04, 1.1])
 _NEIGHBORHOOD_SIZE = 6.0
 _POINTS_AT_ONCE = 10_000
 
@@ -46,7 +47,7 @@ def spill(
     for start in range(0, len(busy), _POINTS_AT_ONCE):
         rows = busy[start : start + _POINTS_AT_ONCE]
         point, cell, toll = _cells_nearby(layout, losses, cells[rows], points.take(rows, axis=1), room[rows])
-        point, toll = rows[point], toll[:, None] * TILT
+        point, toll = rows[point], toll[:, None] * _TILT
         louder = (take(ceilings, cell) - toll > take(levels, point)).any(axis=1).nonzero()[0]
         if len(louder):
             point = point[louder]
@@ -122,8 +123,8 @@ class Neighborhoods:
         quietest = np.minimum.reduceat(take(levels, order), heads.nonzero()[0])
         group, index = self._near.expand(own[order[heads]])
         near = take(loudest, self._near.values[index])
-        heard = near - SLOPE * self._gaps[index, None] * TILT > take(quietest, group)
+        heard = near - SLOPE * self._gaps[index, None] * _TILT > take(quietest, group)
         top = np.maximum.reduceat(np.where(heard, near, SILENCE_DB), run_heads(group).nonzero()[0])
         room = np.empty(len(cells))
-        room[order] = ((take(top, heads.cumsum() - 1) - take(levels, order)) / TILT).max(axis=1)
+        room[order] = ((take(top, heads.cumsum() - 1) - take(levels, order)) / _TILT).max(axis=1)
         return room

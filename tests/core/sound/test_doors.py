@@ -1,0 +1,172 @@
+"""Doors weaken the ways through them, and do nothing else."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hammerite_addon.core.entities import Door, Entities, Sound
+from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.sound.acoustics import Acoustics
+from hammerite_addon.core.sound.bands import level_db
+from hammerite_addon.core.sound.doors import door_diagnostics, door_portals
+from hammerite_addon.core.sound.reverb import reverb_times
+from support.levels import box, graph_of
+from support.sound import (
+    DOORWAY,
+    HALL,
+    STREET,
+    acoustics_of,
+    hole,
+    levels,
+    points_in_cells,
+    portal_row,
+    random_level,
+    random_walks,
+    walk,
+)
+
+OUTER, INNER = (0, 0, 1), (0.3, 0, 1)
+INSIDE = [(0.4, 0, 1), (1, 0, 1), (4, 2, 1), (8, 0, 2)]
+
+
+def house(*more, named=OUTER, **door):
+    return acoustics_of(STREET, DOORWAY, HALL, *more, names={"front": named}, doors=[Door("Door", "front", **door)])
+
+
+@pytest.mark.parametrize("named", [OUTER, INNER])
+def test_a_shut_door_costs_about_20_db_once_and_more_in_the_high_band(named):
+    shut = house(named=named).weather_bands(INSIDE)
+    opened = house(named=named, openness=1).weather_bands(INSIDE)
+    assert level_db(opened) - level_db(shut) == pytest.approx(20, abs=2)
+    assert (np.diff(opened - shut, axis=1) > 0).all()
+
+
+def test_an_open_door_is_no_door():
+    assert (levels(house(openness=1), INSIDE) == levels(acoustics_of(STREET, DOORWAY, HALL), INSIDE)).all()
+
+
+def test_a_door_costs_less_as_it_opens():
+    acoustics = house()
+    heard = [levels(acoustics.with_openness({"Door": openness}), INSIDE) for openness in np.linspace(0, 1, 11)]
+    assert (np.diff(heard, axis=0) > 0).all()
+
+
+@pytest.mark.parametrize("loss", [0, 15, 40])
+def test_a_door_has_its_own_loss(loss):
+    assert levels(house(openness=1), INSIDE) - levels(house(loss_db=loss), INSIDE) == pytest.approx(
+        loss, abs=0.1 * loss
+    )
+
+
+def test_shut_open_and_shut_again_gives_the_first_result():
+    first = house()
+    heard = first.weather_bands(INSIDE)
+    opened = first.with_openness({"Door": 1})
+    assert (opened.weather_bands(INSIDE) > heard).all()
+    assert (opened.with_openness({"Door": 0}).weather_bands(INSIDE) == heard).all()
+    assert (first.weather_bands(INSIDE) == heard).all()
+
+
+@pytest.mark.parametrize("openness", [0, 1])
+def test_a_vault_beside_the_hall_is_silent_whatever_the_door_does(openness):
+    acoustics = house(box("Vault", (0.3, 3.1, 0), (4, 6, 3)), openness=openness)
+    assert levels(acoustics, [(0.4, 3.11, 1), (2, 5, 1)]).max() <= -60
+
+
+def test_a_door_leaves_the_street_and_the_reverb_alone():
+    assert levels(house(), (-0.01, 0, 1)) == 0
+    assert (reverb_times(house().graph) == reverb_times(house(openness=1).graph)).all()
+
+
+def test_an_open_window_gets_round_a_shut_door():
+    window = hole("Window", (1.5, 2.5))
+    only_window = levels(acoustics_of(STREET, window, HALL), (5, 0, 1))
+    assert levels(house(window), (5, 0, 1)) == pytest.approx(only_window, abs=1)
+
+
+def test_a_room_nested_at_the_doorway_does_not_get_round_the_door():
+    nested = house(box("Alcove", (0.3, -1, 0), (2, 1, 2.5)), named=INNER)
+    assert levels(nested, INSIDE) == pytest.approx(levels(house(named=INNER), INSIDE), abs=0.1)
+
+
+def with_doors(graph, rng, count):
+    rows = rng.permutation(np.flatnonzero(graph.portals.aperture))[:count]
+    names = graph.portals.name.copy()
+    names[rows] = [f"Door {row}" for row in rows]
+    doors = tuple(Door(name, name, openness=rng.choice([0, 0.3, 1])) for name in names[rows])
+    return replace(graph, portals=graph.portals.having(name=names), entities=Entities(doors))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_shutting_a_door_in_a_random_level_raises_no_level(seed):
+    rng = np.random.default_rng(seed)
+    acoustics = Acoustics(with_doors(graph_of(*random_level(rng)), rng, 12))
+    points = random_walks(acoustics.graph, rng, 100)[0][::15]
+    first = before = acoustics.weather_bands(points)
+    for door in acoustics.graph.entities.doors:
+        acoustics = acoustics.with_openness({door.name: door.openness * rng.choice([0, 0.5])})
+        after = acoustics.weather_bands(points)
+        assert (after <= before + 1e-6).all()
+        before = after
+    assert (before < first - 1).any()
+    assert (Acoustics(acoustics.graph).weather_bands(points) == before).all()
+
+
+def test_doors_in_a_maze_too_big_for_one_matrix_agree_with_one_matrix(monkeypatch):
+    rng = np.random.default_rng(0)
+    rooms = [box(f"Room {x} {y}", (x, y, 0), (x + 2, y + 2, 3)) for x in range(0, 24, 2) for y in range(0, 20, 2)]
+    acoustics = Acoustics(with_doors(graph_of(STREET, *rooms), rng, 60))
+    points = points_in_cells(acoustics.graph, np.arange(len(acoustics.graph.cells)), rng)
+    before = acoustics.weather_bands(points)
+    acoustics = acoustics.with_openness({door.name: 1 - door.openness for door in acoustics.graph.entities.doors[:3]})
+    after = acoustics.weather_bands(points)
+    monkeypatch.setattr("hammerite_addon.core.sound.network._SIDES_IN_A_LEAF", 10_000)
+    assert after == pytest.approx(Acoustics(acoustics.graph).weather_bands(points), abs=1e-6)
+    assert np.abs(after - before).max() > 0.1
+
+
+def test_a_door_weakens_a_point_sound_less_as_it_opens():
+    acoustics, points = house(), walk((1.5, 0, 1), (8, 2, 1), step=1)
+    heard = [
+        [
+            one.level_db
+            for one in acoustics.with_openness({"Door": openness}).sound_along(points, Sound("Cart", (-3, 1, 1)))
+        ]
+        for openness in (0, 0.2, 0.6, 1)
+    ]
+    assert (np.diff(heard, axis=0) > 0).all()
+    assert np.subtract(heard[-1], heard[0]) == pytest.approx(20, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("position", "fills"),
+    [((0.05, 0, 1), OUTER), ((0.25, 0.5, 0), INNER), ((-0.1, -0.55, 0), OUTER), ((2, 0, 1), None), ((0, 2, 1), None)],
+)
+def test_a_door_with_no_name_fills_the_opening_that_it_stands_in(position, fills):
+    graph = acoustics_of(STREET, DOORWAY, HALL, doors=[Door("Door", "", position)]).graph
+    assert door_portals(graph).tolist() == [portal_row(graph, fills) if fills else -1]
+    assert len(door_diagnostics(graph)) == (fills is None)
+
+
+def test_a_door_deep_in_a_thick_wall_fills_its_passage():
+    doorway, hall = hole("Doorway", (-0.5, 0.5), (0, 2), (0, 2)), box("Hall", (2, -3, 0), (8, 3, 3))
+    graph = acoustics_of(STREET, doorway, hall, doors=[Door("Door", "", (1.1, 0, 0))]).graph
+    assert door_portals(graph).tolist() == [portal_row(graph, (2, 0, 1))]
+
+
+def test_a_door_whose_opening_is_missing_is_a_warning_and_stops_nothing():
+    acoustics = acoustics_of(STREET, DOORWAY, HALL, doors=[Door("Oak door", "back", OUTER)])
+    (warning,) = door_diagnostics(acoustics.graph)
+    assert (warning.severity, warning.objects, warning.position) == ("warning", ("Oak door",), OUTER)
+    assert '"back"' in warning.message
+    assert (levels(acoustics, INSIDE) == levels(house(openness=1), INSIDE)).all()
+
+
+def test_a_door_in_a_level_with_no_rooms_is_a_warning():
+    assert len(door_diagnostics(acoustics_of(doors=[Door("Door", ""), Door("Gate", "gate")]).graph)) == 2
+
+
+def test_moving_a_door_that_does_not_exist_is_an_error():
+    with pytest.raises(HammeriteError, match="Trapdoor"):
+        house().with_openness({"Trapdoor": 1})

@@ -1,0 +1,104 @@
+"""Sounds at a point: level, path, delay and apparent position."""
+
+import numpy as np
+import pytest
+
+from hammerite_addon.core.entities import Door, Sound
+from hammerite_addon.core.sound.acoustics import Acoustics
+from hammerite_addon.core.sound.bands import power_of
+from support.levels import box, graph_of
+from support.sound import (
+    DOORWAY,
+    HALL,
+    LAYOUTS,
+    STREET,
+    acoustics_of,
+    hole,
+    points_in_cells,
+    random_level,
+    random_walks,
+    walk,
+)
+
+
+def length(path):
+    return np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
+
+
+def test_in_the_open_a_sound_has_its_volume_at_one_metre_and_falls_6_db_for_each_doubling():
+    acoustics, bell = acoustics_of(STREET), Sound("Bell", (-3, 0, 1), volume=-4)
+    near, far = acoustics.sound_along([(-3, 1, 1), (-3, 16, 1)], bell)
+    assert near.bands_db == pytest.approx((-4, -4, -4))
+    assert far.bands_db[0] == pytest.approx(-28.1, abs=0.05)
+    assert far.bands_db[2] < far.bands_db[0] - 2
+    assert (far.distance, far.delay) == pytest.approx((16, 16 / 343))
+    assert far.apparent_position == pytest.approx(bell.position)
+    assert far.path == (bell.position, (-3, 16, 1))
+
+
+def test_the_path_is_pulled_tight_round_corners():
+    source, listener = (1, 0, 1), (14, 7, 1)
+    heard = acoustics_of(*LAYOUTS["corridor with bends"]).sound_at(listener, Sound("Drip", source))
+    shortest = [source, (6, 1, 1), (8, 6, 1), listener]
+    assert heard.distance == pytest.approx(length(shortest), rel=0.01)
+    assert length(heard.path) == pytest.approx(length(shortest), rel=0.002)
+    towards = np.subtract(shortest[2], listener) / length(shortest[2:])
+    assert heard.apparent_position == pytest.approx(listener + heard.distance * towards, abs=0.5)
+
+
+def test_a_corner_weakens_the_high_band_most():
+    acoustics = acoustics_of(STREET, box("Wall", (-6, 0, -4), (-2, 0.2, 8), solid=True))
+    shadowed = acoustics.sound_at((-5, 3, 1), Sound("Bell", (-5, -3, 1)))
+    in_sight = acoustics.sound_at((-5, -3 - shadowed.distance, 1), Sound("Bell", (-5, -3, 1)))
+    losses = np.subtract(in_sight.bands_db, shadowed.bands_db)
+    assert 6 < losses[0] < losses[1] < losses[2]
+
+
+def test_a_sound_next_door_is_heard_from_the_doorway():
+    heard = acoustics_of(*LAYOUTS["chain of rooms"]).sound_at((5.8, -2, 1), Sound("Radio", (4.5, -2, 1)))
+    assert heard.distance > 7
+    assert all(arrival.direction[1] > 0.9 for arrival in heard.arrivals)
+    parts = np.array([heard.all_round_db, *[arrival.bands_db for arrival in heard.arrivals]])
+    assert power_of(parts).sum(axis=0) == pytest.approx(power_of(np.array(heard.bands_db)), rel=1e-5)
+
+
+def test_a_sound_takes_the_open_window_when_the_door_is_shut():
+    brushes = STREET, DOORWAY, HALL, hole("Window", (2, 2.9))
+    shut = acoustics_of(*brushes, doors=[Door("Door", "", (0, 0, 1))])
+    paths = [one.sound_at((3, 0, 1), Sound("Cart", (-3, 0, 1))).path for one in (shut, shut.with_openness({"Door": 1}))]
+    assert [path[1][1] for path in paths] == pytest.approx([2, 0], abs=0.01)
+
+
+@pytest.mark.parametrize("source", [(2, 6, 1), (0.1, 2, 1), (10, 0, 1)], ids=["sealed", "solid", "excluded"])
+def test_a_sound_with_no_way_to_the_listener_is_silent(source):
+    others = box("Vault", (0.3, 3.1, 0), (4, 9, 3)), box("Store", (8.3, -3, 0), (12, 3, 3), excluded=True)
+    heard = acoustics_of(STREET, DOORWAY, HALL, *others).sound_at((2, 2.9, 1), Sound("Bell", source))
+    assert heard.level_db <= -60
+    assert (heard.arrivals, heard.path, heard.delay) == ((), (), None)
+
+
+def test_a_listener_at_the_source_hears_a_finite_level():
+    heard = acoustics_of(HALL).sound_at((2, 0, 1), Sound("Bell", (2, 0, 1)))
+    assert 0 < heard.level_db < 15
+    assert heard.distance == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_paths_in_random_levels_stay_in_the_air_and_are_as_long_as_stated(seed):
+    rng = np.random.default_rng(seed)
+    graph = graph_of(*random_level(rng))
+    points = points_in_cells(graph, rng.integers(len(graph.cells), size=25), rng)
+    reached = [one for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0]))) if one.distance]
+    assert len(reached) > 5
+    for heard in reached:
+        assert graph.rooms_at(walk(*heard.path, step=0.05)).all()
+    assert np.median([abs(length(heard.path) / heard.distance - 1) for heard in reached]) < 0.02
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_point_sound_fades_on_random_walks(seed):
+    rng = np.random.default_rng(seed)
+    graph = graph_of(*random_level(rng))
+    points, same_walk = random_walks(graph, rng, 15)
+    heard = [one.level_db for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0])))]
+    assert 0.1 < np.abs(np.diff(heard))[same_walk].max() <= 1.5

@@ -1,0 +1,45 @@
+"""The entries that the listen command writes."""
+
+import json
+
+import pytest
+
+from hammerite_addon.core.entities import Sound
+from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.sound.report import listen_entries
+from support.sound import HALL, STREET, WINDOW, acoustics_of, levels
+
+
+@pytest.fixture(scope="module")
+def acoustics():
+    return acoustics_of(STREET, WINDOW, HALL, sounds=[Sound("Bell", (-3, 0, 1.5))])
+
+
+def test_each_point_gets_an_entry_that_is_plain_json(acoustics):
+    entries = listen_entries(acoustics.graph, [[-3, 0, 1], [4, 0, 1.5], [50, 0, 0]])
+    outside, inside, solid = json.loads(json.dumps(entries, allow_nan=False))
+    assert [outside["room"], inside["room"], solid["room"]] == [
+        *acoustics.graph.rooms_at([(-3, 0, 1), (4, 0, 1)]),
+        None,
+    ]
+    assert (outside["weather"][0]["level_db"], outside["weather"][0]["arrivals"]) == (0, [])
+    (rain,), (bell,) = inside["weather"], inside["sounds"]
+    assert rain["name"] == "Rain"
+    assert rain["level_db"] == rain["arrivals"][0]["level_db"] == pytest.approx(levels(acoustics, (4, 0, 1.5))[0])
+    assert rain["arrivals"][0]["position"] == [0.3, 0, 1.5]
+    assert (bell["distance"], bell["path"][0], bell["path"][-1]) == (7, [-3, 0, 1.5], [4, 0, 1.5])
+    assert solid["weather"][0]["level_db"] <= -60
+    assert solid["sounds"][0]["delay"] is None
+
+
+def test_no_points_give_no_entries(acoustics):
+    assert listen_entries(acoustics.graph, []) == []
+
+
+@pytest.mark.parametrize(
+    "points",
+    [[1, 2, 3], [[1, 2]], [[1, 2, 3], [1]], [["1", "2", "3"]], [[1, 2, None]], {}, None, [[0, 0, float("nan")]]],
+)
+def test_bad_points_are_refused(acoustics, points):
+    with pytest.raises(HammeriteError, match=r"[Pp]oint"):
+        listen_entries(acoustics.graph, points)
