@@ -8,7 +8,7 @@ from ..arrays import Array, best_of_groups, run_heads, sum_by
 from ..geometry import polygons as poly
 from ..table import Table, take
 from .bands import decibels, level_db
-from .diffusion import Diffusion
+from .diffusion import Diffusion, Flows
 from .heard import Arrival
 from .rectangles import length
 from .routes import Reaches
@@ -54,19 +54,18 @@ class Arrivals(Table):
         return found
 
 
-def ways_in(coming: Array, gains: Array) -> Array:
-    """For each side, 1 if sound flows in by it and 0 if it flows out, as it does into a dead end."""
-    beyond = (coming / (gains + 1e-300)).sum(axis=1)
-    return np.clip(8 * (1 - beyond[np.arange(len(beyond)) ^ 1] / (beyond + 1e-300)), 0, 1)
+def ways_in(flows: Flows, gains: Array, exposure: Array | float = 0.0) -> Array:
+    """For each side, 1 if sound flows in by it, any door aside, and 0 if it flows out, as it does into a dead end."""
+    beyond = (flows.coming / (gains + 1e-300)).sum(axis=1)
+    going = 3 * exposure + (1 - exposure) * flows.going.sum(axis=1)
+    return np.clip(8 * (1 - going / (beyond + 1e-200)), 0, 1)
 
 
-def through_openings(
-    diffusion: Diffusion, coming: Array, inflow: Array, points: Array, reaches: Reaches, contributions: Array
-) -> Arrivals:
+def through_openings(diffusion: Diffusion, flows: Flows, inflow: Array, points: Array, reaches: Reaches) -> Arrivals:
     """An arrival for each portal that brings sound to each of (3, n) points, not yet scaled."""
     layout, point, side = diffusion.layout, reaches.point, reaches.emitter
-    spilled = take(coming, side) * (10 ** (-SLOPE / 10 * reaches.distance))[:, None]
-    power = (contributions + spilled) * inflow[side, None]
+    spilled = take(flows.coming, side) * (10 ** (-SLOPE / 10 * reaches.distance))[:, None]
+    power = (diffusion.prominence(flows, reaches) + spilled) * inflow[side, None]
     listener = points.take(point, axis=1)
     position = _positions(diffusion, side, listener)
     direction = _directions(reaches, listener, position)

@@ -3,11 +3,12 @@
 Levels here are powers, 1 being the level of sound that arrives equally from all round.
 """
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, blocks, group_rows, ranges, starts_of, sum_by
+from ..arrays import Array, blocks, group_rows, ranges, run_heads, starts_of, sum_by
 from ..table import Ragged, take
 from .bands import AIR
 from .layout import Layout
@@ -23,8 +24,26 @@ _LEAST_DECAY_LENGTH = 0.7
 _SHADOW = 0.5
 """The straight part falls as ``exp(-_SHADOW * reaches.detour)``."""
 
+_CLOSE = 16.0
+"""Close to an opening, the level is drawn to a mean of what comes in and what goes out, which both sides share."""
+_INWARD = 0.44
+"""The weight of what comes in. Being under a half, it makes any mismatch a fall in the direction of the flow."""
+_DECAY = 1.5
+"""Diffusion theory has 3 for an endless space. Real ones throw sound back, and this fits traced rays better."""
+
 _PATCH_PAIRS = 300_000
 PAIRS_AT_ONCE = 8_000
+
+
+@dataclass(frozen=True, eq=False)
+class Flows:
+    """The levels at every side, once a source's sound is in balance."""
+
+    coming: Array
+    going: Array
+    """Both (sides, 3), and on the room's side of any door."""
+    columns: Array
+    """What the formula for a level reads, packed so that one look-up finds it."""
 
 
 class Diffusion:
@@ -37,36 +56,56 @@ class Diffusion:
         self.reflected = (1 - spaces.absorption) * np.exp(-AIR * spaces.free_path[:, None])
         """(spaces, 3): what is left after crossing the space and meeting a wall."""
         lost = 1 - self.reflected * (spaces.wall_area / spaces.area)[:, None]
-        self.decay = 1 / np.maximum(spaces.free_path[:, None] / np.sqrt(3 * lost), _LEAST_DECAY_LENGTH)
-        """(spaces, 3): scattered sound falls as ``exp(-decay * distance)``, as diffusion theory has it."""
+        self.decay = 1 / np.maximum(spaces.free_path[:, None] / np.sqrt(_DECAY * lost), _LEAST_DECAY_LENGTH)
+        """(spaces, 3): scattered sound falls as ``exp(-decay * distance)``."""
         self.patches = find_patches(layout, self._patch_sizes())
         self.routes = self._routes_from_sides()
         self._side_decay = np.ascontiguousarray(self.decay[layout.side_space].T)
         # At these depths an opening takes up half of the view from its own plane, and its solid angle from afar.
-        self._depths = np.maximum(self.shapes.data[12:] / np.sqrt(np.pi), _LEAST_SIZE)
+        self._depths = np.maximum(self.shapes.halves / np.sqrt(np.pi), _LEAST_SIZE)
         self.transfers, self._glow = self._couple()
+        self._first_transfers = run_heads(self.transfers.outlet).nonzero()[0]
+        space = layout.side_space
+        per_area = sum_by(space, self._glow.T, len(spaces)) / (spaces.open_area[:, None] + 1e-12)
+        self._even_glow = np.ascontiguousarray(per_area[space].T * self.area)
 
-    def contributions(self, coming: Array, reaches: Reaches) -> Array:
-        """(pairs, 3): what each point hears from each side, given the (sides, 3) that come in."""
-        side = reaches.emitter
-        view = self._view(side, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
-        # The openings in view hide walls, so the level is a weighted mean and never exceeds what comes in.
-        share = self._reaching(side, reaches.distance, view) / (1 + np.bincount(reaches.point, view))[reaches.point]
-        return share.T * take(coming, side)
+    def flows(self, coming: Array, sent: Array | float = 0.0) -> Flows:
+        """From the (sides, 3) levels that come in, and what any source sends straight out by each side."""
+        going, transfers = np.zeros(coming.shape) + sent, self.transfers
+        passed = transfers.share.T * np.ascontiguousarray(coming.T).take(transfers.inlet, axis=1)
+        going[self.enclosed] += np.add.reduceat(passed, self._first_transfers, axis=1).T
+        passing = _INWARD * coming + (1 - _INWARD) * going
+        columns = np.concatenate([coming.T, passing.T, coming.T * self._glow, self._side_decay])
+        return Flows(coming, going, np.ascontiguousarray(columns))
 
-    def levels(self, coming: Array, cells: Array, points: Array) -> Array:
+    def heard(self, flows: Flows, reaches: Reaches, count: int) -> Array:
+        """(points, 3): a weighted mean of the walls and the openings in view, so never more than what comes in."""
+        view = self._view(reaches.emitter, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
+        weight = 1 + np.bincount(reaches.point, view + _CLOSE * view**2, count)
+        return sum_by(reaches.point, self._reaching(flows, reaches.emitter, reaches.distance, view).T, count) / weight[:, None]
+
+    def prominence(self, flows: Flows, reaches: Reaches) -> Array:
+        """(pairs, 3): how much each side stands out. Unlike its part in the level, this goes by size and distance alone."""
+        side, distance = reaches.emitter, reaches.distance
+        scattered = self._even_glow.take(side, axis=1) * np.exp(self._side_decay.take(side, axis=1) * -distance)
+        return (self._view(side, distance) * np.exp(-_SHADOW * reaches.detour) + scattered).T * take(flows.coming, side)
+
+    def levels(self, flows: Flows, cells: Array, points: Array) -> Array:
         """(n, 3) powers at (3, n) points, each as if in its listed cell."""
         found, order = np.empty((len(cells), 3)), cells.argsort()  # Neighbours then read the same routes.
         for block in blocks(self.routes.by_cell.counts[cells[order]], PAIRS_AT_ONCE):
             rows = order[block]
             reaches = self.routes.measure(cells[rows], points.take(rows, axis=1))
-            found[rows] = sum_by(reaches.point, self.contributions(coming, reaches), len(rows))
+            found[rows] = self.heard(flows, reaches, len(rows))
         return found
 
-    def ceilings(self, coming: Array) -> Array:
+    def ceilings(self, flows: Flows) -> Array:
         """(cells, 3) powers that no point within the cell exceeds."""
-        cell, side, share = self._best_shares
-        return sum_by(cell, share.T * take(coming, side), len(self.routes.by_cell))
+        cell, side, distance = self._nearest_approaches
+        count, view = len(self.routes.by_cell), self._view(side, distance)
+        # With the close weight w, an opening's part of the mean is at most w / (1 + w).
+        parts = self._reaching(flows, side, distance, view, 1 + _CLOSE * view**2)
+        return sum_by(cell, parts.T, count)
 
     def wall_glow(self, spaces: Array, on_walls: Array, on_openings: Array) -> Array:
         """(n, 3): the level of the walls by an emitter, for each square metre of level 1 that it sends onto them.
@@ -82,12 +121,13 @@ class Diffusion:
         depths = self._depths.take(side, axis=1) + distance
         return self.area[side] / (4 * np.pi * depths[0] * depths[1])
 
-    def _reaching(self, side: Array, distance: Array, view: Array) -> Array:
-        scattered = self._glow.take(side, axis=1) * np.exp(self._side_decay.take(side, axis=1) * -distance)
-        return view * np.exp(AIR[:, None] * -distance) + scattered
+    def _reaching(self, flows: Flows, side: Array, distance: Array, view: Array, weight: Array | float = 1.0) -> Array:
+        coming, passing, glow, decay = flows.columns.take(side, axis=1).reshape(4, 3, len(side))
+        straight = coming * view + passing * (_CLOSE * view**2)
+        return straight * np.exp(AIR[:, None] * -distance) / weight + glow * np.exp(decay * -distance)
 
     @cached_property
-    def _best_shares(self) -> tuple[Array, Array, Array]:
+    def _nearest_approaches(self) -> tuple[Array, Array, Array]:
         routes, steps = self.routes, self.routes.steps
         rows, cell = routes.by_cell.values, routes.by_cell.owners
         side, boxes = steps.emitter[rows], self.layout.graph.cell_boxes[cell].T
@@ -99,8 +139,7 @@ class Diffusion:
         )
         distance = steps.travelled[rows] + length(np.maximum(np.maximum(boxes[:3] - high, low - boxes[3:]), 0))
         first = np.sort(group_rows(cell, side)[1])
-        cell, side, distance = cell[first], side[first], np.minimum.reduceat(distance, first)
-        return cell, side, self._reaching(side, distance, self._view(side, distance))
+        return cell[first], side[first], np.minimum.reduceat(distance, first)
 
     def _patch_sizes(self) -> Array:
         """A third of the decay length for each space, or up to all of it in a level where that would take long."""
@@ -138,7 +177,7 @@ class Diffusion:
         share = straight[:, None] * np.exp(-AIR * distance) + to_walls[outlet, None] * glow[inlet] * decayed
         # No opening may give out more than the loudest takes in, or a loop of rooms would amplify.
         share /= np.maximum(sum_by(outlet, share, count) / 0.999, 1)[outlet]
-        return Transfers(outlet, inlet, share), np.ascontiguousarray(glow.T)
+        return Transfers(outlet, inlet, np.asfortranarray(share)), np.ascontiguousarray(glow.T)
 
     def _integrate(self, first_pair: Array, rank: Array, pair_count: int) -> tuple[Array, Array]:
         """Each side's decay summed over the walls; and its decay, visibility and distance over each other side."""

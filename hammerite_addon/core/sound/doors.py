@@ -10,11 +10,10 @@ from ..entities import Door
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
 from ..graph import Graph
-from .bands import DOOR_TILT, level_db
 
 STANDS_WITHIN = 0.3
 """A door with no opening's name stands in the nearest aperture, if that is no more than this many metres away."""
-_LOW_BAND_SHARE = -20 / float(level_db(-20 * DOOR_TILT))
+_LOW_BAND_SHARE = 0.94
 """Of a door's ``loss_db``, what the low band loses, so that the three together lose about all of it."""
 
 

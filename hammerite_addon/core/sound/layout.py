@@ -4,16 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, group_rows, sum_by
+from ..arrays import Array, best_of_groups, group_rows, run_heads, sum_by
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..graph import Graph
 from ..table import Ragged, take
+from ..tolerances import TOUCH
 from .gates import find_gates
-from .rectangles import Rectangles
+from .rectangles import Rectangles, dot
 from .spaces import find_spaces
 
 _CORNER_PROBES = 4
+_FURTHEST_SIGHT = 12
 
 
 class Layout:
@@ -27,6 +29,7 @@ class Layout:
         self.spaces = find_spaces(graph, gates)
         edges = Ragged(poly.edge_vectors(gates.polygon), gates.polygon.counts)
         self.gate_shapes = Rectangles.around(gates.polygon, edges.values, gates.plane[:, :3])
+        self.cell_planes = polyhedra.planes_of(graph.cells)
         self.gate_cells = gates.cells.ravel()
         """The cell on each side of each gate."""
         self.exits = Ragged.grouped(np.arange(2 * len(gates)), self.gate_cells, len(graph.cells))
@@ -72,3 +75,22 @@ class Layout:
             beside = -polyhedra.depths(self._gate_outlines, gates[odd], points.T[odd])
             found[odd] = np.maximum(found[odd], beside)
         return found
+
+    def in_sight(self, exits: Ragged[Array], cells: Array, starts: Array, ends: Array) -> Array:
+        """Whether each line between (3, n) points stays in the air, from its start's cell through a few of the exits."""
+        rows, last = np.arange(len(cells)), cells.copy()
+        for _ in range(_FURTHEST_SIGHT):
+            line, index = exits.expand(last[rows])
+            row, side = rows[line], exits.values[index]
+            planes = take(self.gates.plane, side >> 1).T * (1 - 2 * (side & 1))
+            start, end = starts.take(row, axis=1), ends.take(row, axis=1)
+            before, after = dot(start, planes[:3]) - planes[3], dot(end, planes[:3]) - planes[3]
+            out = ((before <= 0) & (after > TOUCH)).nonzero()[0]
+            start, share = start.take(out, axis=1), before[out] / (before[out] - after[out])
+            out = out[self.gate_distances(side[out] >> 1, start + (end.take(out, axis=1) - start) * share) < TOUCH]
+            out = out[run_heads(row[out])]
+            rows = row[out]
+            last[rows] = self.gate_cells[side[out] ^ 1]
+            if not len(rows):
+                break
+        return polyhedra.depths(self.cell_planes, last, ends.T) >= -2 * TOUCH

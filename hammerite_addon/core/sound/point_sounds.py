@@ -28,8 +28,8 @@ class SoundField:
         self._space = self._layout.spaces.of_cell[beams[0].routes.steps.cell[0]]
         self._glow = np.zeros(3)
         sent = self._sent_outdoors() if self._layout.spaces.exposure[self._space] >= 1 else self._sent_indoors()
-        self._coming = propagation.network.solve(sent)
-        self._inflow = ways_in(self._coming, propagation.side_gains)
+        self._flows = self._diffusion.flows(propagation.network.solve(sent), sent)
+        self._inflow = ways_in(self._flows, propagation.side_gains)
         self._ceilings = np.broadcast_to(np.inf, (len(self._layout.exits), 3))
 
     def bands(self, cells: Array, points: Array) -> Array:
@@ -46,8 +46,7 @@ class SoundField:
         )
         beamed, routes = self._beamed(cells, points, direct)
         reaches = self._diffusion.routes.measure(cells, points)
-        contributions = self._diffusion.contributions(self._coming, reaches)
-        ways = through_openings(self._diffusion, self._coming, self._inflow, points, reaches, contributions)
+        ways = through_openings(self._diffusion, self._flows, self._inflow, points, reaches)
         rest, offered = np.maximum(passed - direct, 0), sum_by(ways.listener, ways.power, count)
         ways = ways.having(power=ways.power * (rest / (offered + 1e-300))[ways.listener])
         # What only echoes back from next door has no way in of its own.
@@ -68,7 +67,7 @@ class SoundField:
 
     def _parts(self, cells: Array, points: Array) -> tuple[Array, Array, Array]:
         own = self._glow * self._decayed(cells, points) * (self._layout.spaces.of_cell[cells] == self._space)[:, None]
-        return self._direct(cells, points), own, self._diffusion.levels(self._coming, cells, points)
+        return self._direct(cells, points), own, self._diffusion.levels(self._flows, cells, points)
 
     def _direct(self, cells: Array, points: Array) -> Array:
         return np.max([beam.rays(gains, cells, points).strongest(len(cells)) for beam, gains in self._beams], axis=0)

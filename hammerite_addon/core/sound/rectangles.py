@@ -11,6 +11,8 @@ from ..arrays import Array, best_of_groups, blocks
 from ..geometry import polygons as poly
 from ..table import Ragged, take
 
+_GRAZING = 1e-3
+"""Keeps a crossing well defined for a string that lies in the rectangle's own plane."""
 _TESTS_AT_ONCE = 500_000
 
 
@@ -27,12 +29,19 @@ class Rectangles:
 
     def __init__(self, data: Array) -> None:
         self.data = data = np.ascontiguousarray(data)
-        self.center, self.along, self.across, self.normal = data[0:3], data[3:6], data[6:9], data[9:12]
-        self.half_length, self.half_width = data[12], data[13]
+        self.center, self.halves = data[:3], data[12:]
+        self._axes = data[3:12].reshape(3, 3, data.shape[1])
+
+    along = property(lambda self: self._axes[0])
+    across = property(lambda self: self._axes[1])
+    normal = property(lambda self: self._axes[2])
+    half_length = property(lambda self: self.halves[0])
+    half_width = property(lambda self: self.halves[1])
 
     @staticmethod
     def at(points: Array) -> Rectangles:
-        return Rectangles(np.concatenate([points, np.zeros((11, points.shape[1]))]))
+        rest = np.append(np.eye(3), (0, 0))[:, None].repeat(points.shape[1], axis=1)
+        return Rectangles(np.concatenate([points, rest]))
 
     @staticmethod
     def around(points: Ragged[Array], edges: Array, normals: Array) -> Rectangles:
@@ -72,20 +81,34 @@ class Rectangles:
         return [self.center + corner for corner in (along + across, across - along, -along - across, along - across)]
 
     def shrunk(self, margin: float) -> Rectangles:
-        return Rectangles(np.concatenate([self.data[:12], np.maximum(self.data[12:] - margin, 0)]))
+        return Rectangles(np.concatenate([self.data[:12], np.maximum(self.halves - margin, 0)]))
 
     def nearest(self, points: Array) -> Array:
         """The point of each rectangle that is nearest to its own point."""
-        offset = points - self.center
-        found = self.along * np.maximum(np.minimum(dot(offset, self.along), self.half_length), -self.half_length)
-        found += self.across * np.maximum(np.minimum(dot(offset, self.across), self.half_width), -self.half_width)
-        found += self.center
-        return found
+        return self._place(self._clamp(_project(self._axes[:2], points - self.center)))
 
     def distances(self, points: Array) -> Array:
-        return length(self.nearest(points) - points)
+        local = _project(self._axes, points - self.center)
+        local[:2] -= self._clamp(local[:2])
+        return length(local)
 
     def crossing(self, starts: Array, ends: Array) -> Array:
-        """About where a string from each start to its end passes through the rectangle when it is pulled tight."""
-        before, after = self.distances(starts), self.distances(ends)
-        return self.nearest(starts + (ends - starts) * (before / (before + after + 1e-9)))
+        """Where a string from each start to its end passes through the rectangle when it is pulled tight."""
+        start, end = _project(self._axes, starts - self.center), _project(self._axes, ends - self.center)
+        before, after = start[2] ** 2 + _GRAZING**2, end[2] ** 2 + _GRAZING**2
+        start, end = start[:2], end[:2]
+        span = end - start
+        first = self._clamp(start + span / (1 + np.sqrt(after / before)))
+        # Caught on an edge, it slides along it to where it would run straight if the corner were unfolded.
+        ratio = np.sqrt((after + (end - first) ** 2) / (before + (start - first) ** 2))
+        return self._place(self._clamp(start + span / (1 + ratio[::-1])))
+
+    def _clamp(self, local: Array) -> Array:
+        return np.maximum(np.minimum(local, self.halves), -self.halves)
+
+    def _place(self, local: Array) -> Array:
+        return np.einsum("aij,aj->ij", self._axes[:2], local) + self.center
+
+
+def _project(axes: Array, vectors: Array) -> Array:
+    return np.einsum("aij,ij->aj", axes, vectors)

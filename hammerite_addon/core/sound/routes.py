@@ -88,6 +88,7 @@ class Routes:
         """
         self.layout, self.emitters = layout, emitters
         self._shapes = layout.gate_shapes.followed_by(emitters)
+        self._exits = layout.exits.where(np.isfinite(tolls)[layout.exits.values >> 1])
         self.steps = self._spread(starts, cells, tolls, regions)
         useful = self._useful()
         self.by_cell = Ragged.grouped(useful, self.steps.cell[useful], len(regions))
@@ -119,7 +120,7 @@ class Routes:
         """Advance all routes together, nearest first. One goes through a gate if it is the best yet at its middle."""
         layout = self.layout
         passable = np.isfinite(tolls)
-        exits = layout.exits.where(passable[layout.exits.values >> 1])
+        exits = self._exits
         # Each emitter has a slot for each gate of its region.
         by_region = Ragged.grouped(passable.nonzero()[0], regions[layout.gates.cells[passable, 0]], len(regions))
         gate_slot, slots = np.zeros(len(tolls), np.intp), np.zeros(len(self.emitters), np.intp)
@@ -170,7 +171,13 @@ class Routes:
         # Either gate alone gives too short a length, and the fixed bend too long a one. The truth passes both gates.
         crossing = strings.crossing[:, 2 * count * probes :]
         truth = self.strings(steps, np.arange(count).repeat(probes), crossing).length
-        truth += length(self._probes(steps.cell) - crossing)
+        points = self._probes(steps.cell)
+        truth += length(points - crossing)
+        # But a probe that the old formula reaches by some other gate is no further for being on the wrong side of this.
+        doubtful = (truth > strings.length[: len(truth)] + _WORTH_REPLACING).nonzero()[0]
+        ends = strings.crossing[:, doubtful]
+        clear = doubtful[self.layout.in_sight(self._exits, steps.cell[doubtful // probes], points[:, doubtful], ends)]
+        truth[clear] = strings.length[clear]
         errors = np.abs(lengths - truth.reshape(count, probes)).sum(axis=2).round(4)
         return options[errors.argmin(axis=0) * count + np.arange(count)]
 

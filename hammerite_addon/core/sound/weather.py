@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, blocks, sum_by
+from ..arrays import Array, blocks
 from ..table import join
 from .arrivals import Arrivals, through_openings, ways_in
 from .bands import SILENCE_DB, decibels, power_of
@@ -18,13 +18,14 @@ class WeatherField:
         self._propagation, self._neighborhoods = propagation, neighborhoods
         self._diffusion, layout = propagation.diffusion, propagation.layout
         graph = layout.graph
-        self._coming = propagation.network.solve(propagation.side_exposure[:, None].repeat(3, axis=1))
-        self._inflow = ways_in(self._coming, propagation.side_gains)
+        coming = propagation.network.solve(propagation.side_exposure[:, None].repeat(3, axis=1))
+        self._flows = self._diffusion.flows(coming)
+        self._inflow = ways_in(self._flows, propagation.side_gains, propagation.side_exposure)
         # Solid, the last entry, is like an excluded room.
         heard = np.append(~graph.room_brushes.excluded[graph.rooms.cells.owners], False)
         self._exposure = np.append(layout.spaces.exposure[layout.spaces.of_cell], 0)[:, None] * heard[:, None]
         self._enclosed = heard & (self._exposure[:, 0] < 1)
-        self._ceilings = self._exposed(slice(0, -1), self._diffusion.ceilings(self._coming))
+        self._ceilings = self._exposed(slice(0, -1), self._diffusion.ceilings(self._flows))
         self._loudest = neighborhoods.loudest(self._ceilings)
 
     def bands(self, cells: Array, points: Array) -> Array:
@@ -51,11 +52,10 @@ class WeatherField:
 
     def _listen(self, cells: Array, points: Array) -> tuple[Array, Array, Arrivals]:
         reaches = self._diffusion.routes.measure(cells, points)
-        contributions = self._diffusion.contributions(self._coming, reaches)
-        bands = self._faded(cells, points, self._capped(cells, sum_by(reaches.point, contributions, len(cells))))
+        bands = self._faded(cells, points, self._capped(cells, self._diffusion.heard(self._flows, reaches, len(cells))))
         power, exposure = power_of(bands), self._exposure[cells]
         audible = bands.max(axis=1, keepdims=True) > SILENCE_DB
-        arrivals = through_openings(self._diffusion, self._coming, self._inflow, points, reaches, contributions)
+        arrivals = through_openings(self._diffusion, self._flows, self._inflow, points, reaches)
         arrivals = arrivals.sharing((power - exposure) * (audible & (power > exposure * (1 + 1e-9))))
         directed = np.bincount(arrivals.listener, minlength=len(cells))[:, None] > 0
         return bands, np.where(directed, decibels(exposure), bands), arrivals
@@ -68,7 +68,7 @@ class WeatherField:
         return np.minimum(self._exposed(cells, indoors), self._ceilings[cells])
 
     def _formula(self, cells: Array, points: Array) -> Array:
-        return self._capped(cells, self._diffusion.levels(self._coming, cells, points))
+        return self._capped(cells, self._diffusion.levels(self._flows, cells, points))
 
     def _faded(self, cells: Array, points: Array, levels: Array) -> Array:
         room = self._neighborhoods.room(self._loudest, cells, levels)

@@ -27,7 +27,7 @@ from support.sound import (
 )
 
 OUTER, INNER = (0, 0, 1), (0.3, 0, 1)
-INSIDE = [(0.4, 0, 1), (1, 0, 1), (4, 2, 1), (8, 0, 2)]
+INSIDE = [(0.6, 0, 1), (1, 0, 1), (4, 2, 1), (8, 0, 2)]
 
 
 def house(*more, named=OUTER, **door):

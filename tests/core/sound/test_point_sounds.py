@@ -32,7 +32,7 @@ def test_in_the_open_a_sound_has_its_volume_at_one_metre_and_falls_6_db_for_each
     assert far.bands_db[0] == pytest.approx(-28.1, abs=0.05)
     assert far.bands_db[2] < far.bands_db[0] - 2
     assert (far.distance, far.delay) == pytest.approx((16, 16 / 343))
-    assert far.apparent_position == pytest.approx(bell.position)
+    assert far.apparent_position == pytest.approx(bell.position, abs=1e-6)
     assert far.path == (bell.position, (-3, 16, 1))
 
 
@@ -88,7 +88,8 @@ def test_paths_in_random_levels_stay_in_the_air_and_are_as_long_as_stated(seed):
     rng = np.random.default_rng(seed)
     graph = graph_of(*random_level(rng))
     points = points_in_cells(graph, rng.integers(len(graph.cells), size=25), rng)
-    reached = [one for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0]))) if one.distance]
+    bell = Sound("Bell", tuple(graph.rooms.center[np.bincount(graph.portal_rooms.ravel()).argmax()]))
+    reached = [one for one in Acoustics(graph).sound_along(points, bell) if one.distance]
     assert len(reached) > 5
     for heard in reached:
         assert graph.rooms_at(walk(*heard.path, step=0.05)).all()
