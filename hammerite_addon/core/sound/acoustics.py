@@ -101,7 +101,8 @@ class Acoustics:
             if _places(graph.entities) == _places(self.graph.entities):
                 other._door_portals = self._door_portals
             if np.array_equal(other._losses, self._losses):
-                other.__dict__ |= {name: value for name, value in vars(self).items() if name != "graph"}
+                kept = vars(self).keys() & {"_propagation", "_weather", "_sound_fields"}
+                vars(other).update({name: vars(self)[name] for name in kept})
         return other
 
     def with_openness(self, openness: Mapping[str, float]) -> Acoustics:

@@ -82,7 +82,10 @@ class Diffusion:
         """(points, 3): a weighted mean of the walls and the openings in view, so never more than what comes in."""
         view = self._view(reaches.emitter, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
         weight = 1 + np.bincount(reaches.point, view + _CLOSE * view**2, count)
-        return sum_by(reaches.point, self._reaching(flows, reaches.emitter, reaches.distance, view).T, count) / weight[:, None]
+        return (
+            sum_by(reaches.point, self._reaching(flows, reaches.emitter, reaches.distance, view).T, count)
+            / weight[:, None]
+        )
 
     def prominence(self, flows: Flows, reaches: Reaches) -> Array:
         """(pairs, 3): how much each side stands out. Unlike its part in the level, this goes by size and distance alone."""

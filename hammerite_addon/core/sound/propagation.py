@@ -20,7 +20,9 @@ class Propagation:
         self._set_losses(portal_losses)
         spaces, transfers = layout.spaces, diffusion.transfers
         self.side_exposure = spaces.exposure[layout.side_space]
-        transfers = transfers.having(share=np.multiply(transfers.share, 1 - self.side_exposure[transfers.outlet, None], order="C"))
+        transfers = transfers.having(
+            share=np.multiply(transfers.share, 1 - self.side_exposure[transfers.outlet, None], order="C")
+        )
         centers = np.zeros((len(spaces), 3))
         centers[spaces.of_room] = layout.graph.rooms.center
         unknown = diffusion.enclosed & diffusion.enclosed[np.arange(len(diffusion.enclosed)) ^ 1]

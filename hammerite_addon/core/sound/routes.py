@@ -15,7 +15,6 @@ from ..table import Ragged, Table, join, take
 from .layout import Layout
 from .rectangles import Rectangles, length
 
-_WORTH_REPLACING = 0.02
 _WAVE = 8.0
 _STEPS_AT_ONCE = 1000
 
@@ -127,6 +126,7 @@ class Routes:
         gate_slot[by_region.values] = ranges(np.zeros_like(by_region.counts), by_region.counts)
         slots[starts] = by_region.counts[regions[cells]]
         first_slot, best = starts_of(slots), np.full(slots.sum(), np.inf)
+        best_side = np.full(len(best), -1, np.int32)
 
         none, zeros = np.full(len(starts), -1), np.zeros(len(starts))
         front = Steps(starts, cells, none, none, len(tolls) + starts, np.zeros((len(starts), 3)), zeros, zeros)
@@ -139,9 +139,12 @@ class Routes:
             gate = side >> 1
             strings = self.strings(front, parent, layout.gate_shapes.center.take(gate, axis=1))
             slot, cost = first_slot[front.emitter[parent]] + gate_slot[gate], strings.length + front.toll[parent]
-            better = (cost < best[slot] - _WORTH_REPLACING).nonzero()[0]
+            lead = (best[slot] - cost) / _tolerance(cost)
+            # Where the cells on both sides of a gate agree, neither needs a route from the other.
+            best[slot[(np.abs(lead) <= 1) & (best_side[slot] == side ^ 1)]] -= 1e-9
+            better = (lead > 1).nonzero()[0]
             better = better[best_of_groups(slot[better], -cost[better])]
-            best[slot[better]] = cost[better]
+            best[slot[better]], best_side[slot[better]] = cost[better], side[better]
             gate, before, bend = gate[better], front[parent[better]], strings.crossing[:, better]
             after = before.having(
                 cell=layout.gate_cells[side[better] ^ 1],
@@ -155,7 +158,10 @@ class Routes:
             cost = offers.cost + tolls[offers.step.entry]
             alive = offers.cost == best[offers.slot]
             due = alive & (cost <= cost.min(where=alive, initial=np.inf) + _WAVE)
-            done, waiting, offers = done + len(front), [offers[alive & ~due]], offers[due]
+            due = due.nonzero()[0]
+            due = due[best_of_groups(offers.step.emitter[due] * len(regions) + offers.step.cell[due], -cost[due])]
+            alive[due] = False
+            done, waiting, offers = done + len(front), [offers[alive]], offers[due]
             front = join([self._refit(offers[part]) for part in blocks(np.ones(len(offers), np.intp), _STEPS_AT_ONCE)])
             found.append(front)
         return join(found)
@@ -174,7 +180,7 @@ class Routes:
         points = self._probes(steps.cell)
         truth += length(points - crossing)
         # But a probe that the old formula reaches by some other gate is no further for being on the wrong side of this.
-        doubtful = (truth > strings.length[: len(truth)] + _WORTH_REPLACING).nonzero()[0]
+        doubtful = (truth > strings.length[: len(truth)] + _tolerance(truth)).nonzero()[0]
         ends = strings.crossing[:, doubtful]
         clear = doubtful[self.layout.in_sight(self._exits, steps.cell[doubtful // probes], points[:, doubtful], ends)]
         truth[clear] = strings.length[clear]
@@ -197,3 +203,8 @@ class Routes:
         contests = (group[rivals, None] * probes + np.arange(probes)).ravel()
         useful = ~flags(rivals, len(steps)) | flags(rivals[best_of_groups(contests, -costs) // probes], len(steps))
         return useful.nonzero()[0][group[useful].argsort(kind="stable")]
+
+
+def _tolerance(lengths: Array) -> Array:
+    """Routes that differ by less than this are as good as each other."""
+    return 0.02 + 0.01 * lengths
