@@ -25,6 +25,11 @@ def from_axes(vectors: ArrayLike, up: Up) -> Array:
     return _turned(vectors, -1) if up == "Y" else np.asarray(vectors, float)
 
 
+def matrix_to_axes(matrix: ArrayLike, up: Up) -> Array:
+    """A 4×4 transform that leads into Blender's axes, made to lead into these."""
+    return to_axes(np.transpose(matrix), up).T
+
+
 def _turned(vectors: ArrayLike, sign: int) -> Array:
     result = np.array(vectors, float)
     result[..., 1], result[..., 2] = sign * result[..., 2], -sign * result[..., 1]

@@ -62,7 +62,7 @@ def test_a_doorway_carries_its_outline_box_link_and_door():
         [1, 2, 0.1],
         [0, 0, 1],
     )
-    assert front["link"] == {"kind": "wall", "width": 1, "height": 2, "sill": 0}
+    assert front["link"] == {"kind": "wall", "center": [0, 1.5, 1], "width": 1, "height": 2, "sill": 0, "sills": [0, 0]}
     assert document["doors"][0]["portal_id"] == front["id"]
 
 

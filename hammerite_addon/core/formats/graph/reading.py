@@ -211,8 +211,7 @@ class _Reader:
             return first, second
 
         rooms = record["rooms"].entries()
-        matrix = record["matrix"].entries(4).vectors(4)
-        matrix[:3] = self._points(matrix[:3].T).T
+        matrix = self._points(record["matrix"].entries(4).vectors(4).T).T
         runs = Ragged(rooms["runs"].entries().vectors().astype(np.int64), rooms["runs"].lengths())
         return TilemapSummary(
             name=record["name"].texts()[0],

@@ -11,6 +11,7 @@ from ...diagnostics import Diagnostic
 from ...geometry import polygons as poly
 from ...geometry.polyhedra import Polyhedra, corners
 from ...graph import Graph
+from ...navigation.links import link_data
 from ...outlines import outlines
 from ...portal_boxes import portal_boxes
 from ...sound.doors import door_portals
@@ -20,7 +21,7 @@ from ...sound.spaces import material_absorption
 from ...table import join, take
 from ...tables import Links, Walls, WallState
 from ...tiles.summary import TilemapSummary
-from ..axes import Up
+from ..axes import Up, matrix_to_axes
 from ..json_text import json_bytes, without_garbage_collection
 from ..records import cut_up, records
 from . import FORMAT, LIGHTINGS, PORTAL_KINDS, VERSION, ZONES
@@ -42,7 +43,7 @@ def graph_json(graph: Graph, up: Up = "Y", tilemaps: Sequence[TilemapSummary] = 
                 **entity_records(graph, up),
                 "materials": _materials(graph),
                 "rooms": _rooms(graph, up),
-                "portals": _portals(graph, up),
+                "portals": portal_records(graph, up),
                 "tilemaps": [_tilemap(tilemap, up) for tilemap in tilemaps],
                 "geometry": _geometry(graph, up),
             }
@@ -146,7 +147,7 @@ def _cells(cells: Polyhedra, up: Up) -> list[Record]:
     )
 
 
-def _portals(graph: Graph, up: Up) -> list[Record]:
+def portal_records(graph: Graph, up: Up) -> list[Record]:
     portals = graph.portals
     found = records(
         id=portals.id,
@@ -159,6 +160,7 @@ def _portals(graph: Graph, up: Up) -> list[Record]:
     apertures = portals[rows]
     loops = outlines(apertures)
     boxes = portal_boxes(apertures)
+    links = link_data(graph)[rows]
     details = records(
         area=rounded(apertures.area),
         normal=directions(apertures.normal, up),
@@ -170,6 +172,14 @@ def _portals(graph: Graph, up: Up) -> list[Record]:
             back_room=apertures.rooms[:, 0],
             front_room=apertures.rooms[:, 1],
         ),
+        link=records(
+            kind=np.where(links.in_floor, "floor", "wall"),
+            center=positions(links.center, up),
+            width=rounded(links.width, 4),
+            height=rounded(links.height, 4),
+            sill=rounded(links.sill, 4),
+            sills=rounded(links.sills, 4),
+        ),
     )
     for row, detail in zip(rows.tolist(), details, strict=True):
         found[row] |= detail
@@ -178,12 +188,10 @@ def _portals(graph: Graph, up: Up) -> list[Record]:
 
 def _tilemap(tilemap: TilemapSummary, up: Up) -> Record:
     record = {key: value for key, value in vars(tilemap).items() if key != "problem"}
-    matrix = np.array(tilemap.matrix, float)
-    matrix[:3] = positions(matrix[:3].T, up).T
     return record | {
         "cell_size": rounded(tilemap.cell_size).tolist(),
         "hex_side": rounded(tilemap.hex_side).item(),
-        "matrix": matrix.tolist(),
+        "matrix": rounded(matrix_to_axes(tilemap.matrix, up)).tolist(),
         "rooms": [vars(room) for room in tilemap.rooms],
     }
 
