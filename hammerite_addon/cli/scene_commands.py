@@ -5,6 +5,7 @@ from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -23,15 +24,25 @@ def run_on_blend(job: Namespace, already_open: bool) -> Outcome:
         def read_level() -> Graph:
             if not already_open:
                 _open(job.level)
-            if job.scene not in (None, bpy.context.scene.name):
-                scene = _named(bpy.data.scenes, job.scene, f"{job.level} has no scene")
-                overrides.enter_context(bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]))
+            overrides.enter_context(bpy.context.temp_override(**_saved_view(job)))
             return _graph_or_refusal()
 
         try:
             return perform(job, read_level, {**GRAPH_COMMANDS, "export": _export, "walk": _walk}[job.command])
         except Exception:  # Blender would exit with 1, which says that the level is at fault.
             return Outcome(job.level, CANNOT_RUN, error=f"{job.level}: unexpected failure\n{traceback.format_exc()}")
+
+
+def _saved_view(job: Namespace) -> dict[str, Any]:
+    """The window, scene and view layer as they were saved. Under ``-c``, Blender 4 has no window in its context."""
+    window = next(iter(bpy.context.window_manager.windows), None)
+    scene = window.scene if window else bpy.context.scene
+    if job.scene is not None:
+        scene = _named(bpy.data.scenes, job.scene, f"{job.level} has no scene")
+    if not window:
+        return {"scene": scene, "view_layer": scene.view_layers[0]}
+    window.scene = scene
+    return {"window": window, "scene": scene, "view_layer": window.view_layer}
 
 
 def _graph_or_refusal() -> Graph:

@@ -13,7 +13,8 @@ import toolchain
 
 def _run(*command, status=0, **options):
     done = subprocess.run([str(part) for part in command], capture_output=True, text=True, timeout=240, **options)
-    assert status is None or done.returncode == status, f"exit status {done.returncode}\n{done.stdout}{done.stderr}"
+    if status not in (None, done.returncode):
+        pytest.fail(f"{command[0]} exited with {done.returncode}, not {status}:\n{done.stdout}{done.stderr}")
     return done
 
 

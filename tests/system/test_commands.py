@@ -26,6 +26,16 @@ save("broken")
 other = bpy.data.scenes.new("Other")
 other.collection.objects.link(bpy.data.objects["Yard"])
 save("two scenes")
+extras = bpy.data.collections.new("Extras")
+bpy.context.scene.collection.children.link(extras)
+extras.objects.link(bpy.data.objects["Leaky"])
+bpy.context.scene.collection.objects.unlink(bpy.data.objects["Leaky"])
+layer = bpy.context.window_manager.windows[0].view_layer = bpy.context.scene.view_layers.new("Second")
+layer.layer_collection.children["Extras"].exclude = True
+save("two layers")
+bpy.ops.hammerite.add_tilemap()
+bpy.context.object.hammerite.tilemap.wall_tiles = "3-x"
+save("bad tiles")
 """
 
 
@@ -112,8 +122,18 @@ def test_check_prints_json(hammerite, levels):
 
 
 def test_another_scene_can_be_chosen(in_blender, tmp_path):
-    in_blender("two scenes", "export", "--scene", "Other", "-o", "graph.json")
+    in_blender("two scenes", "export", "--scene", "Other", "-o", "graph.json", "--gltf", "level.glb")
     assert [room["brush"] for room in json.loads((tmp_path / "graph.json").read_bytes())["rooms"]] == ["Yard"]
+
+
+def test_the_saved_view_layer_counts(in_blender, hammerite, levels):
+    assert (
+        "Leaky" not in in_blender("two layers", "check").stdout + hammerite("check", levels / "two layers.blend").stdout
+    )
+
+
+def test_what_stops_the_rebuild_is_an_error_of_the_level(in_blender):
+    assert "3-x" in in_blender("bad tiles", "check", status=1).stdout
 
 
 def test_listen_hears_the_same_in_a_level_and_in_its_graph(in_blender, hammerite, graph, tmp_path):

@@ -18,6 +18,7 @@ def blocks(page, language):
 def commands(page):
     """The product's own commands. Those that set a machine up have their own tests."""
     lines = "".join(blocks(page, "sh|bash|shell")).replace("\\\n", "").splitlines()
+    lines += [line.strip() for line in "".join(blocks(page, "yaml")).splitlines() if "$" not in line]
     return [line for line in lines if line.startswith(("hammerite ", "blender ", "cp "))]
 
 
