@@ -48,6 +48,9 @@ class Window:
         return next(region for region in self.area.regions if region.type == kind)
 
     def override(self):
+        """The viewport as the context, unless another editor fills the window."""
+        if all(area.type != "VIEW_3D" for area in self.window.screen.areas):
+            return bpy.context.temp_override(window=self.window)
         return bpy.context.temp_override(window=self.window, area=self.area, region=self.region)
 
     def reset(self):

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import HammeriteError
 
-MOST_BYTES = 256 * 2**20
+MOST_BYTES = 512 * 2**20
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")).encode
 
