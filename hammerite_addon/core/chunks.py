@@ -1,26 +1,47 @@
 """Rooms in groups by where they are, so that an edit has few groups to store and to mesh again."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+
 import numpy as np
 
-from .arrays import Array, group_rows
-from .table import Ragged
+from .arrays import Array
 from .tables import Rooms
 
-_SIDE = 32.0
+_MOST_WALLS = 1500
+"""Blender is slow to make each object, and an edit is slow to write each wall. This balances the two."""
+_BITS = 16
+_SQUARE = 4.0
 
 
-def chunks(rooms: Rooms, *traits: Array, side: float = _SIDE) -> dict[str, tuple[Array, int]]:
-    """For each chunk's name: its rooms' rows in order of id, and a number that changes when they or their traits do."""
-    # Off the round numbers, so that a small level about the origin is one chunk.
-    squares = np.floor(rooms.center[:, :2] / side + 0.499).astype(np.int64)
-    chunk, first = group_rows(*squares.T)
-    by_id = rooms.id.argsort()
-    members = Ragged.grouped(by_id, chunk[by_id], len(first))
+def chunks(rooms: Rooms, *traits: Array) -> dict[str, tuple[Array, int]]:
+    """For each chunk's name: its rooms' rows, and a number that changes when they or their traits do.
+
+    The ground is halved again and again along fixed lines, wherever there are too many walls.
+    """
+    codes = _z_order(rooms.center)
+    order = np.lexsort((rooms.id, codes))
     mixed = rooms.revision.astype(np.uint64)
     for column in (rooms.id, *traits):
         mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-    signatures = np.add.reduceat(mixed[members.values], members.starts)
-    spans = zip(
-        squares[first].tolist(), members.starts.tolist(), members.counts.tolist(), signatures.tolist(), strict=True
-    )
-    return {f"{x} {y}": (members.values[start : start + count], signature) for (x, y), start, count, signature in spans}
+    walls_before = [0, *rooms.walls.counts[order].cumsum().tolist()]
+    spans = _spans(codes[order].tolist(), walls_before, 0, len(order), 1, 2 * _BITS)
+    return {f"{prefix:x}": (order[span], int(mixed[order[span]].sum())) for prefix, span in spans}
+
+
+def _z_order(points: Array) -> Array:
+    squares = (points[:, :2] / _SQUARE + 2 ** (_BITS - 1)).clip(0, 2**_BITS - 1).astype(np.int64)
+    for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
+        squares = (squares | squares << shift) & mask
+    return 1 << 2 * _BITS | squares[:, 0] << 1 | squares[:, 1]
+
+
+def _spans(
+    codes: list[int], walls_before: list[int], start: int, stop: int, prefix: int, bits: int
+) -> Iterator[tuple[int, slice]]:
+    if stop - start > 1 and bits and walls_before[stop] - walls_before[start] > _MOST_WALLS:
+        middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
+        yield from _spans(codes, walls_before, start, middle, 2 * prefix, bits - 1)
+        yield from _spans(codes, walls_before, middle, stop, 2 * prefix + 1, bits - 1)
+    elif stop > start:
+        yield prefix, slice(start, stop)

@@ -147,10 +147,17 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, bpy.types
         obj.matrix_basis = Matrix.Identity(4)
     mesh, points, wanted = obj.data, part.polygons, [materials.get(name) for name in part.materials]
     mesh.pop(_SEAL, None)
-    if set_materials(mesh, wanted):
+    # Slots that fall out of use stay, since changing any makes Blender work out the scene's dependencies again.
+    slots = list(mesh.materials)
+    if not set(wanted) <= set(slots):
+        slots = wanted
+        set_materials(mesh, slots)
         note_repainted(mesh)
+    numbers = dict(part.attributes)
+    if wanted:
+        numbers["material_index"] = np.array([slots.index(material) for material in wanted])[numbers["material_index"]]
     faces = Ragged(np.arange(len(points.values)), points.counts)
-    write_mesh(mesh, points.values / scale, faces, part.uvs, **part.attributes)
+    write_mesh(mesh, points.values / scale, faces, part.uvs, **numbers)
     mesh[_SEAL] = f"{seal}|{_checksum(mesh)}"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.brush import Mesh
+from ..core.geometry.stitch import following
 from ..core.table import Ragged
 
 
@@ -36,21 +37,27 @@ def write_mesh(
     mesh: bpy.types.Mesh, vertices: Array, faces: Ragged[Array], uvs: Array | None = None, **face_numbers: Array
 ) -> None:
     """Replace the mesh's geometry. Each further keyword becomes an integer attribute on the faces."""
+    # Through attributes alone: Mesh.update and its kin make Blender look at every object in the scene again.
+    start, end = faces.values.astype(np.int64), following(faces)
+    edges, corner_edges = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)
     mesh.clear_geometry()
+    if not len(faces):
+        return
     mesh.vertices.add(len(vertices))
+    mesh.edges.add(len(edges))
     mesh.loops.add(len(faces.values))
     mesh.polygons.add(len(faces))
+    mesh.polygons.foreach_set("loop_start", faces.starts.astype(np.int32))
     attributes = mesh.attributes
-    if len(faces):
-        attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
-        attributes[".corner_vert"].data.foreach_set("value", faces.values.astype(np.int32))
-        mesh.polygons.foreach_set("loop_start", faces.starts.astype(np.int32))
+    attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
+    attributes[".edge_verts"].data.foreach_set("value", edges.view(np.int32))
+    attributes[".corner_vert"].data.foreach_set("value", faces.values.astype(np.int32))
+    attributes[".corner_edge"].data.foreach_set("value", corner_edges.astype(np.int32))
+    attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", np.ones(len(faces), bool))
     for name, numbers in face_numbers.items():
         attributes.new(name, "INT", "FACE").data.foreach_set("value", numbers.astype(np.int32))
     if uvs is not None:
-        mesh.uv_layers.new(name="UVMap", do_init=False).uv.foreach_set("vector", uvs.astype(np.float32).ravel())
-    mesh.shade_flat()
-    mesh.update(calc_edges=True)
+        attributes.new("UVMap", "FLOAT2", "CORNER").data.foreach_set("vector", uvs.astype(np.float32).ravel())
 
 
 def materials_by_name() -> dict[str, bpy.types.Material]:
@@ -58,12 +65,8 @@ def materials_by_name() -> dict[str, bpy.types.Material]:
     return {material.name_full: material for material in bpy.data.materials}
 
 
-def set_materials(mesh: bpy.types.Mesh, materials: Sequence[bpy.types.Material | None]) -> bool:
-    """Return whether they changed. Call this before writing the faces: clearing slots resets material indices."""
-    # Setting them afresh would make Blender work out all of the scene's dependencies again.
-    if list(mesh.materials) == list(materials):
-        return False
+def set_materials(mesh: bpy.types.Mesh, materials: Sequence[bpy.types.Material | None]) -> None:
+    """Call this before writing the faces: clearing slots resets their material indices."""
     mesh.materials.clear()
     for material in materials:
         mesh.materials.append(material)
-    return True

@@ -1,5 +1,6 @@
 """Naming a scene's openings."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -35,11 +36,15 @@ def name_portal(context: Context, portal: int, name: str) -> Graph:
     return name_portals(context, {portal: name})
 
 
-def forget_name(context: Context, name: str) -> Graph:
-    """Drop a name, whether its opening is there or it is waiting for it."""
+def forget_names(context: Context, names: Collection[str]) -> Graph:
+    """Drop names, whether their openings are there or they are waiting for them."""
     build = _fresh_build(context)
-    kept = [each for each in build.openings if each.portal or each.name != name]
-    return _keep(context, build, needed([replace(each, name="") if each.name == name else each for each in kept]))
+    kept = [each for each in build.openings if each.portal or each.name not in names]
+    return _keep(context, build, needed([replace(each, name="") if each.name in names else each for each in kept]))
+
+
+def forget_name(context: Context, name: str) -> Graph:
+    return forget_names(context, {name})
 
 
 def all_names(scene: Scene) -> list[str]:

@@ -59,7 +59,8 @@ def read(context: Context, thorough: bool = True) -> Reading:
         found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers, *reading.missing}
     changed = found | watch.changed
     watch.keys.unsaved |= bool(found - watch.generated)
-    if not changed.isdisjoint(watch.generated):
+    moved = list(found & watch.generated)
+    if not watch.changed.isdisjoint(watch.generated) or not np.isin(moved, census.members).all():
         watch.meshed = None
 
     disabled = disabled_objects(watch.generated)
