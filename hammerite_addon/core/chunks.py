@@ -14,7 +14,7 @@ _BITS = 16
 _SQUARE = 4.0
 
 
-def chunks(rooms: Rooms, *traits: Array) -> dict[str, tuple[Array, int]]:
+def chunks(rooms: Rooms, *traits: Array, most_walls: int = _MOST_WALLS) -> dict[str, tuple[Array, int]]:
     """For each chunk's name: its rooms' rows, and a number that changes when they or their traits do.
 
     The ground is halved again and again along fixed lines, wherever there are too many walls.
@@ -24,8 +24,8 @@ def chunks(rooms: Rooms, *traits: Array) -> dict[str, tuple[Array, int]]:
     mixed = rooms.revision.astype(np.uint64)
     for column in (rooms.id, *traits):
         mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-    walls_before = [0, *rooms.walls.counts[order].cumsum().tolist()]
-    spans = _spans(codes[order].tolist(), walls_before, 0, len(order), 1, 2 * _BITS)
+    loads = [0, *(rooms.walls.counts[order].cumsum() / most_walls).tolist()]
+    spans = _spans(codes[order].tolist(), loads, 0, len(order), 1, 2 * _BITS)
     return {f"{prefix:x}": (order[span], int(mixed[order[span]].sum())) for prefix, span in spans}
 
 
@@ -37,11 +37,11 @@ def _z_order(points: Array) -> Array:
 
 
 def _spans(
-    codes: list[int], walls_before: list[int], start: int, stop: int, prefix: int, bits: int
+    codes: list[int], loads: list[float], start: int, stop: int, prefix: int, bits: int
 ) -> Iterator[tuple[int, slice]]:
-    if stop - start > 1 and bits and walls_before[stop] - walls_before[start] > _MOST_WALLS:
+    if stop - start > 1 and bits and loads[stop] - loads[start] > 1:
         middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
-        yield from _spans(codes, walls_before, start, middle, 2 * prefix, bits - 1)
-        yield from _spans(codes, walls_before, middle, stop, 2 * prefix + 1, bits - 1)
+        yield from _spans(codes, loads, start, middle, 2 * prefix, bits - 1)
+        yield from _spans(codes, loads, middle, stop, 2 * prefix + 1, bits - 1)
     elif stop > start:
         yield prefix, slice(start, stop)

@@ -15,8 +15,8 @@ from ...core.tables import WallState
 from .batches import Shape, faces, lines, rings
 from .labels import Labels
 
-_CHUNKS_ACROSS = 5
-_LEAST_CHUNK_SIDE = 32.0
+_WALLS_IN_A_BATCH = 8000
+"""Enough to keep draw calls few."""
 _LIGHT = np.array([0.14, 0.07, -0.05])
 """Walls that face different ways get different shades, so that a tinted room keeps its shape."""
 
@@ -45,7 +45,7 @@ class Layer:
             return
         traits = classes(graph, overlay), graph.room_brushes.passage
         kept = {}
-        for rows, signature in chunks(graph.rooms, *traits, side=_chunk_side(graph)).values():
+        for rows, signature in chunks(graph.rooms, *traits, most_walls=_WALLS_IN_A_BATCH).values():
             key, rows = (signature, overlay, cut), np.sort(rows)
             known = self._chunks.get(key)
             kept[key] = known or (_plan(graph, rows, overlay, cut) if cut else _tint(graph, rows, overlay))
@@ -57,12 +57,6 @@ class Layer:
         spots = spots[(-spots[:, 4]).argsort(kind="stable")]
         names = graph.room_brushes.name[graph.room_rows(spots[:, 0].astype(np.int64))]
         self.names = Labels(spots[:, 1:4], names, size=12, widths=spots[:, 4])
-
-
-def _chunk_side(graph: Graph) -> float:
-    """Wide enough to keep draw calls few. It goes in powers of two, so that edits seldom change it."""
-    extent = np.ptp(graph.rooms.center[:, :2], axis=0).max() if len(graph.rooms) else 0
-    return float(2 ** np.ceil(np.log2(max(extent / _CHUNKS_ACROSS / 1.5, _LEAST_CHUNK_SIDE))))
 
 
 def _opaque(colours: Array) -> Array:
