@@ -66,7 +66,7 @@ def test_awkward_names_come_through(project):
 
 @pytest.fixture(scope="module")
 def graph(project):
-    return read_graph(project / "levels" / "market.graph.json")
+    return read_graph(project / "levels" / "market.graph.json").graph
 
 
 @pytest.fixture(scope="module")

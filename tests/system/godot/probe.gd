@@ -15,7 +15,7 @@ func _initialize() -> void:
 	for frame in 180:
 		await physics_frame
 
-	var level: HammeriteLevel = main.get_child(-1)
+	var level: HammeriteLevel = main.get_node("market")
 	var answers := {"ball": _list(ball.position), "label": main.get_node("Label").text, "rooms": [], "portals": {}}
 	answers.at = questions.points.map(func(point: Array) -> int: return _id(level.room_at(_vector(point))))
 	for area in level.get_node("Areas").get_children():
