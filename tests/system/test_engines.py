@@ -73,8 +73,7 @@ def graph(project):
 def points(graph):
     """200 in and around the rooms, small ones as often as large, and none within a centimetre of a change."""
     random = np.random.default_rng(6)
-    boxes = graph.cell_boxes[graph.rooms.cells.starts].reshape(-1, 2, 3)
-    low, high = random.choice(boxes, 400).transpose(1, 0, 2)
+    low, high = np.resize(graph.rooms.box, (400, 2, 3)).transpose(1, 0, 2)
     found = np.vstack([(-12.5, 0.5, 1), low + (high - low) * random.uniform(-0.1, 1.1, (400, 3))])
     steps = 0.01 * np.vstack([np.eye(3), -np.eye(3)])
     return found[np.all([graph.rooms_at(found + step) == graph.rooms_at(found) for step in steps], axis=0)][:200]

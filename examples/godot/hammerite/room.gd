@@ -25,7 +25,7 @@ func _ready() -> void:
 
 
 static func _bus_for(seconds: float) -> String:
-	seconds = clampf(2.0 ** snappedf(log(seconds) / log(2.0), 1.0 / STEPS), 0.6, 10.0)
+	seconds = clampf(2.0 ** snappedf(log(seconds) / log(2.0), 1.0 / STEPS), 0.61, 10.0)
 	var bus := "Reverb %.2f s" % seconds
 	if AudioServer.get_bus_index(bus) < 0:
 		var effect := AudioEffectReverb.new()
