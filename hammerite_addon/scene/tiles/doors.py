@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from bpy.types import Context, Object
 
-from ..names import all_names, forget_name, name_portals
+from ..names import all_names, forget_names, name_portals
 from ..reader import keys_of
 from ..rebuild import rebuild
 
@@ -43,6 +43,5 @@ def hang_doors(context: Context, doorways: list[tuple[Object, Object]], removed_
             else:
                 settings.portal = next(unused)
             naming[int(portals.id[rows[0]])] = settings.portal
-    for name in stale:
-        forget_name(context, name)
+    forget_names(context, stale)
     name_portals(context, naming)
