@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import properties
+    from . import acoustics, audition, properties
 
-    return [properties]
+    return [properties, acoustics, audition]

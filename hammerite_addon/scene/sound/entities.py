@@ -18,19 +18,22 @@ from .files import is_missing, name_in_folder
 from .properties import CUSTOM
 
 _ABSORPTION = {preset.key: preset.absorption for preset in PRESETS}
-_MISSING_FILE = "missing-sound-file"
 
 
 def with_entities(context: Context, graph: Graph) -> Graph:
     """The graph with the scene's entities as they are now, and their warnings added to its diagnostics."""
     placed = placed_entities(context)
-    graph = replace(graph, entities=entities_of(context.scene, placed))
+    graph = replace(graph, entities=_entities_of(context.scene, placed))
     warnings = (*door_diagnostics(graph), *_file_diagnostics(context.scene, placed))
     return replace(graph, diagnostics=(*graph.diagnostics, *warnings))
 
 
-def entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
-    """Each kind is sorted by name."""
+def scene_entities(context: Context) -> Entities:
+    """As they are now, with or without a graph."""
+    return _entities_of(context.scene, placed_entities(context))
+
+
+def _entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
     doors, weather, sounds = [], [], []
     file_name = cache(partial(name_in_folder, scene))
 
@@ -42,7 +45,7 @@ def entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
             "loop": own.loop,
         }
 
-    for one in sorted(placed, key=lambda one: one.name):
+    for one in placed:
         settings = one.object.hammerite
         if settings.kind == "DOOR":
             door = settings.door
@@ -86,10 +89,10 @@ def _position(placed: Placed) -> Point:
 
 def _file_diagnostics(scene: Scene, placed: Iterable[Placed]) -> list[Diagnostic]:
     found, missing = [], cache(partial(is_missing, scene))
-    for one in sorted(placed, key=lambda one: one.name):
+    for one in placed:
         settings = one.object.hammerite
         own = {"WEATHER": settings.weather, "SOUND": settings.sound}.get(settings.kind)
         if own and missing(own.sound_file):
             message = f'"{one.name}" is silent: its sound file "{own.sound_file}" is missing'
-            found.append(Diagnostic("warning", _MISSING_FILE, message, (one.name,), _position(one)))
+            found.append(Diagnostic("warning", "missing-sound-file", message, (one.name,), _position(one)))
     return found

@@ -1,6 +1,7 @@
-"""Where sound files are, given the scene's sounds folder."""
+"""Where sound files are, and whether Blender can play them."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import bpy
@@ -32,3 +33,13 @@ def name_in_folder(scene: Scene, sound_file: str) -> str:
 def is_missing(scene: Scene, sound_file: str) -> bool:
     # Unlike Path.is_file, this never raises, whatever was typed.
     return bool(sound_file) and not os.path.isfile(sound_path(scene, sound_file))  # noqa: PTH113
+
+
+@cache
+def has_aud() -> bool:
+    """Some Linux distributions build Blender without its audio module."""
+    try:
+        import aud  # noqa: F401
+    except ImportError:
+        return False
+    return True

@@ -45,9 +45,14 @@ class DoorSettings(PropertyGroup):
 class _Playable:
     sound_file: StringProperty(name="Sound File", description="The path of the sound, from the scene's sounds folder")
     autoplay: BoolProperty(
-        name="Autoplay", description="Start with the level, and so with Audition and Render Walk", default=True
+        name="Autoplay",
+        description="Start with the level, and so with Audition and Render Walk",
+        default=True,
+        options=set(),
     )
-    loop: BoolProperty(name="Loop", description="Play the sound again each time that it ends", default=True)
+    loop: BoolProperty(
+        name="Loop", description="Play the sound again each time that it ends", default=True, options=set()
+    )
 
 
 def _volume(description: str) -> object:

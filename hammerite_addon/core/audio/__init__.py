@@ -1,0 +1,1 @@
+"""Turning what a listener hears into samples."""

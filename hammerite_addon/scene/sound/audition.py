@@ -1,0 +1,130 @@
+"""Audition: the weather and sounds, played as the listener moves and doors open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from math import dist, log10
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Context, RegionView3D
+
+from ...core.errors import HammeriteError
+from .acoustics import acoustics_of
+from .files import has_aud
+from .listener import Ears, ears_of
+
+if TYPE_CHECKING:
+    from ...core.audio.gains import Source
+
+NO_AUD = "This Blender was built without its audio module, aud, so it cannot audition. Render Walk works on WAV files"
+MOST_VOICES = 24
+_INTERVAL = 1 / 30
+
+
+class _Audition:
+    """Holds no Blender data, so it outlasts undo."""
+
+    def __init__(self, context: Context, device_name: str, on_failure: Callable[[str], None]) -> None:
+        from .entities import scene_entities
+        from .player import Player
+        from .voices import Cast
+
+        self.cast, self.on_failure = Cast(), on_failure
+        self.area = context.area.as_pointer() if context.area else 0
+        self._state: object = None
+        if not self.cast.voices(context.scene, scene_entities(context)):
+            raise self.cast.refusal()
+        self.player = Player(device_name)
+
+    def follow(self, context: Context) -> None:
+        import numpy as np
+
+        from ...core.audio.gains import ear_gains, hear
+        from ..rebuild import current_graph
+        from .entities import scene_entities
+
+        scene = context.scene
+        ears = ears_of(scene, self._view(context))
+        if ears is None:
+            raise HammeriteError("Audition needs a listener object or a 3D view")
+        graph, entities = current_graph(scene), scene_entities(context)
+        voices = self.cast.voices(scene, entities)
+        if (state := (graph, entities, voices, ears)) == self._state:
+            return
+        self._state = state
+        chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
+        heard = hear(acoustics_of(graph, entities), [voices[voice] for voice in chosen], np.array([ears.position]))
+        rights = np.array([ears.right])
+        self.player.play({voice: ear_gains(own, rights)[0] for voice, own in zip(chosen, heard, strict=True)})
+
+    def _view(self, context: Context) -> RegionView3D | None:
+        """The one that it was started from, for as long as that is open."""
+        areas = [area for window in context.window_manager.windows for area in window.screen.areas]
+        views = {area.as_pointer(): area.spaces.active.region_3d for area in areas if area.type == "VIEW_3D"}
+        return views.get(self.area) or next(iter(views.values()), None)
+
+
+_running: list[_Audition] = []
+
+
+def is_playing() -> bool:
+    return bool(_running)
+
+
+def start(context: Context, device_name: str | None = None, on_failure: Callable[[str], None] = print) -> list[str]:
+    """Play on an ``aud`` device, by default the one in Blender's preferences. Return warnings.
+
+    If it later has to stop, as for a bad sound file, ``on_failure`` is given the reason.
+    """
+    if not has_aud():
+        raise HammeriteError(NO_AUD)
+    stop()
+    audition = _Audition(context, device_name or context.preferences.system.audio_device, on_failure)
+    _running.append(audition)
+    follow(context)
+    bpy.app.timers.register(_tick, first_interval=_INTERVAL)
+    return audition.cast.missing
+
+
+def follow(context: Context) -> None:
+    """Catch up with the scene. A timer does this, except in background mode."""
+    try:
+        for audition in _running:
+            audition.follow(context)
+    except BaseException:
+        stop()
+        raise
+
+
+@persistent
+def stop(*_: object) -> None:
+    while _running:
+        _running.pop().player.close()
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+
+
+def _tick() -> float | None:
+    on_failure = _running[0].on_failure
+    try:
+        if not bpy.app.is_job_running("RENDER"):
+            follow(bpy.context)
+    except HammeriteError as error:
+        on_failure(str(error))
+        return None
+    return _INTERVAL
+
+
+def _loudest(source: Source, ears: Ears) -> float:
+    """Its level if nothing were in the way."""
+    return source.volume - 20 * log10(max(dist(getattr(source, "position", ears.position), ears.position), 1))
+
+
+def register(undo: ExitStack) -> None:
+    undo.callback(stop)
+
+
+HANDLERS = (("load_pre", stop),)

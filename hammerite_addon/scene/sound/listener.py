@@ -1,0 +1,55 @@
+"""Where the listener is."""
+
+from math import radians
+from typing import NamedTuple
+
+import bpy
+from bpy.types import Context, Object, RegionView3D, Scene
+from mathutils import Matrix
+
+from ...core.diagnostics import Point
+from ..units import metres_per_unit
+
+_EAR_HEIGHT = 1.6
+
+
+class Ears(NamedTuple):
+    position: Point
+    """In metres."""
+    right: Point
+    """A unit vector."""
+
+
+def ears_at(scene: Scene, matrix: Matrix) -> Ears:
+    """Its own X axis is on its right, as a camera's is."""
+    return Ears(tuple(matrix.translation * metres_per_unit(scene)), tuple(matrix.col[0].xyz.normalized()))
+
+
+def listener_of(scene: Scene) -> Object | None:
+    """An object that has been deleted from the scene lives on for as long as the setting points at it."""
+    listener = scene.hammerite.hearing.listener
+    return listener if listener and scene.objects.get(listener.name) else None
+
+
+def ears_of(scene: Scene, view: RegionView3D | None) -> Ears | None:
+    """The listener's, or else the view's. An orthographic view has no eye, so it listens at its centre."""
+    if listener := listener_of(scene):
+        return ears_at(scene, listener.matrix_world)
+    if view is None:
+        return None
+    matrix = view.view_matrix.inverted_safe()
+    if not view.is_perspective:
+        matrix.translation = view.view_location
+    return ears_at(scene, matrix)
+
+
+def add_listener(context: Context) -> Object:
+    """An empty at ear height over the 3D cursor, facing along Y. It becomes the scene's listener."""
+    scene = context.scene
+    listener, metre = bpy.data.objects.new("Listener", None), 1 / metres_per_unit(scene)
+    listener.empty_display_type, listener.empty_display_size, listener.show_in_front = "SPHERE", 0.2 * metre, True
+    listener.location, listener.rotation_euler.x = scene.cursor.location, radians(90)
+    listener.location.z += _EAR_HEIGHT * metre
+    context.collection.objects.link(listener)
+    scene.hammerite.hearing.listener = listener
+    return listener
