@@ -41,7 +41,7 @@ def find_gaps(rooms: Rooms, patches: Patches, portals: Portals) -> Findings:
 def mute_filled_gaps(found: Findings, rooms: Rooms, changed_boxes: Array) -> Findings:
     """Look again at the gaps within the changed boxes, and mute those that lie in a room."""
     gaps = np.flatnonzero(found.code == Code.ROOMS_NEARLY_TOUCH)
-    gaps = gaps[np.unique(meeting_pairs(point_boxes(found.position[gaps]), grown(changed_boxes, SUSPECT))[0])]
+    gaps = gaps[np.unique(meeting_pairs(point_boxes(found.position[gaps]), changed_boxes)[0])]
     if not len(gaps):
         return found
     points = found.position[gaps]

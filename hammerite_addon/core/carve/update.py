@@ -24,7 +24,7 @@ from .islands import Islands, read_islands
 from .lineage import number_portals, number_rooms
 from .overlaps import find_overlaps
 from .rooms import gather_rooms
-from .walls import finish_walls
+from .walls import OVERLAPS_OF_INFLUENCE, finish_walls
 
 Progress = Callable[[float], None]
 
@@ -125,7 +125,8 @@ def _recarve(
 
     dropped = np.isin(old.rooms.brush, redone)
     bare = old.rooms.having(walls=last.boundaries)
-    near = flags(meeting_pairs(grown(rooms.box, SUSPECT), old.rooms.box)[1], len(dropped)) & ~dropped
+    stirred = grown(join([old.rooms.box[dropped], rooms.box]), SUSPECT)
+    near = flags(meeting_pairs(stirred, old.rooms.box)[1], len(dropped)) & ~dropped
     local = join([bare[near], rooms]) if near.any() else rooms
     new_portals, warnings = _portals_of(local, np.arange(len(local)) >= near.sum())
     elder_portals = np.isin(elder.portals.rooms, elder.rooms.id[elder_rooms]).any(axis=1)
@@ -134,7 +135,9 @@ def _recarve(
     portals = without(old.portals, lost, new_portals)
     progress(0.85)
 
-    neighbours = np.isin(old.rooms.id, np.concatenate([old.portals.rooms[lost], new_portals.rooms])) & ~dropped
+    # A room that overlaps another can be reached through that one's walls, without a portal of its own.
+    joined = np.concatenate([old.portals.rooms[lost], new_portals.rooms, portals.rooms[~portals.aperture]])
+    neighbours = near & np.isin(old.rooms.id, joined)
     finished = _finish(bare, dropped, neighbours, rooms, portals, list(materials))
     all_rooms = without(old.rooms, dropped | neighbours, finished)
     boundaries = without(last.boundaries, dropped | neighbours, last.boundaries[neighbours], rooms.walls)
@@ -142,7 +145,7 @@ def _recarve(
     filled = np.flatnonzero(np.isin(islands.brush, np.setdiff1d(air, rooms.brush)) & run_heads(islands.brush))
     empty = findings(Code.AIR_FILLED, islands.brush[filled], islands.box[filled].reshape(-1, 2, 3).mean(axis=1))
     found = without(last.findings, np.isin(last.findings.brushes, redone).any(axis=1), errors, warnings, empty)
-    found = mute_filled_gaps(found, all_rooms, join([old.rooms.box[dropped], rooms.box]))
+    found = mute_filled_gaps(found, all_rooms, stirred)
     table = _with_resting_ids(table, keys, errors.brushes[:, 0], elder.rooms)
     graph = Graph(table, all_rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id)
     return Carving(graph, last.brushes, islands, boundaries, found)
@@ -183,7 +186,7 @@ def _finish(
     """The neighbours among the old rooms, then the new rooms, with their final walls."""
     ids = join([bare.id[neighbours], rooms.id])
     overlapping = portals.rooms[~portals.aperture]
-    for _ in range(2):
+    for _ in range(OVERLAPS_OF_INFLUENCE):
         ids = np.union1d(ids, overlapping[np.isin(overlapping, ids).any(axis=1)])
     around = np.isin(bare.id, ids) & ~dropped
     local = join([bare[around], rooms]) if around.any() else rooms

@@ -12,6 +12,7 @@ from ..table import Ragged, join, take
 from ..tables import Portals, Rooms, Walls, WallState
 from ..tolerances import PARALLEL, SLIVER, TOUCH
 
+OVERLAPS_OF_INFLUENCE = 3
 _REMOVALS = np.array([WallState.OPENING, WallState.INSIDE], np.int8)
 """In order of rank."""
 
@@ -19,14 +20,16 @@ _REMOVALS = np.array([WallState.OPENING, WallState.INSIDE], np.int8)
 def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: Array) -> Rooms:
     """Return the wanted rooms with their final walls, given rooms whose walls are whole boundaries.
 
-    The rooms must include all that are within two overlaps of a wanted one.
+    The rooms must include all that are within ``OVERLAPS_OF_INFLUENCE`` overlaps of a wanted one.
     """
     ends = find(rooms.id, portals.rooms)
     overlapping = ends[~portals.aperture & (ends >= 0).all(axis=1)]
     overlapping = np.concatenate([overlapping, overlapping[:, ::-1]])
     # Pairs in an order that the rows' own order has no part in, so that the same level is always cut the same way.
     overlapping = overlapping[np.lexsort(rooms.id[overlapping].T[::-1])]
-    needed = wanted | flags(overlapping[wanted[overlapping[:, 0]], 1], len(rooms))
+    needed = wanted
+    for _ in range(OVERLAPS_OF_INFLUENCE - 1):
+        needed = needed | flags(overlapping[needed[overlapping[:, 0]], 1], len(rooms))
     walls = rooms.walls if needed.all() else rooms.walls.where(needed[rooms.walls.owners])
 
     boxes = grown(bounds(walls.values.polygon), 1.5 * TOUCH)
@@ -34,11 +37,11 @@ def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: A
     ranks = owners_of(np.array([len(targets) for targets, _ in cutters]))
     walls = _restate(walls, join([each[0] for each in cutters]), join([each[1] for each in cutters]), ranks, _REMOVALS)
 
-    priority = priorities(rooms)
-    smaller = overlapping[wanted[overlapping[:, 0]] & (priority[overlapping[:, 0]] < priority[overlapping[:, 1]])]
-    if len(smaller):
-        targets, regions = _twins(walls, smaller)
-        walls = _restate(walls, targets, regions, np.zeros_like(targets), np.array([WallState.COVERED], np.int8))
+    # Touching is not transitive: a wall may touch one that has been opened, yet just miss the room beyond.
+    walls = _restate_twins(walls, overlapping, walls.values.state != WallState.SHOWN, WallState.INSIDE)
+    priority = priorities(rooms)[overlapping]
+    smaller = overlapping[priority[:, 0] < priority[:, 1]]
+    walls = _restate_twins(walls, smaller, walls.values.state == WallState.SHOWN, WallState.COVERED)
 
     sky = np.flatnonzero(sky_materials[walls.values.material] & (walls.values.state <= WallState.COVERED))
     sky = sky[poly.widths(walls.values.polygon[sky]) > SLIVER]
@@ -88,16 +91,18 @@ def _insides(walls: Ragged[Walls], boxes: Array, rooms: Rooms, pairs: Array) -> 
     return wall, regions
 
 
-def _twins(walls: Ragged[Walls], pairs: Array) -> tuple[Array, Ragged[Array]]:
-    """The kept walls of each pair's second room, as regions over those of the first that are in the same place."""
-    kept = walls.values.state == WallState.SHOWN
-    involved = flags(pairs[:, 0], len(walls))[walls.owners]
+def _restate_twins(walls: Ragged[Walls], pairs: Array, chosen: Array, state: WallState) -> Ragged[Walls]:
+    """Give the state to shown walls of each pair's first room, where a chosen wall of the second is in the same place."""
+    if not len(pairs):
+        return walls
     listed, twin = walls.expand(pairs[:, 1])
-    listed, twin, own = listed[kept[twin]], twin[kept[twin]], np.flatnonzero(kept & involved)
+    listed, twin = listed[chosen[twin]], twin[chosen[twin]]
+    own = np.flatnonzero((walls.values.state == WallState.SHOWN) & flags(pairs[:, 0], len(walls))[walls.owners])
     polygons, planes = walls.values.polygon, walls.values.plane
-    boxes = bounds(polygons)
-    wall, found = meeting_pairs(grown(boxes[own], TOUCH), boxes[twin], walls.owners[own], pairs[listed, 0])
+    boxes = grown(bounds(polygons[own]), TOUCH), bounds(polygons[twin])
+    wall, found = meeting_pairs(*boxes, walls.owners[own], pairs[listed, 0])
     wall, twin = own[wall], twin[found]
     level = poly.dot(take(planes, wall)[:, :3], take(planes, twin)[:, :3]) > PARALLEL
     wall, twin = wall[level], twin[level]
-    return wall, prisms(polygons[twin], take(planes, twin), TOUCH)
+    regions = prisms(polygons[twin], take(planes, twin), TOUCH)
+    return _restate(walls, wall, regions, np.zeros_like(wall), np.array([state], np.int8))

@@ -1,0 +1,106 @@
+"""What must hold of any carve, checked against manifold3d and by casting rays."""
+
+import numpy as np
+from manifold3d import Manifold, Mesh64, OpType
+
+from hammerite_addon.core.arrays import components, sum_by
+from hammerite_addon.core.geometry import polygons as poly
+from hammerite_addon.core.geometry import polyhedra
+from hammerite_addon.core.geometry.stitch import loose_edges
+from hammerite_addon.core.shell import sealed_shell
+
+TOLERANCE = 1e-3
+
+
+def manifold_of(brush):
+    """The union of the brush's islands."""
+    points = brush.mesh.vertices @ brush.matrix[:3, :3].T + brush.matrix[:3, 3]
+    triangles = brush.mesh.corners[brush.mesh.triangles]
+    if np.linalg.det(brush.matrix) < 0:
+        triangles = triangles[:, ::-1]
+    island = components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())[triangles[:, 0]]
+    parts = [Mesh64(points, np.ascontiguousarray(triangles[island == each], np.uint64)) for each in np.unique(island)]
+    return Manifold.batch_boolean([Manifold(part) for part in parts], OpType.Add)
+
+
+def expected_air(brushes):
+    """For each air brush's name, what manifold3d leaves of it."""
+    shapes = [(brush, manifold_of(brush)) for brush in brushes]
+    return {
+        air.name: Manifold.batch_boolean(
+            [shape, *[solid for brush, solid in shapes if brush.solid and brush.order >= air.order]], OpType.Subtract
+        )
+        for air, shape in shapes
+        if not air.solid
+    }
+
+
+def check_volumes(graph, air):
+    for name, shape in air.items():
+        volume = graph.rooms.volume[graph.room_brushes.name == name].sum()
+        assert abs(volume - shape.volume()) <= TOLERANCE * shape.surface_area() + 1e-9, f"volume of {name}"
+
+
+def check_cells(graph, rng):
+    cells, faces = graph.cells, graph.cells.values
+    _, high = poly.height_ranges(polyhedra.corners(cells), cells.owners, faces.plane)
+    assert high.max(initial=0) < 1e-4, "a cell is not convex"
+    vectors = poly.area_vectors(faces.polygon)
+    assert np.abs(sum_by(cells.owners, vectors, len(cells))).max(initial=0) < 1e-3, "a cell is not closed"
+    chosen = rng.permutation(len(cells))[:100]
+    room = graph.rooms.cells.owners
+    probe, other = graph.rooms.cells.expand(room[chosen])
+    points = poly.middles(polyhedra.corners(cells))[chosen]
+    inside = polyhedra.depths(polyhedra.planes_of(cells), other, points[probe]) > 1e-5
+    assert (other[inside] == chosen[probe[inside]]).all(), "two cells of a room overlap"
+
+
+def shell_triangles(graph):
+    shell = sealed_shell(graph.rooms)
+    return shell, shell.vertices[shell.faces.values[poly.fan_triangles(shell.faces)]]
+
+
+def check_shell(graph, air, rng):
+    shell, triangles = shell_triangles(graph)
+    assert not len(loose_edges(shell.faces)), "the shell has an open edge"
+    union = Manifold.batch_boolean(list(air.values()), OpType.Add)
+    local = triangles - (triangles[:, 0].mean(axis=0) if len(triangles) else 0)
+    volume = -np.einsum("ij,ij", local[:, 0], np.cross(local[:, 1], local[:, 2])) / 6
+    surface = sum(shape.surface_area() for shape in air.values())
+    assert abs(volume - union.volume()) <= TOLERANCE * surface + 1e-9, "volume within the shell"
+    deep = polyhedra.depths(polyhedra.planes_of(graph.cells), graph.rooms.cells.starts, _starts(graph)) > 0.01
+    for start in _starts(graph)[deep][:6]:
+        assert _windings(triangles, start, rng.normal(size=(8, 3))).tolist() == [1] * 8, "a ray leaks"
+
+
+def _starts(graph):
+    """Off the middle of each room's first cell, where other rooms' walls tend to be."""
+    return poly.middles(polyhedra.corners(graph.cells))[graph.rooms.cells.starts] + (0.0043, 0.0057, 0.0031)
+
+
+def _windings(triangles, start, ways):
+    """How many more times each ray goes out through the shell than in."""
+    a, b, c = (triangles[:, corner] - start for corner in range(3))
+    sides = np.stack([np.cross(a, b), np.cross(b, c), np.cross(c, a)]) @ ways.T
+    turn = np.sign(np.einsum("ij,ij->i", a, np.cross(b, c)))[:, None]
+    return -(turn * (sides * turn > 0).all(axis=0)).sum(axis=0).astype(int)
+
+
+def check_all(graph, brushes, rng):
+    assert not [each for each in graph.diagnostics if each.severity == "error"]
+    air = expected_air(brushes)
+    check_volumes(graph, air)
+    check_cells(graph, rng)
+    check_shell(graph, air, rng)
+
+
+def summary(graph, digits=3):
+    """All that a graph says, without its ids or where it stands."""
+    names, rooms, portals = graph.room_brushes.name, graph.rooms, graph.portals
+    traits = zip(names, rooms.volume.round(digits), rooms.open_to_sky, graph.reaches_sky, strict=True)
+    ends = map(sorted, names[graph.portal_rooms].tolist())
+    return {
+        "rooms": sorted(traits),
+        "portals": sorted(zip(ends, portals.aperture, portals.area.round(digits), strict=True)),
+        "diagnostics": sorted((each.code, sorted(each.objects)) for each in graph.diagnostics),
+    }
