@@ -12,7 +12,8 @@ from ..core.graph import Graph
 from .arguments import OUTPUTS
 from .outcome import CANNOT_RUN, LEVEL_FAILED, Outcome
 
-Command = Callable[[Namespace, Graph], None]
+Command = Callable[[Namespace, Graph], list[str] | None]
+"""It may return notes for the user."""
 
 
 def perform(job: Namespace, read_level: Callable[[], Graph], command: Command) -> Outcome:
@@ -24,7 +25,7 @@ def perform(job: Namespace, read_level: Callable[[], Graph], command: Command) -
         if any(job.strict or problem.severity == "error" for problem in graph.diagnostics):
             outcome.status = LEVEL_FAILED
         else:
-            command(job, graph)
+            outcome.notes = command(job, graph) or []
             outcome.written = [path for key in OUTPUTS if (path := getattr(job, key, None))]
     except HammeriteError as error:
         outcome.status, outcome.error = CANNOT_RUN, str(error)

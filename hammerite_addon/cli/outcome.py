@@ -16,3 +16,5 @@ class Outcome:
     error: str | None = None
     """Why the command could not run."""
     written: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the user should know of what was written."""

@@ -38,6 +38,8 @@ def _report(options: Namespace, outcome: Outcome) -> None:
     for problem in outcome.diagnostics:
         line = f"{outcome.level}: {problem['severity']}: {problem['message']} [{problem['code']}]"
         print(_one_line(line), file=sys.stdout if checking else sys.stderr, flush=True)
+    for note in outcome.notes:
+        _complain(_one_line(f"{outcome.level}: {note}"))
     for path in outcome.written:
         print(_one_line(f"Wrote {path}"), flush=True)
     if outcome.status == LEVEL_FAILED and not checking:

@@ -73,8 +73,8 @@ def _export(job: Namespace, graph: Graph) -> None:
     write_export(bpy.context, graph, Path(job.output), job.up, Path(job.gltf) if job.gltf else None)
 
 
-def _walk(job: Namespace, graph: Graph) -> None:
+def _walk(job: Namespace, graph: Graph) -> list[str]:
     from ..scene.sound.walk import render_walk
 
     listener = job.listener and _named(bpy.context.scene.objects, job.listener, f"{job.level} has no object")
-    render_walk(bpy.context, Path(job.output), listener or None)
+    return render_walk(bpy.context, Path(job.output), listener or None)

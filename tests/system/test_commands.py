@@ -7,14 +7,18 @@ import sys
 import xml.etree.ElementTree as ET
 
 import jsonschema
+import numpy as np
 import pytest
+from scipy.io import wavfile
 
 from build import ROOT
 from support.graphs import AWKWARD, SCHEMA
 
-_LEVELS = f"""
+_HOUSE = f"""
 import runpy
 house = runpy.run_path({str(ROOT / "tests/support/house_scene.py")!r})
+"""
+_LEVELS = f"""{_HOUSE}
 def save(name):
     bpy.ops.wm.save_as_mainfile(filepath=FOLDER + "/" + name + ".blend", copy=True)
 house["add_house"]({AWKWARD!r})
@@ -154,6 +158,24 @@ def test_plan_draws_a_level_and_its_graph(in_blender, hammerite, graph, tmp_path
     hammerite("plan", graph, "-o", "graph.svg", "--overlay", "acoustics", "--depth", "1")
     for name in ("level.svg", "graph.svg"):
         assert AWKWARD in "".join(ET.parse(tmp_path / name).getroot().itertext())
+
+
+def test_walk_renders_what_the_named_listener_hears(hammerite, make_blend, tmp_path):
+    wavfile.write(tmp_path / "rain.wav", 44100, np.random.default_rng(0).integers(-3000, 3000, 44100, np.int16))
+    level = make_blend(f"""{_HOUSE}
+house["add_house"]()
+bpy.data.objects["Rain"].hammerite.weather.sound_file = {str(tmp_path / "rain.wav")!r}
+bpy.context.scene.frame_end = 24
+bpy.ops.object.empty_add(location=(-4, 3, 1))
+bpy.context.object.keyframe_insert("location", frame=1)
+bpy.context.object.location = (7, 5, 1)
+bpy.context.object.keyframe_insert("location", frame=24)
+""")
+    hammerite("walk", level, "--listener", "Empty", "-o", "walk.wav")
+    rate, samples = wavfile.read(tmp_path / "walk.wav")
+    assert samples.shape == (pytest.approx(rate, rel=0.05), 2)
+    assert samples[: rate // 5].std() > 2 * samples[-rate // 5 :].std() > 0
+    assert '"Nobody"' in hammerite("walk", level, "--listener", "Nobody", "-o", "walk.wav", status=2).stderr
 
 
 def test_diff_tells_what_changed(hammerite, levels, graph):
