@@ -47,6 +47,7 @@ def main() -> int:
         for suite, chosen in paths.items():
             print(f"\n### tests/{suite}", flush=True)
             arguments = [*chosen, f"--basetemp={scratch}/{suite}", *pytest_options]
+            started = _cpu_seconds()
             if suite in ("core", "system"):
                 statuses[suite] = _run([python, "-m", "pytest", *arguments], environment)
             elif suite == "blender":
@@ -55,6 +56,7 @@ def main() -> int:
                 window = ["--enable-event-simulate", "--window-geometry", "0", "0", *options.screen.split("x")]
                 with _virtual_screen(options.screen, Path(scratch)) as screen:
                     statuses[suite] = _run_in_blender(python, window, arguments, environment | screen)
+            print(f"tests/{suite} took {_cpu_seconds() - started:.0f} s of CPU", flush=True)
 
     failed = [suite for suite, status in statuses.items() if status not in (0, NO_TESTS_SELECTED)]
     if 0 not in statuses.values():
@@ -74,6 +76,11 @@ def _by_suite(arguments: list[str]) -> tuple[dict[str, list[str]], list[str]]:
         elif path != TESTS:
             options.append(argument)
     return paths or {suite: [str(TESTS / suite)] for suite in SUITES}, options
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _run(command: list[str], environment: dict[str, str]) -> int:
