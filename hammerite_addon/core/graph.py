@@ -38,7 +38,7 @@ def locate(cells: Polyhedra, boxes: Array, ranks: Array, points: Array) -> Array
     near = depth >= -TOUCH
     point, cell, depth = point[near], cell[near], depth[near]
     # A point in the hairline between two touching rooms goes to the nearer one.
-    best = best_of_groups(point, np.where(depth >= -1e-9, ranks[cell], depth))
+    best = best_of_groups(point, np.where(depth >= -TOUCH / 10, ranks[cell], depth))
     found = np.full(len(points), -1)
     found[point[best]] = cell[best]
     return found
