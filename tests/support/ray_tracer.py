@@ -19,7 +19,7 @@ class RayTracer:
         middles = np.stack(np.meshgrid(*[(cut[1:] + cut[:-1]) / 2 for cut in self.cuts], indexing="ij"), axis=-1)
         self.exposure = np.full(middles.shape[:3], -1.0)  # Solid.
         for brush, (low, high) in sorted(
-            zip(brushes, boxes), key=lambda it: (it[0].solid, np.prod(it[1][1] - it[1][0]))
+            zip(brushes, boxes, strict=True), key=lambda it: (it[0].solid, np.prod(it[1][1] - it[1][0]))
         ):
             exposure = brush.exposure if brush.zone == Zone.SEMI_EXTERIOR else float(brush.mesh.face_slots.any())
             self.exposure[((middles > low) & (middles < high)).all(axis=-1)] = -1 if brush.solid else exposure

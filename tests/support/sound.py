@@ -1,6 +1,7 @@
 """Small levels to listen in, and shorthand for listening."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -120,7 +121,7 @@ def walk(*corners, step=0.02):
     corners = np.array(corners, float)
     legs = [
         np.linspace(start, end, int(np.ceil(np.linalg.norm(end - start) / step - 1e-9)), endpoint=False)
-        for start, end in zip(corners[:-1], corners[1:], strict=True)
+        for start, end in pairwise(corners)
     ]
     return np.concatenate([*legs, corners[-1:]])
 

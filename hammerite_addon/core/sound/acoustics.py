@@ -13,14 +13,15 @@ from ..arrays import Array
 from ..diagnostics import Point
 from ..entities import Entities, Sound, Weather
 from ..errors import HammeriteError
-from ..geometry.polyhedra import planes_of
 from ..graph import Graph
-from ..table import Ragged
-from .bands import SILENCE_DB, level_db
+from .arrivals import Arrivals
+from .bands import SILENCE_DB, power_of
 from .beams import Beam
+from .columns import Columns
 from .doors import door_portals, portal_losses
-from .heard import Arrival, Heard
+from .heard import Heard
 from .layout import Layout
+from .locator import Locator
 from .point_sounds import SoundField
 from .propagation import Propagation
 from .spill import Neighborhoods
@@ -44,6 +45,10 @@ class _Prepared:
         self.beam = lru_cache(2 * _PLACES_KEPT)(self._beam)
 
     @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.graph)
+
+    @cached_property
     def layout(self) -> Layout:
         return Layout(self.graph)
 
@@ -58,24 +63,6 @@ class _Prepared:
     def _beam(self, position: Point, cell: int, avoided: tuple[int, ...]) -> Beam:
         tolls = _METRES_FOR_A_DOOR * np.isin(self.layout.gates.portal, avoided)
         return Beam(self.layout, np.array(position, float), cell, tolls)
-
-    def cells_at(self, points: Array) -> Array:
-        """As the graph finds them, with a short cut for one point that is in just one cell."""
-        if len(points) == 1:
-            point, planes = points[0], self._planes
-            near = (self._boxes <= np.concatenate([point, -point])[:, None]).all(axis=0).nonzero()[0]
-            inside = [cell for cell in near.tolist() if (planes.row(cell) @ (*point, -1) <= 0).all()]
-            if len(inside) == 1:
-                return np.array(inside)
-        return self.graph.cells_at(points)
-
-    @cached_property
-    def _boxes(self) -> Array:
-        return np.ascontiguousarray((self.graph.cell_boxes * (1, 1, 1, -1, -1, -1)).T)
-
-    @cached_property
-    def _planes(self) -> Ragged[Array]:
-        return planes_of(self.graph.cells)
 
     def serves(self, graph: Graph) -> bool:
         own = self.graph
@@ -127,24 +114,17 @@ class Acoustics:
 
     def weather_along(self, points: ArrayLike, weathers: Sequence[Weather]) -> list[list[Heard]]:
         """For each weather, what is heard at each of (n, 3) points."""
-        cells, columns = self._locate(points)
-        rooms, count = self._rooms(cells), len(cells)
-        if not weathers or (cells < 0).all():
-            bands, all_round, arrivals = np.full((count, 3), SILENCE_DB), np.full((count, 3), SILENCE_DB), None
+        rooms, columns = self.weather_columns(points, weathers)
+        return [one.heard(rooms) for one in columns]
+
+    def weather_columns(self, points: ArrayLike, weathers: Sequence[Weather]) -> tuple[list[int | None], list[Columns]]:
+        """The room of each point, and for each weather the same as ``weather_along``, but in arrays."""
+        cells, places = self._locate(points)
+        if weathers and (cells >= 0).any():
+            shared = self._weather.listen(cells, places)
         else:
-            bands, all_round, arrivals = self._weather.listen(cells, columns)
-        levels, found = level_db(bands), []
-        for weather in weathers:
-            listed = [()] * count if arrivals is None else arrivals.listed(weather.volume, count)
-            numbers = [(column + weather.volume).tolist() for column in (bands, levels, all_round)]
-            heard = [
-                Heard(room, tuple(own), level, tuple(around), ways)
-                for room, own, level, around, ways in zip(rooms, *numbers, listed, strict=True)
-            ]
-            if any(weather.direction):
-                heard = [_from_one_side(one, point, weather) for one, point in zip(heard, columns.T, strict=True)]
-            found.append(heard)
-        return found
+            shared = Columns.all_round(np.full((len(cells), 3), SILENCE_DB))
+        return self._rooms(cells), [_played(shared, places.T, weather) for weather in weathers]
 
     def sound_at(self, point: ArrayLike, sound: Sound) -> Heard:
         return self.sound_along(np.reshape(point, (1, -1)), sound)[0]
@@ -194,11 +174,12 @@ class Acoustics:
     def _locate(self, points: ArrayLike) -> tuple[Array, Array]:
         """Each point's cell, and the points as (3, n)."""
         rows = as_points(points)
-        return self._prepared.cells_at(rows), np.ascontiguousarray(rows.T)
+        return self._prepared.locator.cells_at(rows), np.ascontiguousarray(rows.T)
 
     def _rooms(self, cells: Array) -> list[int | None]:
-        rooms = self.graph.rooms
-        return [None if cell < 0 else int(rooms.id[rooms.cells.owners[cell]]) for cell in cells.tolist()]
+        rooms, found = self.graph.rooms, np.zeros(len(cells), np.int64)
+        found[cells >= 0] = rooms.id[rooms.cells.owners[cells[cells >= 0]]]
+        return [room or None for room in found.tolist()]
 
 
 def as_points(points: ArrayLike) -> Array:
@@ -218,17 +199,20 @@ def as_points(points: ArrayLike) -> Array:
 
 def weather_without_graph(weather: Weather, point: ArrayLike = (0.0, 0.0, 0.0)) -> Heard:
     """With no rooms to say where the listener is, weather is quiet everywhere."""
-    level = weather.volume + WITHOUT_GRAPH_DB
-    heard = Heard(None, (level,) * 3, level, (level,) * 3, ())
-    return _from_one_side(heard, np.asarray(point, float), weather) if any(weather.direction) else heard
+    return _played(
+        Columns.all_round(np.full((1, 3), WITHOUT_GRAPH_DB)), as_points(np.reshape(point, (1, -1))), weather
+    ).heard([None])[0]
 
 
-def _from_one_side(heard: Heard, point: Array, weather: Weather) -> Heard:
-    toward = np.divide(weather.direction, -np.abs(weather.direction).max()) + 0.0
-    toward /= np.linalg.norm(toward)
-    position = tuple((point + FAR_AWAY * toward).tolist())
-    arrival = Arrival(None, position, tuple(toward.tolist()), heard.bands_db, heard.level_db, 0.0)
-    return replace(heard, all_round_db=(weather.volume + SILENCE_DB,) * 3, arrivals=(arrival,))
+def _played(columns: Columns, points: Array, weather: Weather) -> Columns:
+    """At the weather's volume, and from its own side if it has one."""
+    if any(weather.direction):
+        toward = np.divide(weather.direction, -np.abs(weather.direction).max()) + 0.0
+        toward = np.tile(toward / np.linalg.norm(toward), (len(points), 1))
+        rows, bands = np.arange(len(points)), columns.bands_db
+        arrivals = Arrivals(rows, 0 * rows, points + FAR_AWAY * toward, toward, 0.0 * rows, power_of(bands))
+        columns = Columns(bands, np.full(bands.shape, SILENCE_DB), arrivals)
+    return replace(columns, volume=weather.volume)
 
 
 def _places(entities: Entities) -> list[str | Point]:

@@ -7,9 +7,7 @@ import numpy as np
 from ..arrays import Array, best_of_groups, run_heads, sum_by
 from ..geometry import polygons as poly
 from ..table import Table, take
-from .bands import decibels, level_db
 from .diffusion import Diffusion, Flows
-from .heard import Arrival
 from .rectangles import length
 from .routes import Reaches
 from .spill import SLOPE
@@ -45,14 +43,6 @@ class Arrivals(Table):
         order = np.lexsort((-loudness, kept.listener))
         return kept.having(power=power)[order[loudness[order] > 0]]
 
-    def listed(self, volume: float, listeners: int) -> list[tuple[Arrival, ...]]:
-        bands = decibels(self.power) + volume
-        columns = (self.listener, self.portal, self.position, self.direction, bands, level_db(bands), self.spread)
-        found: list[tuple[Arrival, ...]] = [()] * listeners
-        for row, portal, position, direction, levels, level, spread in zip(*[c.tolist() for c in columns], strict=True):
-            found[row] += (Arrival(portal or None, tuple(position), tuple(direction), tuple(levels), level, spread),)
-        return found
-
 
 def ways_in(flows: Flows, gains: Array, exposure: Array | float = 0.0) -> Array:
     """For each side, 1 if sound flows in by it, any door aside, and 0 if it flows out, as it does into a dead end."""
@@ -74,12 +64,13 @@ def through_openings(diffusion: Diffusion, flows: Flows, inflow: Array, points: 
 
     # The border between two overlapping spaces may have several faces, but it is one way out.
     portal = layout.graph.portals.id[layout.opening_portal[side >> 1]]
-    first = run_heads(point * layout.graph.next_portal_id + portal).nonzero()[0]
+    key = point * len(layout.graph.portals) + layout.opening_portal[side >> 1]
+    first = run_heads(key).nonzero()[0]
     position, direction = position.T, direction.T
     if len(first) < len(point):
         weight = power.sum(axis=1, keepdims=True) + 1e-200
-        total = np.add.reduceat(weight, first)
-        position, direction = (np.add.reduceat(column * weight, first) / total for column in (position, direction))
+        position = position[best_of_groups(run_heads(key).cumsum(), weight[:, 0])]
+        direction = np.add.reduceat(direction * weight, first) / np.add.reduceat(weight, first)
         point, portal, power = point[first], portal[first], np.add.reduceat(power, first)
     focus = poly.norm(direction)
     spread = 1 - np.minimum(focus, 1) * nearest[point] / _ENVELOPING

@@ -47,11 +47,12 @@ class Beam:
         self.routes = Routes(layout, Rectangles.at(position[:, None]), np.array([0]), np.array([cell]), tolls, regions)
         portals = layout.graph.portals
         areas = np.append(np.where(portals.aperture, portals.area, np.inf), np.inf)[layout.gates.portal]
-        self._narrows = 1 / (1 + _HALF_AREA / self._along(np.minimum, areas, np.inf)[:, None])
+        self.narrows = 1 / (1 + _HALF_AREA / self._along(np.minimum, areas, np.inf)[:, None])
+        """(steps, 3): what the narrowest aperture on the way passes."""
 
     def gains(self, gate_losses: Array) -> Array:
         """(steps, 3): what the openings and doors on the way pass."""
-        return self._narrows * power_of(-self._along(np.add, gate_losses, 0.0)[:, None] * DOOR_TILT)
+        return self.narrows * power_of(-self._along(np.add, gate_losses, 0.0)[:, None] * DOOR_TILT)
 
     def rays(self, gains: Array, cells: Array, points: Array) -> Rays:
         point, index = self.routes.by_cell.expand(cells)
@@ -77,11 +78,10 @@ class Beam:
         # Walk back along the formulas, which know the corners, and then pull out the slack that they leave.
         for index in range(len(gates), 0, -1):
             step, after = steps.parent[step], points[:, index + 1 : index + 2]
-            before = self.routes.strings(steps, np.array([step]), after)
-            shape, start = shapes[np.array([index - 1])], before.start
-            middle = self.routes.strings(steps, np.array([step]), shape.crossing(start, after)).crossing
-            points[:, index] = shape.crossing(
-                start if steps.parent[step] < 0 else (middle + 1e-3 * start) / 1.001, after
+            string = self.routes.strings(steps, np.array([step]), after)
+            bent = length(string.crossing - after) > 1e-3
+            points[:, index] = shapes[np.array([index - 1])].crossing(
+                np.where(bent, string.crossing, string.start), after
             )[:, 0]
         for _ in range(_TIGHTENINGS):
             for rows in (np.arange(0, len(gates), 2), np.arange(1, len(gates), 2)):

@@ -31,6 +31,9 @@ _INWARD = 0.44
 _DECAY = 1.5
 """Diffusion theory has 3 for an endless space. Real ones throw sound back, and this fits traced rays better."""
 
+_BENDS = 1.0
+"""Scattered sound is poor at turning corners: a detour counts this many more times."""
+
 _PATCH_PAIRS = 300_000
 PAIRS_AT_ONCE = 8_000
 
@@ -82,16 +85,14 @@ class Diffusion:
         """(points, 3): a weighted mean of the walls and the openings in view, so never more than what comes in."""
         view = self._view(reaches.emitter, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
         weight = 1 + np.bincount(reaches.point, view + _CLOSE * view**2, count)
-        return (
-            sum_by(reaches.point, self._reaching(flows, reaches.emitter, reaches.distance, view).T, count)
-            / weight[:, None]
-        )
+        parts = self._reaching(flows, reaches.emitter, winding(reaches), view)
+        return sum_by(reaches.point, parts.T, count) / weight[:, None]
 
     def prominence(self, flows: Flows, reaches: Reaches) -> Array:
-        """(pairs, 3): how much each side stands out. Unlike its part in the level, this goes by size and distance alone."""
-        side, distance = reaches.emitter, reaches.distance
-        scattered = self._even_glow.take(side, axis=1) * np.exp(self._side_decay.take(side, axis=1) * -distance)
-        return (self._view(side, distance) * np.exp(-_SHADOW * reaches.detour) + scattered).T * take(flows.coming, side)
+        """(pairs, 3): how much each side stands out. Unlike its part in the level, it goes by size and route alone."""
+        side = reaches.emitter
+        view = self._view(side, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
+        return (view + self._even_glow.take(side, axis=1) * self._decayed(reaches)).T * take(flows.coming, side)
 
     def levels(self, flows: Flows, cells: Array, points: Array) -> Array:
         """(n, 3) powers at (3, n) points, each as if in its listed cell."""
@@ -118,6 +119,9 @@ class Diffusion:
         reflected = self.reflected[spaces]
         lost = (1 - reflected) * on_walls + on_openings + 1e-12
         return reflected * (on_walls + on_openings) / (on_walls + 1e-12) / lost
+
+    def _decayed(self, reaches: Reaches) -> Array:
+        return np.exp(self._side_decay.take(reaches.emitter, axis=1) * -winding(reaches))
 
     def _view(self, side: Array, distance: Array) -> Array:
         """The opening's solid angle over that of everything else."""
@@ -190,7 +194,7 @@ class Diffusion:
             some = patches[block]
             reaches = self.routes.measure(some.cell, np.ascontiguousarray(some.point.T))
             patch, side, distance = reaches.point, reaches.emitter, reaches.distance
-            decayed = np.exp(self._side_decay.take(side, axis=1) * -distance)
+            decayed = self._decayed(reaches)
             values = (
                 np.concatenate([decayed, [np.exp(-4 * _SHADOW * reaches.detour), distance]]).T * some.area[patch, None]
             )
@@ -210,6 +214,11 @@ class Diffusion:
         facing = dot(eyes - seen.center, inward[:, large]) > 1e-4
         factor = _view_factors(eyes, inward[:, small], seen) * facing * np.minimum(self.area[large] / seen.areas, 1)
         return factor * self.area[small] / self.area[outlet]
+
+
+def winding(reaches: Reaches) -> Array:
+    """The distance over which scattered sound decays."""
+    return reaches.distance + _BENDS * reaches.detour
 
 
 def _view_factors(eyes: Array, normals: Array, shapes: Rectangles) -> Array:

@@ -77,7 +77,7 @@ class Layout:
         return found
 
     def in_sight(self, exits: Ragged[Array], cells: Array, starts: Array, ends: Array) -> Array:
-        """Whether each line between (3, n) points stays in the air, from its start's cell through a few of the exits."""
+        """Whether each line between (3, n) points stays in the air, from its start's cell by a few of the exits."""
         rows, last = np.arange(len(cells)), cells.copy()
         for _ in range(_FURTHEST_SIGHT):
             line, index = exits.expand(last[rows])

@@ -73,7 +73,8 @@ class Network:
             self._responses.append(self._respond(group))
 
     def with_gains(self, gains: Array) -> Network:
-        changed, stale = (gains != self._gains).any(axis=1), set()
+        changed = (gains != self._gains).any(axis=1)
+        stale: set[int] = set()
         network = copy(self)
         network._gains, network._responses = gains, self._responses.copy()
         for number, group in enumerate(self._groups):

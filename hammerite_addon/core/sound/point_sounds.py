@@ -1,14 +1,18 @@
 """A sound at a point: its beam, the ring of its own space, and what the other spaces pass on."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, sum_by
 from ..table import join
 from .arrivals import Arrivals, approach, through_openings, ways_in
-from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, level_db, power_of
+from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, power_of
 from .beams import NEAREST, Beam
+from .columns import Columns
+from .diffusion import winding
 from .heard import Heard
 from .propagation import Propagation
 from .rectangles import dot
@@ -53,12 +57,8 @@ class SoundField:
         own, rest = own + rest * (offered <= 0), rest * (offered > 0)
         arrivals = join([beamed, ways])
         arrivals = arrivals[arrivals.listener.argsort(kind="stable")].sharing((direct + rest) * scale)
-        bands, all_round = bands + volume, decibels(own * scale) + volume
-        columns = (rooms, bands.tolist(), level_db(bands).tolist(), all_round.tolist(), arrivals.listed(volume, count))
-        return [
-            Heard(room, tuple(levels), level, tuple(around), listed, *routes.get(row, ()))
-            for row, (room, levels, level, around, listed) in enumerate(zip(*columns, strict=True))
-        ]
+        all_heard = Columns(bands, decibels(own * scale), arrivals, volume).heard(rooms)
+        return [replace(heard, **routes.get(row, {})) for row, heard in enumerate(all_heard)]
 
     def _formula(self, cells: Array, points: Array) -> Array:
         direct, own, passed = self._parts(cells, points)
@@ -70,11 +70,16 @@ class SoundField:
         return self._direct(cells, points), own, self._diffusion.levels(self._flows, cells, points)
 
     def _direct(self, cells: Array, points: Array) -> Array:
-        return np.max([beam.rays(gains, cells, points).strongest(len(cells)) for beam, gains in self._beams], axis=0)
+        found = [beam.rays(gains, cells, points).strongest(len(cells)) for beam, gains in self._beams]
+        if len(found) == 1:
+            return found[0]
+        # A way round is never louder than the short way with its doors open, so shutting a door raises nothing.
+        shortest = self._beams[0][0]
+        return np.minimum(np.maximum(*found), shortest.rays(shortest.narrows, cells, points).strongest(len(cells)))
 
     def _decayed(self, cells: Array, points: Array) -> Array:
         reaches, found = self._beams[0][0].routes.measure(cells, points), np.zeros((len(cells), 3))
-        found[reaches.point] = np.exp(-self._diffusion.decay[self._space] * reaches.distance[:, None])
+        found[reaches.point] = np.exp(-self._diffusion.decay[self._space] * winding(reaches)[:, None])
         return found
 
     def _sent_indoors(self) -> Array:
@@ -115,9 +120,10 @@ class SoundField:
             * (slant * squared / (squared + np.minimum(shapes.areas, 4) / np.pi))[:, None]
         )
 
-    def _beamed(self, cells: Array, points: Array, direct: Array) -> tuple[Arrivals, dict[int, tuple]]:
+    def _beamed(self, cells: Array, points: Array, direct: Array) -> tuple[Arrivals, dict[int, dict[str, Any]]]:
         """One arrival for each point that a beam reaches; and by point, the rest of what ``Heard`` holds."""
-        count, routes = len(cells), {}
+        count = len(cells)
+        routes: dict[int, dict[str, Any]] = {}
         heading, weights, loudest = np.zeros((count, 3)), np.zeros(count), np.zeros(count)
         for beam, gains in self._beams:
             rays = beam.rays(gains, cells, points)
@@ -129,14 +135,18 @@ class SoundField:
             columns = (rays.point, rays.step, power, rays.strings.length, directions)
             for row, step, strength, distance, direction in zip(*columns, strict=True):
                 if strength > loudest[row] * (1 + 1e-9):
-                    loudest[row], place = strength, tuple((points[:, row] + direction * distance).tolist())
-                    trace = partial(beam.path, step, points[:, row].copy())
-                    routes[int(row)] = (float(distance), float(distance) / SPEED_OF_SOUND, place, trace)
+                    loudest[row] = strength
+                    routes[int(row)] = {
+                        "distance": float(distance),
+                        "delay": float(distance) / SPEED_OF_SOUND,
+                        "apparent_position": tuple((points[:, row] + direction * distance).tolist()),
+                        "trace": partial(beam.path, step, points[:, row].copy()),
+                    }
         rows = loudest.nonzero()[0]
         heading = heading[rows] / weights[rows, None]
         focus = np.linalg.norm(heading, axis=1)
-        distances = np.array([routes[row][0] for row in rows])
-        places = np.array([routes[row][2] for row in rows]).reshape(-1, 3)
+        distances = np.array([routes[row]["distance"] for row in rows])
+        places = np.array([routes[row]["apparent_position"] for row in rows]).reshape(-1, 3)
         heading = np.where(focus[:, None] > 1e-9, heading / (focus[:, None] + 1e-300), (0, 0, 1))
         spread = 1 - np.minimum(focus, 1) * np.minimum(distances / NEAREST, 1)
         return Arrivals(rows, np.zeros_like(rows), places, heading, spread, direct[rows]), routes

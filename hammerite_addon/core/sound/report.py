@@ -1,67 +1,54 @@
 """What the ``listen`` command writes."""
 
-from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..graph import Graph
 from .acoustics import Acoustics, as_points
-from .heard import Arrival, Heard
+from .columns import Columns
+from .heard import Heard
 
 _DIGITS = 6
+_ARRIVAL_KEYS = ("portal", "position", "direction", "bands_db", "level_db", "spread")
 
 
 def listen_entries(graph: Graph, points: ArrayLike) -> list[dict[str, Any]]:
     """One entry for each point, ready for JSON, in the graph's own axes."""
     rows, acoustics, entities = as_points(points), Acoustics(graph), graph.entities
-    entries: list[dict[str, Any]] = [
-        {"room": room or None, "weather": [], "sounds": []} for room in graph.rooms_at(rows).tolist()
-    ]
-    for weather, all_heard in zip(entities.weather, acoustics.weather_along(rows, entities.weather), strict=True):
-        for entry, heard in zip(entries, all_heard, strict=True):
-            entry["weather"].append(_levels(weather.name, heard))
+    rooms, all_columns = acoustics.weather_columns(rows, entities.weather)
+    entries: list[dict[str, Any]] = [{"room": room, "weather": [], "sounds": []} for room in rooms]
+    for weather, columns in zip(entities.weather, all_columns, strict=True):
+        for entry, record in zip(entries, _weather_records(weather.name, columns), strict=True):
+            entry["weather"].append(record)
     for sound in entities.sounds:
         for entry, heard in zip(entries, acoustics.sound_along(rows, sound), strict=True):
-            entry["sounds"].append(_levels(sound.name, heard) | _way(heard))
+            entry["sounds"].append(_sound_record(sound.name, heard))
     return entries
 
 
-def _levels(name: str, heard: Heard) -> dict[str, Any]:
-    return {
-        "name": name,
-        "level_db": _rounded(heard.level_db),
-        "bands_db": _all_rounded(heard.bands_db),
-        "all_round_db": _all_rounded(heard.all_round_db),
-        "arrivals": [_arrival(arrival) for arrival in heard.arrivals],
-    }
+def _weather_records(name: str, columns: Columns) -> list[dict[str, Any]]:
+    """Straight from the arrays, since there may be a great many points."""
+    records = [_record(name, *numbers) for numbers in zip(*map(_rounded, columns.levels()), strict=True)]
+    listeners, portals = columns.arrivals.listener.tolist(), columns.arrivals.portal.tolist()
+    for row, portal, *numbers in zip(listeners, portals, *map(_rounded, columns.ways()), strict=True):
+        records[row]["arrivals"].append(dict(zip(_ARRIVAL_KEYS, (portal or None, *numbers), strict=True)))
+    return records
 
 
-def _arrival(arrival: Arrival) -> dict[str, Any]:
-    return {
-        "portal": arrival.portal,
-        "position": _all_rounded(arrival.position),
-        "level_db": _rounded(arrival.level_db),
-        "bands_db": _all_rounded(arrival.bands_db),
-        "direction": _all_rounded(arrival.direction),
-        "spread": _rounded(arrival.spread),
-    }
+def _sound_record(name: str, heard: Heard) -> dict[str, Any]:
+    record = _record(name, _rounded(heard.bands_db), _rounded(heard.level_db), _rounded(heard.all_round_db))
+    record["arrivals"] = [
+        {"portal": arrival.portal} | {key: _rounded(getattr(arrival, key)) for key in _ARRIVAL_KEYS[1:]}
+        for arrival in heard.arrivals
+    ]
+    return record | {key: _rounded(getattr(heard, key)) for key in ("distance", "delay", "apparent_position", "path")}
 
 
-def _way(heard: Heard) -> dict[str, Any]:
-    if heard.distance is None or heard.delay is None or heard.apparent_position is None:
-        return {"distance": None, "delay": None, "apparent_position": None, "path": []}
-    return {
-        "distance": _rounded(heard.distance),
-        "delay": _rounded(heard.delay),
-        "apparent_position": _all_rounded(heard.apparent_position),
-        "path": [_all_rounded(point) for point in heard.path],
-    }
+def _record(name: str, bands: list[float], level: float, all_round: list[float]) -> dict[str, Any]:
+    return {"name": name, "level_db": level, "bands_db": bands, "all_round_db": all_round, "arrivals": []}
 
 
-def _rounded(number: float) -> float:
-    return round(number, _DIGITS) + 0.0
-
-
-def _all_rounded(numbers: Iterable[float]) -> list[float]:
-    return [_rounded(number) for number in numbers]
+def _rounded(numbers: ArrayLike | None) -> Any:
+    return None if numbers is None else (np.round(np.asarray(numbers), _DIGITS) + 0.0).tolist()

@@ -6,6 +6,7 @@ from ..arrays import Array, blocks
 from ..table import join
 from .arrivals import Arrivals, through_openings, ways_in
 from .bands import SILENCE_DB, decibels, power_of
+from .columns import Columns
 from .diffusion import PAIRS_AT_ONCE
 from .propagation import Propagation
 from .spill import Neighborhoods, spill
@@ -37,18 +38,17 @@ class WeatherField:
             found[rows] = self._faded(cells, points, self._formula(cells, points))
         return found
 
-    def listen(self, cells: Array, points: Array) -> tuple[Array, Array, Arrivals | None]:
-        """The bands, the part of them that is heard all round, and the arrivals, if any point is enclosed."""
+    def listen(self, cells: Array, points: Array) -> Columns:
         found = decibels(self._exposure[cells].repeat(3, axis=1))
         all_round, rows = found.copy(), self._enclosed[cells].nonzero()[0]
         if not len(rows):
-            return found, all_round, None
+            return Columns.all_round(found)
         parts = []
         for block in blocks(self._diffusion.routes.by_cell.counts[cells[rows]], PAIRS_AT_ONCE):
             some = rows[block]
             found[some], all_round[some], arrivals = self._listen(cells[some], points.take(some, axis=1))
             parts.append(arrivals.having(listener=some[arrivals.listener]))
-        return found, all_round, join(parts)
+        return Columns(found, all_round, join(parts))
 
     def _listen(self, cells: Array, points: Array) -> tuple[Array, Array, Arrivals]:
         reaches = self._diffusion.routes.measure(cells, points)

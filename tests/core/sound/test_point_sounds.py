@@ -6,6 +6,7 @@ import pytest
 from hammerite_addon.core.entities import Door, Sound
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import power_of
+from hammerite_addon.core.sound.diagnostics import sound_diagnostics
 from support.levels import box, graph_of
 from support.sound import (
     DOORWAY,
@@ -103,3 +104,8 @@ def test_a_point_sound_fades_on_random_walks(seed):
     points, same_walk = random_walks(graph, rng, 15)
     heard = [one.level_db for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0])))]
     assert 0.1 < np.abs(np.diff(heard))[same_walk].max() <= 1.5
+
+
+def test_a_sound_in_solid_is_a_warning():
+    graph = acoustics_of(HALL, sounds=[Sound("Buried", (2, 0, -1)), Sound("On the floor", (2, 0, 0))]).graph
+    assert [(found.severity, found.objects) for found in sound_diagnostics(graph)] == [("warning", ("Buried",))]

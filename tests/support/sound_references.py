@@ -1,0 +1,58 @@
+"""The acoustic model's errors against two independent references, for the tests and the benchmark."""
+
+import numpy as np
+import pyroomacoustics
+
+from hammerite_addon.core.entities import Sound, Surface
+from hammerite_addon.core.sound.bands import level_db
+from hammerite_addon.core.sound.reverb import reverb_times
+from support.levels import box
+from support.ray_tracer import AIR, RayTracer
+from support.sound import acoustics_of, levels
+
+BOX_ROOMS = [
+    ((4, 3, 2.5), (0.10, 0.20, 0.30)),
+    ((8, 6, 3), (0.10, 0.20, 0.30)),
+    ((5, 5, 5), (0.05, 0.07, 0.08)),
+    ((15, 10, 6), (0.13, 0.20, 0.24)),
+    ((12, 2, 2.5), (0.11, 0.07, 0.06)),
+]
+"""Sizes, and the absorption by band."""
+
+
+def weather_errors(brushes, listeners, rays):
+    """The model's dB less the ray tracer's, at random places that are not Exterior."""
+    rng, tracer = np.random.default_rng(0), RayTracer(brushes)
+    points = tracer.enclosed_points(listeners, rng)
+    return levels(acoustics_of(*brushes), points) - level_db(tracer.weather(points, rays, rng))
+
+
+def sound_errors(brushes, listeners, rays):
+    """The same for a point sound in one of those places. All keep clear of walls, as the tracer's receivers must."""
+    rng, tracer, acoustics = np.random.default_rng(0), RayTracer(brushes), acoustics_of(*brushes)
+    points = tracer.enclosed_points(4 * listeners, rng)
+    clear = np.all([acoustics.graph.rooms_at(points + 0.4 * step) for step in (*np.eye(3), *-np.eye(3))], axis=0)
+    source, *others = points[clear & (points[:, 0] > 0.4)][: listeners + 1]
+    heard = [one.level_db for one in acoustics.sound_along(others, Sound("Bell", tuple(source)))]
+    return heard - level_db(tracer.sound(source, others, rays, rng))
+
+
+def reverb_ratios(size, absorption):
+    """By band, the model's reverberation time over what pyroomacoustics measures with scattering walls."""
+    graph = acoustics_of(box("Room", (0, 0, 0), size), surfaces=[Surface("", "", absorption)]).graph
+    return reverb_times(graph)[0] / [_measured_time(size, *band) for band in zip(absorption, AIR, strict=True)]
+
+
+def _measured_time(size, absorption, air):
+    np.random.seed(0)
+    pyroomacoustics.random.seed(0)
+    walls = pyroomacoustics.Material(absorption, 0.9)
+    room = pyroomacoustics.ShoeBox(size, fs=8000, materials=walls, max_order=0, ray_tracing=True)
+    room.set_ray_tracing(n_rays=2000, energy_thres=1e-9)
+    room.add_source(np.multiply(size, (0.3, 0.4, 0.45)))
+    room.add_microphone(np.multiply(size, (0.7, 0.65, 0.55)))
+    room.compute_rir()
+    # Its own air model stops short of the high band, so the air is applied to the response here.
+    response = room.rir[0][0]
+    response = response * np.exp(-air / 2 * room.c * np.arange(len(response)) / room.fs)
+    return pyroomacoustics.experimental.measure_rt60(response, room.fs, decay_db=30)
