@@ -1,0 +1,1 @@
+"""The geometry behind the modelling tools."""

@@ -1,0 +1,70 @@
+"""Making brushes, and changing the settings of many at once."""
+
+from collections.abc import Iterable, Sequence
+
+import bpy
+from bpy.types import Collection, Object
+
+from ...core.errors import HammeriteError
+from ..kinds import BRUSH_KINDS, kind_of
+
+SETTINGS = {
+    "FILL": ("kind",),
+    "ORDER": ("order",),
+    "LIGHTING": ("lighting",),
+    "AUDIO": ("zone", "exposure", "excluded", "override_reverb", "reverb"),
+    "UVS": ("own_uvs",),
+}
+
+
+def make_brush(
+    name: str,
+    vertices: Sequence[Sequence[float]],
+    faces: Sequence[Sequence[int]],
+    kind: str = "AIR",
+    collection: Collection | None = None,
+) -> Object:
+    """The vertices are in the scene's units. It goes into the active collection unless one is given."""
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(vertices, [], faces)
+    obj = bpy.data.objects.new(name, mesh)
+    obj.hammerite.kind = kind
+    (collection or bpy.context.collection).objects.link(obj)
+    return obj
+
+
+def editable_brushes(objects: Iterable[Object]) -> list[Object]:
+    return [obj for obj in objects if kind_of(obj) in BRUSH_KINDS and obj.is_editable]
+
+
+def is_opening(obj: Object) -> bool:
+    """Whether it was made by Cut Opening, or copied from one that was."""
+    return kind_of(obj) == "AIR" and obj.hammerite.modelling.opening.vertex_count > 0
+
+
+def set_kind(objects: Iterable[Object], kind: str) -> list[Object]:
+    """Turn meshes into brushes, or with NONE turn brushes back. Return those that it applied to."""
+    from ..generated import generated_objects
+
+    generated = {obj for scene in bpy.data.scenes for obj in generated_objects(scene)}
+    allowed = BRUSH_KINDS if kind == "NONE" else ("NONE", *BRUSH_KINDS)
+    chosen = [
+        obj
+        for obj in objects
+        if kind_of(obj) in allowed and (obj.type == "MESH" or kind_of(obj) != "NONE")
+        if obj.is_editable and obj not in generated
+    ]
+    if not chosen:
+        raise HammeriteError("Select some brushes first" if kind == "NONE" else "Select some meshes first")
+    for obj in chosen:
+        obj.hammerite.kind = kind
+    return chosen
+
+
+def copy_settings(source: Object, objects: Iterable[Object], groups: Iterable[str]) -> None:
+    """Give the brushes among the objects these groups of ``SETTINGS`` from the source."""
+    values = {name: getattr(source.hammerite, name) for group in groups for name in SETTINGS[group]}
+    for obj in editable_brushes(objects):
+        if obj != source:
+            for name, value in values.items():
+                setattr(obj.hammerite, name, value)

@@ -1,0 +1,147 @@
+"""Cutting brushes by planes: in two, or back to where a neighbour begins."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import bmesh
+import bpy
+import numpy as np
+from bmesh.types import BMesh, BMFace
+from bpy.types import Context, Object
+from mathutils import Matrix, Vector
+
+from ...core.arrays import Array
+from ...core.errors import HammeriteError
+from ...core.graph import is_sky
+from ...core.tolerances import TOUCH
+from ..rebuild import rebuild
+from ..units import metres_per_unit
+from .brushes import editable_brushes, is_opening
+from .editing import brush_to_edit, islands, read_bmesh, to_metres, write_bmesh
+
+
+def clip(
+    context: Context, objects: Iterable[Object], point: Sequence[float], normal: Sequence[float], keep: str = "BOTH"
+) -> list[Object]:
+    """Cut each brush that a plane, in scene units, passes through. Keep BOTH halves, the FRONT or the BACK.
+
+    Return the pieces. When both are kept, both are new rooms.
+    """
+    unit = np.array(Vector(normal).normalized())
+    if not unit.any():
+        raise HammeriteError("The plane's normal is zero")
+    plane = np.append(unit, unit @ point * metres_per_unit(context.scene)) * (-1 if keep == "FRONT" else 1)
+    context.view_layer.update()
+    cuts = []
+    for obj in editable_brushes(objects):
+        knife, mesh = _Knife(obj, to_metres(context.scene, obj)), read_bmesh(obj)
+        heights = knife.heights(mesh, plane[None])
+        if heights.min(initial=0) < -TOUCH and heights.max(initial=0) > TOUCH:
+            _check_unmodified(obj)
+            cuts.append((obj, knife.behind(mesh, plane), knife.behind(mesh, -plane)))
+    if not cuts:
+        raise HammeriteError("The plane passes through none of the selected brushes")
+    pieces = []
+    for obj, back, front in cuts:
+        write_bmesh(obj, back)
+        pieces.append(obj)
+        if keep == "BOTH":
+            obj.hammerite.generation += 1
+            pieces.append(_other_half(obj, front, point, unit))
+    return pieces
+
+
+def trim_overlap(context: Context, portal: int) -> Object:
+    """Take the shared space away from the smaller of two overlapping rooms, so that they abut. Return its brush."""
+    graph = rebuild(context)
+    rows = np.flatnonzero((graph.portals.id == portal) & ~graph.portals.aperture)
+    if not len(rows):
+        raise HammeriteError(f"No overlap has the id {portal}")
+    rooms = graph.portal_rooms[rows[0]]
+    bigger = int(graph.priority[rooms].argmax())
+    obj = brush_to_edit(context.scene, int(graph.rooms.brush[rooms[1 - bigger]]))
+    knife, pieces = _Knife(obj, to_metres(context.scene, obj)), [read_bmesh(obj)]
+    _check_unmodified(obj)
+    cells = graph.rooms.cells.row(rooms[bigger])
+    for cell in np.unique(graph.portals.overlaps.row(rows[0]).cells[:, bigger]):
+        pieces = [part for piece in pieces for part in knife.outside(piece, cells.row(cell).plane)]
+    if not pieces:
+        raise HammeriteError(f'Nothing would be left of "{obj.name}": it lies wholly inside the other room')
+    scratch = bpy.data.meshes.new("Piece")
+    for piece in pieces[1:]:
+        piece.to_mesh(scratch)
+        pieces[0].from_mesh(scratch)
+    bpy.data.meshes.remove(scratch)
+    write_bmesh(obj, pieces[0])
+    return obj
+
+
+def _check_unmodified(obj: Object) -> None:
+    if obj.modifiers:
+        raise HammeriteError(f'"{obj.name}" has modifiers, which would act on the pieces. Apply them first')
+
+
+def _other_half(obj: Object, mesh: BMesh, point: Sequence[float], normal: Array) -> Object:
+    half = obj.copy()
+    write_bmesh(half, mesh)
+    for collection in obj.users_collection:
+        collection.objects.link(half)
+    for child in obj.children:
+        if is_opening(child) and (np.array(child.matrix_world.translation) - point) @ normal > 0:
+            inverse = child.matrix_parent_inverse.copy()
+            child.parent, child.matrix_parent_inverse = half, inverse
+    return half
+
+
+class _Knife:
+    """Cuts copies of an object's mesh, in its own space, by planes given in the world's metres."""
+
+    def __init__(self, obj: Object, matrix: Matrix) -> None:
+        self._matrix = np.array(matrix)
+        names = [slot.name for slot in obj.material_slots]
+        self._sky_slots = {slot for slot, name in enumerate(names) if is_sky(name)}
+
+    def heights(self, mesh: BMesh, planes: Array) -> Array:
+        """(vertices, planes)."""
+        points = np.array([vertex.co for vertex in mesh.verts]).reshape(-1, 3)
+        return (points @ self._matrix[:3, :3].T + self._matrix[:3, 3]) @ planes[:, :3].T - planes[:, 3]
+
+    def behind(self, mesh: BMesh, plane: Array) -> BMesh:
+        mesh = mesh.copy()
+        normal = plane[:3] @ self._matrix[:3, :3]
+        stretch = np.linalg.norm(normal)
+        point = normal * (plane[3] - plane[:3] @ self._matrix[:3, 3]) / stretch**2
+        normal, margin = Vector(normal / stretch), TOUCH / 2 / stretch
+        everything = [*mesh.verts, *mesh.edges, *mesh.faces]
+        bmesh.ops.bisect_plane(mesh, geom=everything, dist=margin, plane_co=point, plane_no=normal)
+        # Faces in the plane go too: the lid takes their place wherever there is anything behind them.
+        gone = [f for f in mesh.faces if all((each.co - Vector(point)).dot(normal) > -1.01 * margin for each in f.verts)]
+        bmesh.ops.delete(mesh, geom=gone, context="FACES")
+        for island in islands(mesh):
+            self._close(mesh, island, normal)
+        return mesh
+
+    def outside(self, mesh: BMesh, planes: Array) -> list[BMesh]:
+        """The parts that lie outside a convex volume."""
+        parts, rest = [], mesh
+        for _ in planes:
+            heights = self.heights(rest, planes)
+            if not len(heights) or (heights.min(axis=0) > -TOUCH).any():
+                return [mesh]
+            if heights.max() <= TOUCH:
+                break
+            plane = planes[heights.max(axis=0).argmax()]
+            parts.append(self.behind(rest, -plane))
+            rest = self.behind(rest, plane)
+        return parts
+
+    def _close(self, mesh: BMesh, island: list[BMFace], normal: Vector) -> None:
+        rim = [edge for face in island for edge in face.edges if edge.is_boundary]
+        if not rim:
+            return
+        slots = Counter(edge.link_faces[0].material_index for edge in rim)
+        filled = bmesh.ops.triangle_fill(mesh, use_beauty=True, use_dissolve=True, edges=rim, normal=normal)
+        lids = [each for each in filled["geom"] if isinstance(each, BMFace)]
+        for lid in lids:
+            lid.material_index = max(slots, key=lambda slot: (slot not in self._sky_slots, slots[slot]))
+        bmesh.ops.recalc_face_normals(mesh, faces=[*island, *lids])

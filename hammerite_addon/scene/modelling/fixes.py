@@ -1,0 +1,74 @@
+"""The fix for each kind of problem that has one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import bmesh
+from bpy.types import Context
+
+from ...core.diagnostics import Diagnostic
+from ...core.errors import HammeriteError
+from ...core.tolerances import TOUCH
+from .editing import brush_to_edit, read_bmesh, to_metres, write_bmesh
+
+
+class Fix(NamedTuple):
+    label: str
+    description: str
+    apply: Callable[[Context, Diagnostic], None]
+
+
+def fix_for(diagnostic: Diagnostic) -> Fix | None:
+    fix = FIXES.get(diagnostic.code)
+    return None if fix and fix.apply is _abut and diagnostic.remedy is None else fix
+
+
+def _abut(context: Context, problem: Diagnostic) -> None:
+    from .snapping import snap_wall
+
+    assert problem.remedy is not None
+    face = [at - move / 2 for at, move in zip(problem.position, problem.remedy, strict=True)]
+    snap_wall(context, problem.brushes[0], face, problem.remedy, neighbour=problem.brushes[1])
+
+
+def _raise_order(context: Context, problem: Diagnostic) -> None:
+    from ..rebuild import rebuild
+    from .openings import order_above_solids
+
+    brush_to_edit(context.scene, problem.brushes[0]).hammerite.order = order_above_solids(rebuild(context))
+
+
+def _make_solid(context: Context, problem: Diagnostic) -> None:
+    from ..reader import source_of
+
+    settings = brush_to_edit(context.scene, problem.brushes[0]).hammerite
+    around = source_of(context.scene, problem.brushes[1])
+    settings.kind, settings.order = "SOLID", max(settings.order, around.hammerite.order if around else 0)
+
+
+def _close_mesh(context: Context, problem: Diagnostic) -> None:
+    obj = brush_to_edit(context.scene, problem.brushes[0])
+    mesh, reach = read_bmesh(obj), TOUCH / max(to_metres(context.scene, obj).to_scale().length, 1e-9)
+    bmesh.ops.remove_doubles(mesh, verts=[vertex for vertex in mesh.verts if vertex.is_boundary], dist=reach)
+    bmesh.ops.holes_fill(mesh, edges=mesh.edges[:], sides=0)
+    if obj.modifiers or not all(len(edge.link_faces) % 2 == 0 for edge in mesh.edges):
+        cause = "a modifier may be the cause" if obj.modifiers else "it has stray faces"
+        raise HammeriteError(f'Filling holes would not close "{obj.name}": {cause}')
+    bmesh.ops.recalc_face_normals(mesh, faces=mesh.faces[:])
+    write_bmesh(obj, mesh)
+
+
+def _forget_name(context: Context, problem: Diagnostic) -> None:
+    from ..names import forget_name
+
+    forget_name(context, problem.subject)
+
+
+FIXES = {
+    "rooms-nearly-touch": Fix("Close Gap", "Move the smaller room's wall onto the other's", _abut),
+    "thin-overlap": Fix("Trim Overlap", "Move the smaller room's wall back, so that the two abut", _abut),
+    "air-filled": Fix("Raise Order", "Raise the brush's order, so that it cuts through the solids", _raise_order),
+    "room-swallowed": Fix("Make Solid", "Turn the inner brush into a solid that stands in the room", _make_solid),
+    "open-brush": Fix("Fill Holes", "Weld the mesh's open edges, and fill the holes that remain", _close_mesh),
+    "name-without-opening": Fix("Forget Name", "Stop keeping the name for its opening's return", _forget_name),
+}

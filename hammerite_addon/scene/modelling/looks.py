@@ -1,0 +1,44 @@
+"""Keeping brushes and outer walls from hiding the level."""
+
+import json
+
+import bpy
+from bpy.types import Object
+
+_COLOURS = {"AIR": (0.25, 0.65, 1.0, 1.0), "SOLID": (1.0, 0.25, 0.3, 1.0)}
+_PASSAGE_COLOUR = (0.3, 1.0, 0.45, 1.0)
+_RAYS = ("camera", "diffuse", "glossy", "transmission", "volume_scatter", "shadow")
+# A rendered viewport goes by the rays, and a final render by hide_render.
+_LOOK = {"display_type": "WIRE", "hide_render": True, **{f"visible_{ray}": False for ray in _RAYS}}
+
+
+def dress(obj: Object) -> None:
+    """Show a brush as coloured wire, and keep it out of renders."""
+    settings = obj.hammerite
+    if not settings.modelling.former_look:
+        former = {name: getattr(obj, name) for name in _LOOK}
+        settings.modelling.former_look = json.dumps({**former, "color": obj.color[:]})
+        _apply(obj, _LOOK)
+    obj.color = _PASSAGE_COLOUR if settings.passage and settings.kind == "AIR" else _COLOURS[settings.kind]
+
+
+def undress(obj: Object) -> None:
+    """Give back the look that an object had before it became a brush."""
+    settings = obj.hammerite.modelling
+    if settings.former_look:
+        _apply(obj, json.loads(settings.former_look))
+        settings.former_look = ""
+
+
+def _apply(obj: Object, look: dict[str, object]) -> None:
+    for name, value in look.items():
+        setattr(obj, name, value)
+
+
+def see_inside(enable: bool = True) -> None:
+    """In every 3D view, leave out the walls that are seen from behind, and draw wire in its object's colour."""
+    for area in (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"):
+        shading = area.spaces.active.shading
+        shading.show_backface_culling = enable
+        if enable:
+            shading.wireframe_color_type = "OBJECT"

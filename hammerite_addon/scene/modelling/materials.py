@@ -1,0 +1,88 @@
+"""Giving materials, the sky's among them, to the faces of brushes."""
+
+from collections.abc import Iterable, Sequence
+
+import bmesh
+import bpy
+from bpy.types import Context, Material, Object
+
+from ...core.errors import HammeriteError
+from ...core.graph import is_sky
+from ...core.tolerances import TOUCH
+from .brushes import editable_brushes
+from .editing import brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
+
+_SKY_COLOUR = (0.35, 0.6, 1.0, 1.0)
+_FACING_UP = 0.5
+
+
+def wall_material(name: str) -> Material:
+    """A new material, through which the level can be looked into from outside."""
+    material = bpy.data.materials.new(name)
+    material.use_backface_culling = True
+    return material
+
+
+def sky_material() -> Material:
+    """The file's first sky material, made if there is none."""
+    material = next((each for each in bpy.data.materials if is_sky(each.name)), None)
+    if material is None:
+        material = wall_material("sky_day")
+        material.diffuse_color = _SKY_COLOUR
+    return material
+
+
+def paint_faces(obj: Object, faces: Iterable[int], material: Material | None) -> None:
+    """Give a material to the faces with these indices, in either mode."""
+    check_editable(obj)
+    if not obj.material_slots:
+        obj.data.materials.append(None)  # the other faces keep having none
+    if material not in [slot.material for slot in obj.material_slots]:
+        obj.data.materials.append(material)
+    slot = [slot.material for slot in obj.material_slots].index(material)
+    targets = obj.data.polygons
+    if obj.data.is_editmode:
+        mesh = bmesh.from_edit_mesh(obj.data)
+        targets = list(mesh.faces)
+    for face in faces:
+        targets[face].material_index = slot
+    obj.data.update_tag()
+
+
+def texture_wall(
+    context: Context, key: int, point: Sequence[float], normal: Sequence[float], material: Material | None, whole: bool
+) -> None:
+    """Give a material to a brush's wall at a point, in metres, or to all its faces but those that are sky."""
+    obj = brush_to_edit(context.scene, key)
+    mesh, matrix = copy_of_mesh(obj), to_metres(context.scene, obj)
+    if whole:
+        faces = [face for face in mesh.faces if not _is_sky(obj, face.material_index)]
+    else:
+        faces = flat_region(face_at(obj, mesh, matrix, point, normal, 3 * TOUCH), matrix)
+    paint_faces(obj, [face.index for face in faces], material)
+
+
+def mark_sky(objects: Iterable[Object], clear: bool = False) -> int:
+    """Make sky of the brushes' selected faces in Edit Mode, or else of those that face up. Return how many."""
+    chosen = []
+    for obj in editable_brushes(objects):
+        mesh = copy_of_mesh(obj)
+        if obj.data.is_editmode:
+            faces = [face for face in mesh.faces if face.select]
+        elif clear:
+            faces = list(mesh.faces)
+        else:
+            outward = 1 if mesh.calc_volume(signed=True) > 0 else -1
+            faces = [face for face in mesh.faces if outward * plane_of(face, obj.matrix_world)[1].z > _FACING_UP]
+        if indices := [face.index for face in faces if not clear or _is_sky(obj, face.material_index)]:
+            chosen.append((obj, indices))
+    if not chosen:
+        raise HammeriteError("No sky is selected" if clear else "Select a brush, or in Edit Mode some of its faces")
+    for obj, indices in chosen:
+        plain = next((slot.material for slot in obj.material_slots if not is_sky(slot.name)), None)
+        paint_faces(obj, indices, plain if clear else sky_material())
+    return sum(len(indices) for _, indices in chosen)
+
+
+def _is_sky(obj: Object, slot: int) -> bool:
+    return slot < len(obj.material_slots) and is_sky(obj.material_slots[slot].name)

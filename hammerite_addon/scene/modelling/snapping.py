@@ -1,0 +1,102 @@
+"""Moving a brush's face onto its neighbour's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bmesh.types import BMesh, BMFace, BMVert
+from bpy.types import Context, Object
+from mathutils import Matrix, Vector
+
+from ...core.arrays import Array
+from ...core.errors import HammeriteError
+from ...core.graph import Graph
+from ...core.modelling.snapping import neighbouring_plane
+from ...core.tolerances import SUSPECT, TOUCH
+from ..reader import keys_of
+from ..rebuild import rebuild
+from .editing import brush_to_edit, face_at, flat_region, plane_of, reshaping, to_metres
+
+_Moves = dict[BMVert, Vector]
+
+
+def snap_wall(
+    context: Context,
+    key: int,
+    point: Sequence[float],
+    normal: Sequence[float],
+    plane: Array | None = None,
+    neighbour: int | None = None,
+) -> Object:
+    """Move a brush's face at a point, in metres, onto a plane, a neighbour's rooms, or the nearest wall."""
+    graph, obj = rebuild(context), brush_to_edit(context.scene, key)
+    matrix = to_metres(context.scene, obj)
+    with reshaping(obj) as mesh:
+        region = flat_region(face_at(obj, mesh, matrix, point, normal, SUSPECT), matrix)
+        if plane is None:
+            plane = _target(graph, key, obj, mesh, region, matrix, neighbour)
+        _move(_moves(obj, region, matrix, plane))
+    return obj
+
+
+def snap_selected_faces(context: Context) -> None:
+    """In Edit Mode, move each selected face of each brush onto the nearest wall that it looks at."""
+    graph, snapped = rebuild(context), False
+    for obj in context.objects_in_mode_unique_data:
+        if not (keys := keys_of(context.scene, obj)):
+            continue
+        matrix = to_metres(context.scene, obj)
+        with reshaping(obj) as mesh:
+            mesh.normal_update()
+            before, waiting = {vertex: vertex.co.copy() for vertex in mesh.verts}, [f for f in mesh.faces if f.select]
+            try:
+                while waiting:
+                    region = flat_region(waiting[0], matrix)
+                    _move(_moves(obj, region, matrix, _target(graph, keys[0], obj, mesh, region, matrix)))
+                    waiting, snapped = [face for face in waiting if face not in region], True
+            except HammeriteError:
+                _move(before)
+                raise
+    if not snapped:
+        raise HammeriteError("Select a face of a brush first")
+
+
+def _target(
+    graph: Graph, key: int, obj: Object, mesh: BMesh, region: list[BMFace], matrix: Matrix, only: int | None = None
+) -> Array:
+    members, facing = set(region), np.array(plane_of(region[0], matrix)[1])
+    triangles = np.array(
+        [[matrix @ loop.vert.co for loop in loops] for loops in mesh.calc_loop_triangles() if loops[0].face in members]
+    )
+    outward = facing if mesh.calc_volume(signed=True) > 0 else -facing
+    if np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]).sum(axis=0) @ outward < 0:
+        triangles = triangles[:, ::-1]
+    plane = neighbouring_plane(graph, key, triangles, outward, only)
+    if plane is None:
+        raise HammeriteError(f'That face of "{obj.name}" looks at no other wall')
+    return plane
+
+
+def _moves(obj: Object, region: list[BMFace], matrix: Matrix, plane: Array) -> _Moves:
+    """Each corner slides along the edge that leaves the face there, so that the faces beside it stay flat."""
+    facing, corners = np.array(plane_of(region[0], matrix)[1]), {vertex for face in region for vertex in face.verts}
+    if abs(facing @ plane[:3]) < 0.5:
+        raise HammeriteError("Those two walls are at too steep an angle for one to move onto the other")
+    linear, shift = np.array(matrix.to_3x3()), np.array(matrix.translation)
+    moves = {}
+    for vertex in corners:
+        here = linear @ vertex.co + shift
+        edges = [linear @ (vertex.co - edge.other_vert(vertex).co) for edge in vertex.link_edges]
+        rails = [edge for edge in edges if abs(edge @ facing) > 0.3 * np.linalg.norm(edge) > 0]
+        rail = max(rails, key=lambda edge: abs(edge @ facing) / np.linalg.norm(edge), default=facing)
+        share = (plane[3] - here @ plane[:3]) / (rail @ plane[:3] or 1e-30)
+        if rails and (1 + share) * np.linalg.norm(rail) < 2 * TOUCH:
+            raise HammeriteError(f'Moving that face so far would turn "{obj.name}" inside out')
+        moves[vertex] = vertex.co + matrix.to_3x3().inverted_safe() @ Vector(share * rail)
+    return moves
+
+
+def _move(moves: _Moves) -> None:
+    for vertex, position in moves.items():
+        vertex.co = position
+    for face in {face for vertex in moves for face in vertex.link_faces}:
+        face.normal_update()
