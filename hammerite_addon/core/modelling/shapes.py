@@ -12,7 +12,7 @@ Shape = tuple[list[Point], list[list[int]]]
 
 
 def prism_faces(corners: int, first: int = 0) -> list[list[int]]:
-    """Each corner of an outline has two vertices in a row: one at the end that sees it anticlockwise, then the other."""
+    """Each corner of an outline has two vertices in a row, the first at the end that sees it anticlockwise."""
     ring = [first + 2 * corner for corner in range(corners)]
     sides = [[this, this + 1, after + 1, after] for this, after in zip(ring, [*ring[1:], first], strict=True)]
     return [ring, [vertex + 1 for vertex in reversed(ring)], *sides]

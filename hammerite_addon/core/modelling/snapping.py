@@ -14,7 +14,9 @@ _FACING = 0.85
 """Within about 30 degrees."""
 
 
-def neighbouring_plane(graph: Graph, key: int, triangles: Array, normal: Array, only: int | None = None) -> Array | None:
+def neighbouring_plane(
+    graph: Graph, key: int, triangles: Array, normal: Array, only: int | None = None
+) -> Array | None:
     """The plane of the nearest wall that a face of a brush looks at, or has passed through.
 
     Air moves onto another room's wall from outside, and a solid onto a room's wall from inside. The face is given as

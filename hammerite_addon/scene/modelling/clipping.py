@@ -115,7 +115,9 @@ class _Knife:
         everything = [*mesh.verts, *mesh.edges, *mesh.faces]
         bmesh.ops.bisect_plane(mesh, geom=everything, dist=margin, plane_co=point, plane_no=normal)
         # Faces in the plane go too: the lid takes their place wherever there is anything behind them.
-        gone = [f for f in mesh.faces if all((each.co - Vector(point)).dot(normal) > -1.01 * margin for each in f.verts)]
+        gone = [
+            f for f in mesh.faces if all((each.co - Vector(point)).dot(normal) > -1.01 * margin for each in f.verts)
+        ]
         bmesh.ops.delete(mesh, geom=gone, context="FACES")
         for island in islands(mesh):
             self._close(mesh, island, normal)

@@ -85,7 +85,9 @@ def plane_of(face: BMFace, matrix: Matrix) -> tuple[Vector, Vector]:
     return matrix @ face.calc_center_median(), (matrix.to_3x3().inverted_safe().transposed() @ face.normal).normalized()
 
 
-def face_at(obj: Object, mesh: BMesh, matrix: Matrix, point: Sequence[float], normal: Sequence[float], reach: float) -> BMFace:
+def face_at(
+    obj: Object, mesh: BMesh, matrix: Matrix, point: Sequence[float], normal: Sequence[float], reach: float
+) -> BMFace:
     """The nearest face within reach of a point, after the matrix, that lies about square to the normal."""
     mesh.verts.index_update()
     mesh.faces.ensure_lookup_table()

@@ -23,6 +23,13 @@ def fix_for(diagnostic: Diagnostic) -> Fix | None:
     return None if fix and fix.apply is _abut and diagnostic.remedy is None else fix
 
 
+def fix_problem(context: Context, diagnostic: Diagnostic) -> None:
+    """The diagnostic must be one of the current graph's."""
+    if (fix := fix_for(diagnostic)) is None:
+        raise HammeriteError("That problem has no automatic fix")
+    fix.apply(context, diagnostic)
+
+
 def _abut(context: Context, problem: Diagnostic) -> None:
     from .snapping import snap_wall
 

@@ -154,7 +154,9 @@ def _refit(scene: Scene, graph: Graph, obj: Object) -> bool:
     outline = hull(points[:, [ACROSS, UP]])
     if len(outline) < 3:
         return False
-    if np.allclose(obj.scale, settings.own_scale) and not np.allclose(obj.matrix_world.to_scale(), settings.world_scale):
+    if np.allclose(obj.scale, settings.own_scale) and not np.allclose(
+        obj.matrix_world.to_scale(), settings.world_scale
+    ):
         # Stretching a room moves its doors, but does not stretch them.
         size = np.array(settings.size) * metres_per_unit(scene)
         outline = _sill(outline) + (outline - _sill(outline)) * size / np.ptp(outline, axis=0)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import bpy
-from bpy.types import Collection, Context, Material, Object
+from bpy.types import Collection, Context, Object
 from mathutils import Matrix
 
 from ...core.arrays import Array
 from ...core.errors import HammeriteError
-from ...core.graph import is_sky
 from ...core.limits import MOST_FACES_IN_A_BRUSH
 from ...core.tiles.blame import about
 from ...core.tiles.doorways import Doorways, find_doorways
@@ -18,6 +17,7 @@ from ...core.tiles.packing import pack_rooms, unpack_rooms
 from ...core.tiles.prisms import CEILING, footprints, prisms
 from ...core.tiles.rooms import TileRooms
 from ...core.tiles.tilemap import cells_holding
+from ..modelling.materials import sky_material
 from . import watch
 from .doors import hang_doors
 from .ownership import is_shared
@@ -136,13 +136,9 @@ def _shape(brush: Object, space: _Space, height: float) -> None:
     while len(mesh.materials) <= _SKY:
         mesh.materials.append(None)
     if space.sky and not mesh.materials[_SKY]:
-        mesh.materials[_SKY] = _sky_material()
+        mesh.materials[_SKY] = sky_material()
     mesh.clear_geometry()
     mesh.from_pydata(vertices, [], faces)
     mesh.polygons.foreach_set("material_index", [_SKY if space.sky and role == CEILING else role for role in roles])
     mesh.update()
     brush.matrix_basis = Matrix()
-
-
-def _sky_material() -> Material:
-    return next((each for each in bpy.data.materials if is_sky(each.name)), None) or bpy.data.materials.new("sky_day")

@@ -1,0 +1,35 @@
+"""Making doors, weather and sounds."""
+
+import bpy
+from bpy.types import Collection, Context, Object
+from mathutils import Matrix, Vector
+
+from ..kinds import kind_of
+from ..units import metres_per_unit
+
+_DISPLAYS = {"DOOR": ("CUBE", 0.15), "WEATHER": ("CONE", 0.5), "SOUND": ("SPHERE", 0.25)}
+"""The empty's shape, and its size in metres."""
+
+
+def make_entity(context: Context, kind: str, collection: Collection | None = None) -> Object:
+    """A DOOR, WEATHER or SOUND at the 3D cursor. It goes into the active collection unless one is given."""
+    obj = bpy.data.objects.new(kind.title(), None)
+    obj.empty_display_type, metres = _DISPLAYS[kind]
+    obj.empty_display_size = metres / metres_per_unit(context.scene)
+    obj.location, obj.hammerite.kind = context.scene.cursor.location, kind
+    (collection or context.collection).objects.link(obj)
+    return obj
+
+
+def is_passage(obj: Object | None) -> bool:
+    return obj is not None and kind_of(obj) == "AIR" and obj.hammerite.passage
+
+
+def hang_door(context: Context, passage: Object) -> Object:
+    """A door that stands in the middle of a passage, and goes where it goes."""
+    context.view_layer.update()
+    door = make_entity(context, "DOOR", next((each for each in passage.users_collection if each.is_editable), None))
+    middle = passage.matrix_world @ (sum(map(Vector, passage.bound_box), Vector()) / 8)
+    door.parent, door.matrix_parent_inverse = passage, passage.matrix_world.inverted_safe()
+    door.matrix_basis = Matrix.LocRotScale(middle, passage.matrix_world.to_quaternion(), None)
+    return door

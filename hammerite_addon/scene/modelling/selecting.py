@@ -1,0 +1,23 @@
+"""Changing which objects are selected."""
+
+from collections.abc import Sequence
+
+from bpy.types import Context, Object
+
+
+def select_only(context: Context, objects: Sequence[Object]) -> None:
+    """The last becomes the active object."""
+    for obj in context.view_layer.objects.selected[:]:
+        obj.select_set(False)
+    for obj in objects:
+        obj.select_set(True)
+    if objects:
+        context.view_layer.objects.active = objects[-1]
+
+
+def show_new(context: Context, objects: Sequence[Object]) -> None:
+    """Select what a tool has just made, bringing it into the local view if there is one."""
+    select_only(context, objects)
+    if space := getattr(context.space_data, "local_view", None) and context.space_data:
+        for obj in objects:
+            obj.local_view_set(space, True)

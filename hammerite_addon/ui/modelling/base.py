@@ -1,0 +1,25 @@
+"""What the modelling operators share."""
+
+from typing import Any
+
+from bpy.types import Context
+
+from ..reporting import reporting
+
+
+class Edit:
+    """An operator with an undo step and a redo panel. It defines ``act``."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    @reporting
+    def execute(self: Any, context: Context) -> set[str]:
+        self.act(context)
+        return {"FINISHED"}
+
+
+class ObjectEdit(Edit):
+    @classmethod
+    def poll(cls: Any, context: Context) -> bool:
+        cls.poll_message_set("Only in Object Mode")
+        return bool(context.mode == "OBJECT")

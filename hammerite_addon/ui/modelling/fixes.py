@@ -1,0 +1,65 @@
+"""The buttons that fix problems."""
+
+from math import dist
+from typing import Any
+
+from bpy.props import FloatVectorProperty, IntProperty, StringProperty
+from bpy.types import Context, Operator, UILayout
+
+from ...core.diagnostics import Diagnostic
+from ...core.errors import HammeriteError
+from ...scene.modelling.fixes import FIXES, fix_for, fix_problem
+from .base import Edit, ObjectEdit
+
+_HIDDEN = {"HIDDEN", "SKIP_SAVE"}
+
+
+def draw_fix(layout: UILayout, diagnostic: Diagnostic) -> None:
+    """The problem's button, if it has a fix."""
+    if fix := fix_for(diagnostic):
+        button = layout.operator(HAMMERITE_OT_fix_problem.bl_idname, text=fix.label, icon="TOOL_SETTINGS")
+        button.code, button.message, button.position = diagnostic.code, diagnostic.message, diagnostic.position
+
+
+class HAMMERITE_OT_fix_problem(Edit, Operator):
+    bl_idname = "hammerite.fix_problem"
+    bl_label = "Fix Problem"
+    bl_options = {"REGISTER", "UNDO", "INTERNAL"}
+
+    code: StringProperty(name="Code", description="The kind of problem", options=_HIDDEN)
+    message: StringProperty(name="Message", description="The problem's message; empty for any", options=_HIDDEN)
+    position: FloatVectorProperty(name="Position", description="Of those, fix the one nearest here", options=_HIDDEN)
+
+    @classmethod
+    def description(cls, _: Context, properties: Any) -> str:
+        return FIXES[properties.code].description if properties.code in FIXES else "Fix a problem with the level"
+
+    def act(self, context: Context) -> None:
+        from ...scene.rebuild import rebuild
+
+        problems = rebuild(context).diagnostics
+        alike = [each for each in problems if each.code == self.code and self.message in ("", each.message)]
+        if not alike:
+            raise HammeriteError("The level no longer has that problem")
+        fix_problem(context, min(alike, key=lambda each: dist(each.position, self.position)))
+        rebuild(context)
+
+
+class HAMMERITE_OT_trim_overlap(ObjectEdit, Operator):
+    """Take the shared space away from the smaller room, so that the two abut and their opening can be named"""
+
+    bl_idname = "hammerite.trim_overlap"
+    bl_label = "Trim Overlap"
+    bl_options = {"REGISTER", "UNDO", "INTERNAL"}
+
+    portal: IntProperty(name="Portal", description="The id of the overlap", options=_HIDDEN)
+
+    def act(self, context: Context) -> None:
+        from ...scene.modelling.clipping import trim_overlap
+        from ...scene.rebuild import rebuild
+
+        trim_overlap(context, self.portal)
+        rebuild(context)
+
+
+CLASSES = (HAMMERITE_OT_fix_problem, HAMMERITE_OT_trim_overlap)

@@ -1,0 +1,34 @@
+"""What is under the mouse. Positions are the window's pixels, as in events."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bpy.types import Context
+from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
+
+from ...core.arrays import Array
+from ...core.modelling.picking import WallHit, wall_on_ray
+from ...scene.units import metres_per_unit
+from ..views.shown import shown_graph
+
+
+def mouse_ray(context: Context, window_xy: Sequence[float]) -> tuple[Array, Array]:
+    """Its origin, in metres, and its unit direction."""
+    region = context.region
+    view = region, context.region_data, (window_xy[0] - region.x, window_xy[1] - region.y)
+    origin = np.array(region_2d_to_origin_3d(*view)) * metres_per_unit(context.scene)
+    return origin, np.array(region_2d_to_vector_3d(*view))
+
+
+def wall_under(context: Context, window_xy: Sequence[float]) -> WallHit | None:
+    graph = shown_graph(context)
+    return wall_on_ray(graph, *mouse_ray(context, window_xy)) if graph else None
+
+
+def point_on_plane(context: Context, window_xy: Sequence[float], point: Array, normal: Array) -> Array | None:
+    """Where the mouse is on the plane through a point, unless it looks away from the plane or along it."""
+    origin, direction = mouse_ray(context, window_xy)
+    if abs(slope := direction @ normal) < 1e-3:
+        return None
+    distance = (point - origin) @ normal / slope
+    return origin + distance * direction if distance > 0 or not context.region_data.is_perspective else None
