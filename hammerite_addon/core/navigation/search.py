@@ -46,7 +46,7 @@ class Search:
     def _chain(self, start: Spot, first: int, goal: Spot, last: int, barred: set[int]) -> list[int] | None:
         """A*, making each move at the spot that looks best from the one before."""
         exits, to, lefts, rights, tolls = self._exits, self._to, self._left, self._right, self._toll
-        costs, parents, done = {-1: 0.0}, {}, set(barred)
+        costs, parents, done = {-1: 0.0}, dict[int, int](), set(barred)
         queue = [(0.0, 0.0, -1, start)]
         while queue:
             _, _, move, spot = heapq.heappop(queue)

@@ -14,7 +14,7 @@ from ...core.formats.graph.writing import entity_records
 from ...core.graph import Graph
 from ..meshes import read_positions
 from ..reader import Placed
-from ..sound.entities import _entities_of
+from ..sound.entities import entities_of
 from ..units import metres_per_unit
 from .objects import Item, without_shear
 
@@ -89,7 +89,7 @@ def _extras(scene: Scene, graph: Graph, items: list[Item]) -> dict[Item, Record]
             extras[item]["properties"] = custom(item.source)
     entities = sorted((item for item in items if item.kind != "NONE"), key=lambda item: item.source.name)
     placed = [Placed(item.source.name, item.source, np.array(item.matrix)) for item in entities]
-    settings = entity_records(replace(graph, entities=_entities_of(scene, placed)), "Y")
+    settings = entity_records(replace(graph, entities=entities_of(scene, placed)), "Y")
     for kind, key in _ENTITY_LISTS.items():
         for item, record in zip([item for item in entities if item.kind == kind], settings[key], strict=True):
             extras[item] |= record | {"kind": kind.lower()}

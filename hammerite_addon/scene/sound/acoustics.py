@@ -28,6 +28,11 @@ def acoustics_of(graph: Graph | None, entities: Entities | None = None) -> Acous
     return _latest[0]
 
 
+def geometry_of(graph: Graph) -> object:
+    """Equal for two graphs whose acoustics share all their preparation."""
+    return graph.brushes, graph.rooms, graph.portals, graph.entities.surfaces
+
+
 @persistent
 def _forget(*_: object) -> None:
     _latest.clear()

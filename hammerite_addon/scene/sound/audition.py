@@ -47,10 +47,10 @@ class _Audition:
         from .entities import scene_entities
 
         scene = context.scene
+        graph, entities = current_graph(scene), scene_entities(context)  # this brings the listener up to date too
         ears = ears_of(scene, self._view(context))
         if ears is None:
             raise HammeriteError("Audition needs a listener object or a 3D view")
-        graph, entities = current_graph(scene), scene_entities(context)
         voices = self.cast.voices(scene, entities)
         if (state := (graph, entities, voices, ears)) == self._state:
             return

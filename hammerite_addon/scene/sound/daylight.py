@@ -21,10 +21,10 @@ def is_linked(scene: Scene, sun: Object) -> bool:
 
 
 def unlinked_suns(scene: Scene) -> list[Object]:
-    """It is cheap enough for draw code: a scene's objects are looked through only if the file has a sun."""
+    """Those that could be linked and are not."""
     if not any(light.type == "SUN" and light.users for light in bpy.data.lights):
         return []
-    return [obj for obj in scene.objects if is_sun(obj) and not is_linked(scene, obj)]
+    return [obj for obj in scene.objects if is_sun(obj) and not obj.library and not is_linked(scene, obj)]
 
 
 def link_sun(scene: Scene, sun: Object) -> None:

@@ -11,6 +11,7 @@ from bpy.types import Context, Material, Scene
 from ...core.diagnostics import Diagnostic, Point
 from ...core.entities import Door, Entities, Sound, Surface, Weather
 from ...core.graph import Graph
+from ...core.sound.diagnostics import sound_diagnostics
 from ...core.sound.doors import door_diagnostics
 from ...core.sound.presets import GENERIC, PRESETS
 from ..reader import Placed, placed_entities
@@ -23,17 +24,17 @@ _ABSORPTION = {preset.key: preset.absorption for preset in PRESETS}
 def with_entities(context: Context, graph: Graph) -> Graph:
     """The graph with the scene's entities as they are now, and their warnings added to its diagnostics."""
     placed = placed_entities(context)
-    graph = replace(graph, entities=_entities_of(context.scene, placed))
-    warnings = (*door_diagnostics(graph), *_file_diagnostics(context.scene, placed))
+    graph = replace(graph, entities=entities_of(context.scene, placed))
+    warnings = (*door_diagnostics(graph), *sound_diagnostics(graph), *_file_diagnostics(context.scene, placed))
     return replace(graph, diagnostics=(*graph.diagnostics, *warnings))
 
 
 def scene_entities(context: Context) -> Entities:
     """As they are now, with or without a graph."""
-    return _entities_of(context.scene, placed_entities(context))
+    return entities_of(context.scene, placed_entities(context))
 
 
-def _entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
+def entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
     doors, weather, sounds = [], [], []
     file_name = cache(partial(name_in_folder, scene))
 

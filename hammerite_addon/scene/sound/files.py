@@ -7,6 +7,10 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
+from ...core.errors import HammeriteError
+
+_RAIN = "synthetic-rain.wav"
+
 
 def _absolute(path: str) -> Path:
     # A file saved on Windows holds backslashes. Links stay unresolved, so that a name is the same on every machine.
@@ -33,6 +37,17 @@ def name_in_folder(scene: Scene, sound_file: str) -> str:
 def is_missing(scene: Scene, sound_file: str) -> bool:
     # Unlike Path.is_file, this never raises, whatever was typed.
     return bool(sound_file) and not os.path.isfile(sound_path(scene, sound_file))  # noqa: PTH113
+
+
+def make_rain(scene: Scene) -> str:
+    """Write a loop of rain into the sounds folder, unless it is there already. Return its ``sound_file``."""
+    from ...core.audio.rain import write_rain
+
+    if not bpy.data.filepath and (scene.hammerite.hearing.sounds_folder or "//").startswith("//"):
+        raise HammeriteError("The rain needs a place to go. Save this file first, or choose a sounds folder")
+    if is_missing(scene, _RAIN):
+        write_rain(sound_path(scene, _RAIN))
+    return _RAIN
 
 
 @cache

@@ -12,6 +12,8 @@ from ...core.errors import HammeriteError
 from .voices import Playback, Voice, load_clip
 
 _ADVICE = "Choose an Audio Device in Preferences > System > Sound"
+_FOREVER = 1e7
+"""A strip needs an end, in seconds. One that is given none is silent."""
 
 
 class Player:
@@ -22,12 +24,13 @@ class Player:
         self._sounds: dict[Playback, list[Any]] = {}
         self._strips: dict[Voice, list[Any]] = {}
         self._fading: list[Any] = []
+        self._started = False
         try:
             self._device = aud.Device(device_name)
-            self._handle = self._device.play(self._sequence)
+            works = self._device.play(aud.Sound.silence().limit(0, 1)).status
         except aud.error as error:
             raise HammeriteError(f"Cannot play sound: {str(error).rstrip('.')}. {_ADVICE}") from error
-        if not self._handle.status:
+        if not works:
             raise HammeriteError(f"Blender's sound is turned off. {_ADVICE}")
 
     def play(self, gains: Mapping[Voice, Array]) -> None:
@@ -43,12 +46,15 @@ class Player:
             self._device.lock()
             try:
                 for voice, own in sounds.items():
-                    self._strips[voice] = [self._sequence.add(sound, 0, -1, 0) for sound in own]
+                    self._strips[voice] = [self._sequence.add(sound, 0, _FOREVER, 0) for sound in own]
                 self._set_volumes(gains)
             finally:
                 self._device.unlock()
         else:
             self._set_volumes(gains)
+        if not self._started:  # no sooner, or the time taken to load would be missing from the start of each sound
+            self._device.play(self._sequence)
+            self._started = True
 
     def close(self) -> None:
         self._device.stopAll()
@@ -65,7 +71,7 @@ class Player:
             for first in range(0, bands.shape[1], BLOCK):
                 block = bands[:, first : first + BLOCK]
                 block[:] = split(clip, playback.loop, first, block.shape[1])
-            ears = [aud.Sound.buffer(np.tile(np.float32(ear), (4096, 1)), RATE).loop(-1) for ear in ((1, 0), (0, 1))]
+            ears = [aud.Sound.buffer(np.tile(ear, (4096, 1)), RATE).loop(-1) for ear in np.eye(2, dtype=np.float32)]
             sounds = [aud.Sound.buffer(band, RATE).loop(-1 if playback.loop else 0) for band in bands]
             self._sounds[playback] = [sound.modulate(ear) for sound in sounds for ear in ears]
         return self._sounds[playback]

@@ -13,7 +13,8 @@ from ...core.audio.gains import ear_gains, hear
 from ...core.audio.mixing import Track, write_mix
 from ...core.entities import Entities
 from ...core.errors import HammeriteError
-from ..hidden import revealed
+from ..hidden import disabled_objects, revealed
+from ..kinds import ENTITY_KINDS, kind_of
 from ..rebuild import rebuild
 from ..watch import has_graph
 from .acoustics import acoustics_of
@@ -71,16 +72,26 @@ def _moments(
 ) -> list[tuple[Entities, Ears]]:
     scene, found = context.scene, list[tuple[Entities, Ears]]()
     current = scene.frame_current, scene.frame_subframe
+    disabled = [obj for obj in disabled_objects(set()).values() if kind_of(obj) in ENTITY_KINDS and _may_move(obj)]
+    disabled += [] if listener.visible_get() else [listener]
+
+    def ears_on(frame: int, subframe: float = 0) -> Ears:
+        scene.frame_set(frame, subframe=subframe)
+        if disabled:
+            # Blender does not animate an object that is disabled in viewports.
+            with revealed(context.view_layer, disabled, ()):
+                scene.frame_set(frame, subframe=subframe)
+        return ears_at(scene, listener.matrix_world)
+
     try:
         for frame in frames:
-            scene.frame_set(frame)
-            entities = scene_entities(context)
-            # Blender does not animate an object that is disabled in viewports.
-            with revealed(context.view_layer, [] if listener.visible_get() else [listener], ()):
-                context.view_layer.update()
-                ears = ears_at(scene, listener.matrix_world)
+            ears, entities = ears_on(frame), scene_entities(context)
             found.append((found[-1][0] if found and found[-1][0] == entities else entities, ears))
             progress(len(found) / len(frames))
     finally:
-        scene.frame_set(current[0], subframe=current[1])
+        ears_on(*current)
     return found
+
+
+def _may_move(obj: Object) -> bool:
+    return bool(obj.animation_data or obj.parent or obj.constraints)
