@@ -7,6 +7,7 @@ It adds the level to the open scene through Hammerite's public properties and op
 import json
 import math
 import tempfile
+import wave
 from pathlib import Path
 
 import bmesh
@@ -121,9 +122,13 @@ def props(level):
 
 
 def lights(level):
-    sun = bpy.data.lights.new("Sun", "SUN")
-    sun.energy, sun.color = 4, (1, 0.94, 0.84)
-    level.add("Lights", sun, (2, 0, 8)).rotation_euler = (math.radians(38), 0, math.radians(50))
+    """Hammerite's Sun comes light-linked, so it stays out of the cellar."""
+    bpy.ops.hammerite.add_sun()
+    sun = bpy.context.active_object
+    sun.location, sun.rotation_euler = (2, 0, 8), (math.radians(38), 0, math.radians(50))
+    sun.data.color = 1, 0.94, 0.84
+    sun.users_collection[0].objects.unlink(sun)
+    level.collections["Lights"].objects.link(sun)
     lamps = {
         "Market Lamp": ((2, 7.7, 3), 150),
         "Hall Lamp South": ((-8.7, -2, 3.4), 300),
@@ -139,16 +144,34 @@ def lights(level):
 
 
 def sounds(level):
-    level.entity("Rain", "WEATHER", (2, 0, 6))
-    level.entity("Drip", "SOUND", (*WELL, CELLAR_FLOOR + 0.3))
+    """The sound files go beside the .blend file or, if there is none yet, among Blender's own data."""
+    if not bpy.data.filepath:
+        folder = bpy.utils.user_resource("DATAFILES", path="hammerite", create=True)
+        level.scene.hammerite.hearing.sounds_folder = folder
+    with bpy.context.temp_override(active_object=level.entity("Rain", "WEATHER", (2, 0, 6))):
+        bpy.ops.hammerite.make_rain()
+    drip = level.entity("Drip", "SOUND", (*WELL, CELLAR_FLOOR + 0.3)).hammerite.sound
+    drip.sound_file, drip.volume = "synthetic-drip.wav", -18
+    write_drip(Path(bpy.path.abspath(level.scene.hammerite.hearing.sounds_folder), drip.sound_file))
     listener = level.add("Sound", None, name="Listener")
-    listener.empty_display_size, listener.rotation_euler = 0.4, (math.pi / 2, 0, math.pi)
+    listener.empty_display_type, listener.empty_display_size, listener.show_in_front = "SPHERE", 0.25, True
+    listener.rotation_euler = math.pi / 2, 0, math.pi
     level.scene.hammerite.hearing.listener = listener
     for frame, position in WALK.items():
         listener.location = position
         listener.keyframe_insert("location", frame=frame)
     level.scene.frame_start, level.scene.frame_end = min(WALK), max(WALK)
     level.scene.frame_set(min(WALK))
+
+
+def write_drip(path, rate=48000):
+    """A drop rings briefly, and its pitch rises as it does."""
+    time = np.arange(round(1.3 * rate)) / rate
+    samples = np.sin(math.tau * (900 + 7000 * time) * time) * np.exp(-45 * time) * np.minimum(time / 0.001, 1)
+    if not path.exists():
+        with wave.open(str(path), "wb") as file:
+            file.setparams((1, 2, rate, 0, "NONE", ""))
+            file.writeframes((samples * 20000).astype(np.int16).tobytes())
 
 
 def name_openings():

@@ -5,4 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    return []
+    from . import deferred, listen_panel, operators, overlay, panels
+
+    return [deferred, operators, panels, listen_panel, overlay]

@@ -1,0 +1,74 @@
+"""Each arrival at its opening, and the path of each selected sound."""
+
+import numpy as np
+from bpy.types import Context
+
+from ...core.diagnostics import Point
+from ...core.entities import Sound, Weather
+from ...core.sound.heard import Arrival
+from ...scene.sound.listener import listener_of
+from ..views.batches import Shape, draw_all, faces, in_level, lines
+from ..views.labels import Labels
+from ..views.memo import remembered
+from .readout import Readout, decibels, is_audible
+
+_WEATHER, _SOUND, _EDGE = (0.55, 1.0, 0.85), (1.0, 0.9, 0.25), (0.0, 0.0, 0.0, 0.6)
+_THINNEST, _THICKEST = 1.5, 5.0
+_RANGE_DB = 20
+_LABEL_METRES = 1.0
+_ARROW_METRES = 2.0
+"""Weather with a direction is a long way off, so only the end of its way is drawn."""
+
+
+def draw_ways(context: Context, readout: Readout) -> None:
+    with in_level(context):
+        draw_all(_shapes(readout, listener_of(context.scene) is not None))
+
+
+def draw_levels(context: Context, readout: Readout) -> None:
+    _labels(readout).draw(context)
+
+
+def _weather_arrivals(readout: Readout) -> list[tuple[Arrival, Point]]:
+    """Each with where to draw it. All weather without a direction comes the same ways, so the loudest stands for it."""
+    found: dict[Point, Arrival] = {}
+    weather = [(source, heard) for source, heard in readout.heard if isinstance(source, Weather)]
+    for source, heard in sorted(weather, key=lambda pair: pair[1].level_db):
+        for way in heard.arrivals:
+            near = tuple(np.add(readout.position, np.multiply(way.direction, _ARROW_METRES)).tolist())
+            if is_audible(source, way.level_db):
+                found[near if any(source.direction) else way.position] = way
+    return sorted(((way, place) for place, way in found.items()), key=lambda pair: -pair[0].level_db)
+
+
+@remembered(2)
+def _shapes(readout: Readout, with_rays: bool) -> list[Shape]:
+    """A line to the eye itself would be seen end on, so the view gets none."""
+    shapes, portals, arrivals = [], readout.graph.portals, _weather_arrivals(readout)
+    for way, place in arrivals:
+        strength = max(1 + (way.level_db - arrivals[0][0].level_db) / _RANGE_DB, 0)
+        opening = portals.links[np.flatnonzero(portals.id == way.portal)].values.polygon
+        shapes.append(faces(opening, (*_WEATHER, 0.1 + 0.25 * strength)))
+        if with_rays:
+            shapes += _stroke([place, readout.position], _WEATHER, _THINNEST + (_THICKEST - _THINNEST) * strength)
+    for source, heard in readout.heard:
+        if isinstance(source, Sound) and heard.path:
+            shapes += _stroke(list(heard.path), _SOUND, 3)
+    return shapes
+
+
+def _stroke(points: list[Point], colour: Point, width: float) -> list[Shape]:
+    segments = np.stack([points[:-1], points[1:]], axis=1)
+    return [lines(segments, _EDGE, width + 2), lines(segments, (*colour, 1), width)]
+
+
+def _beyond(place: Point, way: Arrival) -> Point:
+    """Where a label is clear of its own line."""
+    return tuple(np.add(place, np.multiply(way.direction, _LABEL_METRES)).tolist())
+
+
+@remembered(2)
+def _labels(readout: Readout) -> Labels:
+    marks = [(_beyond(place, way), way.level_db) for way, place in _weather_arrivals(readout)]
+    marks += [(one.position, heard.level_db) for one, heard in readout.heard if isinstance(one, Sound) and heard.path]
+    return Labels([place for place, _ in marks], [decibels(level) for _, level in marks], size=12)

@@ -1,0 +1,104 @@
+"""The listener, what it hears, and the buttons that play it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bpy.types import Context, Panel, UILayout
+
+from ...core.entities import Sound, Weather
+from ...scene.sound import audition
+from ...scene.sound.files import has_aud
+from ...scene.sound.listener import listener_of
+from ...scene.watch import has_graph
+from ..views.sidebar import Order, Sidebar, measure, paragraph
+from .operators import audition_failure
+from .panels import BANDS
+from .readout import Readout, current_readout, decibels, is_audible
+
+if TYPE_CHECKING:
+    from ...core.sound.heard import Heard
+
+
+class HAMMERITE_PT_listen(Sidebar, Panel):
+    bl_label = "Listen"
+    bl_order = Order.LISTEN
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.hammerite.hearing
+        row = layout.row(align=True)
+        row.prop(settings, "listener", text="", icon="USER", placeholder="The view listens")
+        if listener_of(context.scene) is None:
+            row.operator("hammerite.add_listener", text="", icon="ADD")
+        row.prop(settings, "show", text="", icon="HIDE_OFF" if settings.show else "HIDE_ON")
+        _draw_buttons(layout, context)
+        if not has_graph(context.scene):
+            paragraph(layout, context, "Without an audio graph, weather plays 40 dB down everywhere.", "INFO")
+        elif readout := current_readout(context):
+            _draw_readout(layout, context, readout)
+        split = layout.split(factor=0.3)
+        split.label(text="Sounds")
+        split.prop(settings, "sounds_folder", text="")
+
+
+def _draw_buttons(layout: UILayout, context: Context) -> None:
+    row, playing = layout.row(align=True), audition.is_playing()
+    text, icon = ("Stop", "PAUSE") if playing else ("Audition", "PLAY_SOUND")
+    row.operator("hammerite.audition", text=text, icon=icon, depress=playing)
+    row.operator("hammerite.render_walk", icon="FILE_SOUND")
+    if not has_aud():
+        paragraph(layout, context, f"{audition.NO_AUD}.", "INFO")
+    elif audition_failure[0]:
+        paragraph(layout, context, audition_failure[0], "ERROR", alert=True)
+
+
+def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:
+    from ...core.brush import Zone
+
+    graph, room = readout.graph, readout.room
+    if room is None:
+        layout.label(text="Not in any room", icon="HOME")
+        return
+    zone = "Excluded" if graph.room_brushes.excluded[room] else Zone(graph.zone[room]).name.replace("_", "-")
+    layout.label(text=f"{graph.room_brushes.name[room]}: {zone.capitalize()}", icon="HOME", translate=False)
+    for source, heard in readout.heard:
+        _draw_heard(layout.box().column(align=True), context, readout, source, heard)
+    if not readout.heard:
+        paragraph(layout, context, "Add weather, or select a sound, to see what is heard here.", "INFO")
+
+
+def _draw_heard(column: UILayout, context: Context, readout: Readout, source: Weather | Sound, heard: Heard) -> None:
+    import numpy as np
+
+    from ...core.sound.bands import level_db
+
+    icon = "SPEAKER" if isinstance(source, Sound) else "MOD_FLUIDSIM"
+    if not is_audible(source, heard.level_db):
+        _pair(column, source.name, "Silent", icon)
+        return
+    _pair(column, source.name, decibels(heard.level_db), icon)
+    bands = column.row(align=True)
+    bands.active = False
+    for band, level in zip(BANDS, heard.bands_db, strict=True):
+        bands.label(text=f"{band} {round(level)}".replace("-", "−"))
+    if heard.distance is not None and heard.delay is not None:
+        _pair(column, f"Path of {measure(context.scene, heard.distance)}", f"{heard.delay * 1000:.0f} ms", "TIME")
+    for way in heard.arrivals:
+        if is_audible(source, way.level_db):
+            unbounded = "Along the path" if isinstance(source, Sound) else "From one side"
+            _pair(
+                column, readout.opening_of(way.portal) if way.portal else unbounded, decibels(way.level_db), "FORWARD"
+            )
+    if is_audible(source, all_round := float(level_db(np.array(heard.all_round_db)))):
+        _pair(column, "All round", decibels(all_round), "PROP_ON")
+
+
+def _pair(layout: UILayout, name: str, value: str, icon: str) -> None:
+    split = layout.split(factor=0.64)
+    split.label(text=name, icon=icon, translate=False)
+    right = split.row()
+    right.alignment = "RIGHT"
+    right.label(text=value)
+
+
+CLASSES = (HAMMERITE_PT_listen,)

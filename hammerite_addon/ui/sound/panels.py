@@ -1,0 +1,166 @@
+"""The settings of the active door, weather or sound, of a material, and of daylight."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from bpy.types import Context, Material, Panel, PropertyGroup, UILayout
+
+from ...scene.kinds import kind_of
+from ...scene.sound import daylight
+from ...scene.sound.files import is_missing
+from ...scene.sound.properties import CUSTOM
+from ...scene.watch import has_graph
+from ..views.memo import remembered
+from ..views.shown import shown_graph
+from ..views.sidebar import Order, Sidebar, paragraph
+
+if TYPE_CHECKING:
+    from ...core.graph import Graph
+
+BANDS = ("Low", "Mid", "High")
+
+
+class _EntityPanel(Sidebar):
+    bl_order = Order.OBJECT
+    bl_label: str
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.active_object is not None and kind_of(context.active_object) == cls.bl_label.upper()
+
+
+class HAMMERITE_PT_door(_EntityPanel, Panel):
+    bl_label = "Door"
+
+    def draw(self, context: Context) -> None:
+        layout, door = self.layout, context.active_object.hammerite.door
+        layout.prop(door, "portal", text="", icon="MOD_BUILD", placeholder="The opening it stands in")
+        if (graph := shown_graph(context)) and (row := _door_rows(graph).get(context.active_object.name)) is not None:
+            if row >= 0:
+                paragraph(layout, context, f"Between {' and '.join(_sides(graph, row))}", "CHECKMARK")
+            else:
+                problem = "No opening has this name" if door.portal else "It stands in no opening: move it, or name one"
+                paragraph(layout, context, problem, "ERROR", alert=True)
+        column = layout.column(align=True)
+        column.prop(door, "openness")
+        column.prop(door, "loss_db", text="Loss When Shut (dB)")
+
+
+@remembered()
+def _door_rows(graph: Graph) -> dict[str, int]:
+    from ...core.sound.doors import door_portals
+
+    return {door.name: row for door, row in zip(graph.entities.doors, door_portals(graph).tolist(), strict=True)}
+
+
+@remembered()
+def _sides(graph: Graph, row: int) -> list[str]:
+    """The rooms that an opening joins. A passage is only the way between them."""
+    import numpy as np
+
+    from ...core.names import same_opening
+
+    rooms = graph.room_brushes[np.unique(graph.portal_rooms[np.isin(graph.portals.id, same_opening(graph, row))])]
+    return list(rooms.name[~rooms.passage] if (~rooms.passage).sum() > 1 else rooms.name)
+
+
+def _draw_playback(layout: UILayout, context: Context, settings: PropertyGroup) -> None:
+    row = layout.row(align=True)
+    row.prop(settings, "sound_file", text="", icon="FILE_SOUND", placeholder="Sound file")
+    row.operator("hammerite.choose_sound", text="", icon="FILEBROWSER")
+    if is_missing(context.scene, settings.sound_file):
+        paragraph(layout, context, f'"{settings.sound_file}" is not in the sounds folder', "ERROR", alert=True)
+    layout.prop(settings, "volume", text="Volume (dB)")
+    row = layout.row()
+    row.prop(settings, "autoplay")
+    row.prop(settings, "loop")
+
+
+class HAMMERITE_PT_weather(_EntityPanel, Panel):
+    bl_label = "Weather"
+
+    def draw(self, context: Context) -> None:
+        weather = context.active_object.hammerite.weather
+        if not weather.sound_file:
+            self.layout.operator("hammerite.make_rain", icon="MOD_FLUIDSIM")
+        _draw_playback(self.layout, context, weather)
+        column = self.layout.column(align=True)
+        column.label(text="Direction of travel" if any(weather.direction) else "Direction: from the ways out")
+        column.row(align=True).prop(weather, "direction", text="")
+
+
+class HAMMERITE_PT_sound(_EntityPanel, Panel):
+    bl_label = "Sound"
+
+    def draw(self, context: Context) -> None:
+        _draw_playback(self.layout, context, context.active_object.hammerite.sound)
+
+
+def _draw_acoustics(layout: UILayout, material: Material, label: str) -> None:
+    from ...core.graph import is_sky
+
+    row = layout.split(factor=0.5)
+    row.label(text=label, translate=False)
+    if is_sky(material.name):
+        row.label(text="Sky absorbs all")
+        return
+    row.prop(material.hammerite, "preset", text="")
+    if material.hammerite.preset == CUSTOM:
+        bands = layout.row(align=True)
+        for index, band in enumerate(BANDS):
+            bands.prop(material.hammerite, "absorption", index=index, text=band, slider=True)
+
+
+class HAMMERITE_PT_brush_materials(Sidebar, Panel):
+    bl_label = "Wall Acoustics"
+    bl_parent_id = "HAMMERITE_PT_brush"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        materials = dict.fromkeys(slot.material for slot in context.active_object.material_slots if slot.material)
+        for material in materials:
+            _draw_acoustics(self.layout, material, material.name)
+        if not materials:
+            paragraph(self.layout, context, "Walls are Generic until they have a material.", "INFO")
+
+
+class HAMMERITE_PT_material(Panel):
+    bl_label = "Hammerite Acoustics"
+    bl_space_type = "PROPERTIES"
+    bl_region_type = "WINDOW"
+    bl_context = "material"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.material is not None
+
+    def draw(self, context: Context) -> None:
+        _draw_acoustics(self.layout, context.material, "Absorbs Like")
+
+
+class HAMMERITE_PT_daylight(Sidebar, Panel):
+    """It shows only while there is something to do."""
+
+    bl_label = "Daylight"
+    bl_order = Order.PROBLEMS + 1
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return has_graph(context.scene) and bool(daylight.unlinked_suns(context.scene))
+
+    def draw(self, context: Context) -> None:
+        names = ", ".join(f'"{sun.name}"' for sun in daylight.unlinked_suns(context.scene)[:3])
+        paragraph(self.layout, context, f"{names} can shine into rooms that do not reach the sky.", "LIGHT_SUN")
+        self.layout.operator("hammerite.link_suns", icon="LINKED")
+
+
+CLASSES = (
+    HAMMERITE_PT_door,
+    HAMMERITE_PT_weather,
+    HAMMERITE_PT_sound,
+    HAMMERITE_PT_brush_materials,
+    HAMMERITE_PT_material,
+    HAMMERITE_PT_daylight,
+)

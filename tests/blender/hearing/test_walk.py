@@ -1,0 +1,165 @@
+import runpy
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+from hammerite_addon.core.audio.wav import write_wav
+from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.scene.rebuild import rebuild
+from hammerite_addon.scene.sound.daylight import is_linked
+from hammerite_addon.scene.sound.files import has_aud
+from hammerite_addon.scene.sound.walk import render_walk
+from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
+from support.samples import level, read_stereo, tones
+
+STREET, HALL, CELLAR = (-3, 0, 1.5), (2, 0, 1.5), (3, -2, -1.5)
+DOWN_TO_THE_CELLAR = STREET, STREET, HALL, HALL, (6.7, 1.5, 1.5), (6.7, 1.5, -1.5), CELLAR
+
+
+@pytest.fixture
+def rain(scene, tmp_path):
+    return add_rain(tmp_path)
+
+
+@pytest.fixture
+def render(tmp_path):
+    def render():
+        assert bpy.ops.hammerite.render_walk(filepath=str(tmp_path / "walk.wav")) == {"FINISHED"}
+        return read_stereo(tmp_path / "walk.wav")
+
+    return render
+
+
+def second(samples, index):
+    return samples[48000 * index : 48000 * (index + 1)]
+
+
+def test_from_street_to_cellar_it_gets_quieter_and_duller(scene, rain, render, tmp_path):
+    add_street_and_cellar()
+    add_ears(*DOWN_TO_THE_CELLAR)
+    scene.frame_set(5)
+    samples = render()
+    assert (len(samples), scene.frame_current) == (7 * 48000, 5)
+    street, hall, cellar = (second(samples, index) for index in (0, 2, 6))
+    assert np.abs(street - read_stereo(tmp_path / "rain.wav")).max() < 1e-3
+    loudness = [level(part).mean() for part in (street, hall, cellar)]
+    brightness = [(level(part, 8000) - level(part, 0, 800)).mean() for part in (street, hall, cellar)]
+    assert (np.diff(loudness) < -6).all()
+    assert (np.diff(brightness) < -1).all()
+    left, right = level(hall)
+    assert left > right + 3
+
+
+def test_a_walk_has_no_clicks_even_when_a_door_slams(rain, render, tmp_path):
+    """Any click shows as sound far above a pure tone."""
+    write_wav(tmp_path / "rain.wav", [tones(200, rate=44100, size=0.5)], 44100, 1)
+    add_street_and_cellar()
+    add_ears(*DOWN_TO_THE_CELLAR)
+    door = add_entity("Door", "DOOR", (0.15, 0, 1)).hammerite.door
+    for frame, door.openness in ((60, 1), (61, 0)):
+        door.keyframe_insert("openness", frame=frame)
+    samples = render()
+    assert np.abs(np.diff(samples, 3, axis=0)).max() < 3e-4
+    assert (level(samples[98000:116000]) - level(samples[122000:140000]) > 12).all()
+
+
+def test_disabled_objects_still_follow_their_animation(rain, render):
+    add_street_and_cellar()
+    listener, door = add_ears(STREET, HALL, HALL), add_entity("Door", "DOOR", (0.15, 0, 1))
+    for frame, door.hammerite.door.openness in ((30, 1), (40, 0)):
+        door.hammerite.door.keyframe_insert("openness", frame=frame)
+    expected = render()
+    listener.hide_viewport = door.hide_viewport = True
+    assert np.array_equal(render(), expected)
+    assert listener.hide_viewport
+
+
+def test_without_a_graph_weather_is_40_db_down(rain, tmp_path):
+    add_ears(STREET)
+    assert "no audio graph" in render_walk(bpy.context, tmp_path / "walk.wav")[0]
+    drop = level(read_stereo(tmp_path / "walk.wav")) - level(read_stereo(tmp_path / "rain.wav"))
+    assert drop == pytest.approx(-40, abs=0.1)
+
+
+def test_a_sound_is_heard_from_its_side_once_unless_it_loops(rain, render):
+    rain.hammerite.weather.autoplay = False
+    add_street_and_cellar()
+    add_entity("Bell", "SOUND", (3.5, 0, 1.5), sound_file="rain.wav", loop=False)
+    add_ears(HALL, HALL, HALL)
+    samples = render()
+    left, right = level(second(samples, 0))
+    assert right > left + 1
+    assert not second(samples, 2).any()
+
+
+def test_other_formats_need_aud_and_a_failure_leaves_the_earlier_file(rain, render, tmp_path):
+    add_ears(STREET)
+    before = render()
+    rain.hammerite.weather.sound_file = "rain.flac"
+    (tmp_path / "rain.flac").write_bytes(b"not sound at all")
+    with pytest.raises(HammeriteError, match=r"rain\.flac is not a"):
+        render_walk(bpy.context, tmp_path / "walk.wav")
+    assert np.array_equal(read_stereo(tmp_path / "walk.wav"), before)
+    if has_aud():
+        import aud
+
+        formats = aud.FORMAT_S16, aud.CONTAINER_FLAC, aud.CODEC_FLAC
+        aud.Sound(str(tmp_path / "rain.wav")).write(str(tmp_path / "rain.flac"), 48000, 2, *formats)
+        assert level(render()) == pytest.approx(level(before), abs=0.1)
+
+
+def test_a_walk_that_cannot_be_made_says_why(scene, rain, tmp_path):
+    def refused(cause, name="walk.wav"):
+        with pytest.raises(HammeriteError, match=cause):
+            render_walk(bpy.context, tmp_path / name)
+
+    refused("no listener and no camera")
+    add_ears(STREET)
+    refused("would replace rain.wav", "rain.wav")
+    rain.hammerite.weather.sound_file = "hail.wav"
+    refused('nothing to play. The sound file "hail.wav" is missing')
+    scene.frame_end = 100_000
+    refused("may last an hour")
+
+
+def test_entities_reach_the_graph_with_their_warnings(scene, rain, tmp_path):
+    add_street_and_cellar()
+    add_entity("Wind", "WEATHER")
+    add_entity("Drip", "SOUND", (3, 0, 1), sound_file="cave\\drip.wav")
+    add_entity("Gate", "DOOR", portal="gone")
+    rain.hammerite.weather.sound_file = str(tmp_path / "rain.wav")
+    bpy.data.materials["stone"].hammerite.preset = "CARPET"
+    graph = rebuild(bpy.context)
+    assert [tuple(vars(one).values()) for one in graph.entities.weather] == [
+        ("Rain", "rain.wav", 0, True, True, (0, 0, 0)),
+        ("Wind", "", 0, True, True, (0, 0, 0)),
+    ]
+    assert graph.entities.sounds[0].sound_file == "cave/drip.wav"
+    assert [(one.material, one.absorption) for one in graph.entities.surfaces] == [("stone", (0.24, 0.69, 0.73))]
+    messages = {one.code: one.message for one in graph.diagnostics}
+    assert messages.keys() == {"door-without-opening", "missing-sound-file"}
+    assert "drip.wav" in messages["missing-sound-file"]
+
+
+def test_make_rain_needs_a_folder_and_keeps_a_file_that_is_there(scene, tmp_path):
+    wind = bpy.context.view_layer.objects.active = add_entity("Wind", "WEATHER")
+    with pytest.raises(RuntimeError, match="Save this file first"):
+        bpy.ops.hammerite.make_rain()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"))
+    bpy.ops.hammerite.make_rain()
+    made = tmp_path / wind.hammerite.weather.sound_file
+    assert level(read_stereo(made)) == pytest.approx(-20, abs=1)
+    made.write_bytes(b"the user's own")
+    bpy.ops.hammerite.make_rain()
+    assert made.read_bytes() == b"the user's own"
+
+
+def test_the_example_can_be_walked_as_it_comes(scene, render):
+    runpy.run_path(Path(__file__).parents[3] / "examples" / "market.py")["build"]()
+    assert not rebuild(bpy.context).diagnostics
+    assert is_linked(scene, scene.objects["Sun"])
+    samples = render()
+    street, hall, cellar = (level(second(samples, index), 2000).mean() for index in (0, 12, 18))
+    assert street > hall + 3 > cellar + 6
