@@ -3,7 +3,6 @@
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -12,13 +11,12 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from hammerite_addon.core.entities import Door, Entities, Sound  # noqa: E402
+from hammerite_addon.core.entities import Door, Sound  # noqa: E402
 from hammerite_addon.core.geometry.polyhedra import volumes  # noqa: E402
-from hammerite_addon.core.graph import Graph  # noqa: E402
 from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
 from hammerite_addon.core.sound.report import listen_entries  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402
-from support.sound import LAYOUTS, RAIN, points_in_cells  # noqa: E402
+from support.sound import LAYOUTS, RAIN, points_in_cells, with_doors  # noqa: E402
 from support.sound_references import BOX_ROOMS, reverb_ratios, sound_errors, weather_errors  # noqa: E402
 
 POINTS = 100_000
@@ -31,17 +29,10 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def with_doors(graph: Graph, rng: np.random.Generator) -> Graph:
-    rows, names = rng.permutation(np.flatnonzero(graph.portals.aperture))[:DOORS], graph.portals.name.copy()
-    names[rows] = [f"Door {row}" for row in rows]
-    entities = Entities(tuple(Door(name, name, openness=1) for name in names[rows]), (RAIN,))
-    return replace(graph, portals=graph.portals.having(name=names), entities=entities)
-
-
 def time_level(level: Path) -> None:
     brushes, rng = read_level(level), np.random.default_rng(0)
     carving = seconds(graph_of, *brushes)
-    graph = with_doors(graph_of(*brushes), rng)
+    graph = with_doors(graph_of(*brushes), rng, DOORS, openness=[1])
     sizes = volumes(graph.cells).clip(0)
     in_air = points_in_cells(graph, rng.choice(len(sizes), POINTS, p=sizes / sizes.sum()), rng)
     enclosed = np.flatnonzero(graph.exposure[graph.rooms.cells.owners] < 1)

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from hammerite_addon.core.brush import Zone
-from hammerite_addon.core.entities import Entities, Weather
+from hammerite_addon.core.entities import Door, Entities, Weather
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
-from support.levels import box, graph_of, moved, shift, turn
+from support.levels import box, graph_of, moved, random_motion, shift, turn
 
 RAIN = Weather("Rain")
 STREET = box("Street", (-6, -30, -4), (0, 30, 8), sky=True)
@@ -90,7 +90,7 @@ LAYOUTS = {
     "walls of solids": [
         STREET,
         DOORWAY,
-        box("House", (0.3, -3, 0), (12, 3, 3)),
+        box("House", (0.3, -3, 0), (13, 3, 3)),
         box("Wall left", (6, -3, 0), (6.3, 1, 3), solid=True),
         box("Wall right", (6, 2, 0), (6.3, 3, 3), solid=True),
         box("Lintel", (6, 1, 2), (6.3, 2, 3), solid=True),
@@ -178,3 +178,18 @@ def random_level(rng, rooms=14, solids=8):
         place = shift(*rng.uniform(0, 20, 2), -1) @ turn(rng.choice([0, rng.uniform(0, 90)]))
         brushes.append(moved(box(f"Solid {number}", (0, 0, 0), size, solid=True), place))
     return brushes
+
+
+def random_graph(rng, turned=False):
+    """A turned level is also up to a kilometre from the origin."""
+    motion = random_motion(rng, 1000) if turned else np.eye(4)
+    return graph_of(*[moved(brush, motion) for brush in random_level(rng)])
+
+
+def with_doors(graph, rng, count, openness=(0, 0.3, 1)):
+    """The same level with rain, and with doors in random apertures."""
+    rows = rng.permutation(np.flatnonzero(graph.portals.aperture))[:count]
+    names = graph.portals.name.copy()
+    names[rows] = [f"Door {row}" for row in rows]
+    doors = tuple(Door(name, name, openness=float(rng.choice(openness))) for name in names[rows])
+    return replace(graph, portals=graph.portals.having(name=names), entities=Entities(doors, (RAIN,)))

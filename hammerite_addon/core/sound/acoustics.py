@@ -13,6 +13,7 @@ from ..arrays import Array
 from ..diagnostics import Point
 from ..entities import Entities, Sound, Weather
 from ..errors import HammeriteError
+from ..formats.graph.numbers import rounded
 from ..graph import Graph
 from .arrivals import Arrivals
 from .bands import SILENCE_DB, power_of
@@ -24,6 +25,7 @@ from .layout import Layout
 from .locator import Locator
 from .point_sounds import SoundField
 from .propagation import Propagation
+from .snapping import snapped
 from .spill import Neighborhoods
 from .weather import WeatherField
 
@@ -40,9 +42,13 @@ class _Prepared:
     """The work on a level's geometry and materials, done when first needed and shared by all states of its doors."""
 
     def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+        self._source = graph
         self._latest: Propagation | None = None
         self.beam = lru_cache(2 * _PLACES_KEPT)(self._beam)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return snapped(self._source)
 
     @cached_property
     def locator(self) -> Locator:
@@ -62,10 +68,10 @@ class _Prepared:
 
     def _beam(self, position: Point, cell: int, avoided: tuple[int, ...]) -> Beam:
         tolls = _METRES_FOR_A_DOOR * np.isin(self.layout.gates.portal, avoided)
-        return Beam(self.layout, np.array(position, float), cell, tolls)
+        return Beam(self.layout, rounded(position), cell, tolls)
 
     def serves(self, graph: Graph) -> bool:
-        own = self.graph
+        own = self._source
         tables = own.brushes is graph.brushes and own.rooms is graph.rooms and own.portals is graph.portals
         return tables and own.materials == graph.materials and own.entities.surfaces == graph.entities.surfaces
 
@@ -143,7 +149,9 @@ class Acoustics:
 
     @cached_property
     def _door_portals(self) -> Array:
-        return door_portals(self.graph)
+        """Rows of the snapped graph's portals."""
+        ids = self.graph.portals.id
+        return np.append(ids.argsort().argsort(), -1)[door_portals(self.graph)]
 
     @cached_property
     def _losses(self) -> Array:
@@ -177,7 +185,7 @@ class Acoustics:
         return self._prepared.locator.cells_at(rows), np.ascontiguousarray(rows.T)
 
     def _rooms(self, cells: Array) -> list[int | None]:
-        rooms, found = self.graph.rooms, np.zeros(len(cells), np.int64)
+        rooms, found = self._prepared.graph.rooms, np.zeros(len(cells), np.int64)
         found[cells >= 0] = rooms.id[rooms.cells.owners[cells[cells >= 0]]]
         return [room or None for room in found.tolist()]
 

@@ -8,6 +8,7 @@ from ..arrays import Array, best_of_groups, run_heads, sum_by
 from ..geometry import polygons as poly
 from ..table import Table, take
 from .diffusion import Diffusion, Flows
+from .layout import FILLED
 from .rectangles import length
 from .routes import Reaches
 from .spill import SLOPE
@@ -84,14 +85,14 @@ def _positions(diffusion: Diffusion, side: Array, listener: Array) -> Array:
     shapes = diffusion.shapes[side]
     position = shapes.shrunk(_MARGIN).nearest(listener)
     # A concave opening, or one with a hole, may not cover that point.
-    odd = (diffusion.area[side] < 0.98 * shapes.areas).nonzero()[0]
+    odd = (diffusion.area[side] < FILLED * shapes.areas).nonzero()[0]
     if len(odd):
         pair, index = layout.pieces.expand(side[odd] >> 1)
         gate, wanted = layout.pieces.values[index], position[:, odd[pair]]
         gaps = layout.gate_distances(gate, wanted)
         best = best_of_groups(pair, -gaps)
-        middles = poly.centroids(layout.gates.polygon[gate[best]]).T
-        position[:, odd] = np.where(gaps[best] < 1e-6, wanted[:, best], middles)
+        off = gaps[best] > 1e-6
+        position[:, odd[off]] = layout.onto_gates(gate[best[off]], wanted[:, best[off]].T).T
     return position
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Array, run_heads
 from ..diagnostics import Point
-from ..geometry import polygons as poly
 from .bands import AIR, DOOR_TILT, power_of
 from .layout import Layout
 from .rectangles import Rectangles, length
@@ -15,7 +14,9 @@ from .routes import Routes, Strings
 NEAREST = 0.3
 """A sound gets no louder within this many metres."""
 _SHADOW = np.array([4.0, 10.0, 25.0])
-"""A detour passes ``1 / (1 + _SHADOW * metres)``: the form of Maekawa's barrier curve, with a softer edge."""
+"""A detour passes ``1 / (1 + _SHADOW * metres)``: the form of Maekawa's barrier curve."""
+_PENUMBRA = 0.25
+"""Detours shorter than about this count for less, so that a shadow sets in gradually."""
 _HALF_AREA = np.array([0.2, 0.02, 0.002])
 """An aperture of this many square metres, small for the band's wavelength, passes half."""
 _TIGHTENINGS = 12
@@ -47,12 +48,12 @@ class Beam:
         self.routes = Routes(layout, Rectangles.at(position[:, None]), np.array([0]), np.array([cell]), tolls, regions)
         portals = layout.graph.portals
         areas = np.append(np.where(portals.aperture, portals.area, np.inf), np.inf)[layout.gates.portal]
-        self.narrows = 1 / (1 + _HALF_AREA / self._along(np.minimum, areas, np.inf)[:, None])
+        self.narrows = 1 / (1 + _HALF_AREA / self.routes.along(np.minimum, areas, np.inf)[:, None])
         """(steps, 3): what the narrowest aperture on the way passes."""
 
     def gains(self, gate_losses: Array) -> Array:
         """(steps, 3): what the openings and doors on the way pass."""
-        return self.narrows * power_of(-self._along(np.add, gate_losses, 0.0)[:, None] * DOOR_TILT)
+        return self.narrows * power_of(-self.routes.along(np.add, gate_losses, 0.0)[:, None] * DOOR_TILT)
 
     def rays(self, gains: Array, cells: Array, points: Array) -> Rays:
         point, index = self.routes.by_cell.expand(cells)
@@ -60,7 +61,8 @@ class Beam:
         strings = self.routes.strings(self.routes.steps, step, points.take(point, axis=1))
         distance, detour = strings.length[:, None], np.maximum(strings.length - strings.straight, 0)[:, None]
         spreading = np.exp(-AIR * np.maximum(distance - 1, 0)) / np.maximum(distance, NEAREST) ** 2
-        return Rays(point, step, strings, gains[step] * spreading / (1 + _SHADOW * detour))
+        shadow = 1 + _SHADOW * detour**2 / (detour + _PENUMBRA)
+        return Rays(point, step, strings, gains[step] * spreading / shadow)
 
     def gates_to(self, step: int) -> Array:
         """The gates that a step's route has passed, from the source on."""
@@ -89,26 +91,8 @@ class Beam:
                 new = shapes[rows].crossing(before, after)
                 shorter = length(new - before) + length(after - new) < length(old - before) + length(after - old)
                 points[:, rows + 1] = np.where(shorter, new, old)
-        points[:, 1:-1] = self._onto_gates(gates, points[:, 1:-1].T).T
+        points[:, 1:-1] = self.layout.onto_gates(gates, points[:, 1:-1].T).T
         return tuple(map(tuple, _corners(points.T, self.layout.gates.portal[gates] >= 0).tolist()))
-
-    def _onto_gates(self, gates: Array, points: Array) -> Array:
-        """Draw points from their gates' rectangles into the gates themselves."""
-        if not len(gates):
-            return points
-        chosen = self.layout.gates[gates]
-        middles, sides = poly.centroids(chosen.polygon), poly.edge_planes(chosen.polygon, chosen.plane[:, :3])
-        inner, outer = (poly.heights(ends.repeat(sides.counts, axis=0), sides.values) for ends in (middles, points))
-        reach = poly.lowest(np.where(outer > 0, -inner / np.maximum(outer - inner, 1e-12), 1), sides)
-        return middles + (points - middles) * reach[:, None]
-
-    def _along(self, combine: np.ufunc, values: Array, nothing: float) -> Array:
-        """For each step, the values of the gates on its route combined, by doubling the stretch that each covers."""
-        steps = self.routes.steps
-        found, above = np.append(values, nothing)[steps.entry], np.maximum(steps.parent, 0)
-        while above.any():
-            found, above = combine(found, found[above]), above[above]
-        return found
 
 
 def _corners(points: Array, on_portals: Array) -> Array:

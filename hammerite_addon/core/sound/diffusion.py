@@ -160,7 +160,7 @@ class Diffusion:
         cells = layout.gates.cells[layout.pieces.values].ravel()
         first = group_rows(sides, cells)[1]
         first = first[self.enclosed[sides[first]]]
-        tolls = np.where(layout.spaces.between, np.inf, 0.0)
+        tolls = np.where(layout.spaces.between, np.inf, layout.necks)
         return Routes(layout, self.shapes, sides[first], cells[first], tolls, layout.spaces.of_cell)
 
     def _couple(self) -> tuple[Transfers, Array]:
@@ -218,7 +218,7 @@ class Diffusion:
 
 def winding(reaches: Reaches) -> Array:
     """The distance over which scattered sound decays."""
-    return reaches.distance + _BENDS * reaches.detour
+    return reaches.distance + _BENDS * reaches.detour + reaches.squeeze
 
 
 def _view_factors(eyes: Array, normals: Array, shapes: Rectangles) -> Array:

@@ -11,9 +11,12 @@ from ..graph import Graph
 from ..table import Ragged, take
 from ..tolerances import TOUCH
 from .gates import find_gates
+from .necks import neck_lengths
 from .rectangles import Rectangles, dot
 from .spaces import find_spaces
 
+FILLED = 0.9999
+"""A shape that covers this share of its rectangle is that rectangle."""
 _CORNER_PROBES = 4
 _FURTHEST_SIGHT = 12
 
@@ -27,6 +30,7 @@ class Layout:
         self.graph = graph
         self.gates = gates = find_gates(graph)
         self.spaces = find_spaces(graph, gates)
+        self.necks = neck_lengths(graph, gates)
         edges = Ragged(poly.edge_vectors(gates.polygon), gates.polygon.counts)
         self.gate_shapes = Rectangles.around(gates.polygon, edges.values, gates.plane[:, :3])
         self.cell_planes = polyhedra.planes_of(graph.cells)
@@ -65,7 +69,7 @@ class Layout:
         """The planes along the edges of each gate that does not fill its rectangle."""
         gates = self.gates
         planes = poly.edge_planes(gates.polygon, gates.plane[:, :3])
-        return planes.where((poly.areas(gates.polygon) < 0.98 * self.gate_shapes.areas)[planes.owners])
+        return planes.where((poly.areas(gates.polygon) < FILLED * self.gate_shapes.areas)[planes.owners])
 
     def gate_distances(self, gates: Array, points: Array) -> Array:
         """About how far each of (3, n) points is from its gate: never too far, and zero only on the gate."""
@@ -75,6 +79,16 @@ class Layout:
             beside = -polyhedra.depths(self._gate_outlines, gates[odd], points.T[odd])
             found[odd] = np.maximum(found[odd], beside)
         return found
+
+    def onto_gates(self, gates: Array, points: Array) -> Array:
+        """Draw (n, 3) points from their gates' rectangles into the gates themselves."""
+        if not len(gates):
+            return points
+        chosen = self.gates[gates]
+        middles, sides = poly.centroids(chosen.polygon), poly.edge_planes(chosen.polygon, chosen.plane[:, :3])
+        inner, outer = (poly.heights(ends.repeat(sides.counts, axis=0), sides.values) for ends in (middles, points))
+        reach = poly.lowest(np.where(outer > 0, -inner / np.maximum(outer - inner, 1e-12), 1), sides)
+        return middles + (points - middles) * reach[:, None]
 
     def in_sight(self, exits: Ragged[Array], cells: Array, starts: Array, ends: Array) -> Array:
         """Whether each line between (3, n) points stays in the air, from its start's cell by a few of the exits."""

@@ -71,6 +71,8 @@ class Reaches:
     distance: Array
     detour: Array
     """What the route adds to the straight line."""
+    squeeze: Array
+    """What the necks on the way add for scattered sound, in metres."""
     strings: Strings
     """All that were tried, pair after pair."""
     heads: Array
@@ -89,6 +91,7 @@ class Routes:
         self._shapes = layout.gate_shapes.followed_by(emitters)
         self._exits = layout.exits.where(np.isfinite(tolls)[layout.exits.values >> 1])
         self.steps = self._spread(starts, cells, tolls, regions)
+        self._squeezes = self.along(np.add, layout.necks, 0.0)
         useful = self._useful()
         self.by_cell = Ragged.grouped(useful, self.steps.cell[useful], len(regions))
         """For each cell, the steps that are best somewhere in it, in the order of their emitters."""
@@ -113,7 +116,15 @@ class Routes:
         first = heads.nonzero()[0]
         distance = np.minimum.reduceat(strings.length, first)
         detour = np.maximum(distance - strings.straight[first], 0)
-        return Reaches(point[first], emitter[first], distance, detour, strings, heads)
+        squeeze = np.minimum.reduceat(strings.length + self._squeezes[rows], first) - distance
+        return Reaches(point[first], emitter[first], distance, detour, squeeze, strings, heads)
+
+    def along(self, combine: np.ufunc, values: Array, nothing: float) -> Array:
+        """For each step, the values of the gates on its route combined, by doubling the stretch that each covers."""
+        found, above = np.append(values, nothing)[self.steps.entry], np.maximum(self.steps.parent, 0)
+        while above.any():
+            found, above = combine(found, found[above]), above[above]
+        return found
 
     def _spread(self, starts: Array, cells: Array, tolls: Array, regions: Array) -> Steps:
         """Advance all routes together, nearest first. One goes through a gate if it is the best yet at its middle."""

@@ -79,6 +79,14 @@ def test_an_arrival_by_a_concave_opening_is_on_it():
     assert (1 <= x <= 1.5 and -2 <= y <= 2) or (1 <= x <= 5 and -2 <= y <= -1.5)
 
 
+def test_an_arrival_is_not_in_a_thin_post_that_stands_in_a_wide_opening():
+    post = box("Post", (-0.1, -0.03, 0), (0.1, 0.03, 2), solid=True)
+    acoustics = acoustics_of(STREET, box("Porch", (0, -4, 0), (6, 4, 3)), post)
+    (arrival,) = acoustics.weather_at((3, 0.01, 1), RAIN).arrivals
+    assert acoustics.graph.rooms_at(np.array([arrival.position]))
+    assert arrival.position == pytest.approx((0, 0, 1), abs=0.1)
+
+
 def test_an_overlap_round_a_corner_is_one_way_out():
     yard = box("Yard", (-20, -20, 0), (2, 0, 6), sky=True)
     (arrival,) = acoustics_of(yard, HALL).weather_at((5, 2, 1), RAIN).arrivals

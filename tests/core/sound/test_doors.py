@@ -1,11 +1,9 @@
 """Doors weaken the ways through them, and do nothing else."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from hammerite_addon.core.entities import Door, Entities, Sound
+from hammerite_addon.core.entities import Door, Sound
 from hammerite_addon.core.errors import HammeriteError
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
@@ -21,9 +19,10 @@ from support.sound import (
     levels,
     points_in_cells,
     portal_row,
-    random_level,
+    random_graph,
     random_walks,
     walk,
+    with_doors,
 )
 
 OUTER, INNER = (0, 0, 1), (0.3, 0, 1)
@@ -90,18 +89,10 @@ def test_a_room_nested_at_the_doorway_does_not_get_round_the_door():
     assert levels(nested, INSIDE) == pytest.approx(levels(house(named=INNER), INSIDE), abs=0.1)
 
 
-def with_doors(graph, rng, count):
-    rows = rng.permutation(np.flatnonzero(graph.portals.aperture))[:count]
-    names = graph.portals.name.copy()
-    names[rows] = [f"Door {row}" for row in rows]
-    doors = tuple(Door(name, name, openness=rng.choice([0, 0.3, 1])) for name in names[rows])
-    return replace(graph, portals=graph.portals.having(name=names), entities=Entities(doors))
-
-
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(10))
 def test_shutting_a_door_in_a_random_level_raises_no_level(seed):
     rng = np.random.default_rng(seed)
-    acoustics = Acoustics(with_doors(graph_of(*random_level(rng)), rng, 12))
+    acoustics = Acoustics(with_doors(random_graph(rng, turned=seed % 2), rng, 20, openness=(0.3, 1)))
     points = random_walks(acoustics.graph, rng, 100)[0][::15]
     first = before = acoustics.weather_bands(points)
     for door in acoustics.graph.entities.doors:

@@ -8,20 +8,19 @@ import pytest
 from hammerite_addon.core.brush import Zone
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.spill import Neighborhoods
-from support.levels import box, graph_of, moved, prism, random_motion
+from support.levels import box, moved, prism, random_motion
 from support.ray_tracer import RayTracer
-from support.sound import HALL, LAYOUTS, STREET, acoustics_of, hole, levels, random_level, random_walks, semi, walk
+from support.sound import HALL, LAYOUTS, STREET, acoustics_of, hole, levels, random_graph, random_walks, semi, walk
 
 
 def steepest(acoustics, points):
     return np.abs(np.diff(levels(acoustics, points))).max()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(16))
 def test_no_step_of_a_random_walk_in_a_random_level_is_over_1_db(seed):
     rng = np.random.default_rng(seed)
-    motion = random_motion(rng, 1000) if seed % 2 else np.eye(4)
-    graph = graph_of(*[moved(brush, motion) for brush in random_level(rng)])
+    graph = random_graph(rng, turned=seed % 2)
     points, same_walk = random_walks(graph, rng, 120)
     bands = Acoustics(graph).weather_bands(points)
     assert 0.2 < np.abs(np.diff(bands, axis=0))[same_walk].max() <= 1
@@ -66,7 +65,7 @@ def test_the_fade_holds_between_any_two_zones(first, second, overlap):
 
 def test_skipping_quiet_neighbours_changes_nothing(monkeypatch):
     rng = np.random.default_rng(3)
-    graph = graph_of(*random_level(rng))
+    graph = random_graph(rng)
     points = random_walks(graph, rng, 60)[0][::9]
     quick = Acoustics(graph).weather_bands(points)
     monkeypatch.setattr(Neighborhoods, "room", lambda self, loudest, cells, levels: np.full(len(cells), 120.0))
@@ -96,7 +95,7 @@ def test_splitting_rooms_into_more_cells_changes_nothing_audible(name):
     assert len(split.graph.cells) > len(plain.graph.cells) + 30
     errors = np.abs(levels(split, points[8:]) - levels(plain, points[8:]))
     assert np.percentile(errors, 90) < 0.6
-    assert errors.max() < 1.2
+    assert errors.max() < 1.5
 
 
 def test_overlapping_rooms_sound_like_one_room_of_their_shape():

@@ -103,6 +103,13 @@ def test_sound_goes_round_a_partition_and_not_through_it():
     assert near - 3 > turn > behind + 3
 
 
+def test_a_doorway_left_between_solids_is_as_narrow_as_one_between_rooms():
+    rooms = box("Front", (0.3, -3, 0), (6, 3, 3)), box("Back", (6.3, -3, 0), (13, 3, 3))
+    carved = acoustics_of(STREET, DOORWAY, *rooms, hole("Inner doorway", (1, 2), (0, 2), (6, 6.3)))
+    points = [(3, 0, 1), (5, -2, 2), (9, 0, 1), (11, -2, 2)]
+    assert levels(acoustics_of(*LAYOUTS["walls of solids"]), points) == pytest.approx(levels(carved, points), abs=3)
+
+
 def test_semi_exterior_lies_between_interior_and_exterior_for_it_and_its_neighbours():
     def heard(**settings):
         awning = box("Awning", (0, -4, 0), (3, 4, 3), **settings)

@@ -1,0 +1,30 @@
+"""The model against a brute-force ray tracer and pyroomacoustics."""
+
+import numpy as np
+import pytest
+
+from support.levels import box
+from support.ray_tracer import RayTracer
+from support.sound import LAYOUTS
+from support.sound_references import BOX_ROOMS, reverb_ratios, sound_errors, weather_errors
+
+
+def test_the_ray_tracer_gives_the_known_level_of_a_sound_in_the_open():
+    tracer = RayTracer([box("Void", (-99, -99, -99), (99, 99, 99))])
+    heard = tracer.sound((0, 0, 0), 2 * np.concatenate([np.eye(3), -np.eye(3)]), 30_000, np.random.default_rng(0))
+    assert heard[:, 0].mean() == pytest.approx(-6, abs=0.3)
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_weather_is_within_3_db_of_traced_rays(name):
+    assert np.median(np.abs(weather_errors(LAYOUTS[name], 15, 600))) < 3
+
+
+@pytest.mark.parametrize("name", ["one window", "corridor with bends", "chain of rooms", "cellar"])
+def test_point_sounds_are_within_3_db_of_traced_rays(name):
+    assert np.median(np.abs(sound_errors(LAYOUTS[name], 10, 2000))) < 3
+
+
+@pytest.mark.parametrize(("size", "absorption"), BOX_ROOMS)
+def test_reverberation_times_are_within_15_percent_of_pyroomacoustics(size, absorption):
+    assert reverb_ratios(size, absorption) == pytest.approx(1, abs=0.15)
