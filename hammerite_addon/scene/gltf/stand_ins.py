@@ -48,8 +48,10 @@ class StandIns:
 def _exported(context: Context, collection: Collection) -> bytes:
     if "gltf" not in dir(bpy.ops.export_scene):
         raise HammeriteError('Blender\'s own "glTF 2.0 format" add-on is disabled. Enable it in the preferences.')
-    # With an active object, the exporter would leave Edit Mode.
-    with tempfile.TemporaryDirectory() as folder, context.temp_override(active_object=None), ExitStack() as undo:
+    # The exporter needs a window, which a background script may lack. With an active object it would leave Edit Mode.
+    window = context.window or context.window_manager.windows[0]
+    override = context.temp_override(window=window, scene=context.scene, active_object=None)
+    with tempfile.TemporaryDirectory() as folder, override, ExitStack() as undo:
         undo.callback(logging.disable, logging.root.manager.disable)
         logging.disable(logging.INFO)  # it logs two lines for each mesh
         path = Path(folder, "stand-ins.glb")

@@ -5,4 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    return []
+    from . import dialogs, tool
+
+    return [dialogs, tool]

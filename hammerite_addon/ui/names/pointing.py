@@ -1,0 +1,68 @@
+"""The portal under the mouse, and what is said about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from bpy.types import Context
+from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
+
+from ...core.graph import Graph
+from ...core.names import same_opening
+from ...core.plan.slicing import Cut
+from ...core.portal_picking import Aim, PortalPicker
+from ...scene.units import metres_per_unit
+from ...scene.view_settings import cut_of
+from ..views.memo import remembered
+from ..views.shown import plan_view
+
+_SLACK_PIXELS = 8
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A portal as a designer sees it: all ends of a passage are one opening."""
+
+    portal: int
+    """The id of the end that has the name, or would get it."""
+    rows: tuple[int, ...]
+    name: str
+    rooms: tuple[str, ...]
+    """The brushes that it joins."""
+    aperture: bool
+
+
+@remembered(4)
+def opening_of(graph: Graph, portal: int) -> Opening | None:
+    portals = graph.portals
+    if portal not in portals.id:
+        return None
+    row = int((portals.id == portal).argmax())
+    if not portals.aperture[row]:
+        return Opening(portal, (row,), "", tuple(graph.room_brushes.name[graph.portal_rooms[row]]), aperture=False)
+    rows = np.flatnonzero(np.isin(portals.id, same_opening(graph, row)) & portals.aperture)
+    row = next((each for each in (row, *rows) if portals.name[each]), row)
+    rooms = np.unique(graph.portal_rooms[rows])
+    ends = rooms[~graph.room_brushes.passage[rooms]]
+    names = graph.room_brushes.name[ends if len(ends) > 1 else rooms]
+    return Opening(int(portals.id[row]), tuple(rows.tolist()), portals.name[row], tuple(names), aperture=True)
+
+
+@remembered(4)
+def picker_of(graph: Graph, cut: Cut | None) -> PortalPicker:
+    return PortalPicker(graph, cut)
+
+
+def shown_cut(context: Context) -> Cut | None:
+    view = plan_view(context)
+    return cut_of(context.scene, view) if view else None
+
+
+def portal_under(context: Context, graph: Graph, x: float, y: float) -> int:
+    """The id of the portal at a pixel of the region, or 0."""
+    region, view, scale = context.region, context.region_data, metres_per_unit(context.scene)
+    pixels = (x, y), (x + _SLACK_PIXELS * context.preferences.system.ui_scale, y)
+    origins = scale * np.array([region_2d_to_origin_3d(region, view, pixel) for pixel in pixels])
+    directions = np.array([region_2d_to_vector_3d(region, view, pixel) for pixel in pixels])
+    slack, spread = (float(np.linalg.norm(pair[1] - pair[0])) for pair in (origins, directions))
+    row = picker_of(graph, shown_cut(context)).pick(Aim(origins[0], directions[0], slack, spread))
+    return int(graph.portals.id[row]) if row >= 0 else 0

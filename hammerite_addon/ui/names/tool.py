@@ -1,0 +1,122 @@
+"""The Audio Portals tool."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import bpy
+from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
+
+from ..views.shown import shown_graph
+from ..views.viewport import add_drawing, redraw_viewports
+
+TOOL = "hammerite.audio_portals"
+
+
+@dataclass
+class _Hover:
+    portal: int = 0
+    region: int = 0
+    """The address of the region that the mouse is in, which is only ever compared."""
+    pointer: tuple[int, int] = (0, 0)
+
+
+_hover = _Hover()
+
+
+def _portal_at(context: Context, event: Event) -> int:
+    if not (graph := shown_graph(context)):
+        return 0
+    from .pointing import portal_under
+
+    return portal_under(context, graph, event.mouse_region_x, event.mouse_region_y)
+
+
+class _InViewport:
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.region_data is not None
+
+
+class HAMMERITE_OT_hover_portal(_InViewport, Operator):
+    """Highlight the portal under the mouse"""
+
+    bl_idname = "hammerite.hover_portal"
+    bl_label = "Highlight Portal"
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        portal = _portal_at(context, event)
+        if portal != _hover.portal:
+            _hover.portal, _hover.region = portal, context.region.as_pointer()
+            _hover.pointer = event.mouse_region_x, event.mouse_region_y
+            redraw_viewports()
+        return {"PASS_THROUGH"}
+
+
+class HAMMERITE_OT_click_portal(_InViewport, Operator):
+    """Name the opening under the mouse"""
+
+    bl_idname = "hammerite.click_portal"
+    bl_label = "Name Opening"
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        if not (portal := _portal_at(context, event)):
+            return {"PASS_THROUGH"}
+        bpy.ops.hammerite.rename_opening("INVOKE_DEFAULT", True, portal=portal)
+        return {"FINISHED"}
+
+
+class AudioPortalsTool(WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_idname = TOOL
+    bl_label = "Audio Portals"
+    bl_description = "Click a doorway or window to name it, so that doors and navigation can refer to it"
+    bl_icon = "ops.mesh.inset"
+    bl_keymap = (
+        (HAMMERITE_OT_hover_portal.bl_idname, {"type": "MOUSEMOVE", "value": "ANY", "any": True}, None),
+        (HAMMERITE_OT_click_portal.bl_idname, {"type": "LEFTMOUSE", "value": "CLICK"}, None),
+    )
+
+    @staticmethod
+    def draw_settings(context: Context, layout: UILayout, _tool: WorkSpaceTool) -> None:
+        if shown_graph(context):
+            layout.label(text="Click an opening to name it")
+        else:
+            layout.label(text="There are no openings yet")
+            layout.operator("hammerite.rebuild_audio_graph")
+
+
+def _in_use(context: Context) -> bool:
+    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+    return tool is not None and tool.idname == TOOL
+
+
+def draw_in_world(context: Context) -> None:
+    if _hover.portal and not _in_use(context):
+        _hover.portal = 0
+    if _hover.portal and (graph := shown_graph(context)):
+        from .drawing import draw_highlight
+
+        draw_highlight(context, graph, _hover.portal)
+
+
+def draw_in_pixels(context: Context) -> None:
+    if graph := shown_graph(context):
+        from .drawing import draw_hint, draw_names
+
+        settings = context.scene.hammerite.view
+        if (settings.overlay != "NONE" and settings.show_names) or _in_use(context):
+            draw_names(context, graph)
+        if _hover.portal and _hover.region == context.region.as_pointer():
+            draw_hint(context, graph, _hover.portal, _hover.pointer)
+
+
+def register(undo: ExitStack) -> None:
+    add_drawing(undo, draw_in_world)
+    add_drawing(undo, draw_in_pixels, "POST_PIXEL")
+
+
+CLASSES = (HAMMERITE_OT_hover_portal, HAMMERITE_OT_click_portal)
+TOOLS = ((AudioPortalsTool, {"separator": True}),)
