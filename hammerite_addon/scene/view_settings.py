@@ -94,7 +94,7 @@ class ViewSettings(PropertyGroup):
     opacity: FloatProperty(
         name="Opacity",
         description="How strongly the overlay colours the floorplan. Walls are tinted more lightly",
-        default=0.85,
+        default=0.75,
         min=0,
         max=1,
         subtype="FACTOR",

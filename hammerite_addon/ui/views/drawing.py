@@ -19,7 +19,6 @@ from .shown import active_rooms, plan_view
 
 _TINT = 0.65
 """Walls keep some of their own look."""
-_MISSED = 0.03
 _WHILE_EDITING = 0.35
 """What is being edited or moved lies under the overlay, and matters more."""
 
@@ -29,9 +28,10 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
     cut = cut_of(context.scene, view) if view else None
     opacity = settings.opacity * (_WHILE_EDITING if _is_editing(context) else 1)
     if cut:
+        with in_level(context, hidden_by_walls=True):
+            # The shell goes dark, so that its colours are not taken for the overlay's, and wires and props stand out.
+            _draw_walls(_layer(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
         with in_level(context):
-            # Rooms that the slice misses go dark, so that the colours of their floors are not taken for the overlay's.
-            _draw_walls(_layer(context, graph, None), opacity, _MISSED)
             layer = _layer(context, graph, cut)
             draw_faded(layer.fills, opacity)
             if paint:
@@ -49,10 +49,10 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
         _draw_marks(context, graph, cut)
 
 
-def _draw_walls(layer: Layer, opacity: float, brightness: float = 1) -> None:
+def _draw_walls(layer: Layer, opacity: float, dark: bool = False) -> None:
     """Walls face out of their rooms, and show from inside only."""
     gpu.state.face_culling_set("FRONT")
-    draw_faded(layer.fills, opacity, brightness)
+    draw_faded(layer.fills, opacity, dark)
     gpu.state.face_culling_set("NONE")
 
 

@@ -14,8 +14,8 @@ from ...scene.units import metres_per_unit
 from .batches import Shape
 
 _LINEAR = "vec4(pow((color.rgb + 0.055) / 1.055, vec3(2.4)), color.a)"
-_FADED_VERTEX = f"void main() {{ gl_Position = transform * vec4(pos, 1.0); shade = {_LINEAR} * strength; }}"
-_FADED_FRAGMENT = "void main() { result = shade; }"
+_FADED_VERTEX = f"void main() {{ gl_Position = transform * vec4(pos, 1.0); shade = {_LINEAR}; }}"
+_FADED_FRAGMENT = "void main() { result = vec4(mix(shade.rgb, vec3(0.02), fade.y), shade.a * fade.x); }"
 # A circle is half a metre in radius, but always big enough to find and too small to hide what it is about.
 _CIRCLE_VERTEX = f"""void main() {{
   gl_Position = transform * vec4(pos, 1.0);
@@ -33,10 +33,10 @@ _CIRCLE_FRAGMENT = """void main() {
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 
 
-def draw_faded(shapes: Iterable[Shape], opacity: float, brightness: float = 1) -> None:
-    """Draw shapes made of triangles."""
+def draw_faded(shapes: Iterable[Shape], opacity: float, dark: bool = False) -> None:
+    """Draw shapes made of triangles, in their own colours or in dark grey."""
     shader = _bound(circles=False)
-    shader.uniform_float("strength", (brightness, brightness, brightness, opacity))
+    shader.uniform_float("fade", (opacity, dark))
     for shape in shapes:
         if shape.batch:
             shape.batch.draw(shader)
@@ -79,7 +79,7 @@ def _shader(circles: bool) -> GPUShader:
         between.smooth("VEC2", "offset")
         between.smooth("FLOAT", "radius")
     else:
-        info.push_constant("VEC4", "strength")
+        info.push_constant("VEC2", "fade")
     info.vertex_out(between)
     info.fragment_out(0, "VEC4", "result")
     info.vertex_source(_CIRCLE_VERTEX if circles else _FADED_VERTEX)
