@@ -1,0 +1,16 @@
+"""Time the Python in a redraw of the real window: redraw.py LEVEL.json.gz [--blender 4|5]."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    # The window tests' harness starts Blender on a virtual screen, here one tall enough for every panel.
+    command = [sys.executable, ROOT / "scripts/test.py", ROOT / "tests/window/views/measure_redraw.py"]
+    options = ["--screen", "1400x2000", "-qs", *sys.argv[2:]]
+    sys.exit(subprocess.call([*command, *options], env=os.environ | {"LEVEL": str(Path(sys.argv[1]).resolve())}))

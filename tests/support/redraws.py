@@ -1,0 +1,57 @@
+"""Watches the extension's Python while Blender draws."""
+
+import sys
+import time
+from collections import Counter
+
+import bpy
+from gpu.types import GPUBatch, GPUVertBuf
+
+
+class DrawingCost:
+    """A profiler for the calls that Blender makes into the extension. Its own overhead counts against them."""
+
+    def __init__(self):
+        self.seconds = Counter()
+        """CPU time by entry point, less the GPU driver's, which on a virtual screen does a graphics card's work."""
+        self.draw_calls = 0
+        self.vertex_buffers = 0
+        self._entry, self._since = None, 0.0
+
+    def __enter__(self):
+        sys.setprofile(self._note)
+        return self
+
+    def __exit__(self, *_):
+        sys.setprofile(None)
+
+    def _note(self, frame, event, function):
+        if self._entry is None:
+            if event == "call" and frame.f_back is None and "bl_ext" in frame.f_globals["__name__"]:
+                self._entry, self._since = frame, time.thread_time()
+        elif event == "return":
+            if frame is self._entry:
+                self._stop_clock()
+                self._entry = None
+        elif event != "call":
+            owner = type(getattr(function, "__self__", None))
+            if owner is GPUBatch and event == "c_call":
+                self.draw_calls += 1
+                self._stop_clock()
+            elif owner is GPUBatch:
+                self._since = time.thread_time()
+            elif owner is GPUVertBuf and event == "c_call":
+                self.vertex_buffers += 1
+
+    def _stop_clock(self):
+        self.seconds[self._entry.f_code.co_qualname] += time.thread_time() - self._since
+
+
+def open_every_panel(monkeypatch):
+    """Python cannot unfold a panel, so register those that start folded again, as ones that do not."""
+    for panel in bpy.types.Panel.__subclasses__():
+        folded = "DEFAULT_CLOSED" in getattr(panel, "bl_options", ())
+        if folded and panel.is_registered and panel.__name__.startswith("HAMMERITE"):
+            bpy.utils.unregister_class(panel)
+            monkeypatch.setattr(panel, "bl_options", set())
+            bpy.utils.register_class(panel)
