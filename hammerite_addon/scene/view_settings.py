@@ -38,14 +38,13 @@ def cut_of(scene: Scene, view: str) -> Cut:
 
 
 def _get_depth(settings: SliceSettings) -> float:
-    return settings.chosen_depth if settings.is_chosen else _automatic_depth(settings)
+    return settings.chosen_depth if settings.is_chosen else _automatic_depth(settings.id_data, settings.view)
 
 
-def _automatic_depth(settings: SliceSettings) -> float:
+def _automatic_depth(scene: Scene, view: str) -> float:
     from ..core.plan.slicing import best_depth
     from .rebuild import current_graph
 
-    scene, view = settings.id_data, settings.path_from_id().rpartition(".")[2].upper()
     graph = current_graph(scene)
     if graph is None:
         return 0.0
@@ -59,11 +58,16 @@ def _set_depth(settings: SliceSettings, depth: float) -> None:
     settings.chosen_depth, settings.is_chosen = depth, True
 
 
+def _is_automatic(settings: SliceSettings) -> bool:
+    return not settings.is_chosen
+
+
 def _set_automatic(settings: SliceSettings, automatic: bool) -> None:
     settings.chosen_depth, settings.is_chosen = settings.depth, not automatic
 
 
-class SliceSettings(PropertyGroup):
+class SliceSettings:
+    view = ""
     is_chosen: BoolProperty(options={"HIDDEN"})
     chosen_depth: FloatProperty(options={"HIDDEN"})
     depth: FloatProperty(
@@ -78,10 +82,22 @@ class SliceSettings(PropertyGroup):
     automatic: BoolProperty(
         name="Automatic",
         description="Slice where the most rooms and openings are",
-        get=lambda settings: not settings.is_chosen,
+        get=_is_automatic,
         set=_set_automatic,
         options=set(),
     )
+
+
+class TopSlice(SliceSettings, PropertyGroup):
+    view = "TOP"
+
+
+class FrontSlice(SliceSettings, PropertyGroup):
+    view = "FRONT"
+
+
+class SideSlice(SliceSettings, PropertyGroup):
+    view = "SIDE"
 
 
 class ViewSettings(PropertyGroup):
@@ -110,9 +126,9 @@ class ViewSettings(PropertyGroup):
         name="Show the Way to the Sky",
         description="Draw the chain of openings through which the active brush's rooms reach the sky",
     )
-    top: PointerProperty(type=SliceSettings)
-    front: PointerProperty(type=SliceSettings)
-    side: PointerProperty(type=SliceSettings)
+    top: PointerProperty(type=TopSlice)
+    front: PointerProperty(type=FrontSlice)
+    side: PointerProperty(type=SideSlice)
 
 
-CLASSES = (SliceSettings, ViewSettings)
+CLASSES = (TopSlice, FrontSlice, SideSlice, ViewSettings)

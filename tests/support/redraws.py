@@ -3,6 +3,7 @@
 import sys
 import time
 from collections import Counter
+from contextlib import contextmanager
 
 import bpy
 from gpu.types import GPUBatch, GPUVertBuf
@@ -27,7 +28,7 @@ class DrawingCost:
 
     def _note(self, frame, event, function):
         if self._entry is None:
-            if event == "call" and frame.f_back is None and "bl_ext" in frame.f_globals["__name__"]:
+            if event == "call" and frame.f_back is None and "bl_ext" in frame.f_globals.get("__name__", ""):
                 self._entry, self._since = frame, time.thread_time()
         elif event == "return":
             if frame is self._entry:
@@ -47,11 +48,30 @@ class DrawingCost:
         self.seconds[self._entry.f_code.co_qualname] += time.thread_time() - self._since
 
 
-def open_every_panel(monkeypatch):
+@contextmanager
+def every_panel_open():
     """Python cannot unfold a panel, so register those that start folded again, as ones that do not."""
-    for panel in bpy.types.Panel.__subclasses__():
-        folded = "DEFAULT_CLOSED" in getattr(panel, "bl_options", ())
-        if folded and panel.is_registered and panel.__name__.startswith("HAMMERITE"):
-            bpy.utils.unregister_class(panel)
-            monkeypatch.setattr(panel, "bl_options", set())
-            bpy.utils.register_class(panel)
+    panels = [panel for panel in bpy.types.Panel.__subclasses__() if panel.__name__.startswith("HAMMERITE")]
+    parents = {getattr(panel, "bl_parent_id", "") for panel in panels}
+    options = {panel: getattr(panel, "bl_options", set()) for panel in panels if panel.__name__ not in parents}
+    folded = [panel for panel in options if panel.is_registered and "DEFAULT_CLOSED" in options[panel]]
+    for panel in folded:
+        _register_again(panel, set())
+    try:
+        yield
+    finally:
+        for panel in folded:
+            _register_again(panel, options[panel])
+
+
+def _register_again(panel, options):
+    bpy.utils.unregister_class(panel)
+    panel.bl_options = options
+    bpy.utils.register_class(panel)
+
+
+def cost_of_a_frame(window):
+    with DrawingCost() as cost:
+        window.area.tag_redraw()
+        yield
+    return cost

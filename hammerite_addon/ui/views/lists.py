@@ -72,17 +72,14 @@ class Blank(PropertyGroup):
     pass
 
 
-class Listing(PropertyGroup):
+class Listing:
+    kind = ""
     blanks: CollectionProperty(type=Blank)
     query: StringProperty(name="Search", description="Parts of names, or an id", options={"TEXTEDIT_UPDATE"})
     chosen: IntProperty()
     active: IntProperty(
         name="Show", description="Frame it in the viewport", get=_get_active, set=_set_active, update=_show_active
     )
-
-    @property
-    def kind(self) -> str:
-        return self.path_from_id().rpartition(".")[2]
 
     def rows(self, graph: Graph) -> Sequence[int]:
         return _found(graph, self.kind, self.query)[0]
@@ -102,10 +99,22 @@ class Listing(PropertyGroup):
         layout.template_list("HAMMERITE_UL_listing", self.kind, self, "blanks", self, "active", rows=height)
 
 
+class ProblemListing(Listing, PropertyGroup):
+    kind = "problems"
+
+
+class RoomListing(Listing, PropertyGroup):
+    kind = "rooms"
+
+
+class PortalListing(Listing, PropertyGroup):
+    kind = "portals"
+
+
 class Listings(PropertyGroup):
-    problems: PointerProperty(type=Listing)
-    rooms: PointerProperty(type=Listing)
-    portals: PointerProperty(type=Listing)
+    problems: PointerProperty(type=ProblemListing)
+    rooms: PointerProperty(type=RoomListing)
+    portals: PointerProperty(type=PortalListing)
 
 
 class HAMMERITE_UL_listing(UIList):
@@ -211,7 +220,9 @@ class HAMMERITE_PT_portals(_Searchable, Panel):
 
 CLASSES = (
     Blank,
-    Listing,
+    ProblemListing,
+    RoomListing,
+    PortalListing,
     Listings,
     HAMMERITE_UL_listing,
     HAMMERITE_PT_problems,

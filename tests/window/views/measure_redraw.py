@@ -7,10 +7,11 @@ from pathlib import Path
 from statistics import median
 
 import bpy
+import pytest
 from mathutils import Matrix
 
 from hammerite_addon.scene.rebuild import rebuild
-from support.redraws import DrawingCost, open_every_panel
+from support.redraws import cost_of_a_frame
 
 
 def add_level(path):
@@ -32,13 +33,6 @@ def add_level(path):
     return brushes
 
 
-def frame(window):
-    with DrawingCost() as cost:
-        window.area.tag_redraw()
-        yield
-    return cost
-
-
 def report(what, costs):
     middle = sorted(costs, key=lambda cost: cost.seconds.total())[len(costs) // 2]
     worst = ", ".join(f"{name} {1000 * seconds:.1f}" for name, seconds in middle.seconds.most_common(3))
@@ -46,15 +40,17 @@ def report(what, costs):
     print(f"| {what} | {1000 * middle.seconds.total():.1f} | {middle.draw_calls} | {buffers:g} | {worst} |")
 
 
-def test_measure(window, monkeypatch):
+@pytest.mark.usefixtures("open_panels")
+def test_measure(window):
     scene = bpy.context.scene
     scene.hammerite.live = False
+    # Drawing ten thousand objects in software takes seconds a frame, and none of that is Python.
+    window.space.show_object_viewport_mesh = False
     air = [brush for brush in add_level(Path(os.environ["LEVEL"])) if brush.hammerite.kind == "AIR"]
     graph, brush = rebuild(bpy.context), air[len(air) // 2]
     brush.select_set(True)
     bpy.context.view_layer.objects.active = brush
     scene.hammerite.view.overlay, scene.hammerite.view.show_sky_chain = "NONE", True
-    open_every_panel(monkeypatch)
     yield from window.open_sidebar()
     middle = graph.rooms.center[graph.room_brushes.name == brush.name][0]
     print(f"\n{len(graph.brushes):,} brushes, {len(graph.rooms):,} rooms, every panel open")
@@ -63,17 +59,17 @@ def test_measure(window, monkeypatch):
         scene.hammerite.view.overlay = "NONE"
         yield from window.look(middle, direction, distance=120, ortho=view == "Floorplan")
         scene.hammerite.view.overlay = overlay
-        report(f"{view}, first", [(yield from frame(window))])
+        report(f"{view}, first", [(yield from cost_of_a_frame(window))])
         unchanged, panned, edited = [], [], []
         for _ in range(5):
-            unchanged.append((yield from frame(window)))
+            unchanged.append((yield from cost_of_a_frame(window)))
         for _ in range(3):
             window.space.region_3d.view_location.x += 1
-            panned.append((yield from frame(window)))
+            panned.append((yield from cost_of_a_frame(window)))
         for _ in range(3):
             brush.location.y += 0.1
             rebuild(bpy.context)
-            edited.append((yield from frame(window)))
+            edited.append((yield from cost_of_a_frame(window)))
         for what, costs in (("unchanged", unchanged), ("panned", panned), ("after moving a brush", edited)):
             report(f"{view}, {what}", costs)
         assert not any(cost.vertex_buffers for cost in unchanged + panned)
