@@ -15,7 +15,7 @@ from .plan.slicing import Cut
 from .rays import first_hits
 from .table import join
 from .tables import WallState
-from .tolerances import ON_PLANE, TOUCH
+from .tolerances import TOUCH
 
 
 @dataclass(frozen=True)
@@ -105,4 +105,4 @@ class PortalPicker:
 def shared_space(graph: Graph, row: int) -> Polyhedra:
     """The volumes that make up an overlap."""
     first, second = (graph.portals.overlaps.row(row).cells + graph.rooms.cells.starts[graph.portal_rooms[row]]).T
-    return polyhedra.clip(graph.cells[first], polyhedra.planes_of(graph.cells[second]), ON_PLANE)[0]
+    return polyhedra.clip(graph.cells[first], polyhedra.planes_of(graph.cells[second]))[0]
