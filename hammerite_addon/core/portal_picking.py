@@ -9,13 +9,16 @@ from .arrays import Array
 from .geometry import polygons as poly
 from .geometry import polyhedra
 from .geometry.boxes import bounds
-from .geometry.polyhedra import Polyhedra
-from .graph import Graph
-from .plan.slicing import Cut
+from .geometry.polygons import Polygons
+from .graph import Graph, locate
+from .plan.slicing import Cut, aperture_boxes
 from .rays import first_hits
 from .table import join
 from .tables import WallState
 from .tolerances import TOUCH
+
+_STEP = 5 * TOUCH
+"""Far enough off a face or an edge to be clear of it."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,7 @@ class PortalPicker:
     def apertures(self) -> tuple[Array, Array]:
         """The rows and the boxes of those that the view shows."""
         rows = np.flatnonzero(self.graph.portals.aperture)
-        links = self.graph.portals.links[rows]
-        boxes = bounds(poly.points_by_row(links.values.polygon, links))
+        boxes = aperture_boxes(self.graph, rows)
         shown = self.cut.meets(boxes) if self.cut else slice(None)
         return rows[shown], boxes[shown]
 
@@ -102,7 +104,18 @@ class PortalPicker:
         return int(found[0]) if len(found) else -1
 
 
-def shared_space(graph: Graph, row: int) -> Polyhedra:
-    """The volumes that make up an overlap."""
+def shared_space(graph: Graph, row: int) -> tuple[Polygons, Array]:
+    """The surface of an overlap, and its edges as (n, 2, 3) ends, without the seams between cells."""
     first, second = (graph.portals.overlaps.row(row).cells + graph.rooms.cells.starts[graph.portal_rooms[row]]).T
-    return polyhedra.clip(graph.cells[first], polyhedra.planes_of(graph.cells[second]))[0]
+    parts = polyhedra.clip(graph.cells[first], polyhedra.planes_of(graph.cells[second]))[0]
+    boxes = bounds(polyhedra.corners(parts))
+
+    def outside(points: Array) -> Array:
+        return locate(parts, boxes, np.zeros(len(parts)), points) < 0
+
+    faces = parts.values[outside(poly.middles(parts.values.polygon) + _STEP * parts.values.plane[:, :3])]
+    starts, along, normals = faces.polygon.values, poly.edge_vectors(faces.polygon), faces.plane[faces.polygon.owners, :3]
+    beyond = starts + along / 2 + _STEP * poly.unit(poly.cross(along, normals))
+    # Past a seam, the surface goes on: there is shared space at its level, and none just over it.
+    edges = outside(beyond) | ~outside(beyond + _STEP * normals)
+    return faces.polygon, np.stack([starts, starts + along], axis=1)[edges]

@@ -119,7 +119,9 @@ class ViewSettings(PropertyGroup):
         name="Floorplan", description="Draw a slice through the rooms in top, front and side views", default=True
     )
     show_tint: BoolProperty(name="Tint Walls", description="Colour the rooms' walls in every other view", default=True)
-    show_names: BoolProperty(name="Room Names", description="Write each room's name on the floorplan", default=True)
+    show_names: BoolProperty(
+        name="Names", description="Write the names of openings, and on the floorplan those of rooms", default=True
+    )
     show_problems: BoolProperty(name="Problems", description="Circle each warning and error", default=True)
     show_legend: BoolProperty(name="Legend", description="Explain the colours in a corner of the view", default=True)
     show_sky_chain: BoolProperty(

@@ -23,7 +23,7 @@ def classes(graph: Graph, overlay: str) -> Array:
 def cell_colours(graph: Graph, overlay: str, rooms: Array, cells: Array) -> Array:
     """(n, 3) colours for cells, each given by its room's row and its number within that room."""
     if overlay == "ROOMS":
-        return _distinct(graph.rooms.id[rooms])
+        return np.where(graph.room_brushes.passage[rooms, None], palette.PASSAGE, _distinct(graph.rooms.id[rooms]))
     if overlay == "CELLS":
         return _distinct(graph.rooms.id[rooms] + 7 * cells)
     if overlay == "WEATHER":

@@ -7,6 +7,7 @@ Rgba = tuple[float, float, float, float]
 
 REACHES_SKY, NO_SKY = (1.0, 0.8, 0.3), (0.25, 0.42, 0.85)
 INTERIOR, EXTERIOR, SEMI_EXTERIOR, EXCLUDED = (0.96, 0.55, 0.2), (0.25, 0.56, 0.95), (0.33, 0.76, 0.4), (0.5, 0.5, 0.5)
+PASSAGE = (0.86, 0.62, 0.78)
 UNPAINTED = (0.1, 0.11, 0.14)
 WEATHER_RAMP: tuple[tuple[float, Rgb], ...] = (
     (0, (0.56, 0.85, 0.9)),
@@ -21,6 +22,7 @@ WEATHER_RAMP: tuple[tuple[float, Rgb], ...] = (
 PAPER = (0.13, 0.14, 0.16)
 WARNING, ERROR = (1.0, 0.32, 0.2), (1.0, 0.08, 0.12)
 SKY_CHAIN = (1.0, 0.96, 0.6)
+OPENING_NAME = (1.0, 0.72, 0.92)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Overlay:
 
 
 OVERLAYS = {
-    "ROOMS": Overlay(1, "Rooms", "Give each room a colour of its own"),
+    "ROOMS": Overlay(1, "Rooms", "Give each room a colour of its own", (("Passage", PASSAGE),)),
     "CELLS": Overlay(2, "Cells", "Give each convex piece of a room a colour of its own"),
     "LIGHTING": Overlay(
         3,

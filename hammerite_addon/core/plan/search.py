@@ -1,4 +1,4 @@
-"""Finding rooms and portals by what a user types: every word must be in a name, or be the id."""
+"""Finding rooms, portals and problems by what a user types: every word must be in a name, or be the id."""
 
 import numpy as np
 
@@ -30,6 +30,15 @@ def find_portals(graph: Graph, query: str) -> Array:
     named = sorted(np.flatnonzero(found & is_named).tolist(), key=lambda row: portals.name[row].casefold())
     rest = np.flatnonzero(found & ~is_named)
     return np.concatenate([np.array(named, np.intp), rest[portals.id[rest].argsort()]])
+
+
+def find_problems(graph: Graph, query: str) -> Array:
+    """Places in the graph's diagnostics, errors first. A word may be anywhere in the message or the code."""
+    problems, words = graph.diagnostics, query.casefold().split()
+    found = np.ones(len(problems), bool)
+    for word in words:
+        found &= _containing(np.array([f"{each.code} {each.message}" for each in problems], object), word)
+    return np.array(sorted(np.flatnonzero(found).tolist(), key=lambda row: problems[row].severity), np.intp)
 
 
 def _containing(names: Array, word: str) -> Array:

@@ -160,14 +160,15 @@ def label_spots(graph: Graph, found: Section) -> tuple[Array, Array, Array]:
     return rooms[named], spots[named], widths[named]
 
 
+def aperture_boxes(graph: Graph, rows: Array) -> Array:
+    links = graph.portals.links[rows]
+    return bounds(poly.points_by_row(links.values.polygon, links))
+
+
 def best_depth(graph: Graph, view: str) -> float:
     """A round depth at which the view cuts the most rooms and openings."""
-    axis, links = AXES[view], graph.portals.links
-    spans = graph.rooms.box[:, [axis, axis + 3]]
-    if len(links.values):
-        points = poly.points_by_row(links.values.polygon, Ragged(links.owners, links.counts[links.counts > 0]))
-        along = points.values[:, axis]
-        spans = np.concatenate([spans, np.stack([poly.lowest(along, points), poly.highest(along, points)], axis=1)])
+    boxes = np.concatenate([graph.rooms.box, aperture_boxes(graph, np.flatnonzero(graph.portals.aperture))])
+    spans = boxes[:, [AXES[view], AXES[view] + 3]]
     spans = spans[spans[:, 1] - spans[:, 0] > 2 * _CLEARANCE] + (_CLEARANCE, -_CLEARANCE)
     if not len(spans):
         return 0.0

@@ -14,8 +14,9 @@ from ..graph import Graph
 from ..table import Ragged
 from .circles import circles
 from .colours import cell_colours
-from .palette import OVERLAYS, PAPER, WARNING, Pen, pens_of
+from .palette import OPENING_NAME, OVERLAYS, PAPER, WARNING, Pen, pens_of
 from .slicing import AXES, Cut, Section, best_depth, label_spots, section
+from .weather import weather_patches
 
 _DRAWING_PIXELS = 1000
 _MARGIN, _LEGEND_WIDTH, _LINE_HEIGHT = 40, 190, 22
@@ -50,6 +51,8 @@ def plan_svg(graph: Graph, view: str = "TOP", depth: float | None = None, overla
     drawing = _add(root, "g", id="plan", transform=placement)
     fine = min(pixel, _COARSEST_PIXEL)
     _draw_fills(drawing, graph, found, overlay)
+    if overlay == "WEATHER" and len(found.fills):
+        _draw_weather(drawing, graph, found)
     for kind, pen in pens_of(overlay).items():
         ends = found.lines[kind].ends
         path = "M%d %dL%d %d" * len(ends) % tuple(_flat(ends, cut).ravel().tolist())
@@ -70,6 +73,15 @@ def _draw_fills(parent: Element, graph: Graph, found: Section, overlay: str) -> 
     details = zip(graph.rooms.id[rooms].tolist(), graph.room_brushes.name[rooms], colours, strict=True)
     for path, (room, name, colour) in zip(_paths(found.fills, numbers, found.cut), details, strict=True):
         _add(_add(group, "path", d=path, fill=_hex(colour), data_room=room), "title", name)
+
+
+def _draw_weather(parent: Element, graph: Graph, found: Section) -> None:
+    """One path for each colour. Smoothed edges would show as a grid between the patches."""
+    group = _add(parent, "g", id="weather", shape_rendering="crispEdges", pointer_events="none")
+    patches, colours = weather_patches(graph, found.fills)
+    numbers, first = group_rows(*(255 * colours).round().astype(np.int64).T)
+    for path, colour in zip(_paths(patches, numbers, found.cut), colours[first].tolist(), strict=True):
+        _add(group, "path", d=path, fill=_hex(colour))
 
 
 def _paths(polygons: Polygons, groups: Array, cut: Cut) -> Iterator[str]:
@@ -103,7 +115,7 @@ def _draw_names(parent: Element, graph: Graph, found: Section, pixel: float) -> 
     middles = _flat(openings.ends[first].mean(axis=1), found.cut).tolist()
     for name, (x, y) in zip(graph.portals.name[portals], middles, strict=True):
         if name:
-            _add(group, "text", name, x=x, y=round(y - 7 * pixel), font_size=11 * pixel, fill="#ffc2e8")
+            _add(group, "text", name, x=x, y=round(y - 7 * pixel), font_size=11 * pixel, fill=_hex(OPENING_NAME))
 
 
 def _draw_legend(group: Element, cut: Cut, overlay: str, pixel: float) -> None:

@@ -1,10 +1,57 @@
 """Asking for an opening's name, or saying why it can have none."""
 
+import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Event, Operator, UIPopupMenu
+from bpy.types import Context, Event, Operator, Panel, PropertyGroup, UIPopupMenu
 
-from ..reporting import reporting
+from ...core.errors import HammeriteError
 from ..views.shown import shown_graph
+from ..views.viewport import redraw_viewports
+
+
+def _get_name(naming: "Naming") -> str:
+    from .pointing import opening_of
+
+    graph = shown_graph(bpy.context)
+    opening = graph and opening_of(graph, naming.portal)
+    return opening.name if opening else ""
+
+
+def _set_name(naming: "Naming", name: str) -> None:
+    from ...scene.names import name_portal
+
+    try:
+        name_portal(bpy.context, naming.portal, name)
+    except HammeriteError as error:
+        _tell(bpy.context, "Not Named", [str(error)])
+    else:
+        # Blender pushes no step for a property of the window manager.
+        bpy.ops.ed.undo_push(message="Name Opening")
+        redraw_viewports()
+
+
+class Naming(PropertyGroup):
+    """A field, as for renaming an object, takes a name with one press of Enter. An operator's dialog needs two."""
+
+    portal: IntProperty()
+    title: StringProperty()
+    text: StringProperty(
+        name="Name", description="Unique in the level. Empty takes the name away", get=_get_name, set=_set_name
+    )
+
+
+class HAMMERITE_PT_opening_name(Panel):
+    bl_label = "Name Opening"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 12
+
+    def draw(self, context: Context) -> None:
+        naming = context.window_manager.hammerite_naming
+        self.layout.label(text=naming.title, translate=False)
+        row = self.layout.row()
+        row.activate_init = True
+        row.prop(naming, "text", text="", icon="BOOKMARKS", placeholder="Name")
 
 
 class HAMMERITE_OT_rename_opening(Operator):
@@ -12,11 +59,9 @@ class HAMMERITE_OT_rename_opening(Operator):
 
     bl_idname = "hammerite.rename_opening"
     bl_label = "Name Opening"
-    bl_options = {"UNDO", "INTERNAL"}
-    bl_property = "name"
+    bl_options = {"INTERNAL"}
 
     portal: IntProperty(name="Portal", description="The id of the portal", options={"HIDDEN"})
-    name: StringProperty(name="Name", description="Unique in the level. Leave it empty to take the name away")
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         from .pointing import opening_of
@@ -24,31 +69,29 @@ class HAMMERITE_OT_rename_opening(Operator):
         graph = shown_graph(context)
         if not (opening := graph and opening_of(graph, self.portal)):
             return {"CANCELLED"}
-        if not opening.aperture:
-            _explain_overlap(context, opening.portal, *opening.rooms)
-            return {"CANCELLED"}
-        self.portal, self.name = opening.portal, opening.name
-        title = " ↔ ".join(opening.rooms)
-        return context.window_manager.invoke_props_dialog(self, title=title, confirm_text="Name", translate=False)
-
-    @reporting
-    def execute(self, context: Context) -> set[str]:
-        from ...scene.names import name_portal
-        from ..views.viewport import redraw_viewports
-
-        name_portal(context, self.portal, self.name)
-        redraw_viewports()
+        if opening.aperture:
+            naming = context.window_manager.hammerite_naming
+            naming.portal, naming.title = opening.portal, " ↔ ".join(opening.rooms)
+            bpy.ops.wm.call_panel(name=HAMMERITE_PT_opening_name.__name__, keep_open=False)
+        else:
+            reason = [
+                '"{}" and "{}" overlap, so they are one space.'.format(*opening.rooms),
+                "Only rooms that meet face to face have an opening between them.",
+            ]
+            _tell(context, "An Overlap Cannot Be Named", reason, overlap=opening.portal)
         return {"FINISHED"}
 
 
-def _explain_overlap(context: Context, portal: int, first: str, second: str) -> None:
+def _tell(context: Context, title: str, lines: list[str], overlap: int = 0) -> None:
     def draw(menu: UIPopupMenu, _: Context) -> None:
-        menu.layout.label(text=f'"{first}" and "{second}" overlap, so they are one space.', translate=False)
-        menu.layout.label(text="Only rooms that meet face to face have an opening between them.")
-        menu.layout.separator()
-        menu.layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = portal
+        for line in lines:
+            menu.layout.label(text=line, translate=False)
+        if overlap:
+            menu.layout.separator()
+            menu.layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = overlap
 
-    context.window_manager.popup_menu(draw, title="An Overlap Cannot Be Named", icon="INFO")
+    context.window_manager.popup_menu(draw, title=title, icon="ERROR")
 
 
-CLASSES = (HAMMERITE_OT_rename_opening,)
+CLASSES = (Naming, HAMMERITE_PT_opening_name, HAMMERITE_OT_rename_opening)
+PROPERTIES = ((bpy.types.WindowManager, "hammerite_naming", Naming),)

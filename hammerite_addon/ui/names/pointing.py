@@ -11,9 +11,8 @@ from ...core.names import same_opening
 from ...core.plan.slicing import Cut
 from ...core.portal_picking import Aim, PortalPicker
 from ...scene.units import metres_per_unit
-from ...scene.view_settings import cut_of
 from ..views.memo import remembered
-from ..views.shown import plan_view
+from ..views.shown import shown_cut
 
 _SLACK_PIXELS = 8
 
@@ -48,13 +47,8 @@ def opening_of(graph: Graph, portal: int) -> Opening | None:
 
 
 @remembered(4)
-def picker_of(graph: Graph, cut: Cut | None) -> PortalPicker:
+def _picker(graph: Graph, cut: Cut | None) -> PortalPicker:
     return PortalPicker(graph, cut)
-
-
-def shown_cut(context: Context) -> Cut | None:
-    view = plan_view(context)
-    return cut_of(context.scene, view) if view else None
 
 
 def portal_under(context: Context, graph: Graph, x: float, y: float) -> int:
@@ -64,5 +58,5 @@ def portal_under(context: Context, graph: Graph, x: float, y: float) -> int:
     origins = scale * np.array([region_2d_to_origin_3d(region, view, pixel) for pixel in pixels])
     directions = np.array([region_2d_to_vector_3d(region, view, pixel) for pixel in pixels])
     slack, spread = (float(np.linalg.norm(pair[1] - pair[0])) for pair in (origins, directions))
-    row = picker_of(graph, shown_cut(context)).pick(Aim(origins[0], directions[0], slack, spread))
+    row = _picker(graph, shown_cut(context)).pick(Aim(origins[0], directions[0], slack, spread))
     return int(graph.portals.id[row]) if row >= 0 else 0

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 
-from ..views.shown import shown_graph
+from ..views.shown import PORTALS_TOOL, is_naming, shown_graph
 from ..views.viewport import add_drawing, redraw_viewports
-
-TOOL = "hammerite.audio_portals"
 
 
 @dataclass
 class _Hover:
     portal: int = 0
     region: int = 0
-    """The address of the region that the mouse is in, which is only ever compared."""
+    """The address of the region that shows the hint, which is only ever compared."""
     pointer: tuple[int, int] = (0, 0)
 
 
@@ -63,14 +61,16 @@ class HAMMERITE_OT_click_portal(_InViewport, Operator):
     def invoke(self, context: Context, event: Event) -> set[str]:
         if not (portal := _portal_at(context, event)):
             return {"PASS_THROUGH"}
-        bpy.ops.hammerite.rename_opening("INVOKE_DEFAULT", True, portal=portal)
+        _hover.region = 0  # the hint has done its job
+        redraw_viewports()
+        bpy.ops.hammerite.rename_opening("INVOKE_DEFAULT", portal=portal)
         return {"FINISHED"}
 
 
 class AudioPortalsTool(WorkSpaceTool):
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_idname = TOOL
+    bl_idname = PORTALS_TOOL
     bl_label = "Audio Portals"
     bl_description = "Click a doorway or window to name it, so that doors and navigation can refer to it"
     bl_icon = "ops.mesh.inset"
@@ -88,13 +88,8 @@ class AudioPortalsTool(WorkSpaceTool):
             layout.operator("hammerite.rebuild_audio_graph")
 
 
-def _in_use(context: Context) -> bool:
-    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-    return tool is not None and tool.idname == TOOL
-
-
 def draw_in_world(context: Context) -> None:
-    if _hover.portal and not _in_use(context):
+    if _hover.portal and not is_naming(context):
         _hover.portal = 0
     if _hover.portal and (graph := shown_graph(context)):
         from .drawing import draw_highlight
@@ -103,14 +98,10 @@ def draw_in_world(context: Context) -> None:
 
 
 def draw_in_pixels(context: Context) -> None:
-    if graph := shown_graph(context):
-        from .drawing import draw_hint, draw_names
+    if _hover.portal and _hover.region == context.region.as_pointer() and (graph := shown_graph(context)):
+        from .drawing import draw_hint
 
-        settings = context.scene.hammerite.view
-        if (settings.overlay != "NONE" and settings.show_names) or _in_use(context):
-            draw_names(context, graph)
-        if _hover.portal and _hover.region == context.region.as_pointer():
-            draw_hint(context, graph, _hover.portal, _hover.pointer)
+        draw_hint(context, graph, _hover.portal, _hover.pointer)
 
 
 def register(undo: ExitStack) -> None:

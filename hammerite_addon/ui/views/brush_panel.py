@@ -50,8 +50,8 @@ class HAMMERITE_PT_brush(Sidebar, Panel):
             paragraph(layout, context, "This object instances brushes. Their settings are on the originals.", "INFO")
             return
         settings = context.active_object.hammerite
-        split = layout.split(factor=0.47)
-        left = split.split(factor=0.57)
+        split = layout.split(factor=0.42, align=True)
+        left = split.split(factor=0.58, align=True)
         fill, order, lighting = (each.column(align=True) for each in (left, left, split))
         fill.label(text="Fill")
         fill.menu(HAMMERITE_MT_fill.__name__, text=settings.kind.title())

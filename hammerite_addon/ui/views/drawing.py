@@ -9,13 +9,15 @@ from ...core.plan.circles import circles
 from ...core.plan.slicing import Cut
 from ...scene.view_settings import cut_of
 from .batches import draw_all, in_level
-from .highlights import portal_outline, room_outline, sky_chains
-from .layers import Layer
+from .highlights import opening_names, portal_outline, room_outline, sky_chains
+from .labels import draw_labels
+from .layers import Layer, Picture
 from .legend import draw_legend
 from .memo import remembered
 from .overlay import Painter
 from .shaders import circle_batch, draw_circles, draw_faded
-from .shown import active_rooms, plan_view
+from .shown import active_rooms, shown_cut, shows_opening_names
+from .sight import sight_of
 
 _TINT = 0.65
 """Walls keep some of their own look."""
@@ -24,35 +26,34 @@ _WHILE_EDITING = 0.35
 
 
 def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
-    settings, view = context.scene.hammerite.view, plan_view(context)
-    cut = cut_of(context.scene, view) if view else None
+    settings, cut = context.scene.hammerite.view, shown_cut(context)
     opacity = settings.opacity * (_WHILE_EDITING if _is_editing(context) else 1)
     if cut:
         with in_level(context, hidden_by_walls=True):
             # The shell goes dark, so that its colours are not taken for the overlay's, and wires and props stand out.
-            _draw_walls(_layer(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
+            _draw_walls(_picture(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
         with in_level(context):
-            layer = _layer(context, graph, cut)
-            draw_faded(layer.fills, opacity)
+            picture = _picture(context, graph, cut)
+            draw_faded(picture.fills, opacity)
             if paint:
                 paint(context, graph, cut)
-            draw_all(layer.strokes)
+            draw_all(picture.strokes)
     elif settings.overlay != "NONE" and settings.show_tint:
         with in_level(context, hidden_by_walls=True):
-            layer = _layer(context, graph, None)
+            picture = _picture(context, graph, None)
             if paint:
                 paint(context, graph, cut_of(context.scene, "TOP"))
             else:
-                _draw_walls(layer, opacity * _TINT)
-            draw_all(layer.strokes)
+                _draw_walls(picture, opacity * _TINT)
+            draw_all(picture.strokes)
     with in_level(context):
         _draw_marks(context, graph, cut)
 
 
-def _draw_walls(layer: Layer, opacity: float, dark: bool = False) -> None:
+def _draw_walls(picture: Picture, opacity: float, dark: bool = False) -> None:
     """Walls face out of their rooms, and show from inside only."""
     gpu.state.face_culling_set("FRONT")
-    draw_faded(layer.fills, opacity, dark)
+    draw_faded(picture.fills, opacity, dark)
     gpu.state.face_culling_set("NONE")
 
 
@@ -71,16 +72,19 @@ def _draw_marks(context: Context, graph: Graph, cut: Cut | None) -> None:
     if portal := context.window_manager.hammerite_lists.portals.chosen:
         draw_all(portal_outline(graph, portal, active))
     if settings.overlay != "NONE" and settings.show_problems and graph.diagnostics:
-        draw_circles(context, _circles(graph, cut))
+        draw_circles(sight_of(context), _circles(graph, cut))
 
 
 def draw_texts(context: Context, graph: Graph) -> None:
-    settings, view = context.scene.hammerite.view, plan_view(context)
-    cut = cut_of(context.scene, view) if view else None
-    if cut and settings.show_names:
-        _layer(context, graph, cut).names.draw(context)
+    settings, cut = context.scene.hammerite.view, shown_cut(context)
+    groups = []
     if settings.show_sky_chain and (rooms := _selected_rooms(context, graph)):
-        sky_chains(graph, rooms)[1].draw(context)
+        groups.append(sky_chains(graph, rooms)[1])
+    if cut and settings.show_names:
+        groups.append(_picture(context, graph, cut).names)
+    if shows_opening_names(context):
+        groups.append(opening_names(graph, cut))
+    draw_labels(context, *groups)
     draw_legend(context, cut)
 
 
@@ -89,10 +93,9 @@ def _selected_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
     return active_rooms(context, graph) if obj and obj.select_get() else ()
 
 
-def _layer(context: Context, graph: Graph, cut: Cut | None) -> Layer:
+def _picture(context: Context, graph: Graph, cut: Cut | None) -> Picture:
     layer = _kept_layer(context.scene.session_uid, cut.view if cut else None)
-    layer.update(graph, context.scene.hammerite.view.overlay, cut)
-    return layer
+    return layer.picture(graph, context.scene.hammerite.view.overlay, cut, sight_of(context))
 
 
 @remembered(8)

@@ -1,12 +1,12 @@
-"""What is drawn for the room or portal that the user has picked."""
+"""What is drawn for single rooms and portals: those that the user has picked or named."""
 
 import numpy as np
 
 from ...core.graph import Graph
 from ...core.outlines import outlines
-from ...core.plan.palette import SKY_CHAIN, Rgba
+from ...core.plan.palette import OPENING_NAME, SKY_CHAIN, Rgba
 from ...core.plan.sky import chain_points
-from ...core.plan.slicing import Cut, section
+from ...core.plan.slicing import Cut, aperture_boxes, section
 from .batches import Shape, lines, rings
 from .labels import Labels
 from .memo import remembered
@@ -48,4 +48,12 @@ def sky_chains(graph: Graph, rooms: tuple[int, ...]) -> tuple[list[Shape], Label
         spots += [points[-1], *portals.center]
         texts += ["Sky" if graph.rooms.open_to_sky[chain.rooms[-1]] else "Exterior"]
         texts += map(str, range(1, len(portals) + 1))
-    return shapes, Labels(spots, texts, (*SKY_CHAIN, 1), size=15)
+    return shapes, Labels(spots, texts, (*SKY_CHAIN, 1), size=12, plated=True)
+
+
+@remembered(4)
+def opening_names(graph: Graph, cut: Cut | None) -> Labels:
+    rows = np.flatnonzero(graph.portals.name.astype(bool))
+    if cut:
+        rows = rows[cut.meets(aperture_boxes(graph, rows))]
+    return Labels(graph.portals.center[rows], graph.portals.name[rows], (*OPENING_NAME, 1), plated=True)

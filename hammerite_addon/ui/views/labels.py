@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
 import blf
 import numpy as np
@@ -9,19 +12,22 @@ from bpy.types import Context
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Array
-from ...scene.units import metres_per_unit
-
-Colour = tuple[float, float, float, float]
-Placed = tuple[float, float, str]
+from ...core.plan.palette import Rgba
+from .memo import remembered
+from .shaders import Rectangle, draw_plates
+from .sight import Sight, sight_of
 
 WHITE = (1.0, 1.0, 1.0, 1.0)
-_MOST_SHOWN = 60
-_MOST_TRIED = 300
-_VIEWS_REMEMBERED = 8
+_MOST_SHOWN = 40
+_MOST_TRIED = 150
+_SQUARE = 10
+"""Labels keep apart by claiming squares of this many pixels."""
+_PLATE_MARGIN = 0.45
+"""As a share of the height of the text."""
 
 
 @contextmanager
-def font(context: Context, size: float = 11, colour: Colour = WHITE, outlined: bool = True) -> Iterator[None]:
+def font(context: Context, size: float = 11, colour: Rgba = WHITE, outlined: bool = True) -> Iterator[None]:
     blf.size(0, size * context.preferences.system.ui_scale)
     blf.color(0, *colour)
     if outlined:
@@ -39,69 +45,74 @@ def write(x: float, y: float, text: str) -> None:
     blf.draw(0, text)
 
 
-def to_pixels(context: Context, points: Array) -> tuple[Array, Array]:
-    """Where points in metres are in the region, and how far in front of the viewer, which is negative behind."""
-    matrix = np.array(context.region_data.perspective_matrix)
-    clip = points @ (matrix[:, :3].T / metres_per_unit(context.scene)) + matrix[:, 3]
-    half = np.array([context.region.width, context.region.height]) / 2
-    return (clip[:, :2] / np.maximum(clip[:, 3:], 1e-9) + 1) * half, clip[:, 3]
-
-
+@dataclass(frozen=True, eq=False)
 class Labels:
-    """Texts centred on points in metres. Keep one for as long as they stay the same: it remembers its layout.
+    """Texts centred on points in metres. Keep one for as long as they stay the same: its layout is remembered.
 
     However many there are, a few dozen show: the nearest, then the earliest, that do not cover each other.
-    With ``widths``, in metres, a text shows only while it fits into its own.
     """
 
-    def __init__(
-        self,
-        points: ArrayLike,
-        texts: Sequence[str],
-        colour: Colour = WHITE,
-        size: float = 11,
-        widths: Array | None = None,
-        outlined: bool = True,
-    ) -> None:
-        self._points, self._texts, self._widths = np.reshape(points, (-1, 3)), texts, widths
-        self._style = size, colour, outlined
-        self._layouts: dict[object, list[Placed]] = {}
+    points: ArrayLike
+    texts: Sequence[str]
+    colour: Rgba = WHITE
+    size: float = 11
+    widths: Array | None = None
+    """In metres. A text shows only while it fits into its own."""
+    plated: bool = False
+    """Each is on a dark plate, and steps aside if its place is taken."""
 
     def draw(self, context: Context) -> None:
-        region, scale = context.region, context.preferences.system.ui_scale
-        matrix = context.region_data.perspective_matrix.copy().freeze()
-        view = matrix, region.width, region.height, scale, metres_per_unit(context.scene)
-        with font(context, *self._style):
-            if view not in self._layouts:
-                if len(self._layouts) >= _VIEWS_REMEMBERED:
-                    del self._layouts[next(iter(self._layouts))]
-                self._layouts[view] = self._laid_out(context)
-            for placed in self._layouts[view]:
-                write(*placed)
+        draw_labels(context, self)
 
-    def _laid_out(self, context: Context) -> list[Placed]:
-        region, height = context.region, self._style[0] * context.preferences.system.ui_scale
-        pixels, distance = to_pixels(context, self._points)
-        space = np.full(len(pixels), np.inf)
-        if self._widths is not None:
-            zoom = context.region_data.window_matrix[0][0] * region.width / 2 / metres_per_unit(context.scene)
-            space = self._widths * zoom / np.maximum(distance, 1e-9)
-        inside = ((pixels >= 0) & (pixels <= (region.width, region.height))).all(axis=1)
-        rows = np.flatnonzero(inside & (distance > 0) & (space > 2 * height))
-        placed: list[Placed] = []
-        taken: set[tuple[int, int]] = set()
-        for row in rows[distance[rows].argsort(kind="stable")[:_MOST_TRIED]].tolist():
-            (x, y), text = pixels[row].tolist(), self._texts[row]
-            width = blf.dimensions(0, text)[0]
-            left, bottom = x - width / 2, y - 0.35 * height
-            squares = {
-                (column, line)
-                for column in range(int(left // height), int((left + width) // height) + 1)
-                for line in (int(bottom // height), int(bottom // height) + 1)
-            }
-            if width <= space[row] and taken.isdisjoint(squares):
+
+class _Layout(NamedTuple):
+    texts: list[tuple[float, float, str]]
+    plates: list[Rectangle]
+
+
+def draw_labels(context: Context, *groups: Labels) -> None:
+    """Earlier groups get the first choice of places."""
+    for group, layout in zip(groups, _layouts(groups, sight_of(context)), strict=True):
+        draw_plates(layout.plates)
+        with font(context, group.size, group.colour, outlined=not group.plated):
+            for text in layout.texts:
+                write(*text)
+
+
+@remembered(16)
+def _layouts(groups: tuple[Labels, ...], sight: Sight) -> list[_Layout]:
+    taken: set[tuple[int, int]] = set()
+    return [_layout(group, sight, taken) for group in groups]
+
+
+def _layout(labels: Labels, sight: Sight, taken: set[tuple[int, int]]) -> _Layout:
+    layout, height, square = _Layout([], []), labels.size * sight.ui_scale, _SQUARE * sight.ui_scale
+    margin, steps = (_PLATE_MARGIN * height, (0, 2.2, -2.2)) if labels.plated else (0, (0,))
+    blf.size(0, height)
+    for text, (x, middle), space in _candidates(labels, sight):
+        width = blf.dimensions(0, text)[0]
+        for step in steps if width <= space else ():
+            y, reach, rise = middle + step * height, width / 2 + margin, 0.35 * height + margin
+            columns = range(int((x - reach) // square), int((x + reach) // square) + 1)
+            squares = set(product(columns, range(int((y - rise) // square), int((y + rise) // square) + 1)))
+            if taken.isdisjoint(squares):
                 taken |= squares
-                placed.append((left, bottom, text))
-                if len(placed) == _MOST_SHOWN:
-                    break
-        return placed
+                layout.texts.append((x - width / 2, y - 0.35 * height, text))
+                if labels.plated:
+                    layout.plates.append((x, y, reach, rise))
+                break
+        if len(layout.texts) == _MOST_SHOWN:
+            break
+    return layout
+
+
+def _candidates(labels: Labels, sight: Sight) -> Iterator[tuple[str, list[float], float]]:
+    """Texts in the view, the nearest first, each with its pixel and the width that it may have."""
+    pixels, distance = sight.project(np.reshape(labels.points, (-1, 3)))
+    space = np.full(len(pixels), np.inf)
+    if labels.widths is not None:
+        space = labels.widths * sight.zoom / np.maximum(distance, 1e-9)
+    inside = ((pixels >= 0) & (pixels <= sight.size)).all(axis=1)
+    rows = np.flatnonzero(inside & (distance > 0) & (space > 2 * labels.size * sight.ui_scale))
+    rows = rows[distance[rows].argsort(kind="stable")[:_MOST_TRIED]]
+    return zip([labels.texts[row] for row in rows.tolist()], pixels[rows].tolist(), space[rows].tolist(), strict=True)

@@ -1,4 +1,4 @@
-"""The overlay's batches, kept chunk by chunk, so that an edit redoes only the part of the level around it."""
+"""The overlay's batches, made chunk by chunk as they come into view, so that a change redoes little of a big level."""
 
 from dataclasses import dataclass
 
@@ -14,11 +14,20 @@ from ...core.plan.slicing import Cut, label_spots, section
 from ...core.tables import WallState
 from .batches import Shape, faces, lines, rings
 from .labels import Labels
+from .memo import remembered
+from .sight import Sight
 
-_WALLS_IN_A_BATCH = 8000
+WALLS_IN_A_CHUNK = 8000
 """Enough to keep draw calls few."""
 _LIGHT = np.array([0.14, 0.07, -0.05])
 """Walls that face different ways get different shades, so that a tinted room keeps its shape."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    fills: list[Shape]
+    strokes: list[Shape]
+    names: Labels
 
 
 @dataclass(frozen=True)
@@ -30,33 +39,64 @@ class _Chunk:
     """A row for each room name: the room's id, the point and the width available."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Division:
+    """A graph's chunks."""
+
+    rows: list[Array]
+    signatures: list[int]
+    boxes: Array
+
+
 class Layer:
     """What one kind of view draws: a floorplan, or without a cut, tinted walls. It holds no Blender data."""
 
     def __init__(self) -> None:
         self._source: object = None
         self._chunks: dict[object, _Chunk] = {}
-        self.fills: list[Shape] = []
-        self.strokes: list[Shape] = []
-        self.names = Labels((), ())
+        self._pictures: dict[tuple[int, ...], Picture] = {}
 
-    def update(self, graph: Graph, overlay: str, cut: Cut | None) -> None:
-        if self._source == (graph, overlay, cut):
-            return
-        traits = classes(graph, overlay), graph.room_brushes.passage
-        kept = {}
-        for rows, signature in chunks(graph.rooms, *traits, most_walls=_WALLS_IN_A_BATCH).values():
-            key, rows = (signature, overlay, cut), np.sort(rows)
-            known = self._chunks.get(key)
-            kept[key] = known or (_plan(graph, rows, overlay, cut) if cut else _tint(graph, rows, overlay))
-        self._source, self._chunks = (graph, overlay, cut), kept
-        self.fills = [chunk.fill for chunk in kept.values()]
-        by_pen = zip(*[chunk.strokes for chunk in kept.values()], strict=True)
-        self.strokes = [shape for shapes in by_pen for shape in shapes if shape.batch]
-        spots = np.concatenate([np.empty((0, 5)), *[chunk.spots for chunk in kept.values()]])
-        spots = spots[(-spots[:, 4]).argsort(kind="stable")]
-        names = graph.room_brushes.name[graph.room_rows(spots[:, 0].astype(np.int64))]
-        self.names = Labels(spots[:, 1:4], names, size=12, widths=spots[:, 4])
+    def picture(self, graph: Graph, overlay: str, cut: Cut | None, sight: Sight) -> Picture:
+        division = _division(graph, overlay)
+        if self._source != (division, cut):
+            keys = {(signature, overlay, cut) for signature in division.signatures}
+            self._chunks = {key: chunk for key, chunk in self._chunks.items() if key in keys}
+            self._source, self._pictures = (division, cut), {}
+        seen = _seen(division, sight)
+        if seen not in self._pictures:
+            parts = []
+            for number in seen:
+                key, rows = (division.signatures[number], overlay, cut), division.rows[number]
+                if key not in self._chunks:
+                    self._chunks[key] = _plan(graph, rows, overlay, cut) if cut else _tint(graph, rows, overlay)
+                parts.append(self._chunks[key])
+            self._pictures = {**dict(list(self._pictures.items())[-3:]), seen: _joined(graph, parts)}
+        return self._pictures[seen]
+
+
+@remembered(2)
+def _division(graph: Graph, overlay: str) -> _Division:
+    found = chunks(graph.rooms, classes(graph, overlay), graph.room_brushes.passage, most_walls=WALLS_IN_A_CHUNK)
+    rows, box = [np.sort(rows) for rows, _ in found.values()], graph.rooms.box
+    boxes = np.array([[*box[each, :3].min(axis=0), *box[each, 3:].max(axis=0)] for each in rows]).reshape(-1, 6)
+    return _Division(rows, [signature for _, signature in found.values()], boxes)
+
+
+@remembered(8)
+def _seen(division: _Division, sight: Sight) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(sight.may_see(division.boxes)).tolist())
+
+
+def _joined(graph: Graph, parts: list[_Chunk]) -> Picture:
+    by_pen = zip(*[part.strokes for part in parts], strict=True)
+    spots = np.concatenate([np.empty((0, 5)), *[part.spots for part in parts]])
+    spots = spots[(-spots[:, 4]).argsort(kind="stable")]
+    names = graph.room_brushes.name[graph.room_rows(spots[:, 0].astype(np.int64))]
+    return Picture(
+        [part.fill for part in parts],
+        [shape for shapes in by_pen for shape in shapes if shape.batch],
+        Labels(spots[:, 1:4], names, size=12, widths=spots[:, 4]),
+    )
 
 
 def _opaque(colours: Array) -> Array:

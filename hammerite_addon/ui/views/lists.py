@@ -6,13 +6,13 @@ holds only blank items, as many as there are rows, and the few rows on screen lo
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Panel, PropertyGroup, UILayout, UIList
 
+from ..modelling.fixes import draw_fix
 from .memo import remembered
 from .shown import shown_graph
 from .sidebar import Order, Sidebar, counted, measure, paragraph
@@ -21,22 +21,31 @@ if TYPE_CHECKING:
     from ...core.graph import Graph
 
 _SEVERITY_ICONS = {"error": "CANCEL", "warning": "ERROR"}
+_FEW_PROBLEMS = 4
+_MOST_ROWS = 300
+"""Blender walks through every row on each redraw, and nobody scrolls further than this."""
+
+
+class _Found(NamedTuple):
+    rows: list[int]
+    numbers: list[int]
+    """One for each row, that outlasts edits: its id, or a problem's place in line."""
+    left_out: int
 
 
 @remembered(3)
-def _found(graph: Graph, kind: str, query: str) -> tuple[Sequence[int], list[int]]:
-    """The rows that a list shows, and a number for each that outlasts edits: its id, or a problem's place in line."""
-    from ...core.plan.search import find_portals, find_rooms
+def _found(graph: Graph, kind: str, query: str) -> _Found:
+    from ...core.plan.search import find_portals, find_problems, find_rooms
 
-    if kind == "problems":
-        return range(len(graph.diagnostics)), list(range(1, len(graph.diagnostics) + 1))
-    rows = find_rooms(graph, query) if kind == "rooms" else find_portals(graph, query)
-    return rows.tolist(), getattr(graph, kind).id[rows].tolist()
+    rows = {"problems": find_problems, "rooms": find_rooms, "portals": find_portals}[kind](graph, query)
+    shown = rows[:_MOST_ROWS]
+    numbers = range(1, len(shown) + 1) if kind == "problems" else getattr(graph, kind).id[shown].tolist()
+    return _Found(shown.tolist(), list(numbers), len(rows) - len(shown))
 
 
 @remembered(3)
 def _position(graph: Graph, kind: str, query: str, chosen: int) -> int:
-    numbers = _found(graph, kind, query)[1]
+    numbers = _found(graph, kind, query).numbers
     return numbers.index(chosen) if chosen in numbers else 0 if kind == "problems" else -1
 
 
@@ -47,7 +56,7 @@ def _get_active(listing: Listing) -> int:
 
 def _set_active(listing: Listing, position: int) -> None:
     graph = shown_graph(bpy.context)
-    numbers = _found(graph, listing.kind, listing.query)[1] if graph else []
+    numbers = _found(graph, listing.kind, listing.query).numbers if graph else []
     listing.chosen = numbers[position] if 0 <= position < len(numbers) else 0
 
 
@@ -81,8 +90,8 @@ class Listing:
         name="Show", description="Frame it in the viewport", get=_get_active, set=_set_active, update=_show_active
     )
 
-    def rows(self, graph: Graph) -> Sequence[int]:
-        return _found(graph, self.kind, self.query)[0]
+    def rows(self, graph: Graph) -> list[int]:
+        return _found(graph, self.kind, self.query).rows
 
     def active_row(self, graph: Graph) -> int | None:
         rows, position = self.rows(graph), self.active
@@ -90,13 +99,16 @@ class Listing:
 
     def draw(self, layout: UILayout, graph: Graph, height: int) -> None:
         blanks, count = self.blanks, len(self.rows(graph))
-        if count < len(blanks) // 2:
-            blanks.clear()
         for index in reversed(range(count, len(blanks))):
             blanks.remove(index)
         for _ in range(count - len(blanks)):
             blanks.add()
         layout.template_list("HAMMERITE_UL_listing", self.kind, self, "blanks", self, "active", rows=height)
+        if left_out := _found(graph, self.kind, self.query).left_out:
+            layout.label(text=f"Search to find {left_out:,} more")
+
+    def draw_search(self, layout: UILayout) -> None:
+        layout.prop(self, "query", text="", icon="VIEWZOOM", placeholder="Search")
 
 
 class ProblemListing(Listing, PropertyGroup):
@@ -176,9 +188,13 @@ class HAMMERITE_PT_problems(Sidebar, Panel):
     def draw(self, context: Context) -> None:
         graph, listing = shown_graph(context), context.window_manager.hammerite_lists.problems
         assert graph is not None
-        listing.draw(self.layout, graph, min(len(graph.diagnostics), 4))
-        problem = graph.diagnostics[listing.active_row(graph)]
-        paragraph(self.layout, context, problem.message, _SEVERITY_ICONS[problem.severity])
+        if listing.query or len(graph.diagnostics) > _FEW_PROBLEMS:
+            listing.draw_search(self.layout)
+        listing.draw(self.layout, graph, min(len(graph.diagnostics), _FEW_PROBLEMS))
+        if (row := listing.active_row(graph)) is not None:
+            problem = graph.diagnostics[row]
+            paragraph(self.layout, context, problem.message, _SEVERITY_ICONS[problem.severity])
+            draw_fix(self.layout, problem)
 
 
 class _Searchable(Sidebar):
@@ -190,7 +206,7 @@ class _Searchable(Sidebar):
 
     def draw(self: Panel, context: Context) -> None:
         graph, listing = shown_graph(context), getattr(context.window_manager.hammerite_lists, self.bl_label.lower())
-        self.layout.prop(listing, "query", text="", icon="VIEWZOOM", placeholder="Search")
+        listing.draw_search(self.layout)
         listing.draw(self.layout, graph, 6)
         if (row := listing.active_row(graph)) is not None:
             self.draw_active(context, graph, row)
@@ -213,6 +229,7 @@ class HAMMERITE_PT_portals(_Searchable, Panel):
         number, area = int(portals.id[row]), measure(context.scene, portals.area[row], "AREA")
         if portals.aperture[row]:
             paragraph(layout, context, f"Aperture {number}, {area}: {_between(graph, row)}")
+            layout.operator("hammerite.rename_opening", icon="BOOKMARKS").portal = number
         else:
             paragraph(layout, context, f"Overlap {number}: {_between(graph, row)}. It has no opening to name.")
             layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = number

@@ -24,7 +24,7 @@ class _Options:
         for (view, label, *_), axis in zip(VIEW_ITEMS, "ZYX", strict=True):
             row = depths.row(align=True)
             row.prop(slice_of(context.scene, view), "depth", text=f"{label} ({axis})")
-            row.prop(slice_of(context.scene, view), "automatic", text="", icon="AUTO")
+            row.prop(slice_of(context.scene, view), "automatic", text="", icon="PIVOT_MEDIAN")
         body.operator("hammerite.export_floorplan", text="Export Floorplan...", icon="EXPORT")
 
 

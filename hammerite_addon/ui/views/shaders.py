@@ -1,41 +1,71 @@
-"""What Blender's own shaders cannot do without new batches: fading a shape, and circles that face the viewer."""
+"""What Blender's own shaders cannot do without new batches: fades, circles that face the viewer, and plates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import gpu
 import numpy as np
-from bpy.types import Context
 from gpu.types import GPUBatch, GPUShader
 from gpu_extras.batch import batch_for_shader
 
 from ...core.arrays import Array
-from ...scene.units import metres_per_unit
 from .batches import Shape
+from .memo import remembered
+from .sight import Sight
+
+Rectangle = tuple[float, float, float, float]
+"""Its middle, and half its width and height, in pixels."""
+
+
+@dataclass(frozen=True)
+class _Program:
+    """Variables are declared as "TYPE name"."""
+
+    inputs: tuple[str, ...]
+    constant: str
+    passed: tuple[str, ...]
+    vertex: str
+    fragment: str
+
 
 _LINEAR = "vec4(pow((color.rgb + 0.055) / 1.055, vec3(2.4)), color.a)"
-_FADED_VERTEX = f"void main() {{ gl_Position = transform * vec4(pos, 1.0); shade = {_LINEAR}; }}"
-_FADED_FRAGMENT = "void main() { result = vec4(mix(shade.rgb, vec3(0.02), fade.y), shade.a * fade.x); }"
+_FADED = _Program(
+    ("VEC3 pos", "VEC4 color"),
+    "VEC2 fade",
+    ("VEC4 shade",),
+    f"gl_Position = transform * vec4(pos, 1.0); shade = {_LINEAR};",
+    "result = vec4(mix(shade.rgb, vec3(0.02), fade.y), shade.a * fade.x);",
+)
 # A circle is half a metre in radius, but always big enough to find and too small to hide what it is about.
-_CIRCLE_VERTEX = f"""void main() {{
-  gl_Position = transform * vec4(pos, 1.0);
-  radius = clamp(0.5 * pixels.z / gl_Position.w, 6.0, 18.0);
-  offset = corner * (radius + 4.0);
-  gl_Position.xy += offset * pixels.xy * gl_Position.w;
-  shade = {_LINEAR};
-}}"""
-_CIRCLE_FRAGMENT = """void main() {
-  float beyond = length(offset) - radius;
-  float ring = clamp(1.9 - abs(beyond), 0.0, 1.0), rim = 0.7 * clamp(3.0 - abs(beyond), 0.0, 1.0);
-  float cover = max(max(ring, rim), beyond < 0.0 ? 0.15 : 0.0);
-  result = vec4(shade.rgb * (rim > 0.0 ? ring : 1.0), shade.a * cover);
-}"""
+_CIRCLE = _Program(
+    ("VEC3 pos", "VEC4 color", "VEC2 corner"),
+    "VEC3 pixels",
+    ("VEC4 shade", "VEC2 offset", "FLOAT radius"),
+    f"""gl_Position = transform * vec4(pos, 1.0);
+    radius = clamp(0.5 * pixels.z / gl_Position.w, 6.0, 18.0);
+    offset = corner * (radius + 4.0);
+    gl_Position.xy += offset * pixels.xy * gl_Position.w;
+    shade = {_LINEAR};""",
+    """float beyond = length(offset) - radius;
+    float ring = clamp(1.9 - abs(beyond), 0.0, 1.0), rim = 0.7 * clamp(3.0 - abs(beyond), 0.0, 1.0);
+    float cover = max(max(ring, rim), beyond < 0.0 ? 0.15 : 0.0);
+    result = vec4(shade.rgb * (rim > 0.0 ? ring : 1.0), shade.a * cover);""",
+)
+_PLATE = _Program(
+    ("VEC2 corner",),
+    "VEC4 rectangle",
+    ("VEC2 offset",),
+    "offset = corner * rectangle.zw; gl_Position = transform * vec4(rectangle.xy + offset, 0.0, 1.0);",
+    """float beyond = length(max(abs(offset) - rectangle.zw + 6.0, 0.0)) - 5.0;
+    result = vec4(0.008, 0.008, 0.01, 0.94 * clamp(0.5 - beyond, 0.0, 1.0));""",
+)
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 
 
 def draw_faded(shapes: Iterable[Shape], opacity: float, dark: bool = False) -> None:
     """Draw shapes made of triangles, in their own colours or in dark grey."""
-    shader = _bound(circles=False)
+    shader = _bound(_FADED)
     shader.uniform_float("fade", (opacity, dark))
     for shape in shapes:
         if shape.batch:
@@ -48,40 +78,50 @@ def circle_batch(points: Array, colours: Array) -> GPUBatch:
         "color": colours.astype(np.float32).repeat(len(_CORNERS), axis=0),
         "corner": np.tile(_CORNERS, (len(points), 1)),
     }
-    return batch_for_shader(_shader(circles=True), "TRIS", columns)
+    return batch_for_shader(_shader(_CIRCLE), "TRIS", columns)
 
 
-def draw_circles(context: Context, batch: GPUBatch) -> None:
-    region, scale = context.region, context.preferences.system.ui_scale
-    zoom = context.region_data.window_matrix[0][0] * region.width / 2 / scale / metres_per_unit(context.scene)
-    shader = _bound(circles=True)
-    shader.uniform_float("pixels", (2 * scale / region.width, 2 * scale / region.height, zoom))
+def draw_circles(sight: Sight, batch: GPUBatch) -> None:
+    (width, height), scale, shader = sight.size, sight.ui_scale, _bound(_CIRCLE)
+    shader.uniform_float("pixels", (2 * scale / width, 2 * scale / height, sight.zoom / scale))
     batch.draw(shader)
 
 
-def _bound(circles: bool) -> GPUShader:
-    shader = _shader(circles=circles)
+def draw_plates(rectangles: Sequence[Rectangle]) -> None:
+    """Dark, round-cornered backgrounds for text."""
+    if not rectangles:
+        return
+    shader, square = _bound(_PLATE), _square()
+    gpu.state.blend_set("ALPHA")
+    for rectangle in rectangles:
+        shader.uniform_float("rectangle", rectangle)
+        square.draw(shader)
+    gpu.state.blend_set("NONE")
+
+
+@remembered()
+def _square() -> GPUBatch:
+    return batch_for_shader(_shader(_PLATE), "TRIS", {"corner": _CORNERS})
+
+
+def _bound(program: _Program) -> GPUShader:
+    shader = _shader(program)
     shader.bind()
     shader.uniform_float("transform", gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix())
     return shader
 
 
 @cache
-def _shader(circles: bool) -> GPUShader:
+def _shader(program: _Program) -> GPUShader:
     info, between = gpu.types.GPUShaderCreateInfo(), gpu.types.GPUStageInterfaceInfo("hammerite_overlay")
     info.push_constant("MAT4", "transform")
-    info.vertex_in(0, "VEC3", "pos")
-    info.vertex_in(1, "VEC4", "color")
-    between.smooth("VEC4", "shade")
-    if circles:
-        info.push_constant("VEC3", "pixels")
-        info.vertex_in(2, "VEC2", "corner")
-        between.smooth("VEC2", "offset")
-        between.smooth("FLOAT", "radius")
-    else:
-        info.push_constant("VEC2", "fade")
+    info.push_constant(*program.constant.split())
+    for slot, variable in enumerate(program.inputs):
+        info.vertex_in(slot, *variable.split())
+    for variable in program.passed:
+        between.smooth(*variable.split())
     info.vertex_out(between)
     info.fragment_out(0, "VEC4", "result")
-    info.vertex_source(_CIRCLE_VERTEX if circles else _FADED_VERTEX)
-    info.fragment_source(_CIRCLE_FRAGMENT if circles else _FADED_FRAGMENT)
+    info.vertex_source(f"void main() {{ {program.vertex} }}")
+    info.fragment_source(f"void main() {{ {program.fragment} }}")
     return gpu.shader.create_from_info(info)

@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, RegionView3D
 
+from ...scene.view_settings import cut_of
 from ...scene.watch import has_graph
 from .memo import remembered
 
 if TYPE_CHECKING:
     from ...core.graph import Graph
     from ...core.plan.sky import SkyChain
+    from ...core.plan.slicing import Cut
 
+PORTALS_TOOL = "hammerite.audio_portals"
+MOST_ROOMS_EXPLAINED = 3
 _VIEWS = ("SIDE", "FRONT", "TOP")
 _ALIGNED = 0.99999
 
@@ -33,6 +37,22 @@ def plan_view(context: Context, view: RegionView3D | None = None) -> str | None:
     return next((name for name, part in zip(_VIEWS, view.view_matrix[2], strict=False) if abs(part) > _ALIGNED), None)
 
 
+def shown_cut(context: Context) -> Cut | None:
+    view = plan_view(context)
+    return cut_of(context.scene, view) if view else None
+
+
+def is_naming(context: Context) -> bool:
+    """Whether the Audio Portals tool is in use."""
+    tool = context.workspace.tools.from_space_view3d_mode(context.mode)
+    return tool is not None and tool.idname == PORTALS_TOOL
+
+
+def shows_opening_names(context: Context) -> bool:
+    settings = context.scene.hammerite.view
+    return (settings.overlay != "NONE" and settings.show_names) or is_naming(context)
+
+
 def active_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
     """The rows of the rooms that the active object made, the biggest first."""
     from ...scene.reader import keys_of
@@ -47,9 +67,6 @@ def _rooms_of(graph: Graph, keys: tuple[int, ...]) -> tuple[int, ...]:
 
     rows = np.flatnonzero(np.isin(graph.rooms.brush, keys))
     return tuple(rows[np.lexsort((graph.rooms.id[rows], -graph.rooms.volume[rows]))].tolist())
-
-
-MOST_ROOMS_EXPLAINED = 3
 
 
 @remembered(2 * MOST_ROOMS_EXPLAINED)

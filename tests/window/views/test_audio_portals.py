@@ -5,8 +5,8 @@ import bpy
 import numpy as np
 import pytest
 
+from hammerite_addon.core.plan.palette import OPENING_NAME
 from hammerite_addon.scene.rebuild import current_graph
-from hammerite_addon.ui.names.drawing import NAME_COLOUR
 
 MARKET = Path(__file__).parents[3] / "examples" / "market.py"
 WINDOW = (-4, 3.3, 2.2)
@@ -49,7 +49,7 @@ def give_name(window, point, name):
 def name_pixels(window, pixels, point):
     x, y = (round(part) for part in window.project(point))
     around = pixels[y - 10 : y + 10, x - 40 : x + 40]
-    return (np.abs(around - 255 * np.array(NAME_COLOUR[:3])).max(axis=2) < 25).sum()
+    return (np.abs(around - 255 * np.array(OPENING_NAME)).max(axis=2) < 25).sum()
 
 
 def test_hovering_highlights_an_aperture(window, market):

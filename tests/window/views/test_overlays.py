@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 
+from hammerite_addon.ui.views import layers
 from hammerite_addon.ui.views.card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from support.house_scene import add_box
 from support.redraws import cost_of_a_frame
@@ -58,9 +59,7 @@ def legend_colours(window, pixels):
 @pytest.mark.parametrize("ortho", [True, False], ids=["floorplan", "walls"])
 def test_colours_of_each_overlay(window, ortho):
     build()
-    window.space.shading.show_backface_culling, window.space.shading.color_type = True, "SINGLE"
-    for obj in bpy.data.objects:
-        obj.hide_set(obj.name in (*SPOTS, "Pillar"))
+    window.space.shading.color_type = "SINGLE"
     yield from from_above(window, ortho)
     seen = {}
     for overlay in ("NONE", "ROOMS", "CELLS", "LIGHTING", "ACOUSTICS"):
@@ -71,7 +70,8 @@ def test_colours_of_each_overlay(window, ortho):
         return [colour_name(window.colour_at(seen[overlay], (*spot, 0))) for spot in SPOTS.values()]
 
     def distinct(overlay, spots):
-        return len({tuple(window.colour_at(seen[overlay], (*spot, 0)) // 8) for spot in spots})
+        colours = [window.colour_at(seen[overlay], (*spot, 0)) for spot in spots]
+        return sum(all(np.abs(each - other).max() > 8 for other in colours[:at]) for at, each in enumerate(colours))
 
     assert set(names("NONE")) <= {"grey", "white"}
     assert names("LIGHTING") == ["yellow", "yellow", "yellow", "blue", "blue"]
@@ -191,12 +191,13 @@ def test_the_way_to_the_sky_is_drawn_on_request(window):
 
 
 @pytest.mark.usefixtures("open_panels")
-def test_a_redraw_builds_nothing_and_an_edit_only_its_surroundings(window):
+def test_a_redraw_builds_nothing_and_an_edit_only_its_surroundings(window, monkeypatch):
+    monkeypatch.setattr(layers, "WALLS_IN_A_CHUNK", 6)
     bpy.context.scene.hammerite.live = False
     rooms = [add_box("Room", (64 * at, 0, 0), (64 * at + 4, 4, 3)) for at in range(8)]
     bpy.ops.hammerite.rebuild_audio_graph()
     settings().overlay = "NONE"
-    yield from from_above(window)
+    yield from window.look((226, 0, 0), distance=400, ortho=True)
     yield from window.open_sidebar()
     settings().overlay = "ROOMS"
     first = yield from cost_of_a_frame(window)
@@ -208,3 +209,7 @@ def test_a_redraw_builds_nothing_and_an_edit_only_its_surroundings(window):
     bpy.ops.hammerite.rebuild_audio_graph()
     edited = yield from cost_of_a_frame(window)
     assert 0 < edited.vertex_buffers <= first.vertex_buffers / 6
+    yield from from_above(window)
+    settings().top.depth = 1
+    sliced = yield from cost_of_a_frame(window)
+    assert 0 < sliced.vertex_buffers <= first.vertex_buffers / 6

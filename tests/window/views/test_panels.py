@@ -51,7 +51,7 @@ def test_clicking_a_found_room_selects_and_frames_it(window):
     yield from window.look((0, 0, 30), ortho=True)
     lists().rooms.query = "crypt"
     left, _, right, top = yield from pop_up(window, "HAMMERITE_PT_rooms")
-    yield from window.click(((left + right) / 2, top - 75))
+    yield from window.click(((left + right) / 2, top - 52))
     yield from window.press("ESC")
     assert bpy.context.view_layer.objects.active.name == "Far Crypt"
     assert bpy.context.selected_objects == [bpy.data.objects["Far Crypt"]]
