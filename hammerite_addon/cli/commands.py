@@ -10,7 +10,7 @@ from ..core.formats.graph.writing import diagnostic_records
 from ..core.formats.json_text import json_bytes, read_json
 from ..core.graph import Graph
 from .arguments import OUTPUTS
-from .outcome import CANNOT_RUN, LEVEL_FAILED, Outcome
+from .outcome import CANNOT_RUN, LEVEL_FAILED, Outcome, explained
 
 Command = Callable[[Namespace, Graph], list[str] | None]
 """It may return notes for the user."""
@@ -27,8 +27,8 @@ def perform(job: Namespace, read_level: Callable[[], Graph], command: Command) -
         else:
             outcome.notes = command(job, graph) or []
             outcome.written = [path for key in OUTPUTS if (path := getattr(job, key, None))]
-    except HammeriteError as error:
-        outcome.status, outcome.error = CANNOT_RUN, str(error)
+    except Exception as error:
+        outcome.status, outcome.error = CANNOT_RUN, explained(error)
     return outcome
 
 

@@ -1,7 +1,10 @@
 """How a command went for one level."""
 
+import traceback
 from dataclasses import dataclass, field
 from typing import Any
+
+from ..core.errors import HammeriteError
 
 DONE, LEVEL_FAILED, CANNOT_RUN = 0, 1, 2
 
@@ -18,3 +21,10 @@ class Outcome:
     written: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What the user should know of what was written."""
+
+
+def explained(error: Exception) -> str:
+    """Even a fault of our own is caught and told, since Python's exit status of 1 would blame the level."""
+    if isinstance(error, HammeriteError):
+        return str(error)
+    return "unexpected failure\n" + "".join(traceback.format_exception(error))

@@ -5,10 +5,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
 
-from ..core.errors import HammeriteError
 from ..core.formats.json_text import json_bytes
 from .arguments import jobs_for
-from .outcome import CANNOT_RUN, DONE, LEVEL_FAILED, Outcome
+from .outcome import CANNOT_RUN, DONE, LEVEL_FAILED, Outcome, explained
 
 
 def run(options: Namespace, levels: list[str], run_job: Callable[[Namespace], Outcome]) -> int:
@@ -20,8 +19,8 @@ def run(options: Namespace, levels: list[str], run_job: Callable[[Namespace], Ou
         for job in jobs_for(options, levels):
             outcomes.append(run_job(job))
             _report(options, outcomes[-1])
-    except HammeriteError as error:
-        _complain(str(error))
+    except Exception as error:
+        _complain(explained(error))
         return CANNOT_RUN
     if getattr(options, "json", False):
         keys = ("level", "status", "error", "diagnostics")

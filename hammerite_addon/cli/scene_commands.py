@@ -1,6 +1,5 @@
 """Runs a command on a .blend, inside Blender."""
 
-import traceback
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
@@ -15,7 +14,7 @@ from ..core.errors import HammeriteError
 from ..core.graph import Graph
 from ..scene.export import checked_graph, write_export
 from .commands import GRAPH_COMMANDS, perform
-from .outcome import CANNOT_RUN, Outcome
+from .outcome import Outcome
 
 
 def run_on_blend(job: Namespace, already_open: bool) -> Outcome:
@@ -27,10 +26,7 @@ def run_on_blend(job: Namespace, already_open: bool) -> Outcome:
             overrides.enter_context(bpy.context.temp_override(**_saved_view(job)))
             return _graph_or_refusal()
 
-        try:
-            return perform(job, read_level, {**GRAPH_COMMANDS, "export": _export, "walk": _walk}[job.command])
-        except Exception:  # Blender would exit with 1, which says that the level is at fault.
-            return Outcome(job.level, CANNOT_RUN, error=f"{job.level}: unexpected failure\n{traceback.format_exc()}")
+        return perform(job, read_level, {**GRAPH_COMMANDS, "export": _export, "walk": _walk}[job.command])
 
 
 def _saved_view(job: Namespace) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Exports the level's audio graph."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from bpy.types import Context
 from ..core.diagnostics import Diagnostic
 from ..core.errors import HammeriteError
 from ..core.formats.axes import Up
-from ..core.formats.files import replacing
+from ..core.formats.files import write_files
 from ..core.formats.graph.order import in_order
 from ..core.formats.graph.writing import graph_json
 from ..core.graph import Graph
@@ -47,12 +46,12 @@ def exportable_graph(context: Context) -> Graph:
 
 def write_export(context: Context, graph: Graph, path: Path, up: Up = "Y", gltf: Path | None = None) -> None:
     """Write the graph and, on request, the level's glTF. If either fails, neither file changes."""
-    with ExitStack() as files:
-        files.enter_context(replacing(path)).write_bytes(graph_json(graph, up, tilemap_rooms(context)))
-        if gltf:
-            from .gltf import export_gltf
+    contents = {path: graph_json(graph, up, tilemap_rooms(context))}
+    if gltf:
+        from .gltf import level_gltf
 
-            export_gltf(context, graph, files.enter_context(replacing(gltf)))
+        contents[gltf] = level_gltf(context, graph)
+    write_files(contents)
 
 
 def export_audio_graph(context: Context, path: Path, up: Up = "Y") -> Graph:

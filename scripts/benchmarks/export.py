@@ -1,42 +1,119 @@
-"""Time writing and loading the audio graph beside a carve of the same level: export.py LEVEL.json.gz..."""
+"""Time each export, and loading a graph, beside a full rebuild: ``python3 scripts/benchmarks/export.py LEVEL...``.
 
+A level is gzipped JSON with a list of brushes. Times are the least CPU seconds of a few rounds, and in brackets the
+share of the rebuild. $BLENDER chooses the Blender, in which this file runs again to time the operators.
+"""
+
+import gzip
+import json
+import os
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+ROUNDS = int(os.environ.get("ROUNDS", 3))
+PACKAGE = "bl_ext.user_default.hammerite"
+OPERATORS = ("Rebuild", "JSON", "Floorplan", "Our share of glTF", "Blender's share", "Load the graph")
+# A whole process each. Checking a level that was never built is Blender's start and a full rebuild.
+COMMANDS = {
+    "check, never built": "unbuilt.blend -c hammerite check",
+    "check": "built.blend -c hammerite check",
+    "export": "built.blend -c hammerite export -o graph.json",
+    "plan": "built.blend -c hammerite plan -o plan.svg",
+    "export --gltf": "built.blend -c hammerite export -o graph.json --gltf level.glb",
+}
 
-from hammerite_addon.core.formats.files import write_file  # noqa: E402
-from hammerite_addon.core.formats.graph.reading import read_graph  # noqa: E402
-from hammerite_addon.core.formats.graph.writing import graph_json  # noqa: E402
-from support.levels import graph_of, read_level  # noqa: E402
-
-
-def best_of_three(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+times: dict[str, list[float]] = defaultdict(list)
 
 
-def measure(level: Path, output: Path) -> str:
-    brushes = read_level(level)
-    graph = graph_of(*brushes)
-    carving = best_of_three(lambda: graph_of(*brushes))
-    writing = best_of_three(lambda: write_file(output, graph_json(replace(graph))))  # a copy has nothing cached
-    loading = best_of_three(lambda: read_graph(output))
-    timings = [f"{seconds:.3f} ({seconds / carving:.2f})" for seconds in (writing, loading)]
-    return f"| {level.name.split('.')[0]} | {output.stat().st_size / 1e6:.1f} | {carving:.3f} | {' | '.join(timings)} |"
+@contextmanager
+def timing(name: str, clock: Callable[[], float] = time.process_time) -> Iterator[None]:
+    start = clock()
+    yield
+    times[name].append(clock() - start)
+
+
+def save_level(bpy: Any, level: Path, target: str) -> None:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    materials = [bpy.data.materials.new(name) for name in ("stone", "sky_day")]
+    for brush in json.loads(gzip.decompress(level.read_bytes()))["brushes"]:
+        mesh = bpy.data.meshes.new(brush["name"])
+        mesh.from_pydata(brush["vertices"], [], brush["faces"])
+        for material in materials:
+            mesh.materials.append(material)
+        for face in brush.get("sky", ()):
+            mesh.polygons[face].material_index = 1
+        obj = bpy.data.objects.new(brush["name"], mesh)
+        if "matrix" in brush:
+            obj.matrix_world = list(zip(*brush["matrix"], strict=True))
+        for key in brush.keys() & {"kind", "order", "lighting", "zone"}:
+            setattr(obj.hammerite, key, brush[key])
+        bpy.context.scene.collection.objects.link(obj)
+    bpy.ops.wm.save_as_mainfile(filepath=target)
+
+
+def time_operators(level: Path) -> None:
+    bpy, api, stand_ins = map(import_module, ("bpy", f"{PACKAGE}.api", f"{PACKAGE}.scene.gltf.stand_ins"))
+    vars(stand_ins)["_exported"] = timing("Blender's share")(stand_ins._exported)
+    unbuilt, operators = str(Path("unbuilt.blend").absolute()), bpy.ops.hammerite
+    save_level(bpy, level, unbuilt)
+    for _ in range(ROUNDS):
+        bpy.ops.wm.open_mainfile(filepath=unbuilt)
+        with timing("Rebuild"):
+            operators.rebuild_audio_graph()
+        with timing("JSON"):
+            operators.export_audio_graph(filepath="graph.json")
+        with timing("Floorplan"):
+            operators.export_floorplan(filepath="plan.svg")
+        with timing("Our share of glTF"):
+            operators.export_gltf(filepath="level.glb", with_graph=False)
+        times["Our share of glTF"][-1] -= times["Blender's share"][-1]
+        with timing("Load the graph"):
+            api.load("graph.json")
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("built.blend").absolute()))
+    Path("times.json").write_text(json.dumps(times))
+
+
+def measure(level: Path, folder: Path, environment: dict[str, str]) -> dict[str, float]:
+    def blender(*arguments: str) -> None:
+        command = [environment["BLENDER"], "-b", *arguments]
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stdout + done.stderr)
+
+    blender("--python-exit-code", "1", "--python", str(Path(__file__).resolve()), "--", str(level.resolve()))
+    times.clear()
+    times.update(json.loads((folder / "times.json").read_bytes()))
+    for name, arguments in list(COMMANDS.items()) * ROUNDS:
+        with timing(name, lambda: os.times().children_user + os.times().children_system):
+            blender(*arguments.split())
+    return {name: min(rounds) for name, rounds in times.items()}
+
+
+def main() -> None:
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    toolchain = import_module("toolchain")
+    with tempfile.TemporaryDirectory(prefix="hammerite-") as folder:
+        environment = toolchain.install_extension(toolchain.blender(), Path(folder, "profile"))
+        results = {
+            Path(name).name.split(".")[0]: measure(Path(name), Path(folder), environment) for name in sys.argv[1:]
+        }
+    for first, *others in (OPERATORS, tuple(COMMANDS)):
+        print(f"\n| Level | {' | '.join([first, *others])} |\n|{'---|' * (len(others) + 2)}")
+        for level, seconds in results.items():
+            shares = [f"{seconds[name]:.2f} ({seconds[name] / seconds[first]:.2f})" for name in others]
+            print(f"| {level} | {seconds[first]:.2f} | {' | '.join(shares)} |")
 
 
 if __name__ == "__main__":
-    print("| Level | MB | Carve, s | Export, s (share of the carve) | Load, s (share) |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[1:]:
-            print(measure(Path(name), Path(folder, "graph.json")), flush=True)
+    if "bpy" in sys.modules:
+        time_operators(Path(sys.argv[-1]))
+    else:
+        main()

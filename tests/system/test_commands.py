@@ -101,6 +101,33 @@ def test_a_gltf_that_cannot_be_written_holds_back_the_graph(in_blender, tmp_path
     assert [path.name for path in tmp_path.iterdir()] == ["level.glb"]
 
 
+_FULL_DISK = """
+import resource, signal
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+"""
+_KILL_BEFORE_RENAMING = """
+import os, sys
+sys.addaudithook(lambda event, given: event == "os.rename" and ".hammerite-" in str(given[0]) and os.kill(os.getpid(), 9))
+"""
+
+
+@pytest.mark.parametrize("mishap", [_FULL_DISK, _KILL_BEFORE_RENAMING], ids=["full disk", "kill"])
+def test_a_mishap_leaves_both_earlier_files(blender, levels, tmp_path, mishap):
+    earlier = [tmp_path / "graph.json", tmp_path / "level.glb"]
+    for path in earlier:
+        path.write_text("earlier")
+    command = ["-c", "hammerite", "export", "-o", earlier[0], "--gltf", earlier[1]]
+    done = blender(levels / "good.blend", "--python-expr", mishap, *command, status=None)
+    assert [path.read_text() for path in earlier] == ["earlier"] * 2
+    if mishap == _FULL_DISK:
+        assert (done.returncode, "unexpected" in done.stderr) == (2, False), done.stderr
+    else:
+        assert len(list(tmp_path.glob(".hammerite-*/*"))) == 2
+        blender(levels / "good.blend", *command)
+    assert sorted(tmp_path.iterdir()) == earlier
+
+
 @pytest.mark.parametrize("level", ["missing", "cut", "text"])
 def test_an_unreadable_level_never_exports_the_default_scene(in_blender, hammerite, levels, tmp_path, level):
     assert "hammerite: " in in_blender(level, "export", "-o", "graph.json", status=2).stderr

@@ -1,28 +1,13 @@
 """Oversized Tiled files are refused by a process that has little memory and little time."""
 
 import base64
-import os
-import subprocess
 import sys
 import zlib
-from pathlib import Path
 
 import pytest
 
+from support.capped import refusal_under_a_cap
 from support.tiles import tmj, tmx, xml_layer
-
-READ_UNDER_A_CAP = """
-import resource, sys
-from pathlib import Path
-from hammerite_addon.core.errors import HammeriteError
-from hammerite_addon.core.tiles.tiled.maps import read_tiled
-resource.setrlimit(resource.RLIMIT_AS, (400 * 2**20,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-try:
-    read_tiled(Path(sys.argv[1]))
-except HammeriteError as error:
-    print(error)
-"""
 
 
 def gigabyte_of_zeros():
@@ -60,15 +45,6 @@ CASES = {
 def test_refusal(name, tmp_path):
     make, cause = CASES[name]
     (tmp_path / name).write_text(make())
-    result = subprocess.run(
-        [sys.executable, "-c", READ_UNDER_A_CAP, tmp_path / name],
-        cwd=Path(__file__).parents[2],
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        capture_output=True,
-        text=True,
-        timeout=60,
-        check=False,
-    )
-    assert result.returncode == 0, result.stderr
-    assert result.stdout.startswith(name)
-    assert cause in result.stdout
+    message = refusal_under_a_cap("hammerite_addon.core.tiles.tiled.maps", "read_tiled", tmp_path / name)
+    assert message.startswith(name)
+    assert cause in message

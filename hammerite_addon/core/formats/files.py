@@ -3,8 +3,9 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..errors import HammeriteError
@@ -14,7 +15,7 @@ from ..errors import HammeriteError
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path to write, which takes the place of ``path`` only if the block ends well.
 
-    Nest these to replace several files only after all are written. Missing folders are made.
+    Missing folders are made. What a killed writer of the same file left behind is removed.
     """
     if path.suffix.lower() == ".blend":
         raise HammeriteError(f"{path} names a level, not a file to write")
@@ -23,11 +24,13 @@ def replacing(path: Path) -> Iterator[Path]:
         if target.exists() and not target.is_file():
             raise HammeriteError(f"Cannot write {path}: it is not an ordinary file")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".hammerite-", dir=target.parent) as folder:
+        prefix = f".hammerite-{zlib.crc32(os.fsencode(target.name)):08x}-"
+        for abandoned in target.parent.glob(f"{prefix}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder:
             scratch = Path(folder, path.name)
             yield scratch
-            with scratch.open("rb+") as file:
-                os.fsync(file.fileno())
+            _flush(scratch)
             if target.exists():
                 shutil.copymode(target, scratch)
             scratch.replace(target)
@@ -35,6 +38,19 @@ def replacing(path: Path) -> Iterator[Path]:
         raise HammeriteError(f"Cannot write {path}: {error.strerror or error}") from error
 
 
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all are on the disk."""
+    with ExitStack() as files:
+        for path, content in contents.items():
+            scratch = files.enter_context(replacing(path))
+            scratch.write_bytes(content)
+            _flush(scratch)  # a network drive may only now say that it is full
+
+
 def write_file(path: Path, content: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+    write_files({path: content})
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

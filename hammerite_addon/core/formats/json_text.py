@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,11 +42,14 @@ def _lines(value: Any) -> str:
 def read_json(path: Path) -> Any:
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            content = b"" if size > MOST_BYTES else file.read(size or MOST_BYTES + 1)
+        if max(size, len(content)) > MOST_BYTES:
             raise HammeriteError(f"{path} is larger than the limit of {MOST_BYTES >> 20} MB")
         return json.loads(content)
     except OSError as error:
         raise HammeriteError(f"Cannot read {path}: {error.strerror or error}") from error
+    except MemoryError:
+        raise HammeriteError(f"There is not enough memory to read {path}") from None
     except (ValueError, RecursionError) as error:
         raise HammeriteError(f"{path} is not JSON, or is damaged: {error}") from error

@@ -20,7 +20,11 @@ from .stand_ins import StandIns
 
 
 def export_gltf(context: Context, graph: Graph, path: Path) -> None:
-    """Write the graph's rooms and portals, and the scene's other objects. The scene is left as it was."""
+    write_file(path, level_gltf(context, graph))
+
+
+def level_gltf(context: Context, graph: Graph) -> bytes:
+    """The graph's rooms and portals, and the scene's other objects. The scene is left as it was."""
     context.evaluated_depsgraph_get()
     with without_garbage_collection():
         with ignoring_changes(context.view_layer), ExitStack() as undo:
@@ -35,4 +39,4 @@ def export_gltf(context: Context, graph: Graph, path: Path) -> None:
             }
         add_groups(glb, context.scene.name, groups)
         glb.drop_unused()
-        write_file(path, bytes(glb))
+        return bytes(glb)

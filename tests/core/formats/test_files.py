@@ -1,3 +1,5 @@
+import errno
+import os
 import signal
 import subprocess
 import sys
@@ -6,7 +8,7 @@ import pytest
 
 from build import ROOT
 from hammerite_addon.core.errors import HammeriteError
-from hammerite_addon.core.formats.files import replacing, write_file
+from hammerite_addon.core.formats.files import replacing, write_file, write_files
 
 _PRELUDE = """
 import os, resource, signal, sys
@@ -32,15 +34,29 @@ def test_running_out_of_room_leaves_the_earlier_file_and_no_litter(earlier):
     assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
 
 
-def test_a_kill_leaves_the_earlier_file(earlier):
+def test_a_kill_leaves_the_earlier_file_and_the_next_write_tidies_up(earlier):
     done = run("with replacing(path) as new: new.write_text('half'); os.kill(os.getpid(), signal.SIGKILL)", earlier)
     assert (done.returncode, earlier.read_text()) == (-signal.SIGKILL, "earlier")
+    write_file(earlier, b"later")
+    assert list(earlier.parent.iterdir()) == [earlier]
 
 
-def test_two_files_change_together_or_not_at_all(earlier):
-    with pytest.raises(KeyError), replacing(earlier) as first, replacing(earlier.with_suffix(".glb")):
-        first.write_text("later")
-        raise KeyError
+def test_writing_one_file_does_not_disturb_the_writer_of_another(earlier):
+    with replacing(earlier) as scratch:
+        scratch.write_text("later")
+        write_file(earlier.with_name("other.json"), b"other")
+    assert earlier.read_text() == "later"
+
+
+@pytest.mark.parametrize("refused_size", [1, 2])
+def test_two_files_change_together_or_not_at_all(earlier, monkeypatch, refused_size):
+    def fsync(descriptor):
+        if os.fstat(descriptor).st_size == refused_size:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(HammeriteError, match="No space"):
+        write_files({earlier: b"1", earlier.with_suffix(".glb"): b"22"})
     assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
 
 

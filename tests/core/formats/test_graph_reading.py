@@ -8,7 +8,6 @@ import pytest
 
 from hammerite_addon.core.changes import changes
 from hammerite_addon.core.errors import HammeriteError
-from hammerite_addon.core.formats import json_text
 from hammerite_addon.core.formats.graph.reading import parse_graph, read_graph
 from hammerite_addon.core.formats.graph.writing import graph_json
 from hammerite_addon.core.sound.acoustics import Acoustics
@@ -78,13 +77,9 @@ def test_a_bad_file_gets_an_error_that_names_it_and_the_cause(content, tmp_path,
         read_graph(tmp_path / "bad.json")
 
 
-def test_a_missing_or_oversized_file_is_refused(tmp_path):
-    with pytest.raises(HammeriteError, match=r"Cannot read.*huge"):
-        read_graph(tmp_path / "huge.json")
-    with (tmp_path / "huge.json").open("wb") as file:
-        file.truncate(100 * json_text.MOST_BYTES)
-    with pytest.raises(HammeriteError, match="larger than the limit"):
-        read_graph(tmp_path / "huge.json")
+def test_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(HammeriteError, match=r"Cannot read.*gone"):
+        read_graph(tmp_path / "gone.json")
 
 
 def spoiled(document, rng):
