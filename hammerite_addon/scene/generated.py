@@ -16,6 +16,7 @@ from ..core.chunks import chunks
 from ..core.graph import Graph
 from ..core.table import Ragged
 from .meshes import materials_by_name, read_column, read_positions, set_materials, write_mesh
+from .modelling.looks import see_inside
 from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
 from .provisional import note_made, note_repainted
 from .units import metres_per_unit
@@ -113,6 +114,8 @@ def _folder(scene: Scene, name: str) -> Collection:
     if entry.collection is None:
         entry.name, entry.collection = name, bpy.data.collections.new(name)
         note_made(entry.collection)
+        if name == _ROOT:
+            see_inside()
     collection = entry.collection
     parent = scene.collection if name == _ROOT else _folder(scene, _ROOT)
     if collection.name not in parent.children and collection not in scene.collection.children_recursive:

@@ -14,6 +14,7 @@ from ..core.graph import Graph
 from ..core.names import Opening, follow, with_names
 from .generated import disown_if_shared, update_collection
 from .identity import objects_with
+from .modelling.fitting import refit_openings
 from .reader import Reading, read
 from .record import check_version, is_readable, new_record, record_of
 from .sound.entities import with_entities
@@ -78,6 +79,10 @@ def begin(context: Context, thorough: bool = True) -> Job:
 def finish(context: Context, job: Job) -> Graph:
     scene, watch = context.scene, watch_of(context.scene)
     build = current_build(scene)
+    if job.result is not None and refit_openings(context, job.result.graph, build.carved if build else None):
+        # From the same earlier carve, so that ids and names never see the openings adrift.
+        job = begin(context, thorough=False)
+        job.run()
     if job.result is not None:
         carved = job.result.graph
         openings = follow(build.openings if build else (), carved)

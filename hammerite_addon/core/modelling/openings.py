@@ -1,30 +1,88 @@
 """The brush that pierces a partition, and abuts the rooms on both sides exactly."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..arrays import Array
+from ..errors import HammeriteError
 from ..geometry import polygons as poly
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
+from ..graph import Graph
 from ..table import Ragged
 from ..tolerances import SLIVER, TOUCH
-from .partitions import ACROSS, THROUGH, UP, Partition, Side
-from .shapes import Outline, prism_faces
+from .partitions import ACROSS, THROUGH, UP, Frame, Partition, Side, find_partition
+from .picking import wall_at, wall_outline
+from .shapes import Outline, arch, prism_faces, rectangle
 
 _FLAT = np.array([1.0, 0.0, 1.0])
 _TOWARDS_ROOM = np.array([0.0, -1.0, 0.0])
 _SAME_PLANE = TOUCH / 4
+_SMALLEST = 0.01
+_NEARLY_ON_FLOOR = 0.25
 
 
-def placed(partition: Partition, outline: Outline | Array, on_floor: bool) -> Array:
-    """An outline centred on the frame's origin, then slid and shrunk until it has a room on both sides."""
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """An opening that could be made."""
+
+    partition: Partition
+    outline: Array
+    """(n, 2): across and up in the partition's frame."""
+    vertices: Array
+    faces: list[list[int]]
+    on_floor: bool
+
+
+def partition_at(graph: Graph, point: Array, normal: Array, radius: float) -> Partition:
+    """What an opening at a point on a wall would go through. In a floor, it lines up with the floor's longest edge."""
+    hit = wall_at(graph, point, normal)
+    if graph.room_brushes.passage[graph.rooms.walls.owners[hit.wall]]:
+        raise HammeriteError("That is the side of an opening. Pick a room's wall")
+    sides = np.diff(wall_outline(graph, hit), axis=1)[:, 0] if abs(hit.normal[2]) > 0.5 else np.eye(3)
+    longest = sides[poly.norm(sides).argmax()]
+    turns = [longest, -longest, np.cross(longest, (0, 0, 1)), np.cross((0, 0, 1), longest)]
+    frame = Frame.on_wall(hit.point, hit.normal, max(turns, key=lambda across: across[0]))
+    partition = find_partition(graph, frame, radius)
+    if partition is None or partition.far is None:
+        raise HammeriteError("No room lies behind this wall. Add one there, or a yard for an outside door")
+    return partition
+
+
+def drawn_on(partition: Partition, corner: Array, step: float = 0) -> tuple[Array, Array, bool]:
+    """The rectangle from the frame's origin to a point: its size, its middle, and whether it stands on the floor."""
+    limits = np.array([partition.extent(ACROSS), partition.extent(UP)])
+    low, high = np.sort([np.zeros(2), partition.frame.local(corner)[[ACROSS, UP]]], axis=0).clip(*limits.T)
+    on_floor = bool(partition.frame.upright and low[1] - limits[1, 0] < _NEARLY_ON_FLOOR)
+    low[1] = limits[1, 0] if on_floor else low[1]
+    return np.maximum(((high - low) / step).round(), 1) * step if step else high - low, (low + high) / 2, on_floor
+
+
+def plan_cut(partition: Partition, size: Array, middle: Array, on_floor: bool, arched: bool = False) -> Cut:
+    """The middle is measured across and up from the frame's origin."""
+    on_floor = on_floor and partition.frame.upright
+    outline = _placed(partition, (arch if arched else rectangle)(*np.maximum(size, _SMALLEST)), middle, on_floor)
+    vertices, faces = pierce(partition, outline, 0) if np.ptp(outline, axis=0).min() > TOUCH else (outline, [])
+    if not faces:
+        raise HammeriteError("There is no space for an opening there")
+    return Cut(partition, outline, vertices, faces, on_floor)
+
+
+def _placed(partition: Partition, outline: Outline, middle: Array, on_floor: bool) -> Array:
+    """Slid and shrunk until it has a room on both sides."""
     points = np.array(outline, float)
     for column, axis in enumerate((ACROSS, UP)):
         (low, high), size = partition.extent(axis), np.ptp(points[:, column])
         fitting = min(size, high - low)
-        start = low if axis == UP and on_floor else np.clip(-fitting / 2, low, high - fitting)
+        start = low if axis == UP and on_floor else np.clip(middle[column] - fitting / 2, low, high - fitting)
         points[:, column] = start + (points[:, column] - points[:, column].min()) * fitting / size
     return points
+
+
+def sill_of(outline: Array) -> Array:
+    """The middle of its bottom."""
+    return np.array([(outline[:, 0].min() + outline[:, 0].max()) / 2, outline[:, 1].min()])
 
 
 def hull(points: Array) -> Array:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from ..errors import HammeriteError
 from ..geometry import polygons as poly
 from ..geometry.boxes import grown
 from ..geometry.polygons import ON_PLANE, Polygons
+from ..geometry.stitch import following, loose_edges, stitch
 from ..graph import Graph
 from ..tables import WallState
 from ..tolerances import TOUCH
@@ -35,14 +37,17 @@ def rooms_on_line(graph: Graph, origin: Array, direction: Array, margin: float =
 
 
 def line_hits(polygons: Polygons, planes: Array, origin: Array, direction: Array) -> Array:
-    """Where an endless line passes through each polygon, in lengths of the direction; infinite where it misses."""
+    """Where an endless line passes through each polygon, in lengths of the direction; infinite where it misses.
+
+    There may be one direction for each polygon.
+    """
     if not len(polygons):
         return np.empty(0)
-    slopes = planes[:, :3] @ direction
+    slopes = (planes[:, :3] * direction).sum(axis=1)
     crossing = np.abs(slopes) > 1e-9
     distances = (planes[:, 3] - planes[:, :3] @ origin) / np.where(crossing, slopes, 1)
     sides = poly.edge_planes(polygons, planes[:, :3])
-    beside = poly.heights(origin + distances[sides.owners, None] * direction, sides.values)
+    beside = poly.heights((origin + distances[:, None] * direction)[sides.owners], sides.values)
     return np.where(crossing & (poly.highest(beside, sides) <= ON_PLANE), distances, np.inf)
 
 
@@ -54,20 +59,55 @@ def ray_hits(polygons: Polygons, planes: Array, origin: Array, direction: Array)
 def wall_on_ray(graph: Graph, origin: Array, direction: Array) -> WallHit | None:
     """The first wall of the shell that a ray meets from inside its room. From outside, walls are seen through."""
     origin, direction = np.asarray(origin, float), np.asarray(direction, float) / np.linalg.norm(direction)
-    walls = graph.rooms.walls.values
-    rows = graph.rooms.walls.expand(rooms_on_line(graph, origin, direction))[1]
-    rows = rows[(walls.state[rows] == WallState.SHOWN) & (walls.plane[rows, :3] @ direction > 0)]
+    walls, rows = graph.rooms.walls.values, _shown_walls(graph, rooms_on_line(graph, origin, direction))
+    rows = rows[walls.plane[rows, :3] @ direction > 0]
     distances = ray_hits(walls.polygon[rows], walls.plane[rows], origin, direction)
     if not np.isfinite(distances).any():
         return None
-    wall, distance = int(rows[distances.argmin()]), float(distances.min())
-    room = graph.rooms.walls.owners[wall]
+    return _hit(graph, rows[distances.argmin()], origin, direction, distances.min())
+
+
+def wall_at(graph: Graph, point: Array, normal: Array) -> WallHit:
+    """The wall that a point lies on. The normal points out of its room, more or less."""
+    length = np.linalg.norm(normal)
+    hit = wall_on_ray(graph, point - 5 * TOUCH * np.asarray(normal) / length, normal) if length else None
+    if hit is None or hit.distance > 10 * TOUCH:
+        raise HammeriteError("There is no wall there")
+    return hit
+
+
+def wall_near(graph: Graph, point: Array, reach: float) -> WallHit | None:
+    """The nearest upright wall that is squarely beside a point, on either side, as on a floorplan."""
+    walls, rows = graph.rooms.walls.values, _shown_walls(graph, rooms_on_line(graph, point, np.eye(3)[2], reach))
+    rows = rows[np.abs(walls.plane[rows, 2]) < 0.5]
+    normals = poly.unit(walls.plane[rows, :3] * (1, 1, 0))
+    distances = line_hits(walls.polygon[rows], walls.plane[rows], point, normals)
+    if not (np.abs(distances) <= reach).any():
+        return None
+    nearest = np.abs(distances).argmin()
+    return _hit(graph, rows[nearest], point, normals[nearest], distances[nearest])
+
+
+def _shown_walls(graph: Graph, rooms: Array) -> Array:
+    rows = graph.rooms.walls.expand(rooms)[1]
+    return rows[graph.rooms.walls.values.state[rows] == WallState.SHOWN]
+
+
+def _hit(graph: Graph, wall: int, origin: Array, direction: Array, distance: float) -> WallHit:
+    walls, room = graph.rooms.walls.values, graph.rooms.walls.owners[wall]
     keys = int(graph.rooms.id[room]), int(graph.rooms.brush[room]), int(walls.source[wall])
-    return WallHit(wall, *keys, origin + distance * direction, walls.plane[wall, :3], distance)
+    return WallHit(int(wall), *keys, origin + distance * direction, walls.plane[wall, :3], float(distance))
 
 
 def whole_wall(graph: Graph, hit: WallHit) -> Polygons:
-    """All the pieces that the carve made of the wall that was hit."""
+    """All the pieces that the carve made of the wall that was hit, its openings filled in."""
     walls = graph.rooms.walls.row(graph.rooms.walls.owners[hit.wall])
     same = np.abs(walls.plane - graph.rooms.walls.values.plane[hit.wall]).max(axis=1) < TOUCH
-    return walls.polygon[same & (walls.source == hit.source) & (walls.state == WallState.SHOWN)]
+    return walls.polygon[same & (walls.source == hit.source)]
+
+
+def wall_outline(graph: Graph, hit: WallHit) -> Array:
+    """The (n, 2, 3) edges round those pieces."""
+    pieces = whole_wall(graph, hit)
+    vertices, rings = stitch(pieces, np.zeros(len(pieces), np.intp), TOUCH)
+    return vertices[np.column_stack([rings.values, following(rings)])[loose_edges(rings)]]

@@ -22,7 +22,7 @@ def rectangle(width: float, height: float) -> Outline:
     return [(-width / 2, 0), (width / 2, 0), (width / 2, height), (-width / 2, height)]
 
 
-def arched(width: float, height: float, segments: int = 8) -> Outline:
+def arch(width: float, height: float, segments: int = 8) -> Outline:
     """The top is a half circle, flattened where that would take more than half the height."""
     rise = min(width, height) / 2
     angles = [pi * step / segments for step in range(segments + 1)]
@@ -43,14 +43,14 @@ def cylinder(size: Sequence[float], sides: int) -> Shape:
 
 def vault(size: Sequence[float], segments: int) -> Shape:
     """The air under an arch that runs along Y."""
-    return _along_y(arched(size[0], size[2], segments), size[1])
+    return _along_y(arch(size[0], size[2], segments), size[1])
 
 
 def archway(size: Sequence[float], segments: int, thickness: float) -> Shape:
     """A block with an arch through it along Y."""
     width, depth, height = size
     thickness = min(thickness, 0.45 * width, 0.9 * height)
-    left, right, *curve = arched(width - 2 * thickness, height - thickness, segments)
+    left, right, *curve = arch(width - 2 * thickness, height - thickness, segments)
     first, *rest = rectangle(width, height)
     return _along_y([first, left, *reversed(curve), right, *rest], depth)
 

@@ -1,17 +1,28 @@
-"""Which plane a brush's face should move onto."""
+"""Which plane a brush's face should move onto, and straightening planes drawn by hand."""
 
 import numpy as np
 
 from ..arrays import Array
 from ..geometry import polygons as poly
+from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.polygons import Polygons
 from ..graph import Graph
 from ..table import Ragged
 from ..tolerances import SLIVER, TOUCH
-from .picking import rooms_on_line
+from .partitions import Frame
+from .picking import WallHit, rooms_on_line, whole_wall
 
 _FACING = 0.85
 """Within about 30 degrees."""
+_ANGLE_STEP = np.radians(15)
+_NEARLY_SQUARE = np.radians(2)
+
+
+def plane_behind(graph: Graph, hit: WallHit) -> Array | None:
+    """The plane that the wall which was hit would move onto."""
+    pieces = whole_wall(graph, hit)
+    triangles, way = pieces.values[poly.fan_triangles(pieces)], 1 if hit.source == hit.brush else -1
+    return neighbouring_plane(graph, hit.source, triangles[:, ::way], way * hit.normal)
 
 
 def neighbouring_plane(
@@ -26,7 +37,11 @@ def neighbouring_plane(
     corners = triangles.reshape(-1, 3)
     middle = corners.mean(axis=0)
     near = rooms_on_line(graph, middle, normal, np.linalg.norm(corners - middle, axis=1).max())
-    near = near[rooms.brush[near] != key if only is None else rooms.brush[near] == only]
+    if only is None:
+        front = (rooms.box[near].reshape(-1, 2, 3) * normal).max(axis=1).sum(axis=1)
+        near = near[(rooms.brush[near] != key) & ~graph.room_brushes.passage[near] & (front > middle @ normal - TOUCH)]
+    else:
+        near = near[rooms.brush[near] == only]
     walls = rooms.walls[near].values
     walls = walls[(walls.source != key) & (walls.plane[:, :3] @ normal * (1 if solid else -1) > _FACING)]
     face: Polygons = Ragged(corners, np.full(len(triangles), 3))
@@ -34,7 +49,9 @@ def neighbouring_plane(
     if solid:
         # Where a solid reaches a wall, the wall is gone, so look just beside it.
         sides = Ragged(sides.values + np.array([0, 0, 0, 10 * TOUCH]), sides.counts)
-    wall, triangle = np.divmod(np.arange(len(walls) * len(face)), len(face))
+    flatten = np.eye(3) - np.outer(normal, normal)
+    shadows = [bounds(Ragged(each.values @ flatten, each.counts)) for each in (walls.polygon, face)]
+    wall, triangle = meeting_pairs(shadows[0], grown(shadows[1], 10 * TOUCH))
     if not len(wall):
         return None
     seen, pairs = poly.clip(walls.polygon[wall], sides[triangle])
@@ -42,3 +59,20 @@ def neighbouring_plane(
         return None
     gaps = np.abs((poly.centroids(seen[wide]) - middle) @ normal)
     return walls.plane[wall[pairs[wide][gaps.argmin()]]]
+
+
+def straightened(start: Array, end: Array, facing: Array, step: float = 0) -> tuple[Array, Array]:
+    """A point and the normal of the plane that stands on a line drawn on a surface. It faces the line's left.
+
+    A line that nearly follows the surface's own axes does so exactly. With a step, its angle goes by 15 degrees, and
+    the plane's distance from the origin by that step.
+    """
+    across, _, up = Frame.on_wall(start, facing, np.eye(3)[0]).axes
+    across = poly.unit(np.cross(up, facing)[None])[0] if abs(across @ facing) > 1e-6 else across
+    up = np.cross(facing, across)
+    angle = np.arctan2((end - start) @ up, (end - start) @ across)
+    unit = _ANGLE_STEP if step else np.pi / 2
+    if step or abs(round(angle / unit) * unit - angle) < _NEARLY_SQUARE:
+        angle = round(angle / unit) * unit
+    normal, point = (np.cos(angle) * up - np.sin(angle) * across).round(12), (start + end) / 2
+    return point + normal * (round(point @ normal / step) * step - point @ normal if step else 0), normal

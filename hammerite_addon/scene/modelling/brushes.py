@@ -33,6 +33,11 @@ def make_brush(
     return obj
 
 
+def collection_of(obj: Object) -> Collection | None:
+    """Where to put a new object that belongs with this one."""
+    return next((each for each in obj.users_collection if each.is_editable and not each.override_library), None)
+
+
 def editable_brushes(objects: Iterable[Object]) -> list[Object]:
     return [obj for obj in objects if kind_of(obj) in BRUSH_KINDS and obj.is_editable]
 
@@ -40,6 +45,15 @@ def editable_brushes(objects: Iterable[Object]) -> list[Object]:
 def is_opening(obj: Object) -> bool:
     """Whether it was made by Cut Opening, or copied from one that was."""
     return kind_of(obj) == "AIR" and obj.hammerite.modelling.opening.vertex_count > 0
+
+
+def is_kept_fitted(obj: Object) -> bool:
+    """A mesh that the user has remodelled, shares or is editing is left alone."""
+    if not (is_opening(obj) and obj.type == "MESH" and obj.is_editable):
+        return False
+    mesh, settings = obj.data, obj.hammerite.modelling.opening
+    ours = len(mesh.vertices) == settings.vertex_count and mesh.users == 1 and not mesh.shape_keys
+    return bool(settings.fitted and ours and mesh.is_editable and not mesh.is_editmode and not obj.hide_viewport)
 
 
 def set_kind(objects: Iterable[Object], kind: str) -> list[Object]:

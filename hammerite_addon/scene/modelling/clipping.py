@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import bmesh
 import bpy
 import numpy as np
-from bmesh.types import BMesh, BMFace
-from bpy.types import Context, Object
+from bmesh.types import BMEdge, BMesh, BMFace
+from bpy.types import Context, Object, Scene
 from mathutils import Matrix, Vector
 
 from ...core.arrays import Array
@@ -17,7 +17,7 @@ from ...core.tolerances import TOUCH
 from ..rebuild import rebuild
 from ..units import metres_per_unit
 from .brushes import editable_brushes, is_opening
-from .editing import brush_to_edit, islands, read_bmesh, to_metres, write_bmesh
+from .editing import brush_to_edit, copy_of_mesh, islands, read_bmesh, to_metres, write_bmesh
 
 
 def clip(
@@ -51,6 +51,14 @@ def clip(
     return pieces
 
 
+def cross_section(scene: Scene, obj: Object, point: Array, normal: Array) -> Array:
+    """The (n, 2, 3) edges along which a plane would cut a brush, all in metres."""
+    mesh = copy_of_mesh(obj)
+    mesh.transform(Matrix.Translation(-point) @ to_metres(scene, obj))
+    cut = bmesh.ops.bisect_plane(mesh, geom=[*mesh.verts, *mesh.edges, *mesh.faces], plane_no=normal)["geom_cut"]
+    return np.reshape([end.co for each in cut if isinstance(each, BMEdge) for end in each.verts], (-1, 2, 3)) + point
+
+
 def trim_overlap(context: Context, portal: int) -> Object:
     """Take the shared space away from the smaller of two overlapping rooms, so that they abut. Return its brush."""
     graph = rebuild(context)
@@ -65,6 +73,10 @@ def trim_overlap(context: Context, portal: int) -> Object:
     cells = graph.rooms.cells.row(rooms[bigger])
     for cell in np.unique(graph.portals.overlaps.row(rows[0]).cells[:, bigger]):
         pieces = [part for piece in pieces for part in knife.outside(piece, cells.row(cell).plane)]
+    # What lay inside the other room's pillars was never air.
+    own = graph.rooms.cells[graph.rooms.brush == graph.rooms.brush[rooms[1 - bigger]]].values
+    hollows = [own.row(cell).plane for cell in range(len(own))]
+    pieces = [piece for piece in pieces if any(knife.outside(piece, planes) != [piece] for planes in hollows)]
     if not pieces:
         raise HammeriteError(f'Nothing would be left of "{obj.name}": it lies wholly inside the other room')
     scratch = bpy.data.meshes.new("Piece")
@@ -112,12 +124,13 @@ class _Knife:
         stretch = np.linalg.norm(normal)
         point = normal * (plane[3] - plane[:3] @ self._matrix[:3, 3]) / stretch**2
         normal, margin = Vector(normal / stretch), TOUCH / 2 / stretch
+        # Blender's bisect goes wrong on a concave face that has a corner in the plane.
+        bmesh.ops.connect_verts_concave(mesh, faces=[face for face in mesh.faces if len(face.verts) > 3])
         everything = [*mesh.verts, *mesh.edges, *mesh.faces]
         bmesh.ops.bisect_plane(mesh, geom=everything, dist=margin, plane_co=point, plane_no=normal)
         # Faces in the plane go too: the lid takes their place wherever there is anything behind them.
-        gone = [
-            f for f in mesh.faces if all((each.co - Vector(point)).dot(normal) > -1.01 * margin for each in f.verts)
-        ]
+        kept = {each for each in mesh.verts if (each.co - Vector(point)).dot(normal) < -1.01 * margin}
+        gone = [face for face in mesh.faces if kept.isdisjoint(face.verts)]
         bmesh.ops.delete(mesh, geom=gone, context="FACES")
         for island in islands(mesh):
             self._close(mesh, island, normal)

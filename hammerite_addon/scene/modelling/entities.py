@@ -6,6 +6,7 @@ from mathutils import Matrix, Vector
 
 from ..kinds import kind_of
 from ..units import metres_per_unit
+from .brushes import collection_of
 
 _DISPLAYS = {"DOOR": ("CUBE", 0.15), "WEATHER": ("CONE", 0.5), "SOUND": ("SPHERE", 0.25)}
 """The empty's shape, and its size in metres."""
@@ -28,7 +29,7 @@ def is_passage(obj: Object | None) -> bool:
 def hang_door(context: Context, passage: Object) -> Object:
     """A door that stands in the middle of a passage, and goes where it goes."""
     context.view_layer.update()
-    door = make_entity(context, "DOOR", next((each for each in passage.users_collection if each.is_editable), None))
+    door = make_entity(context, "DOOR", collection_of(passage))
     middle = passage.matrix_world @ (sum(map(Vector, passage.bound_box), Vector()) / 8)
     door.parent, door.matrix_parent_inverse = passage, passage.matrix_world.inverted_safe()
     door.matrix_basis = Matrix.LocRotScale(middle, passage.matrix_world.to_quaternion(), None)

@@ -31,16 +31,16 @@ def fix_problem(context: Context, diagnostic: Diagnostic) -> None:
 
 
 def _abut(context: Context, problem: Diagnostic) -> None:
-    from .snapping import snap_wall
+    from .snapping import snap_to_neighbour
 
     assert problem.remedy is not None
     face = [at - move / 2 for at, move in zip(problem.position, problem.remedy, strict=True)]
-    snap_wall(context, problem.brushes[0], face, problem.remedy, neighbour=problem.brushes[1])
+    snap_to_neighbour(context, problem.brushes[0], face, problem.remedy, problem.brushes[1])
 
 
 def _raise_order(context: Context, problem: Diagnostic) -> None:
+    from ...core.modelling.passages import order_above_solids
     from ..rebuild import rebuild
-    from .openings import order_above_solids
 
     brush_to_edit(context.scene, problem.brushes[0]).hammerite.order = order_above_solids(rebuild(context))
 

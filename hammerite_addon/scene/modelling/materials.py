@@ -4,11 +4,16 @@ from collections.abc import Iterable, Sequence
 
 import bmesh
 import bpy
+import numpy as np
 from bpy.types import Context, Material, Object
 
 from ...core.errors import HammeriteError
-from ...core.graph import is_sky
+from ...core.graph import Graph, is_sky
+from ...core.modelling.picking import wall_at
 from ...core.tolerances import TOUCH
+from ..meshes import materials_by_name
+from ..rebuild import rebuild
+from ..units import metres_per_unit
 from .brushes import editable_brushes
 from .editing import brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
 
@@ -46,20 +51,31 @@ def paint_faces(obj: Object, faces: Iterable[int], material: Material | None) ->
         targets = list(mesh.faces)
     for face in faces:
         targets[face].material_index = slot
+    if obj.data.is_editmode:
+        bmesh.update_edit_mesh(obj.data, loop_triangles=False, destructive=False)
     obj.data.update_tag()
 
 
 def texture_wall(
-    context: Context, key: int, point: Sequence[float], normal: Sequence[float], material: Material | None, whole: bool
-) -> None:
-    """Give a material to a brush's wall at a point, in metres, or to all its faces but those that are sky."""
-    obj = brush_to_edit(context.scene, key)
+    context: Context, point: Sequence[float], normal: Sequence[float], material: Material | None, whole: bool = False
+) -> Object:
+    """Give a material to the brush face that makes the wall at a point, or to all that brush's faces but the sky.
+
+    The point is in scene units, and the normal points from the room into the wall. Return the brush.
+    """
+    hit = wall_at(rebuild(context), np.array(point) * metres_per_unit(context.scene), np.array(normal))
+    obj = brush_to_edit(context.scene, hit.source)
     mesh, matrix = copy_of_mesh(obj), to_metres(context.scene, obj)
     if whole:
         faces = [face for face in mesh.faces if not _is_sky(obj, face.material_index)]
     else:
-        faces = flat_region(face_at(obj, mesh, matrix, point, normal, 3 * TOUCH), matrix)
+        faces = flat_region(face_at(obj, mesh, matrix, hit.point, hit.normal, 3 * TOUCH), matrix)
     paint_faces(obj, [face.index for face in faces], material)
+    return obj
+
+
+def material_of(graph: Graph, wall: int) -> Material | None:
+    return materials_by_name().get(graph.materials[graph.rooms.walls.values.material[wall]])
 
 
 def mark_sky(objects: Iterable[Object], clear: bool = False) -> int:

@@ -1,15 +1,26 @@
 """What the modelling tools remember about an object and a scene."""
 
-from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Material, Object, PropertyGroup, Scene
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Context, Material, Object, PropertyGroup, Scene
 
 from ..kinds import BRUSH_KINDS
+from ..units import metres_per_unit
+from ..watch import has_graph
+from .brushes import is_kept_fitted
 from .looks import dress, undress
 
 
 def _extent(axis: int, name: str) -> object:
     def resize(settings: PropertyGroup, value: float) -> None:
-        from .openings import resize_opening
+        from .fitting import resize_opening
 
         resize_opening(settings.id_data, axis, value)
 
@@ -23,12 +34,25 @@ def _extent(axis: int, name: str) -> object:
     )
 
 
+def _refit(settings: PropertyGroup, context: Context) -> None:
+    if is_kept_fitted(settings.id_data) and has_graph(context.scene):
+        from ..rebuild import current_graph
+        from .fitting import refit
+
+        if graph := current_graph(context.scene):
+            refit(context.scene, settings.id_data, graph)
+
+
 class OpeningSettings(PropertyGroup):
     fitted: BoolProperty(
         name="Keep Abutting",
         description="Whenever the rooms change, reshape this opening so that it reaches exactly through the wall",
+        default=True,
+        update=_refit,
     )
-    on_floor: BoolProperty(name="Stand on Floor", description="Keep the sill on the higher of the two rooms' floors")
+    on_floor: BoolProperty(
+        name="Stand on Floor", description="Keep the sill on the higher of the two rooms' floors", update=_refit
+    )
     width: _extent(0, "Width")
     height: _extent(1, "Height")
     # As they were when it was last fitted, to tell the user's changes from those that its parent passed on.
@@ -43,7 +67,41 @@ class ModellingSettings(PropertyGroup):
     opening: PointerProperty(type=OpeningSettings)
 
 
+def _preset(kind: str, axis: int, name: str) -> object:
+    """A length that is stored in metres, so that it suits any unit scale."""
+
+    def store(settings: PropertyGroup, value: float) -> None:
+        getattr(settings, f"{kind}_metres")[axis] = value * metres_per_unit(settings.id_data)
+
+    return FloatProperty(
+        name=name,
+        description=f"The {name.lower()} of the {kind} that a click cuts",
+        min=0.0001,
+        subtype="DISTANCE",
+        options=set(),
+        get=lambda settings: getattr(settings, f"{kind}_metres")[axis] / metres_per_unit(settings.id_data),
+        set=store,
+    )
+
+
 class ToolSettings(PropertyGroup):
+    opening: EnumProperty(
+        name="Opening",
+        description="What a click cuts",
+        items=(
+            ("DOORWAY", "Doorway", "A click cuts an opening that stands on the floor", 0),
+            ("WINDOW", "Window", "A click cuts an opening centred on the mouse", 1),
+        ),
+        options=set(),
+    )
+    doorway_width: _preset("doorway", 0, "Width")
+    doorway_height: _preset("doorway", 1, "Height")
+    window_width: _preset("window", 0, "Width")
+    window_height: _preset("window", 1, "Height")
+    doorway_metres: FloatVectorProperty(size=2, default=(1, 2.1), options={"HIDDEN"})
+    window_metres: FloatVectorProperty(size=2, default=(1.2, 1.2), options={"HIDDEN"})
+    arched: BoolProperty(name="Arched", description="Round the tops of new openings", options=set())
+    door: BoolProperty(name="Add Door", description="Put a door in each new opening", options=set())
     material: PointerProperty(type=Material, name="Material", description="What the Texture tool puts on walls")
 
 

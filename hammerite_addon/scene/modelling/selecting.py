@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bpy.types import Context, Object
+from mathutils import Vector
 
 
 def select_only(context: Context, objects: Sequence[Object]) -> None:
@@ -21,3 +22,10 @@ def show_new(context: Context, objects: Sequence[Object]) -> None:
     if space := getattr(context.space_data, "local_view", None) and context.space_data:
         for obj in objects:
             obj.local_view_set(space, True)
+
+
+def is_behind(obj: Object, point: Sequence[float], normal: Sequence[float]) -> bool:
+    """Whether a wall through a point, in scene units, hides the whole object. The normal points into the wall."""
+    corners = (obj.matrix_world @ Vector(corner) for corner in obj.bound_box)
+    depth = min((corner - Vector(point)).dot(Vector(normal)) for corner in corners)
+    return depth > 1e-4 * (1 + Vector(point).length) and not obj.show_in_front and not obj.is_instancer

@@ -10,32 +10,47 @@ from mathutils import Matrix, Vector
 from ...core.arrays import Array
 from ...core.errors import HammeriteError
 from ...core.graph import Graph
-from ...core.modelling.snapping import neighbouring_plane
+from ...core.modelling.picking import wall_at
+from ...core.modelling.snapping import neighbouring_plane, plane_behind
 from ...core.tolerances import SUSPECT, TOUCH
 from ..reader import keys_of
 from ..rebuild import rebuild
+from ..units import metres_per_unit
 from .editing import brush_to_edit, face_at, flat_region, plane_of, reshaping, to_metres
 
 _Moves = dict[BMVert, Vector]
 
 
 def snap_wall(
-    context: Context,
-    key: int,
-    point: Sequence[float],
-    normal: Sequence[float],
-    plane: Array | None = None,
-    neighbour: int | None = None,
+    context: Context, point: Sequence[float], normal: Sequence[float], plane: Sequence[float] | None = None
 ) -> Object:
-    """Move a brush's face at a point, in metres, onto a plane, a neighbour's rooms, or the nearest wall."""
+    """Move the brush face that makes the wall at a point onto a plane, or else onto the nearest wall that it looks at.
+
+    The normal points from the room into the wall. The plane is its own normal, then its distance from the origin.
+    Lengths are in scene units. Return the brush.
+    """
+    graph, scale = rebuild(context), metres_per_unit(context.scene)
+    hit = wall_at(graph, np.array(point) * scale, np.array(normal))
+    target = plane_behind(graph, hit) if plane is None else np.array(plane) * (1, 1, 1, scale)
+    if target is None:
+        raise HammeriteError("No wall lies behind that one")
+    obj = brush_to_edit(context.scene, hit.source)
+    matrix = to_metres(context.scene, obj)
+    with reshaping(obj) as mesh:
+        region = flat_region(face_at(obj, mesh, matrix, hit.point, hit.normal, 3 * TOUCH), matrix)
+        _move(_moves(obj, region, matrix, target / np.linalg.norm(target[:3])))
+    return obj
+
+
+def snap_to_neighbour(
+    context: Context, key: int, point: Sequence[float], normal: Sequence[float], neighbour: int
+) -> None:
+    """Move a brush's face near a point, in metres, onto a wall of another brush's rooms."""
     graph, obj = rebuild(context), brush_to_edit(context.scene, key)
     matrix = to_metres(context.scene, obj)
     with reshaping(obj) as mesh:
         region = flat_region(face_at(obj, mesh, matrix, point, normal, SUSPECT), matrix)
-        if plane is None:
-            plane = _target(graph, key, obj, mesh, region, matrix, neighbour)
-        _move(_moves(obj, region, matrix, plane))
-    return obj
+        _move(_moves(obj, region, matrix, _target(graph, key, obj, mesh, region, matrix, neighbour)))
 
 
 def snap_selected_faces(context: Context) -> None:

@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import adding, fixes
+    from . import adding, brushes, clip, fixes, opening, panel, selecting, snap, texture
 
-    return [adding, fixes]
+    return [adding, brushes, fixes, opening, clip, snap, texture, selecting, panel]

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from bpy.props import FloatVectorProperty
 from bpy.types import Context
 
 from ..reporting import reporting
+
+HIDDEN = {"HIDDEN", "SKIP_SAVE"}
 
 
 class Edit:
@@ -23,3 +26,8 @@ class ObjectEdit(Edit):
     def poll(cls: Any, context: Context) -> bool:
         cls.poll_message_set("Only in Object Mode")
         return bool(context.mode == "OBJECT")
+
+
+class OnWall:
+    point: FloatVectorProperty(name="Point", description="A point on the wall", subtype="XYZ", options=HIDDEN)
+    normal: FloatVectorProperty(name="Normal", description="From the room into the wall", options=HIDDEN)

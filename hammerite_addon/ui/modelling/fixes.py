@@ -9,9 +9,7 @@ from bpy.types import Context, Operator, UILayout
 from ...core.diagnostics import Diagnostic
 from ...core.errors import HammeriteError
 from ...scene.modelling.fixes import FIXES, fix_for, fix_problem
-from .base import Edit, ObjectEdit
-
-_HIDDEN = {"HIDDEN", "SKIP_SAVE"}
+from .base import HIDDEN, Edit, ObjectEdit
 
 
 def draw_fix(layout: UILayout, diagnostic: Diagnostic) -> None:
@@ -26,9 +24,9 @@ class HAMMERITE_OT_fix_problem(Edit, Operator):
     bl_label = "Fix Problem"
     bl_options = {"REGISTER", "UNDO", "INTERNAL"}
 
-    code: StringProperty(name="Code", description="The kind of problem", options=_HIDDEN)
-    message: StringProperty(name="Message", description="The problem's message; empty for any", options=_HIDDEN)
-    position: FloatVectorProperty(name="Position", description="Of those, fix the one nearest here", options=_HIDDEN)
+    code: StringProperty(name="Code", description="The kind of problem", options=HIDDEN)
+    message: StringProperty(name="Message", description="The problem's message; empty for any", options=HIDDEN)
+    position: FloatVectorProperty(name="Position", description="Of those, fix the one nearest here", options=HIDDEN)
 
     @classmethod
     def description(cls, _: Context, properties: Any) -> str:
@@ -52,7 +50,7 @@ class HAMMERITE_OT_trim_overlap(ObjectEdit, Operator):
     bl_label = "Trim Overlap"
     bl_options = {"REGISTER", "UNDO", "INTERNAL"}
 
-    portal: IntProperty(name="Portal", description="The id of the overlap", options=_HIDDEN)
+    portal: IntProperty(name="Portal", description="The id of the overlap", options=HIDDEN)
 
     def act(self, context: Context) -> None:
         from ...scene.modelling.clipping import trim_overlap

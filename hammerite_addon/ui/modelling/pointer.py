@@ -7,6 +7,8 @@ from bpy.types import Context
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
 from ...core.arrays import Array
+from ...core.errors import HammeriteError
+from ...core.graph import Graph
 from ...core.modelling.picking import WallHit, wall_on_ray
 from ...scene.units import metres_per_unit
 from ..views.shown import shown_graph
@@ -18,6 +20,12 @@ def mouse_ray(context: Context, window_xy: Sequence[float]) -> tuple[Array, Arra
     view = region, context.region_data, (window_xy[0] - region.x, window_xy[1] - region.y)
     origin = np.array(region_2d_to_origin_3d(*view)) * metres_per_unit(context.scene)
     return origin, np.array(region_2d_to_vector_3d(*view))
+
+
+def graph_to_point_at(context: Context) -> Graph:
+    if (graph := shown_graph(context)) is None:
+        raise HammeriteError("There are no walls yet. Add a room, and rebuild")
+    return graph
 
 
 def wall_under(context: Context, window_xy: Sequence[float]) -> WallHit | None:

@@ -1,0 +1,45 @@
+"""What a graph says about the passages in it."""
+
+import numpy as np
+
+from ..arrays import Array, find
+from ..graph import Graph
+
+
+def order_above_solids(graph: Graph) -> int:
+    return int(graph.brushes.order[graph.brushes.solid].max(initial=0)) + 1
+
+
+def aperture_of(graph: Graph, room: int) -> int | None:
+    """The row of the portal that a passage is named by: the one that has a name, or else the first."""
+    rows = np.flatnonzero((graph.portal_rooms == room).any(axis=1) & graph.portals.aperture)
+    return min(rows.tolist(), key=lambda row: (not graph.portals.name[row], graph.portals.id[row]), default=None)
+
+
+def disturbed(graph: Graph, previous: Graph | None) -> Array:
+    """The keys of the passages that may no longer fit their walls as they did in the previous graph."""
+    keys = graph.brushes.key[graph.brushes.passage & ~graph.brushes.solid]
+    if previous is None or not len(keys):
+        return keys
+    rows, before = find(graph.brushes.key, keys), find(previous.brushes.key, keys)
+    now, then = _surroundings(graph, keys), _surroundings(previous, keys)
+    same_shape = graph.brushes.digest[rows] == np.append(previous.brushes.digest, 0)[before]
+    unchanged = same_shape & (np.abs(now - then).max(axis=1) < 1e-6)
+    # One that leads nowhere is waiting for a room, which may have come too far away to touch it.
+    return keys[~unchanged | (now[:, 0] < 2)]
+
+
+def _surroundings(graph: Graph, keys: Array) -> Array:
+    """For each brush: how many apertures and overlaps it has, their area, and the floors of the rooms beyond."""
+    rooms, portals = graph.portal_rooms, graph.portals
+    own = find(keys, graph.rooms.brush)[rooms]
+    portal, end = np.nonzero(own >= 0)
+    floors = graph.rooms.box[rooms[portal, 1 - end], 2]
+    traits = portals.aperture[portal], ~portals.aperture[portal], portals.area[portal], floors
+    return np.column_stack([np.bincount(own[portal, end], trait, len(keys)) for trait in traits])
+
+
+def walls_met(graph: Graph, key: int) -> Array:
+    """The keys of the brushes that make the walls of the rooms which a brush opens into."""
+    ends = graph.portal_rooms[(graph.rooms.brush == key)[graph.portal_rooms].any(axis=1)]
+    return graph.rooms.walls.values.source[graph.rooms.walls.expand(ends.ravel())[1]]

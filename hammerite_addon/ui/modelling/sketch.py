@@ -1,0 +1,41 @@
+"""Drawing what a tool is about to do."""
+
+import gpu
+from bpy.types import Context
+from mathutils import Matrix
+
+from ...core.arrays import Array
+from ...scene.units import metres_per_unit
+from ..views.batches import draw_all, lines
+from ..views.labels import WHITE, font, write
+from .gesture import Pixel, Proposal
+
+_LINE = (1.0, 0.9, 0.2, 1.0)
+_CASING = (0.0, 0.0, 0.0, 0.6)
+_REFUSAL = (1.0, 0.6, 0.5, 1.0)
+
+
+def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, in_window: bool) -> None:
+    """For a stage that draws in the region's pixels or, as a cursor does, in the window's."""
+    region, gap = context.region, 18 * context.preferences.system.ui_scale
+    with gpu.matrix.push_pop():
+        if in_window:
+            gpu.matrix.translate((region.x, region.y))
+        if proposal.segments is not None:
+            _draw_segments(context, proposal.segments)
+        with font(context, colour=_REFUSAL if proposal.settings is None else WHITE):
+            for line, text in enumerate(proposal.text.split(". "), 1):
+                write(mouse[0] - region.x + gap, mouse[1] - region.y - line * 0.9 * gap, text)
+
+
+def _draw_segments(context: Context, segments: Array) -> None:
+    half = context.region.width / 2, context.region.height / 2
+    to_pixels = Matrix.Translation((*half, 0)) @ Matrix.Diagonal((*half, 1, 1))
+    to_clip = gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix() @ to_pixels
+    to_clip[2] = (0, 0, 1, 0)  # the view's own depth, so that lines end at its near plane
+    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+        gpu.matrix.load_projection_matrix(to_clip @ context.region_data.perspective_matrix)
+        gpu.matrix.load_matrix(Matrix.Scale(1 / metres_per_unit(context.scene), 4))
+        gpu.state.blend_set("ALPHA")
+        draw_all([lines(segments, _CASING, 4), lines(segments, _LINE, 2)])
+        gpu.state.blend_set("NONE")

@@ -1,0 +1,126 @@
+"""Texturing in place, and marking the sky."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
+
+from ...core.errors import HammeriteError
+from ..views.sidebar import counted
+from .base import Edit, OnWall
+from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke, hover
+
+
+def _material_names(_: object, __: Context, ___: str) -> list[str]:
+    return [material.name_full for material in bpy.data.materials]
+
+
+class HAMMERITE_OT_texture_wall(Gesture, OnWall, Operator):
+    """Give a material to the wall that you click"""
+
+    bl_idname = "hammerite.texture_wall"
+    bl_label = "Texture Wall"
+    hint = "Click: give the material to a wall"
+
+    material: StringProperty(name="Material", description="What to put on the wall", search=_material_names)
+    whole: BoolProperty(
+        name="Whole Brush", description="Give it to all the brush's faces, but for sky", options={"SKIP_SAVE"}
+    )
+
+    @staticmethod
+    def propose(context: Context, stroke: Stroke) -> Proposal:
+        from .proposals import propose_texture
+
+        return propose_texture(context, stroke)
+
+    def act(self, context: Context) -> None:
+        from ...scene.meshes import materials_by_name
+        from ...scene.modelling.materials import texture_wall
+
+        material = materials_by_name().get(self.material)
+        if self.material and material is None:
+            raise HammeriteError(f'No material is called "{self.material}"')
+        texture_wall(context, self.point, self.normal, material, self.whole)
+
+
+class HAMMERITE_OT_sample_material(Operator):
+    """Texture with the material of the wall under the mouse"""
+
+    bl_idname = "hammerite.sample_material"
+    bl_label = "Sample Material"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        from ...scene.modelling.materials import material_of
+        from .pointer import graph_to_point_at, wall_under
+
+        if (hit := wall_under(context, (event.mouse_x, event.mouse_y))) is None:
+            return {"CANCELLED"}
+        context.scene.hammerite_tools.material = material_of(graph_to_point_at(context), hit.wall)
+        context.area.tag_redraw()
+        return {"FINISHED"}
+
+
+class HAMMERITE_OT_new_material(Edit, Operator):
+    """Make a material to texture walls with"""
+
+    bl_idname = "hammerite.new_material"
+    bl_label = "New Wall Material"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def act(self, context: Context) -> None:
+        from ...scene.modelling.materials import wall_material
+
+        context.scene.hammerite_tools.material = wall_material("Wall")
+
+
+class HAMMERITE_OT_mark_sky(Edit, Operator):
+    bl_idname = "hammerite.mark_sky"
+    bl_label = "Mark Sky"
+
+    clear: BoolProperty(name="Clear", description="Make sky faces ordinary walls again", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        if properties.clear:
+            return "Make the selected sky faces, or all those of the selected brushes, ordinary walls again"
+        return "Open the selected faces to the sky or, in Object Mode, the tops of the selected brushes"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.mode in ("OBJECT", "EDIT_MESH")
+
+    def act(self, context: Context) -> None:
+        from ...scene.modelling.materials import mark_sky
+
+        count = mark_sky(context.objects_in_mode_unique_data or context.selected_objects, self.clear)
+        self.report({"INFO"}, f"{'Cleared' if self.clear else 'Marked'} {counted(count, 'sky face')}")
+
+
+_PRESS = {"type": "LEFTMOUSE", "value": "PRESS"}
+
+
+class TextureTool(GestureTool, WorkSpaceTool):
+    bl_idname = "hammerite.texture_tool"
+    bl_label = "Texture Wall"
+    bl_description = "Click a wall to give it a material. Shift: the whole brush. Ctrl: take up the wall's material"
+    bl_icon = "brush.paint_vertex.replace"
+    bl_keymap = (
+        (HAMMERITE_OT_texture_wall.bl_idname, _PRESS, AT_ONCE),
+        (
+            HAMMERITE_OT_texture_wall.bl_idname,
+            {**_PRESS, "shift": True},
+            {"properties": [*AT_ONCE["properties"], ("whole", True)]},
+        ),
+        (HAMMERITE_OT_sample_material.bl_idname, {**_PRESS, "ctrl": True}, None),
+    )
+    draw_cursor = hover(HAMMERITE_OT_texture_wall)
+
+    @staticmethod
+    def draw_settings(context: Context, layout: UILayout, _tool: WorkSpaceTool) -> None:
+        layout.template_ID(context.scene.hammerite_tools, "material", new=HAMMERITE_OT_new_material.bl_idname)
+
+
+CLASSES = (HAMMERITE_OT_texture_wall, HAMMERITE_OT_sample_material, HAMMERITE_OT_new_material, HAMMERITE_OT_mark_sky)
+TOOLS = ((TextureTool, {}),)
