@@ -17,15 +17,14 @@ _MOST_PATCHES = 10_000
 
 
 def weather_patches(graph: Graph, fills: Polygons) -> tuple[Polygons, Array]:
-    """Cut convex fills into small patches, and give each a colour."""
+    """Cut convex fills into small patches, and colour each by its level to the nearest dB."""
     patches = diced(graph, fills)
-    return patches, weather_colours(Acoustics(graph), poly.middles(patches))
+    return patches, colours_of(level_db(Acoustics(graph).weather_bands(poly.middles(patches))).round())
 
 
-def weather_colours(acoustics: Acoustics, points: Array) -> Array:
+def colours_of(levels: Array) -> Array:
     """(n, 3) sRGB."""
     stops, colours = zip(*reversed(WEATHER_RAMP), strict=True)
-    levels = level_db(acoustics.weather_bands(points))
     return np.stack([np.interp(levels, stops, channel) for channel in zip(*colours, strict=True)], axis=1)
 
 

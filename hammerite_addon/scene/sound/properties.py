@@ -5,9 +5,15 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 from bpy.types import Context, Material, Object, PropertyGroup
 
 from ...core.sound.presets import GENERIC, PRESETS
+from ..watch import note_change
 
 CUSTOM = "CUSTOM"
 _BLEND_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+
+def _changed(settings: PropertyGroup, _: Context) -> None:
+    """Blender does not report a change that a script makes."""
+    note_change(settings.id_data)
 
 
 def _opening_names(_: PropertyGroup, context: Context, __: str) -> list[str]:
@@ -20,12 +26,14 @@ class DoorSettings(PropertyGroup):
     portal: StringProperty(
         name="Opening",
         description="The name of the opening that this door fills. Leave it empty for the one that the door stands in",
+        update=_changed,
         search=_opening_names,
         search_options={"SORT", "SUGGESTION"},
     )
     openness: FloatProperty(
         name="Openness",
         description="0 is shut and 1 is wide open. A window pane is a door that stays shut",
+        update=_changed,
         min=0,
         max=1,
         subtype="FACTOR",
@@ -33,6 +41,7 @@ class DoorSettings(PropertyGroup):
     loss_db: FloatProperty(
         name="Loss",
         description="How many dB the door takes off when it is shut, and more in the high band. Glass takes about 15",
+        update=_changed,
         default=20,
         min=0,
         max=120,
@@ -43,21 +52,36 @@ class DoorSettings(PropertyGroup):
 
 
 class _Playable:
-    sound_file: StringProperty(name="Sound File", description="The path of the sound, from the scene's sounds folder")
+    sound_file: StringProperty(
+        name="Sound File", description="The path of the sound, from the scene's sounds folder", update=_changed
+    )
     autoplay: BoolProperty(
         name="Autoplay",
         description="Start with the level, and so with Audition and Render Walk",
+        update=_changed,
         default=True,
         options=set(),
     )
     loop: BoolProperty(
-        name="Loop", description="Play the sound again each time that it ends", default=True, options=set()
+        name="Loop",
+        description="Play the sound again each time that it ends",
+        update=_changed,
+        default=True,
+        options=set(),
     )
 
 
 def _volume(description: str) -> object:
     return FloatProperty(
-        name="Volume", description=description, min=-120, max=120, soft_min=-60, soft_max=12, step=100, precision=1
+        name="Volume",
+        description=description,
+        update=_changed,
+        min=-120,
+        max=120,
+        soft_min=-60,
+        soft_max=12,
+        step=100,
+        precision=1,
     )
 
 
@@ -67,6 +91,7 @@ class WeatherSettings(_Playable, PropertyGroup):
         name="Direction",
         description="The way that the sound travels, in world axes: (0, 0, -1) is thunder overhead. "
         "At zero it comes in by the ways out of each room",
+        update=_changed,
         subtype="XYZ",
         min=-1e6,
         max=1e6,
@@ -83,6 +108,7 @@ class HearingSettings(PropertyGroup):
     sounds_folder: StringProperty(
         name="Sounds Folder",
         description="Your game's sounds folder, where the paths of sound files start. // is the folder of this file",
+        update=_changed,
         default="//",
         subtype="DIR_PATH",
         options=_BLEND_RELATIVE,
@@ -104,6 +130,7 @@ class MaterialSettings(PropertyGroup):
     preset: EnumProperty(
         name="Acoustics",
         description="How much sound walls of this material absorb",
+        update=_changed,
         items=[
             *[
                 (
@@ -122,6 +149,7 @@ class MaterialSettings(PropertyGroup):
     absorption: FloatVectorProperty(
         name="Absorption",
         description="The share of sound that is absorbed below 800 Hz, from 800 Hz to 8 kHz, and above",
+        update=_changed,
         default=GENERIC.absorption,
         min=0,
         max=1,

@@ -7,7 +7,8 @@ from ...core.arrays import Array
 from ...core.geometry import polygons as poly
 from ...core.graph import Graph
 from ...core.plan.slicing import Cut, section
-from ...core.plan.weather import diced, weather_colours
+from ...core.plan.weather import colours_of, diced
+from ...core.sound.bands import level_db
 from ...scene.sound.acoustics import acoustics_of, geometry_of
 from ..views.batches import Shape, triangles
 from ..views.memo import remembered
@@ -25,7 +26,8 @@ class _Colouring:
         self.colours: Array = np.zeros((0, 3))
         if len(patches) and (acoustics := acoustics_of(graph)):
             middles = poly.middles(patches).repeat(patches.counts, axis=0)
-            self.colours = weather_colours(acoustics, patches.values + _INSET * (middles - patches.values))
+            corners = patches.values + _INSET * (middles - patches.values)
+            self.colours = colours_of(level_db(acoustics.weather_bands(corners)))
 
 
 def paint(context: Context, graph: Graph, cut: Cut) -> None:

@@ -1,0 +1,102 @@
+import bpy
+import numpy as np
+import pytest
+
+from hammerite_addon.core.plan.palette import WEATHER_RAMP
+from hammerite_addon.ui.sound.readout import current_readout
+from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
+
+MINT, YELLOW = (140, 255, 217), (255, 230, 64)
+
+
+@pytest.fixture
+def scene(window, tmp_path):
+    add_rain(tmp_path)
+    add_street_and_cellar()
+    return bpy.context.scene
+
+
+def select(obj):
+    bpy.ops.object.select_all(action="DESELECT")
+    obj.select_set(True)
+    bpy.context.view_layer.objects.active = obj
+
+
+def shows(window, pixels, point, colour):
+    x, y = (round(part) for part in window.project(point))
+    return (np.abs(pixels[y - 4 : y + 5, x - 4 : x + 5] - np.array(colour)).max(axis=2) < 12).any()
+
+
+def settled(window):
+    """The readout, once it has caught up with the scene."""
+    yield 0.1
+    yield from window.until(lambda: current_readout(bpy.context))
+    return current_readout(bpy.context)
+
+
+def test_arrivals_and_the_path_of_a_selected_sound_are_drawn(window, scene):
+    add_ears((6, -2, 1.5))
+    bell = add_entity("Bell", "SOUND", (-3, 6, 1.5))
+    yield from window.look((1, 1, 0), distance=20, ortho=True)
+    readout = yield from settled(window)
+    ((_, rain),) = readout.heard
+    assert readout.opening_of(rain.arrivals[0].portal) == "Doorway"
+    on_ray, on_path = np.mean([rain.arrivals[0].position, (6, -2, 1.5)], axis=0), (-1.5, 3.25, 1.5)
+    pixels = yield from window.screenshot()
+    assert shows(window, pixels, on_ray, MINT)
+    assert not shows(window, pixels, on_path, YELLOW)
+    select(bell)
+    yield from settled(window)
+    assert shows(window, (yield from window.screenshot()), on_path, YELLOW)
+    scene.hammerite.hearing.show = False
+    assert not shows(window, (yield from window.screenshot()), on_path, YELLOW)
+
+
+def test_the_weather_overlay_follows_doors_and_zones(window, scene):
+    def colours():
+        yield 0.6
+        pixels = yield from window.screenshot()
+        return [window.colour_at(pixels, point) for point in ((-3, 4, 1.5), (2, -2, 1.5))]
+
+    door = add_entity("Door", "DOOR", (0.15, 0, 1), openness=1)
+    scene.hammerite.view.overlay, scene.hammerite.view.opacity = "WEATHER", 1
+    yield from window.look((1, 0, 0), distance=20, ortho=True)
+    street, hall = yield from colours()
+    assert street == pytest.approx(np.multiply(WEATHER_RAMP[0][1], 255), abs=4)
+    assert hall[1] < street[1] - 30
+    door.hammerite.door.openness = 0
+    assert (yield from colours())[1][1] < hall[1] - 30
+    scene.objects["Hall"].hammerite.zone = "EXTERIOR"
+    assert (yield from colours())[1] == pytest.approx(street, abs=4)
+
+
+def test_the_view_listens_when_there_is_no_listener(window, scene):
+    yield from window.open_sidebar()
+    for place, room in (((-3, 0, 1.5), "Street"), ((4, 0, -1.5), "Cellar")):
+        yield from window.look(place, (0, 1, 0), distance=1)
+        readout = yield from settled(window)
+        assert readout.graph.room_brushes.name[readout.room] == room
+    yield from window.look((0, 0, 50))
+    assert (yield from settled(window)).room is None
+
+
+def test_the_panels_draw_with_problems_and_after_undo(window, scene):
+    """The harness fails a test for any error in a panel."""
+    add_ears((6, -2, 1.5))
+    bpy.ops.object.light_add(type="SUN")
+    bpy.ops.ed.undo_push()
+    entities = [
+        add_entity("Door", "DOOR", (0.15, 0, 1)),
+        add_entity("Lost", "DOOR", portal="gone"),
+        add_entity("Thunder", "WEATHER", direction=(0, 0, -1)),
+        add_entity("Buried", "SOUND", (30, 0, 0), sound_file="gone.wav"),
+    ]
+    bpy.ops.ed.undo_push()
+    yield from window.open_sidebar()
+    for obj in entities:
+        select(obj)
+        yield from settled(window)
+    assert bpy.types.HAMMERITE_PT_daylight.poll(bpy.context)
+    assert len((yield from settled(window)).heard) == 3
+    yield from window.press("Z", ctrl=True)
+    assert len((yield from settled(window)).heard) == 1
