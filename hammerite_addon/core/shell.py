@@ -6,8 +6,8 @@ import numpy as np
 
 from .arrays import Array
 from .geometry import polygons as poly
-from .geometry.stitch import stitch
-from .table import Ragged, take
+from .geometry.stitch import caps, stitch
+from .table import Ragged, join, take
 from .tables import Rooms, Walls, WallState
 from .tolerances import TOUCH
 
@@ -33,14 +33,14 @@ def loose_shell(rooms: Rooms) -> Shell:
 
 
 def sealed_shell(rooms: Rooms) -> Shell:
-    """One welded mesh with no T-junctions, and no cracks between faces that touch only within the tolerance.
-
-    For all of a level's rooms, every edge has a face on both sides.
-    """
+    """All of a level's rooms as one closed mesh, with no T-junctions, and no cracks between faces that touch."""
     walls, room = _shown(rooms)
     vertices, faces = stitch(walls.polygon, np.zeros(len(walls), np.intp), 1.5 * TOUCH)
-    kept = faces.counts > 0
-    return _shell(vertices, faces[kept], room[kept], walls[kept])
+    # Where three or more faces are each a millimetre from the next, welding can leave a hole.
+    middles, patches, beside = caps(vertices, faces)
+    kept = np.flatnonzero(faces.counts)
+    rows = join([kept, beside])
+    return _shell(join([vertices, middles]), join([faces[kept], patches]), room[rows], walls[rows])
 
 
 def _shown(rooms: Rooms) -> tuple[Walls, Array]:

@@ -13,14 +13,11 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup
 
-from .kinds import BRUSH_KINDS, kind_of
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
 from .tiles.properties import TilemapSettings
 from .view_settings import ViewSettings
 from .watch import note_change
-
-__all__ = ["BRUSH_KINDS", "kind_of"]
 
 
 def _changed(settings: PropertyGroup, _: Context) -> None:

@@ -38,7 +38,11 @@ def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: A
     walls = _restate(walls, join([each[0] for each in cutters]), join([each[1] for each in cutters]), ranks, _REMOVALS)
 
     # Touching is not transitive: a wall may touch one that has been opened, yet just miss the room beyond.
-    walls = _restate_twins(walls, overlapping, walls.values.state != WallState.SHOWN, WallState.INSIDE)
+    # Between two rooms that abut, the opened wall may lead into the very room whose wall this is.
+    apertures = np.concatenate([ends[portals.aperture], ends[portals.aperture, ::-1]])
+    abut = np.isin(overlapping[:, 0] << 32 | overlapping[:, 1], apertures[:, 0] << 32 | apertures[:, 1])
+    walls = _restate_twins(walls, overlapping[~abut], walls.values.state != WallState.SHOWN, WallState.INSIDE)
+    walls = _restate_twins(walls, overlapping[abut], walls.values.state == WallState.INSIDE, WallState.INSIDE)
     priority = priorities(rooms)[overlapping]
     smaller = overlapping[priority[:, 0] < priority[:, 1]]
     walls = _restate_twins(walls, smaller, walls.values.state == WallState.SHOWN, WallState.COVERED)

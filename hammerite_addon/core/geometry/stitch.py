@@ -28,6 +28,19 @@ def stitch(polygons: Polygons, groups: Array, gap: float) -> tuple[Array, Ragged
     return take(vertices, used), Ragged(index, rings.counts)
 
 
+def caps(vertices: Array, rings: Ragged[Array]) -> tuple[Array, Ragged[Array], Array]:
+    """Close each hole with triangles round its middle. Return the middles, the triangles, and the ring beside each.
+
+    The middles are numbered after the vertices.
+    """
+    loose = loose_edges(rings)
+    start, end = rings.values[loose], following(rings)[loose]
+    hole, first = group_rows(components(len(vertices), start, end)[start])
+    middles = poly.middles(Ragged.grouped(take(vertices, start), hole, len(first)))
+    triangles = np.stack([end, start, len(vertices) + hole], axis=1)
+    return middles, Ragged(triangles.ravel(), np.full(len(loose), 3)), rings.owners[loose]
+
+
 def following(rings: Ragged[Array]) -> Array:
     """The vertex after each one in its ring. Rings may be empty."""
     return rings.values[poly.successors(Ragged(rings.values, rings.counts[rings.counts > 0]))]

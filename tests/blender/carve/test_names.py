@@ -1,0 +1,145 @@
+"""Names of openings among Blender's objects. How they follow the geometry is tested in the core."""
+
+import bpy
+import pytest
+
+from support.scenes import (
+    add_brush,
+    add_hall_and_porch,
+    add_instance,
+    graph,
+    name_at,
+    names,
+    rebuilt,
+    reopen,
+    room_ids,
+    select_only,
+)
+
+FRONT = {"front": (4, 1.5, 1)}
+
+
+@pytest.fixture
+def rooms(scene):
+    rooms = add_hall_and_porch()
+    name_at(FRONT["front"], "front")
+    return rooms
+
+
+def duplicate(rooms, _, linked=False):
+    select_only(*rooms)
+    bpy.ops.object.duplicate(linked=linked)
+
+
+def paste(rooms, folder):
+    bpy.context.preferences.filepaths.temporary_directory = str(folder)
+    select_only(*rooms)
+    bpy.ops.view3d.copybuffer()
+    bpy.ops.view3d.pastebuffer()
+    bpy.context.preferences.filepaths.temporary_directory = ""
+
+
+def append(rooms, folder):
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "copy.blend"), copy=True)
+    bpy.ops.wm.append(directory=f"{folder}/copy.blend/Object/", files=[{"name": room.name} for room in rooms])
+
+
+def copy_in_python(rooms, _):
+    for room in rooms:
+        bpy.context.scene.collection.objects.link(room.copy())
+
+
+COPIES = {
+    "shift d": duplicate,
+    "alt d": lambda rooms, folder: duplicate(rooms, folder, linked=True),
+    "paste": paste,
+    "append": append,
+    "python": copy_in_python,
+}
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("way", COPIES)
+def test_a_copy_has_neither_id_nor_name_however_it_is_called(rooms, way, saved, tmp_path):
+    ids, before = room_ids(graph()), set(bpy.data.objects)
+    COPIES[way](rooms, tmp_path)
+    # The copies take the originals' names and places.
+    for room in rooms:
+        room.name, room.location.z = f"Old {room.name}", 10
+    for copy in set(bpy.data.objects) - before:
+        copy.name = copy.name.split(".")[0]
+    if saved:
+        reopen(tmp_path / "house.blend")
+    now = room_ids(rebuilt())
+    assert (now["Old Hall"], now["Old Porch"]) == (ids["Hall"], ids["Porch"])
+    assert {now["Hall"], now["Porch"]} == {3, 4}
+    assert names(graph()) == {"front": (4, 1.5, 11)}
+
+
+def test_a_name_outlasts_applying_transforms(rooms):
+    for room in rooms:
+        room.location.y += 7
+    rebuilt()
+    select_only(*rooms)
+    bpy.ops.object.transform_apply()
+    assert names(rebuilt()) == {"front": (4, 8.5, 1)}
+
+
+def test_naming_and_deleting_can_be_undone(rooms):
+    bpy.ops.ed.undo_push(message="Named")
+    name_at(FRONT["front"], "back")
+    bpy.ops.ed.undo_push(message="Renamed")
+    bpy.data.objects.remove(rooms[1])
+    assert [each.code for each in rebuilt().diagnostics] == ["name-without-opening"]
+    bpy.ops.ed.undo_push(message="Deleted")
+    for name in ("back", "front"):
+        bpy.ops.ed.undo()
+        assert list(names(rebuilt())) == [name]
+
+
+def test_a_name_waits_through_saving(rooms, tmp_path):
+    rooms[1].location.x += 1
+    assert names(rebuilt()) == {}
+    reopen(tmp_path / "house.blend")
+    bpy.data.objects["Porch"].location.x -= 1
+    assert names(rebuilt()) == FRONT
+
+
+def test_a_name_waits_for_an_excluded_collection(scene, tmp_path):
+    wing = bpy.data.collections.new("Wing")
+    scene.collection.children.link(wing)
+    add_hall_and_porch(wing)
+    name_at(FRONT["front"], "front")
+    bpy.context.view_layer.layer_collection.children["Wing"].exclude = True
+    assert names(rebuilt()) == {}
+    reopen(tmp_path / "house.blend")
+    bpy.context.view_layer.layer_collection.children["Wing"].exclude = False
+    assert names(rebuilt()) == FRONT
+
+
+def test_each_instance_has_its_own_names(scene, tmp_path):
+    kit = bpy.data.collections.new("Kit")
+    add_hall_and_porch(kit)
+    first, second = add_instance(kit, (0, 0, 0)), add_instance(kit, (0, 10, 0))
+    name_at((4, 1.5, 1), "south")
+    name_at((4, 11.5, 1), "north")
+    first.location.y, second.location.y = 10, 0
+    scene.collection.objects.link(third := first.copy())
+    third.name, third.location.y = "A", 20
+    add_brush("Attic", (0, 0, 5), (1, 1, 6), collection=kit)
+    reopen(tmp_path / "street.blend")
+    assert names(rebuilt()) == {"south": (4, 11.5, 1), "north": (4, 1.5, 1)}
+
+
+def test_a_door_follows_a_rename(rooms, scene):
+    door = bpy.data.objects.new("Door", None)
+    scene.collection.objects.link(door)
+    door.hammerite.kind, door.hammerite.door.portal = "DOOR", "front"
+    name_at(FRONT["front"], "main")
+    assert door.hammerite.door.portal == "main"
+    assert graph().diagnostics == ()
+
+
+def test_an_unknown_portal_is_refused(rooms):
+    with pytest.raises(RuntimeError, match="No portal has the id 99"):
+        bpy.ops.hammerite.name_portal(portal=99, name="x")

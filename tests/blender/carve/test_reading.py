@@ -1,0 +1,188 @@
+"""Which objects count as brushes, and in what shape."""
+
+import bmesh
+import bpy
+import numpy as np
+import pytest
+
+from hammerite_addon.scene.rebuild import is_out_of_date
+from support.scenes import add_brush, add_hall_and_porch, add_instance, rebuilt, room_ids, save, select_only, volumes
+
+pytestmark = pytest.mark.usefixtures("scene")
+
+
+def new_collection(name, linked=True):
+    collection = bpy.data.collections.new(name)
+    if linked:
+        bpy.context.scene.collection.children.link(collection)
+    return collection
+
+
+def test_lengths_follow_the_unit_scale(scene):
+    add_brush("Hall", (0, 0, 0), (400, 400, 300))
+    rebuilt()
+    scene.unit_settings.scale_length = 0.01
+    assert volumes(rebuilt()) == [48]
+    assert max(obj.dimensions.x for obj in bpy.data.collections["Hammerite"].all_objects) == pytest.approx(400, 1e-5)
+
+
+@pytest.mark.parametrize("merge", [False, True])
+def test_an_array_is_one_room(merge):
+    array = add_brush("Hall", (0, 0, 0), (4, 4, 3)).modifiers.new("Array", "ARRAY")
+    array.count, array.use_merge_vertices = 3, merge
+    graph = rebuilt()
+    assert (volumes(graph), graph.diagnostics) == ([144], ())
+
+
+def test_shape_keys_and_animation_are_read_as_evaluated(scene):
+    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    hall.shape_key_add()
+    tall = hall.shape_key_add()
+    for point in tall.data:
+        point.co.z *= 2
+    for frame, value in ((1, 0), (10, 1)):
+        tall.value = value
+        tall.keyframe_insert("value", frame=frame)
+    scene.frame_set(1)
+    assert volumes(rebuilt()) == [48]
+    scene.frame_set(10)
+    assert volumes(rebuilt()) == [96]
+
+
+def test_a_brush_follows_its_parent():
+    _, porch = add_hall_and_porch()
+    porch.parent = bpy.data.objects.new("Handle", None)
+    bpy.context.scene.collection.objects.link(porch.parent)
+    assert len(rebuilt().portals) == 1
+    porch.parent.location.x = 1
+    assert len(rebuilt().portals) == 0
+
+
+def test_a_mirrored_linked_duplicate_is_the_same_room():
+    yard = add_brush("Yard", (1, 0, 0), (5, 4, 3))
+    yard.data.materials.append(None)
+    yard.data.materials.append(bpy.data.materials.new("sky_day"))
+    yard.data.polygons[5].material_index = 1
+    twin = yard.copy()
+    twin.location.x, twin.scale.x = -1, -1
+    bpy.context.scene.collection.objects.link(twin)
+    graph = rebuilt()
+    assert (volumes(graph), graph.rooms.open_to_sky.tolist()) == ([48, 48], [True, True])
+    bpy.data.materials["sky_day"].name = "plaster"
+    assert not rebuilt().rooms.open_to_sky.any()
+
+
+def test_a_wall_dragged_in_edit_mode_opens_without_leaving_it():
+    hall = add_brush("Hall", (0, 0, 0), (3, 4, 3))
+    add_brush("Porch", (4, 1, 0), (6, 2, 2))
+    assert len(rebuilt().portals) == 0
+    select_only(hall)
+    bpy.ops.object.mode_set(mode="EDIT")
+    for vertex in bmesh.from_edit_mesh(hall.data).verts:
+        vertex.co.x *= 4 / 3
+    bmesh.update_edit_mesh(hall.data)
+    assert rebuilt().portals.area == pytest.approx([2])
+    assert bpy.context.mode == "EDIT_MESH"
+
+
+@pytest.mark.parametrize("switch", ["eye", "monitor", "collection's eye", "collection's monitor"])
+def test_hiding_changes_nothing_and_stays_as_it_was(switch):
+    collection = new_collection("Rooms")
+    _, porch = add_hall_and_porch(collection)
+    porch.modifiers.new("Array", "ARRAY")
+    layer = bpy.context.view_layer.layer_collection.children["Rooms"]
+    porch.hide_set(switch == "eye")
+    for name, owner in (("monitor", porch), ("collection's eye", layer), ("collection's monitor", collection)):
+        owner.hide_viewport = switch == name
+    assert volumes(rebuilt()) == [8, 48]
+    porch.location.x += 1
+    assert len(rebuilt().portals) == 0
+    assert not porch.visible_get()
+
+
+def test_an_excluded_collection_is_left_out():
+    add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    add_brush("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Props"))
+    layer = bpy.context.view_layer.layer_collection.children["Props"]
+    for layer.exclude, volume in ((False, 45), (True, 48), (False, 45)):
+        assert volumes(rebuilt()) == [volume]
+
+
+def test_a_room_is_instanced_from_a_local_and_a_linked_collection(tmp_path):
+    add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit"))
+    library = save(tmp_path / "kit.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    local = new_collection("Local")
+    cell = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=local)
+    with bpy.data.libraries.load(str(library), link=True) as (_, loaded):
+        loaded.collections = ["Kit"]
+    add_instance(local, (10, 0, 0))
+    add_instance(loaded.collections[0], (20, 0, 0)).hide_set(True)
+    assert sorted(rebuilt().rooms.center.tolist()) == [[1, 1, 1], [11, 1, 1], [21, 1, 1]]
+    cell.location.y = 5
+    assert sorted(rebuilt().rooms.center.tolist()) == [[1, 6, 1], [11, 6, 1], [21, 1, 1]]
+
+
+def add_scatter(host, source, count):
+    """Geometry Nodes that put the source out along X, 5 m apart."""
+    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    kinds = ("GeometryNodeMeshLine", "GeometryNodeObjectInfo", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
+    line, info, scatter, output = map(tree.nodes.new, kinds)
+    line.inputs["Count"].default_value, line.inputs["Offset"].default_value = count, (5, 0, 0)
+    info.inputs["Object"].default_value, info.inputs["As Instance"].default_value = source, True
+    tree.links.new(line.outputs[0], scatter.inputs["Points"])
+    tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
+    tree.links.new(scatter.outputs[0], output.inputs[0])
+    host.modifiers.new("Scatter", "NODES").node_group = tree
+    return line.inputs["Count"]
+
+
+def test_geometry_nodes_instances_of_a_brush_are_brushes():
+    source = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit", linked=False))
+    count = add_scatter(add_brush("Host", (0, 9, 0), (1, 10, 1), "NONE"), source, 2)
+    assert rebuilt().room_brushes.name.tolist() == ["Cell"] * 2
+    count.default_value = 3
+    assert sorted(rebuilt().rooms.id) == [1, 2, 3]
+    source.hammerite.kind = "NONE"
+    assert volumes(rebuilt()) == []
+
+
+def test_a_brush_is_the_union_of_the_instances_that_it_puts_out():
+    plank = add_brush("Plank", (0, 0, 0), (6, 1, 1), "NONE")
+    add_scatter(add_brush("Host", (0, 9, 0), (1, 10, 1)), plank, 3)
+    graph = rebuilt()
+    assert (list(room_ids(graph)), volumes(graph)) == (["Host"], [16])
+
+
+def test_an_object_without_a_mesh_is_an_error():
+    lamp = bpy.data.objects.new("Lamp", bpy.data.lights.new("Lamp", "POINT"))
+    bpy.context.scene.collection.objects.link(lamp)
+    lamp.hammerite.kind = "AIR"
+    assert [(each.severity, each.objects) for each in rebuilt().diagnostics] == [("error", ("Lamp",))]
+
+
+EDITS = {
+    "move": lambda hall: setattr(hall, "location", (0, 1, 0)),
+    "rename": lambda hall: setattr(hall, "name", "Nave"),
+    "setting": lambda hall: setattr(hall.hammerite, "zone", "EXTERIOR"),
+    "unmark": lambda hall: setattr(hall.hammerite, "kind", "NONE"),
+    "delete": lambda hall: bpy.data.objects.remove(hall),
+    "mesh": lambda hall: hall.data.transform(np.diag([1, 2, 1, 1]).tolist()),
+    "vertex": lambda hall: setattr(hall.data.vertices[0], "co", (0, 0, -1)),
+    "material": lambda hall: hall.data.materials.append(bpy.data.materials.new("stone")),
+    "modifier": lambda hall: hall.modifiers.new("Array", "ARRAY"),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_the_graph_knows_when_it_is_out_of_date(edit):
+    hall, _ = add_hall_and_porch()
+    rebuilt()
+    select_only(hall)
+    add_brush("Prop", (1, 1, 0), (2, 2, 1), "NONE")
+    assert not is_out_of_date(bpy.context)
+    EDITS[edit](hall)
+    assert is_out_of_date(bpy.context)
+    rebuilt()
+    assert not is_out_of_date(bpy.context)

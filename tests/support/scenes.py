@@ -1,0 +1,74 @@
+"""Small scenes in the open Blender, and what their graphs say."""
+
+import bpy
+import numpy as np
+
+from hammerite_addon.scene.rebuild import current_graph
+
+_FACES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
+
+
+def add_brush(name, low, high, kind="AIR", collection=None):
+    """A box with its origin at its low corner."""
+    mesh, size = bpy.data.meshes.new(name), np.subtract(high, low)
+    mesh.from_pydata([[size[axis] * (corner >> axis & 1) for axis in range(3)] for corner in range(8)], [], _FACES)
+    brush = bpy.data.objects.new(name, mesh)
+    brush.location, brush.hammerite.kind = low, kind
+    (collection or bpy.context.scene.collection).objects.link(brush)
+    return brush
+
+
+def add_hall_and_porch(collection=None):
+    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3), collection=collection)
+    return hall, add_brush("Porch", (4, 1, 0), (6, 2, 2), collection=collection)
+
+
+def add_instance(collection, location):
+    instancer = bpy.data.objects.new("Instance", None)
+    instancer.instance_type, instancer.instance_collection, instancer.location = "COLLECTION", collection, location
+    bpy.context.scene.collection.objects.link(instancer)
+    return instancer
+
+
+def select_only(*objects):
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj in objects)
+    bpy.context.view_layer.objects.active = objects[0]
+
+
+def graph():
+    return current_graph(bpy.context.scene)
+
+
+def rebuilt():
+    assert bpy.ops.hammerite.rebuild_audio_graph() == {"FINISHED"}
+    return graph()
+
+
+def volumes(graph):
+    return sorted(graph.rooms.volume.round(3).tolist())
+
+
+def room_ids(graph):
+    return dict(zip(graph.room_brushes.name, graph.rooms.id.tolist(), strict=True))
+
+
+def name_at(point, name):
+    portals = rebuilt().portals
+    nearest = portals.id[np.linalg.norm(portals.center - point, axis=1).argmin()]
+    bpy.ops.hammerite.name_portal(portal=int(nearest), name=name)
+
+
+def names(graph):
+    """Each name, and where its opening is."""
+    centers = graph.portals.center.round(3).tolist()
+    return {name: tuple(center) for name, center in zip(graph.portals.name, centers, strict=True) if name}
+
+
+def save(path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    return path
+
+
+def reopen(path):
+    bpy.ops.wm.open_mainfile(filepath=str(save(path)))
