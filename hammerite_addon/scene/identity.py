@@ -13,6 +13,8 @@ from bpy.types import Object, Scene, Text
 
 from .record import read_entry, write_entry
 
+_Row = tuple[int, str, str, int, tuple[int, ...]]
+"""A key and its identity as they are stored, with names for the two objects."""
 _LOOKUPS_WORTH_A_PASS = 40
 _last_names: dict[int, tuple[str, str | None]] = {}
 
@@ -46,17 +48,18 @@ class Keys:
         stored = read_entry(scene, "keys", {"next": 1, "brushes": []})
         self.identities: dict[int, Identity] = {}
         self.of_owner: dict[int, list[int]] = defaultdict(list)
-        self.unclaimed: set[int] = set()
-        """Stored keys whose objects were renamed or deleted while the extension was off."""
+        self.unclaimed: dict[int, _Row] = {}
+        """Stored keys whose objects are in a missing library, or were renamed or deleted with the extension off."""
         self.unsaved = False
         self._keys: dict[Identity, int] = {}
         self._next: int = stored["next"]
-        uids = {obj.name_full: obj.session_uid for obj in bpy.data.objects} if stored["brushes"] else {}
+        objects = bpy.data.objects if stored["brushes"] else ()
+        uids = {obj.name_full: obj.session_uid for obj in objects if not obj.is_missing}
         for key, owner, source, generation, place in stored["brushes"]:
             if owner in uids and source in uids:
                 self.assign(Identity(uids[owner], uids[source], generation, tuple(place)), key)
             else:
-                self.unclaimed.add(key)
+                self.unclaimed[key] = key, owner, source, generation, place
 
     def get(self, identity: Identity) -> int | None:
         return self._keys.get(identity)
@@ -67,15 +70,15 @@ class Keys:
             key, self._next = self._next, self._next + 1
         self._keys[identity], self.identities[key], self.unsaved = key, identity, True
         self.of_owner[identity.owner].append(key)
-        self.unclaimed.discard(key)
+        self.unclaimed.pop(key, None)
         return key
 
     def save(self, record: Text) -> None:
         names = {obj.session_uid: obj.name_full for obj in bpy.data.objects}
-        write_entry(record, "keys", {"next": self._next, "brushes": list(self._rows(names))})
+        write_entry(record, "keys", {"next": self._next, "brushes": [*self._rows(names), *self.unclaimed.values()]})
         self.unsaved = False
 
-    def _rows(self, names: dict[int, str]) -> Iterable[tuple[int, str, str, int, tuple[int, ...]]]:
+    def _rows(self, names: dict[int, str]) -> Iterable[_Row]:
         for key, (owner, source, generation, place) in self.identities.items():
             if owner in names and source in names:
                 yield key, names[owner], names[source], generation, place

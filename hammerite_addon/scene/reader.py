@@ -9,11 +9,13 @@ from bpy.types import Collection, Context, Object, Scene
 
 from ..core.arrays import Array
 from ..core.brush import Brush
+from ..core.diagnostics import Diagnostic
 from .census import Census
 from .evaluated import Harvest
 from .hidden import disabled_objects, fingerprint, revealed
 from .identity import Identity, Keys, objects_with
 from .kinds import is_marked, kind_of, may_instance
+from .libraries import missing_data
 from .store import stored_digests
 from .watch import Watch, watch_of
 
@@ -40,8 +42,7 @@ class Reading:
     entities: dict[int, list[tuple[int, Array]]] = field(default_factory=dict)
     """By owner: the source and the matrix of each."""
     instancers: set[int] = field(default_factory=set)
-    missing: dict[int, str] = field(default_factory=dict)
-    """By owner: the library that it, or the collection that it instances, is missing from."""
+    missing: tuple[Diagnostic, ...] = ()
     fingerprints: dict[int, object] = field(default_factory=dict)
     census: Census | None = None
 
@@ -56,13 +57,14 @@ def read(context: Context, thorough: bool = True) -> Reading:
     census = Census.of(context)
     found = None if watch.rewound or reading.census is None else census.changes_since(reading.census)
     if found is None:
-        found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers, *reading.missing}
+        found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers}
     changed = found | watch.changed
     watch.keys.unsaved |= bool(found - watch.generated)
     moved = list(found & watch.generated)
     if not watch.changed.isdisjoint(watch.generated) or not np.isin(moved, census.members).all():
         watch.meshed = None
 
+    reading.missing = missing_data()
     disabled = disabled_objects(watch.generated)
     fingerprints = {uid: fingerprint(obj) for uid, obj in disabled.items()}
     changed |= {uid for uid, now in fingerprints.items() if thorough or reading.fingerprints.get(uid) != now}
@@ -96,13 +98,8 @@ def _read_changed(
     _replace_brushes(context.scene, watch.keys, reading, redone, harvest.brushes(), owners)
     for uid in redone:
         reading.entities.pop(uid, None)
-        reading.missing.pop(uid, None)
     for identity, matrix in harvest.entities:
         reading.entities.setdefault(identity.owner, []).append((identity.source, matrix))
-    for uid, obj in owners.items():
-        for block in (obj, obj.instance_collection):
-            if block and block.is_missing:
-                reading.missing[uid] = block.library.filepath
 
 
 def _instancers_to_read(reading: Reading, changed: set[int], objects: dict[int, Object]) -> dict[int, Object]:
@@ -153,7 +150,8 @@ def _replace_brushes(
     for identity, brush in sorted(strangers, key=lambda each: (owners[each[0].owner].name_full, each[1].name)):
         same_shape = orphans.get(brush.digest)
         keys.assign(identity, same_shape.pop(0) if same_shape else None)
-    keys.unclaimed.clear()
+    if not reading.missing:
+        keys.unclaimed.clear()
 
     before = {key: reading.brushes.pop(key) for uid in redone for key in reading.keys.pop(uid, ())}
     for key, brush in before.items():

@@ -8,12 +8,10 @@ from bpy.types import Context, Scene
 
 from ..core.brush import Brush
 from ..core.carve import Carving, carve
-from ..core.diagnostics import Diagnostic
 from ..core.errors import HammeriteError
 from ..core.graph import Graph
 from ..core.names import Opening, follow, with_names
 from .generated import disown_if_shared, update_collection
-from .identity import objects_with
 from .modelling.fitting import refit_openings
 from .reader import Reading, read
 from .record import check_version, is_readable, new_record, record_of
@@ -116,7 +114,7 @@ def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple
 
 def refresh_entities(context: Context, build: Build) -> Graph:
     graph = with_entities(context, build.named)
-    missing = _missing_library_errors(read(context, thorough=False))
+    missing = read(context, thorough=False).missing
     graph = replace(graph, diagnostics=missing + graph.diagnostics) if missing else graph
     if (graph.entities, graph.diagnostics) != (build.graph.entities, build.graph.diagnostics):
         build.graph = graph
@@ -159,16 +157,5 @@ def _differs(scene: Scene, reading: Reading) -> bool:
 
 def _check_libraries(scene: Scene, reading: Reading, graph: Graph) -> None:
     """Carving without a library's brushes would forget their rooms' ids."""
-    for uid, library in reading.missing.items():
-        if not set(watch_of(scene).keys.of_owner.get(uid, ())).isdisjoint(graph.brushes.key.tolist()):
-            raise HammeriteError(_missing_message(objects_with([uid])[uid].name, library))
-
-
-def _missing_message(name: str, library: str) -> str:
-    return f'"{name}" needs data from "{library}", which is missing. Relocate the library, or delete the object.'
-
-
-def _missing_library_errors(reading: Reading) -> tuple[Diagnostic, ...]:
-    """Whether what is missing held brushes cannot be known."""
-    names = sorted((obj.name, reading.missing[uid]) for uid, obj in objects_with(reading.missing).items())
-    return tuple(Diagnostic("error", "missing-library", _missing_message(*each), each[:1], (0, 0, 0)) for each in names)
+    if reading.missing and not watch_of(scene).keys.unclaimed.keys().isdisjoint(graph.brushes.key.tolist()):
+        raise HammeriteError(reading.missing[0].message)

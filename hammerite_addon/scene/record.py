@@ -48,7 +48,14 @@ def read_entry(scene: Scene, name: str, default: Any = None) -> Any:
 
 
 def write_entry(record: Text, name: str, value: Any) -> None:
-    record[name] = json.dumps(value).encode()
+    write_bytes(record, {name: json.dumps(value).encode()})
+
+
+def write_bytes(properties: Any, entries: dict[str, bytes]) -> None:
+    for name, data in entries.items():
+        # Over an existing property, Blender would copy only as far as the first zero byte.
+        properties.pop(name, None)
+        properties[name] = data
 
 
 def remove_ownerless_records() -> None:

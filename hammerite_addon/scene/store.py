@@ -13,7 +13,7 @@ from ..core.names import Opening, Pose
 from ..core.packing import pack, unpack
 from ..core.table import join
 from ..core.tables import Brushes, Portals, Rooms
-from .record import read_entry, record_of, write_entry
+from .record import read_entry, record_of, write_bytes, write_entry
 
 _EMPTY_CHUNK = "none"
 """Holds no rooms, so that a level without any has the columns all the same."""
@@ -36,8 +36,8 @@ def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
         record["rooms"] = {}
     for name in set(record["rooms"].keys()) - present.keys():
         del record["rooms"][name]
-    record["rooms"].update(packed)
-    record["brushes"], record["portals"] = brushes, portals
+    write_bytes(record["rooms"], packed)
+    write_bytes(record, {"brushes": brushes, "portals": portals})
     write_entry(record, "graph", summary)
 
 

@@ -31,6 +31,7 @@ def add_instance(collection, location):
 
 
 def select_only(*objects):
+    bpy.context.view_layer.update()
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj in objects)
     bpy.context.view_layer.objects.active = objects[0]

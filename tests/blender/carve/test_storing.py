@@ -47,7 +47,8 @@ def test_the_generated_meshes_are_valid_and_tagged(scene):
 
 
 def test_the_graph_is_there_on_reopening(tmp_path):
-    ids = room_ids(graph())
+    for bpy.data.objects["Porch"].location.y in (2, 1):
+        ids = room_ids(rebuilt())
     reopen(tmp_path / "house.blend")
     assert (room_ids(graph()), names(graph()), shell_area()) == (ids, FRONT, SHELL_AREA)
     assert not is_out_of_date(bpy.context)
@@ -174,23 +175,30 @@ def test_a_save_with_the_extension_off_keeps_ids_and_names(tmp_path):
     assert names(graph()) == {"front": (4, 2.5, 1)}
 
 
-def test_a_missing_library_loses_no_rooms(tmp_path):
+@pytest.mark.parametrize("linked", ["instance", "collection", "object"])
+def test_a_missing_library_loses_no_rooms(scene, linked, tmp_path):
     kit, library = bpy.data.collections.new("Kit"), tmp_path / "kit.blend"
-    shed = add_brush("Shed", (0, 0, 0), (1, 1, 1), collection=kit)
+    shed = add_brush("Shed", (9, 0, 0), (10, 1, 1), collection=kit)
     bpy.data.libraries.write(str(library), {kit})
     bpy.data.batch_remove([kit, shed])
     with bpy.data.libraries.load(str(library), link=True) as (_, loaded):
         loaded.collections = ["Kit"]
-    add_instance(loaded.collections[0], (9, 0, 0))
+    if linked == "instance":
+        add_instance(loaded.collections[0], (9, 0, 0))
+    elif linked == "collection":
+        scene.collection.children.link(loaded.collections[0])
+    else:
+        scene.collection.objects.link(loaded.collections[0].objects[0])
     ids, path = room_ids(rebuilt()), save(tmp_path / "house.blend")
     away = library.rename(tmp_path / "away")
     bpy.ops.wm.open_mainfile(filepath=str(path))
-    with pytest.raises(RuntimeError, match=r'"Instance" needs data from ".*kit\.blend"'):
+    with pytest.raises(RuntimeError, match=r'"(Kit|Shed)" is linked from ".*kit\.blend", and is missing'):
         rebuilt()
     save(path)
     away.rename(library)
     bpy.ops.wm.open_mainfile(filepath=str(path))
     assert room_ids(rebuilt()) == ids
+    assert len(ids) == 3
 
 
 def test_a_file_from_a_newer_release_is_left_alone(scene):
