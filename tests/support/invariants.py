@@ -12,12 +12,15 @@ from hammerite_addon.core.shell import sealed_shell
 TOLERANCE = 1e-3
 
 
-def manifold_of(brush):
-    """The union of the brush's islands."""
+def triangles_of(brush):
     points = brush.mesh.vertices @ brush.matrix[:3, :3].T + brush.matrix[:3, 3]
     triangles = brush.mesh.corners[brush.mesh.triangles]
-    if np.linalg.det(brush.matrix) < 0:
-        triangles = triangles[:, ::-1]
+    return points, triangles[:, ::-1] if np.linalg.det(brush.matrix) < 0 else triangles
+
+
+def manifold_of(brush):
+    """The union of the brush's islands."""
+    points, triangles = triangles_of(brush)
     island = components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())[triangles[:, 0]]
     parts = [Mesh64(points, np.ascontiguousarray(triangles[island == each], np.uint64)) for each in np.unique(island)]
     return Manifold.batch_boolean([Manifold(part) for part in parts], OpType.Add)
