@@ -18,9 +18,11 @@ from bl_ext.user_default.hammerite.scene.rebuild import current_graph
 
 objects, portals = bpy.data.objects, current_graph(bpy.context.scene).portals
 bpy.ops.hammerite.name_portal(portal=int(portals.id[portals.name == "well"][0]), name={AWKWARD!r})
+bpy.ops.hammerite.name_portal(portal=int(portals.id[portals.name == "market arch"][0]), name="mill_wheel")
 objects["Cellar"].name = bpy.data.materials["Brick"].name = {AWKWARD!r}
 objects["Crate"].name = "prop " + {AWKWARD!r}
 objects["Rain"].name = "rain " + {AWKWARD!r}
+objects["Apse"].hammerite.override_reverb, objects["Apse"].hammerite.reverb = True, (6, 5, 4)
 objects["Barrel"].scale = 0, 0, 0
 objects["Stall"].scale = -1, 2, 1
 objects["Awning"].rotation_euler.z = 1
@@ -94,7 +96,7 @@ def answers(request, godot, imported, document, points):
     (imported / "questions.json").write_text(json.dumps(questions))
     (imported / "override.cfg").write_text(f'[physics]\n3d/physics_engine="{request.param}"\n')
     (imported / "answers.json").unlink(missing_ok=True)
-    done = godot("--path", imported, "--fixed-fps", "60", "--quit-after", "600", "--script", "probe.gd")
+    done = godot("--path", imported, "--fixed-fps", "60", "--quit-after", "6000", "--script", "probe.gd")
     assert "SCRIPT ERROR" not in done.stderr, done.stderr
     return json.loads((imported / "answers.json").read_bytes())
 
@@ -105,6 +107,13 @@ def test_godot_finds_the_same_rooms(answers, graph, points):
     assert set(expected) == {0, *graph.rooms.id.tolist()}
     assert graph.room_brushes.name[graph.room_rows(expected[:1])] == ["Hall"]  # within the apse too
     assert answers["at"] == expected
+    assert [set(areas) for areas in answers["areas"]] == [{room} - {0} for room in expected]
+
+
+def test_a_sound_in_shared_space_is_heard_directly_and_with_the_bigger_rooms_reverb(answers):
+    buses = {area["brush"]: area["bus"] for area in answers["rooms"]}
+    assert buses["Hall"] != buses["Apse"]
+    assert answers["heard"] == ["Master", buses["Hall"]]
 
 
 def test_a_body_lands_on_the_floor_of_the_hall(answers):
@@ -132,4 +141,9 @@ def test_named_portals_have_their_rooms_and_doors(answers, document):
         assert found["id"] == portal["id"]
         assert found["rooms"] == found["sides"] == [portal["box"]["back_room"], portal["box"]["front_room"]]
     doors = {opening: found["doors"] for opening, found in answers["portals"].items()}
-    assert doors == {"hall door": [["Hall Door", 1]], "cellar door": [["Cellar Door", 0]], "market arch": [], AWKWARD: []}
+    assert doors == {
+        "hall door": [["Hall Door", 1]],
+        "cellar door": [["Cellar Door", 0]],
+        "mill_wheel": [],
+        AWKWARD: [],
+    }

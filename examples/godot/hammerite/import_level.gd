@@ -2,6 +2,8 @@
 extends EditorScenePostImport
 ## Turns NAME.glb and NAME.graph.json from Hammerite into a level. Other models pass through unchanged.
 
+const Cells := preload("cells.gd")
+
 const GRAPH_VERSION := 1
 ## glTF gives lights in candela and lux. This many are as bright in Blender as an energy of 1 is in Godot.
 const UNIT_LIGHT := 683.0 * PI
@@ -27,8 +29,12 @@ func _post_import(scene: Node) -> Object:
 	_level = scene
 	scene.set_script(HammeriteLevel)
 	var areas := _add(scene, Node3D.new(), "Areas")
+	var pieces := Cells.by_room(graph)
 	for room: Dictionary in graph.rooms:
-		_rooms[int(room.id)] = _add_room(areas, room)
+		_rooms[int(room.id)] = _add_room(areas, room, pieces[int(room.id)])
+	for portal: Dictionary in graph.portals:
+		if portal.name != null:
+			_add_portal(areas, portal)
 	for node in nodes:
 		var extras := _extras(node)
 		if extras.get("kind") == "room" and node is MeshInstance3D:
@@ -36,8 +42,6 @@ func _post_import(scene: Node) -> Object:
 			node.layers = 1 if extras.reaches_sky else UNLIT_LAYER
 		elif extras.get("kind") == "sky":
 			node.visible = false  # it still collides
-		elif extras.get("kind") == "aperture" and extras.name != null:
-			_add_portal(areas, node.transform, extras)
 		elif extras.get("kind") == "door":
 			_make_door(node, extras)
 		elif node is Light3D:
@@ -45,32 +49,34 @@ func _post_import(scene: Node) -> Object:
 	return scene
 
 
-func _add_room(parent: Node, record: Dictionary) -> HammeriteRoom:
+func _add_room(parent: Node, record: Dictionary, pieces: Array) -> HammeriteRoom:
 	var room := HammeriteRoom.new()
 	room.id = record.id
 	room.brush = record.brush
 	room.priority = record.priority
 	room.zone = record.zone
 	room.exposure = record.exposure
-	room.reverb = _vector(record.reverb)
+	room.reverb = Cells.vector(record.reverb)
 	_add(parent, room, "%s %d" % [record.brush, record.id])
-	for cell: Dictionary in record.cells:
+	for corners: PackedVector3Array in pieces:
 		var shape := ConvexPolygonShape3D.new()
-		shape.points = PackedVector3Array(cell.vertices.map(_vector))
+		shape.points = corners
 		_add_shape(room, shape)
 	return room
 
 
-func _add_portal(parent: Node, placement: Transform3D, extras: Dictionary) -> void:
+## From the graph, since Godot replaces or drops a node whose name ends in "_wheel", "-noimp" and the like.
+func _add_portal(parent: Node, record: Dictionary) -> void:
 	var portal := HammeritePortal.new()
-	portal.id = extras.id
-	portal.opening = extras.name
-	portal.back_room = _rooms.get(int(extras.rooms[0]))
-	portal.front_room = _rooms.get(int(extras.rooms[1]))
-	portal.transform = placement
-	_add(parent, portal, extras.name)
+	var axes: Array = record.box.axes.map(Cells.vector)
+	portal.id = record.id
+	portal.opening = record.name
+	portal.back_room = _rooms[int(record.box.back_room)]
+	portal.front_room = _rooms[int(record.box.front_room)]
+	portal.transform = Transform3D(axes[0], axes[1], axes[2], Cells.vector(record.box.center))
+	_add(parent, portal, record.name)
 	var shape := BoxShape3D.new()
-	shape.size = _vector(extras.size)
+	shape.size = Cells.vector(record.box.size)
 	_add_shape(portal, shape)
 
 
@@ -109,7 +115,3 @@ func _add(parent: Node, node: Node, title: String) -> Node:
 func _extras(node: Node) -> Dictionary:
 	var extras: Variant = node.get_meta("extras", {})
 	return extras if extras is Dictionary else {}
-
-
-func _vector(numbers: Array) -> Vector3:
-	return Vector3(numbers[0], numbers[1], numbers[2])

@@ -29,7 +29,7 @@ class StandIns:
     def export(self, context: Context, data: Iterable[ID | None]) -> tuple[Glb, dict[ID, Record]]:
         """Export meshes and lights. Return a file with no nodes or meshes, and the record that each became, if any."""
         collection = self.own(bpy.data.collections.new("Hammerite glTF"))
-        blocks = {}
+        blocks: dict[str, ID] = {}
         for block in dict.fromkeys(filter(None, data)):
             obj = self.own(bpy.data.objects.new(f"Hammerite glTF {len(blocks):06}", block))
             collection.objects.link(obj)

@@ -144,7 +144,7 @@ def test_extras_agree_with_the_graph(market, export):
         assert all(node["extras"][key] == portal[key] for key in ("id", "kind", "name", "rooms"))
         assert node["world"][:3, 3] == pytest.approx(portal.get("box", portal)["center"], abs=1e-5)
         if "box" in portal:
-            assert node["world"][:3, :3].T == pytest.approx(np.array(portal["box"]["axes"]), abs=1e-5)
+            assert pytest.approx(np.array(portal["box"]["axes"]), abs=1e-5) == node["world"][:3, :3].T
             assert node["extras"]["size"] == portal["box"]["size"]
     for kind, key in (("door", "doors"), ("weather", "weather"), ("sound", "sounds")):
         assert graph[key]
