@@ -1,23 +1,22 @@
 """Cutting brushes by planes: in two, or back to where a neighbour begins."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import bmesh
 import bpy
 import numpy as np
-from bmesh.types import BMEdge, BMesh, BMFace
+from bmesh.types import BMEdge, BMesh
 from bpy.types import Context, Object, Scene
 from mathutils import Matrix, Vector
 
 from ...core.arrays import Array
 from ...core.errors import HammeriteError
-from ...core.graph import is_sky
 from ...core.tolerances import TOUCH
 from ..rebuild import rebuild
 from ..units import metres_per_unit
 from .brushes import editable_brushes, is_opening
-from .editing import brush_to_edit, copy_of_mesh, islands, read_bmesh, to_metres, write_bmesh
+from .editing import brush_to_edit, copy_of_mesh, read_bmesh, to_metres, write_bmesh
+from .knife import Knife
 
 
 def clip(
@@ -34,7 +33,7 @@ def clip(
     context.view_layer.update()
     cuts = []
     for obj in editable_brushes(objects):
-        knife, mesh = _Knife(obj, to_metres(context.scene, obj)), read_bmesh(obj)
+        knife, mesh = Knife(obj, to_metres(context.scene, obj)), read_bmesh(obj)
         heights = knife.heights(mesh, plane[None])
         if heights.min(initial=0) < -TOUCH and heights.max(initial=0) > TOUCH:
             _check_unmodified(obj)
@@ -68,7 +67,7 @@ def trim_overlap(context: Context, portal: int) -> Object:
     rooms = graph.portal_rooms[rows[0]]
     bigger = int(graph.priority[rooms].argmax())
     obj = brush_to_edit(context.scene, int(graph.rooms.brush[rooms[1 - bigger]]))
-    knife, pieces = _Knife(obj, to_metres(context.scene, obj)), [read_bmesh(obj)]
+    knife, pieces = Knife(obj, to_metres(context.scene, obj)), [read_bmesh(obj)]
     _check_unmodified(obj)
     cells = graph.rooms.cells.row(rooms[bigger])
     for cell in np.unique(graph.portals.overlaps.row(rows[0]).cells[:, bigger]):
@@ -103,60 +102,3 @@ def _other_half(obj: Object, mesh: BMesh, point: Sequence[float], normal: Array)
             inverse = child.matrix_parent_inverse.copy()
             child.parent, child.matrix_parent_inverse = half, inverse
     return half
-
-
-class _Knife:
-    """Cuts copies of an object's mesh, in its own space, by planes given in the world's metres."""
-
-    def __init__(self, obj: Object, matrix: Matrix) -> None:
-        self._matrix = np.array(matrix)
-        names = [slot.name for slot in obj.material_slots]
-        self._sky_slots = {slot for slot, name in enumerate(names) if is_sky(name)}
-
-    def heights(self, mesh: BMesh, planes: Array) -> Array:
-        """(vertices, planes)."""
-        points = np.array([vertex.co for vertex in mesh.verts]).reshape(-1, 3)
-        return (points @ self._matrix[:3, :3].T + self._matrix[:3, 3]) @ planes[:, :3].T - planes[:, 3]
-
-    def behind(self, mesh: BMesh, plane: Array) -> BMesh:
-        mesh = mesh.copy()
-        normal = plane[:3] @ self._matrix[:3, :3]
-        stretch = np.linalg.norm(normal)
-        point = normal * (plane[3] - plane[:3] @ self._matrix[:3, 3]) / stretch**2
-        normal, margin = Vector(normal / stretch), TOUCH / 2 / stretch
-        # Blender's bisect goes wrong on a concave face that has a corner in the plane.
-        bmesh.ops.connect_verts_concave(mesh, faces=[face for face in mesh.faces if len(face.verts) > 3])
-        everything = [*mesh.verts, *mesh.edges, *mesh.faces]
-        bmesh.ops.bisect_plane(mesh, geom=everything, dist=margin, plane_co=point, plane_no=normal)
-        # Faces in the plane go too: the lid takes their place wherever there is anything behind them.
-        kept = {each for each in mesh.verts if (each.co - Vector(point)).dot(normal) < -1.01 * margin}
-        gone = [face for face in mesh.faces if kept.isdisjoint(face.verts)]
-        bmesh.ops.delete(mesh, geom=gone, context="FACES")
-        for island in islands(mesh):
-            self._close(mesh, island, normal)
-        return mesh
-
-    def outside(self, mesh: BMesh, planes: Array) -> list[BMesh]:
-        """The parts that lie outside a convex volume."""
-        parts, rest = [], mesh
-        for _ in planes:
-            heights = self.heights(rest, planes)
-            if not len(heights) or (heights.min(axis=0) > -TOUCH).any():
-                return [mesh]
-            if heights.max() <= TOUCH:
-                break
-            plane = planes[heights.max(axis=0).argmax()]
-            parts.append(self.behind(rest, -plane))
-            rest = self.behind(rest, plane)
-        return parts
-
-    def _close(self, mesh: BMesh, island: list[BMFace], normal: Vector) -> None:
-        rim = [edge for face in island for edge in face.edges if edge.is_boundary]
-        if not rim:
-            return
-        slots = Counter(edge.link_faces[0].material_index for edge in rim)
-        filled = bmesh.ops.triangle_fill(mesh, use_beauty=True, use_dissolve=True, edges=rim, normal=normal)
-        lids = [each for each in filled["geom"] if isinstance(each, BMFace)]
-        for lid in lids:
-            lid.material_index = max(slots, key=lambda slot: (slot not in self._sky_slots, slots[slot]))
-        bmesh.ops.recalc_face_normals(mesh, faces=[*island, *lids])

@@ -117,6 +117,10 @@ def flat_region(face: BMFace, matrix: Matrix) -> list[BMFace]:
     return region
 
 
+def is_closed(mesh: BMesh) -> bool:
+    return all(len(edge.link_faces) % 2 == 0 for edge in mesh.edges)
+
+
 def islands(mesh: BMesh) -> list[list[BMFace]]:
     found, seen = [], set()
     for first in mesh.faces:

@@ -9,7 +9,7 @@ from bpy.types import Context
 from ...core.diagnostics import Diagnostic
 from ...core.errors import HammeriteError
 from ...core.tolerances import TOUCH
-from .editing import brush_to_edit, read_bmesh, to_metres, write_bmesh
+from .editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
 
 
 class Fix(NamedTuple):
@@ -58,7 +58,7 @@ def _close_mesh(context: Context, problem: Diagnostic) -> None:
     mesh, reach = read_bmesh(obj), TOUCH / max(to_metres(context.scene, obj).to_scale().length, 1e-9)
     bmesh.ops.remove_doubles(mesh, verts=[vertex for vertex in mesh.verts if vertex.is_boundary], dist=reach)
     bmesh.ops.holes_fill(mesh, edges=mesh.edges[:], sides=0)
-    if obj.modifiers or not all(len(edge.link_faces) % 2 == 0 for edge in mesh.edges):
+    if obj.modifiers or not is_closed(mesh):
         cause = "a modifier may be the cause" if obj.modifiers else "it has stray faces"
         raise HammeriteError(f'Filling holes would not close "{obj.name}": {cause}')
     bmesh.ops.recalc_face_normals(mesh, faces=mesh.faces[:])

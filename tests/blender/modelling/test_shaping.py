@@ -56,7 +56,7 @@ def test_any_plane_keeps_the_volume_of_a_concave_mirrored_brush(scene, shape):
         obj.hammerite.kind, obj.scale = "AIR", (-2, 1, 1)
         whole = sum(volumes())
         clip(bpy.context, [obj], point, normal)
-        assert sum(volumes()) == approx(whole, rel=1e-4) and len(aperture_areas()) > 0
+        assert len(aperture_areas()) > 0 and sum(volumes()) == approx(whole, rel=1e-4)
 
 
 def test_a_ring_is_clipped_with_its_hole_open(scene):
