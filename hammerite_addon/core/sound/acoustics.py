@@ -36,6 +36,7 @@ _IN_THE_WAY_DB = 3.0
 """A point sound also looks for a way round the doors that lose more than this."""
 _METRES_FOR_A_DOOR = 200.0
 _PLACES_KEPT = 64
+_LISTENERS_AT_ONCE = 1000
 
 
 class _Prepared:
@@ -111,7 +112,7 @@ class Acoustics:
     def weather_bands(self, points: ArrayLike) -> Array:
         """For (n, 3) points, (n, 3) dB relative to the volume of any weather."""
         cells, columns = self._locate(points)
-        if (cells < 0).all():
+        if not self._weather_reaches(cells):
             return np.full((len(cells), 3), SILENCE_DB)
         return self._weather.bands(cells, columns)
 
@@ -126,7 +127,7 @@ class Acoustics:
     def weather_columns(self, points: ArrayLike, weathers: Sequence[Weather]) -> tuple[list[int | None], list[Columns]]:
         """The room of each point, and for each weather the same as ``weather_along``, but in arrays."""
         cells, places = self._locate(points)
-        if weathers and (cells >= 0).any():
+        if weathers and self._weather_reaches(cells):
             shared = self._weather.listen(cells, places)
         else:
             shared = Columns.all_round(np.full((len(cells), 3), SILENCE_DB))
@@ -142,9 +143,10 @@ class Acoustics:
         found = [Heard(room, (floor,) * 3, floor, (floor,) * 3, ()) for room in rooms]
         rows = (cells >= 0).nonzero()[0]
         if len(rows) and (field := self._sound_field(sound.position)):
-            heard = field.hear(cells[rows], columns[:, rows], [rooms[row] for row in rows], sound.volume)
-            for row, one in zip(rows, heard, strict=True):
-                found[row] = one
+            for some in np.split(rows, range(_LISTENERS_AT_ONCE, len(rows), _LISTENERS_AT_ONCE)):
+                heard = field.hear(cells[some], columns[:, some], [rooms[row] for row in some], sound.volume)
+                for row, one in zip(some, heard, strict=True):
+                    found[row] = one
         return found
 
     @cached_property
@@ -164,6 +166,10 @@ class Acoustics:
     @cached_property
     def _weather(self) -> WeatherField:
         return WeatherField(self._propagation, self._prepared.neighborhoods)
+
+    def _weather_reaches(self, cells: Array) -> bool:
+        """False if it is plain, with nothing prepared, that all of these cells are silent."""
+        return bool((cells >= 0).any() and self._prepared.graph.exposure.any())
 
     def _sound_field(self, position: Point) -> SoundField | None:
         """None for a sound in solid or in an excluded room."""

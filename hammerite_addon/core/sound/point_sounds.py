@@ -1,12 +1,14 @@
 """A sound at a point: its beam, the ring of its own space, and what the other spaces pass on."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, sum_by
+from ..arrays import Array, best_of_groups, owners_of, sum_by
+from ..diagnostics import Point
 from ..table import join
 from .arrivals import Arrivals, approach, through_openings, ways_in
 from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, power_of
@@ -14,6 +16,7 @@ from .beams import NEAREST, Beam
 from .columns import Columns
 from .diffusion import winding
 from .heard import Heard
+from .paths import paths
 from .propagation import Propagation
 from .rectangles import dot
 from .spill import spill
@@ -122,31 +125,39 @@ class SoundField:
 
     def _beamed(self, cells: Array, points: Array, direct: Array) -> tuple[Arrivals, dict[int, dict[str, Any]]]:
         """One arrival for each point that a beam reaches; and by point, the rest of what ``Heard`` holds."""
-        count = len(cells)
-        routes: dict[int, dict[str, Any]] = {}
-        heading, weights, loudest = np.zeros((count, 3)), np.zeros(count), np.zeros(count)
-        for beam, gains in self._beams:
-            rays = beam.rays(gains, cells, points)
-            directions = approach(rays.strings.start, rays.strings.crossing, points[:, rays.point]).T
-            power = rays.power.sum(axis=1) / (direct.sum(axis=1)[rays.point] + 1e-300)
-            # Two ways of about equal strength share the direction, so that it swings from one to the other.
-            heading += sum_by(rays.point, directions * power[:, None] ** 4, count)
-            weights += sum_by(rays.point, power**4, count)
-            columns = (rays.point, rays.step, power, rays.strings.length, directions)
-            for row, step, strength, distance, direction in zip(*columns, strict=True):
-                if strength > loudest[row] * (1 + 1e-9):
-                    loudest[row] = strength
-                    routes[int(row)] = {
-                        "distance": float(distance),
-                        "delay": float(distance) / SPEED_OF_SOUND,
-                        "apparent_position": tuple((points[:, row] + direction * distance).tolist()),
-                        "trace": partial(beam.path, step, points[:, row].copy()),
-                    }
-        rows = loudest.nonzero()[0]
-        heading = heading[rows] / weights[rows, None]
+        all_rays = [beam.rays(gains, cells, points) for beam, gains in self._beams]
+        beam = owners_of(np.array([len(rays.point) for rays in all_rays]))
+        point, step = join([rays.point for rays in all_rays]), join([rays.step for rays in all_rays])
+        power = join([rays.power for rays in all_rays]).sum(axis=1) / (direct.sum(axis=1)[point] + 1e-300)
+        directions = join([approach(r.strings.start, r.strings.crossing, points[:, r.point]).T for r in all_rays])
+        best = best_of_groups(point, power.round(9))
+        best = best[power[best] > 0]
+        rows, distances = point[best], join([rays.strings.length for rays in all_rays])[best]
+        places = points.T[rows] + directions[best] * distances[:, None]
+
+        # Two ways of about equal strength share the direction, so that it swings from one to the other.
+        weights = power**4
+        heading = sum_by(point, directions * weights[:, None], len(cells))[rows]
+        heading /= sum_by(point, weights, len(cells))[rows, None]
         focus = np.linalg.norm(heading, axis=1)
-        distances = np.array([routes[row]["distance"] for row in rows])
-        places = np.array([routes[row]["apparent_position"] for row in rows]).reshape(-1, 3)
         heading = np.where(focus[:, None] > 1e-9, heading / (focus[:, None] + 1e-300), (0, 0, 1))
         spread = 1 - np.minimum(focus, 1) * np.minimum(distances / NEAREST, 1)
+        traces = self._traces(beam[best], step[best], points[:, rows])
+        routes = {
+            row: {"distance": metres, "delay": metres / SPEED_OF_SOUND, "apparent_position": tuple(at), "trace": trace}
+            for row, metres, at, trace in zip(rows.tolist(), distances.tolist(), places.tolist(), traces, strict=True)
+        }
         return Arrivals(rows, np.zeros_like(rows), places, heading, spread, direct[rows]), routes
+
+    def _traces(self, beams: Array, steps: Array, listeners: Array) -> list[Callable[[], tuple[Point, ...]]]:
+        """For each listener, a function that gives its path. The first to be called works out all of them."""
+
+        @cache
+        def all_paths() -> dict[int, tuple[Point, ...]]:
+            found: dict[int, tuple[Point, ...]] = {}
+            for number, (beam, _) in enumerate(self._beams):
+                rows = (beams == number).nonzero()[0]
+                found.update(zip(rows.tolist(), paths(beam.routes, steps[rows], listeners[:, rows]), strict=True))
+            return found
+
+        return [partial(lambda row: all_paths()[row], row) for row in range(len(steps))]

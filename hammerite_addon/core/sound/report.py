@@ -51,4 +51,4 @@ def _record(name: str, bands: list[float], level: float, all_round: list[float])
 
 
 def _rounded(numbers: ArrayLike | None) -> Any:
-    return None if numbers is None else (np.round(np.asarray(numbers), _DIGITS) + 0.0).tolist()
+    return None if numbers is None else (np.asarray(numbers).round(_DIGITS) + 0.0).tolist()

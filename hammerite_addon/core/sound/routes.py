@@ -7,6 +7,7 @@ then a string pulled tight from there through one gate, the one that hides most 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -118,6 +119,11 @@ class Routes:
         detour = np.maximum(distance - strings.straight[first], 0)
         squeeze = np.minimum.reduceat(strings.length + self._squeezes[rows], first) - distance
         return Reaches(point[first], emitter[first], distance, detour, squeeze, strings, heads)
+
+    @cached_property
+    def depths(self) -> Array:
+        """For each step, the number of gates on its route."""
+        return self.along(np.add, np.ones(len(self.layout.gates), np.intp), 0)
 
     def along(self, combine: np.ufunc, values: Array, nothing: float) -> Array:
         """For each step, the values of the gates on its route combined, by doubling the stretch that each covers."""

@@ -103,7 +103,17 @@ def test_a_point_sound_fades_on_random_walks(seed):
     graph = graph_of(*random_level(rng))
     points, same_walk = random_walks(graph, rng, 15)
     heard = [one.level_db for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0])))]
-    assert 0.1 < np.abs(np.diff(heard))[same_walk].max() <= 1.5
+    assert 0.1 < np.abs(np.diff(heard))[same_walk].max() <= 1
+
+
+def test_a_batch_of_listeners_hears_what_each_would_alone(monkeypatch):
+    monkeypatch.setattr("hammerite_addon.core.sound.acoustics._LISTENERS_AT_ONCE", 4)
+    acoustics = acoustics_of(STREET, DOORWAY, HALL, hole("Window", (2, 2.9)), doors=[Door("Door", "", (0, 0, 1))])
+    points, cart = walk((-2, 3, 1), (0.1, 1.5, 1), (0.1, 0, 1), (8, -2, 2), step=0.9), Sound("Cart", (-3, 0, 1))
+    for point, heard in zip(points, acoustics.sound_along(points, cart), strict=True):
+        alone = acoustics.sound_at(point, cart)
+        assert heard.bands_db == pytest.approx(alone.bands_db)
+        assert np.array(heard.path) == pytest.approx(np.array(alone.path))
 
 
 def test_a_sound_in_solid_is_a_warning():
