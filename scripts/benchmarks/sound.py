@@ -1,10 +1,13 @@
 """Time the acoustic model beside the carve: sound.py LEVEL.json.gz... With no level, measure its errors."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, which would count as work.
 
 import numpy as np
 

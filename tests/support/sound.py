@@ -9,6 +9,7 @@ from hammerite_addon.core.brush import Zone
 from hammerite_addon.core.entities import Door, Entities, Weather
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
+from hammerite_addon.core.sound.doors import door_portals
 from support.levels import box, graph_of, moved, random_motion, shift, turn
 
 RAIN = Weather("Rain")
@@ -159,6 +160,18 @@ def random_walks(graph, rng, count):
     return np.concatenate(walks), owners[1:] == owners[:-1]
 
 
+def allowed_steps(graph, points):
+    """For each step between the points, whether it keeps out of solid and excluded rooms, and 2 cm from any door."""
+    rows = graph.room_rows(graph.rooms_at(points))
+    free = (rows >= 0) & ~graph.room_brushes.excluded[rows]
+    leaves = graph.portals.links[door_portals(graph)].values
+    for leaf, plane in enumerate(leaves.plane):
+        corners = leaves.polygon.row(leaf)
+        beside = ((points > corners.min(axis=0) - 0.02) & (points < corners.max(axis=0) + 0.02)).all(axis=1)
+        free &= ~beside | (np.abs(points @ plane[:3] - plane[3]) > 0.02)
+    return free[1:] & free[:-1]
+
+
 def random_level(rng, rooms=14, solids=8):
     """Boxes on a coarse grid, so that they abut, overlap and nest, in all zones; with pillars and small windows."""
     brushes = []
@@ -180,10 +193,13 @@ def random_level(rng, rooms=14, solids=8):
     return brushes
 
 
-def random_graph(rng, turned=False):
-    """A turned level is also up to a kilometre from the origin."""
+def random_graph(rng, turned=False, excluded=0.0):
+    """A turned level is also up to a kilometre from the origin. ``excluded`` is a share of the brushes."""
     motion = random_motion(rng, 1000) if turned else np.eye(4)
-    return graph_of(*[moved(brush, motion) for brush in random_level(rng)])
+    brushes = [moved(brush, motion) for brush in random_level(rng)]
+    if excluded:
+        brushes = [replace(brush, excluded=rng.random() < excluded) for brush in brushes]
+    return graph_of(*brushes)
 
 
 def with_doors(graph, rng, count, openness=(0, 0.3, 1)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -197,18 +198,27 @@ class Acoustics:
 
 
 def as_points(points: ArrayLike) -> Array:
-    """(n, 3) finite numbers, or an error."""
-    try:
-        rows = np.asarray(points)
-    except ValueError:
-        rows = np.array(None)
+    """(n, 3) finite numbers, or an error that names the first bad point."""
+    rows = _numbers(points)
     if rows.shape == (0,):
         return np.zeros((0, 3))
-    if rows.dtype.kind not in "iuf" or rows.shape[1:] != (3,):
-        raise HammeriteError("The points must be a list of [x, y, z], each of three numbers")
+    if rows.shape[1:] != (3,):
+        listed = points if isinstance(points, list | tuple) else ()
+        bad = next((number for number, point in enumerate(listed, 1) if _numbers(point).shape != (3,)), None)
+        where = f", but point {bad} is not" if bad else ""
+        raise HammeriteError(f"The points must be a list of [x, y, z], each of three numbers{where}")
     if not np.isfinite(rows).all():
         raise HammeriteError(f"Point {np.isfinite(rows).all(axis=1).argmin() + 1} is not finite")
-    return rows.astype(float, copy=False)
+    return rows
+
+
+def _numbers(values: Any) -> Array:
+    """An array of floats, with no axes if the values are ragged or not all numbers."""
+    try:
+        found = np.asarray(values)
+    except ValueError:
+        return np.zeros(())
+    return found.astype(float, copy=False) if found.dtype.kind in "iuf" else np.zeros(())
 
 
 def weather_without_graph(weather: Weather, point: ArrayLike = (0.0, 0.0, 0.0)) -> Heard:

@@ -10,14 +10,27 @@ from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.spill import Neighborhoods
 from support.levels import box, moved, prism, random_motion
 from support.ray_tracer import RayTracer
-from support.sound import HALL, LAYOUTS, STREET, acoustics_of, hole, levels, random_graph, random_walks, semi, walk
+from support.sound import (
+    HALL,
+    LAYOUTS,
+    STREET,
+    acoustics_of,
+    allowed_steps,
+    hole,
+    levels,
+    random_graph,
+    random_walks,
+    semi,
+    walk,
+    with_doors,
+)
 
 
 def steepest(acoustics, points):
     return np.abs(np.diff(levels(acoustics, points))).max()
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_no_step_of_a_random_walk_in_a_random_level_is_over_1_db(seed):
     rng = np.random.default_rng(seed)
     graph = random_graph(rng, turned=seed % 2)
@@ -25,6 +38,15 @@ def test_no_step_of_a_random_walk_in_a_random_level_is_over_1_db(seed):
     bands = Acoustics(graph).weather_bands(points)
     assert 0.2 < np.abs(np.diff(bands, axis=0))[same_walk].max() <= 1
     assert bands.max() <= 0
+
+
+@pytest.mark.parametrize("seed", range(10, 18))
+def test_the_fade_holds_beside_shut_doors_and_excluded_rooms(seed):
+    rng = np.random.default_rng(seed)
+    graph = with_doors(random_graph(rng, turned=seed % 2, excluded=0.15), rng, 12)
+    points, same_walk = random_walks(graph, rng, 120)
+    steps = np.abs(np.diff(Acoustics(graph).weather_bands(points), axis=0))
+    assert 0.2 < steps[same_walk & allowed_steps(graph, points)].max() <= 1
 
 
 @pytest.mark.parametrize("size", [0.01, 0.05, 0.3])

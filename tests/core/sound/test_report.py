@@ -43,3 +43,9 @@ def test_no_points_give_no_entries(acoustics):
 def test_bad_points_are_refused(acoustics, points):
     with pytest.raises(HammeriteError, match=r"[Pp]oint"):
         listen_entries(acoustics.graph, points)
+
+
+@pytest.mark.parametrize("bad", [[1, None, 3], ["1", 2, 3], [1, 2], 7, [1, [2], 3], [1, float("nan"), 3]])
+def test_the_first_bad_point_is_named(acoustics, bad):
+    with pytest.raises(HammeriteError, match=r"[Pp]oint 3 is not"):
+        listen_entries(acoustics.graph, [[1, 2, 3], [4, 5, 6], bad, bad])
