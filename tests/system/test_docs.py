@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import textwrap
 
 import pytest
 
@@ -18,7 +19,6 @@ def blocks(page, language):
 def commands(page):
     """The product's own commands. Those that set a machine up have their own tests."""
     lines = "".join(blocks(page, "sh|bash|shell")).replace("\\\n", "").splitlines()
-    lines += [line.strip() for line in "".join(blocks(page, "yaml")).splitlines() if "$" not in line]
     return [line for line in lines if line.startswith(("hammerite ", "blender ", "cp "))]
 
 
@@ -31,16 +31,23 @@ def scripts(page):
     return found[True], found[False]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page) or blocks(page, "python")])
-def test_the_examples_run(page, run, blender, example_export, installed_wheel, tmp_path):
-    folder, programs = shutil.copytree(example_export, tmp_path / "game"), tmp_path / "bin"
-    shutil.copytree(example_export, folder / "dist")
-    shutil.copytree(example_export, folder / "levels")
-    (folder / "points.json").write_text("[[0, 0, 1.6]]")
+@pytest.fixture
+def environment(installed_wheel, tmp_path):
+    """With ``blender`` and ``hammerite`` on the path."""
+    programs = tmp_path / "bin"
     programs.mkdir()
     (programs / "blender").symlink_to(os.environ["BLENDER"])
     path = os.pathsep.join([str(programs), str(installed_wheel), os.environ["PATH"]])
-    options = {"cwd": folder, "env": {**os.environ, "PATH": path, "PYTHONPATH": ""}}
+    return {**os.environ, "PATH": path, "PYTHONPATH": ""}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page) or blocks(page, "python")])
+def test_the_examples_run(page, run, blender, example_export, installed_wheel, environment, tmp_path):
+    folder = shutil.copytree(example_export, tmp_path / "game")
+    shutil.copytree(example_export, folder / "dist")
+    shutil.copytree(example_export, folder / "levels")
+    (folder / "points.json").write_text("[[0, 0, 1.6]]")
+    options = {"cwd": folder, "env": environment}
 
     for command in commands(page):
         run("sh", "-c", command, **options)
@@ -49,3 +56,17 @@ def test_the_examples_run(page, run, blender, example_export, installed_wheel, t
         blender("market.blend", "--python-exit-code", "1", "--python-expr", inside, **options)
     if outside:
         run(installed_wheel / "python", "-c", outside, **options)
+
+
+def test_the_workflow_exports_draws_and_compares(run, blender, example_export, environment, tmp_path):
+    (workflow,) = blocks("export.md", "yaml")
+    steps = re.findall(r"- name: .*\n(?: +if: .*\n)? +run: \|\n((?: {10}.*\n)+)", workflow)
+    level = shutil.copytree(example_export, tmp_path / "game" / "levels") / "market.blend"
+    options = {"cwd": tmp_path / "game", "env": environment | {"GITHUB_BASE_REF": "main"}}
+    commit = "git init -q; git add levels/*.blend; git -c user.name=Test -c user.email= commit -qm Base"
+    run("sh", "-ec", f"{commit}; git update-ref refs/remotes/origin/main HEAD", **options)
+    blender(level, "--python-expr", "import bpy; bpy.data.objects['Vault'].name = 'Crypt'; bpy.ops.wm.save_mainfile()")
+
+    _, comparison = [run("sh", "-ec", textwrap.dedent(step), **options).stdout for step in steps]
+    assert {path.name for path in tmp_path.glob("game/build/*")} == {"market.json", "market.glb", "market.svg"}
+    assert re.search(r'^market:\n"Crypt" .* was "Vault"\n\Z', comparison, re.MULTILINE), comparison

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
@@ -30,6 +31,8 @@ objects["Vault Lamp"].data.type = "AREA"
 objects["Stairs Lamp"].data.type = "SPOT"
 objects["Gold"].data.clear_geometry()
 bpy.ops.hammerite.export_gltf(filepath="levels/market.glb")
+bpy.ops.hammerite.name_portal(portal=int(portals.id[portals.name == "hall door"][0]), name="door " + {AWKWARD!r})
+bpy.ops.hammerite.export_floorplan(filepath="../market.svg")
 """
 
 
@@ -57,7 +60,10 @@ def test_an_empty_level_is_valid(make_blend, validate_gltf, tmp_path):
     assert validate_gltf(tmp_path / "empty.glb")["issues"]["numErrors"] == 0
 
 
-def test_awkward_names_come_through(project):
+def test_awkward_names_come_through(project, document):
+    assert f"door {AWKWARD}" in ET.parse(project.parent / "market.svg").getroot().itertext()
+    for key, field in (("rooms", "brush"), ("portals", "name"), ("materials", "name")):
+        assert AWKWARD in [record[field] for record in document[key]]
     gltf = Gltf(project / "levels" / "market.glb")
     assert gltf.named(AWKWARD)["extras"]["name"] == AWKWARD
     assert gltf.named(f"{AWKWARD}-col")["extras"]["brush"] == AWKWARD

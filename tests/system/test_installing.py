@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import sys
 
 import jsonschema
 import pytest
@@ -21,6 +23,12 @@ def test_the_zip_exports_the_example(example_export):
     jsonschema.validate(document, SCHEMA)
     assert {room["zone"] for room in document["rooms"]} == {"interior", "exterior", "semi_exterior"}
     assert (example_export / "market.glb").read_bytes().startswith(b"glTF")
+
+
+def test_the_installed_api_is_typed(run, installed_wheel, tmp_path):
+    script = "from hammerite.api import load\nreveal_type(load('a.json').weather_at((0, 0, 0))['Rain'].level_db)"
+    mypy = [sys.executable, "-m", "mypy", "--strict", "--python-executable", installed_wheel / "python"]
+    assert re.search(r'type is "(builtins.)?float"', run(*mypy, "-c", script, cwd=tmp_path).stdout)
 
 
 @pytest.fixture

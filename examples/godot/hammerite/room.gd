@@ -36,6 +36,7 @@ static func _bus_for(seconds: float) -> String:
 	if AudioServer.get_bus_index(bus) < 0:
 		var effect := AudioEffectReverb.new()
 		effect.room_size = inverse_lerp(KEPT_AT_LEAST, KEPT_AT_MOST, db_to_linear(-60.0 * DELAY / seconds))
+		effect.damping = 1.0  # the widest band that it keeps
 		effect.dry = 0.0
 		effect.predelay_msec = 20.0
 		AudioServer.add_bus()
