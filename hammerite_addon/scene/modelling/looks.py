@@ -5,8 +5,8 @@ import json
 import bpy
 from bpy.types import Material, Object, Scene
 
-_COLOURS = {"AIR": (0.25, 0.65, 1.0, 1.0), "SOLID": (1.0, 0.25, 0.3, 1.0)}
-_PASSAGE_COLOUR = (0.3, 1.0, 0.45, 1.0)
+_COLOURS = {"AIR": (0.04, 0.4, 1.0, 1.0), "SOLID": (1.0, 0.05, 0.08, 1.0)}
+_PASSAGE_COLOUR = (0.05, 1.0, 0.15, 1.0)
 _RAYS = ("camera", "diffuse", "glossy", "transmission", "volume_scatter", "shadow")
 # A rendered viewport goes by the rays, and a final render by hide_render.
 _LOOK = {"display_type": "WIRE", "hide_render": True, **{f"visible_{ray}": False for ray in _RAYS}}

@@ -10,7 +10,7 @@ from .opening import OpeningTool
 from .snap import SnapTool
 from .texture import TextureTool
 
-_TOOLS = ((OpeningTool, "MOD_BOOLEAN"), (ClipTool, "MOD_BEVEL"), (SnapTool, "SNAP_FACE"), (TextureTool, "TEXTURE"))
+_TOOLS = ((OpeningTool, "MOD_BOOLEAN"), (ClipTool, "MOD_BEVEL"), (SnapTool, "SNAP_ON"), (TextureTool, "TEXTURE"))
 
 
 class HAMMERITE_PT_tools(Sidebar, Panel):
@@ -25,7 +25,7 @@ class HAMMERITE_PT_tools(Sidebar, Panel):
             row.operator_menu_enum("hammerite.set_kind", "kind", icon="FILE_REFRESH")
             _draw_tools(layout, context)
         else:
-            layout.operator("hammerite.snap_faces", icon="SNAP_FACE")
+            layout.operator("hammerite.snap_faces", icon="SNAP_ON")
         row = layout.grid_flow(row_major=True, columns=2, even_columns=True)
         sky = row.row(align=True)
         sky.operator("hammerite.mark_sky", icon="LIGHT_SUN")
@@ -37,14 +37,14 @@ class HAMMERITE_PT_tools(Sidebar, Panel):
 
 
 def _draw_tools(layout: UILayout, context: Context) -> None:
-    """A button for each tool of the toolbar, and the settings of the one in use. Its own button puts it down."""
+    """A button for each tool of the toolbar, which also puts it down, and its settings if the header hides them."""
     in_use: WorkSpaceTool | None = context.workspace.tools.from_space_view3d_mode(context.mode)
     grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     for tool, icon in _TOOLS:
         used = in_use is not None and in_use.idname == tool.bl_idname
         button = grid.operator("hammerite.use_tool", text=tool.bl_label, icon=icon, depress=used)
         button.tool = "builtin.select_box" if used else tool.bl_idname
-        if used and hasattr(tool, "draw_settings"):
+        if used and hasattr(tool, "draw_settings") and not context.space_data.show_region_tool_header:
             tool.draw_settings(context, layout.box().column(), in_use)
 
 

@@ -1,12 +1,14 @@
 """Clicking a wall selects its brush."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
 
 import bpy
 from bpy.props import BoolProperty
 from bpy.types import Context, Event, Object, Operator
 
+from ...scene.identity import objects_with
 from ...scene.modelling.selecting import is_behind, select_only
 from ...scene.units import metres_per_unit
 from ...scene.watch import has_graph
@@ -14,8 +16,19 @@ from ...scene.watch import has_graph
 if TYPE_CHECKING:
     from ...core.modelling.picking import WallHit
 
-_CLICKS = {"LEFT": ("LEFTMOUSE", "CLICK"), "RIGHT": ("RIGHTMOUSE", "PRESS")}
-"""What selects, by the keymap's preference."""
+_KEYMAPS = ("Object Mode", "3D View Tool: Tweak", "3D View Tool: Tweak (fallback)")
+
+
+class _Selection(NamedTuple):
+    """Objects are known by their ``session_uid``."""
+
+    pointer: tuple[int, int]
+    selected: list[int]
+    active: int
+
+
+_at_press: list[_Selection] = []
+"""The Tweak tool and the right button select as soon as they are pressed. A click starts again from before that."""
 
 
 class HAMMERITE_OT_select_wall(Operator):
@@ -32,16 +45,19 @@ class HAMMERITE_OT_select_wall(Operator):
         return context.mode == "OBJECT" and context.region_data is not None and has_graph(context.scene)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        from ...scene.reader import object_of
-        from .pointer import wall_under
-
         button = getattr(context.window_manager.keyconfigs.active.preferences, "select_mouse", "LEFT")
-        hit = wall_under(context, (event.mouse_x, event.mouse_y)) if event.type == _CLICKS[button][0] else None
-        brush = object_of(context.scene, hit.source) if hit else None
-        if hit is None or brush is None or brush.hide_select or not brush.visible_get(viewport=context.space_data):
+        if event.type != f"{button}MOUSE":
             return {"PASS_THROUGH"}
+        if event.value == "PRESS":
+            _remember(context, (event.mouse_x, event.mouse_y))
+            return {"PASS_THROUGH"}
+        before = _at_press.pop() if _at_press else None
+        if not (found := _brush_under(context, event)):
+            return {"PASS_THROUGH"}
+        if before:
+            _restore(context, before)
         selected, active = context.selected_objects, context.active_object
-        chosen = _picked_before(context, event, hit) or brush
+        chosen = _picked_before(context, event, found[1]) or found[0]
         if not self.toggle:
             select_only(context, [chosen])
         elif chosen == active and chosen in selected:
@@ -49,8 +65,32 @@ class HAMMERITE_OT_select_wall(Operator):
             context.view_layer.objects.active = chosen
         else:
             select_only(context, [*selected, chosen])
-        # A press may go on to be a drag that moves the selection.
-        return {"FINISHED", "PASS_THROUGH"} if event.value == "PRESS" else {"FINISHED"}
+        return {"FINISHED"}
+
+
+def _remember(context: Context, pointer: tuple[int, int]) -> None:
+    """One press may come through several keymaps, and only the first sees the selection as it was."""
+    if not _at_press or _at_press[0].pointer != pointer:
+        selected = [obj.session_uid for obj in context.selected_objects]
+        _at_press[:] = [_Selection(pointer, selected, getattr(context.active_object, "session_uid", 0))]
+
+
+def _restore(context: Context, selection: _Selection) -> None:
+    select_only(context, list(objects_with(selection.selected).values()))
+    context.view_layer.objects.active = (
+        objects_with([selection.active]).get(selection.active) if selection.active else None
+    )
+
+
+def _brush_under(context: Context, event: Event) -> "tuple[Object, WallHit] | None":
+    from ...scene.reader import object_of
+    from .pointer import wall_under
+
+    hit = wall_under(context, (event.mouse_x, event.mouse_y))
+    brush = object_of(context.scene, hit.source) if hit else None
+    if hit is None or brush is None or brush.hide_select or not brush.visible_get(viewport=context.space_data):
+        return None
+    return brush, hit
 
 
 def _picked_before(context: Context, event: Event, hit: "WallHit") -> Object | None:
@@ -65,9 +105,9 @@ def _picked_before(context: Context, event: Event, hit: "WallHit") -> Object | N
 def register(undo: ExitStack) -> None:
     if (config := bpy.context.window_manager.keyconfigs.addon) is None:
         return
-    items = config.keymaps.new(name="Object Mode").keymap_items
-    for button, value in _CLICKS.values():
-        for shift in (False, True):
+    for name in _KEYMAPS:
+        items = config.keymaps.new(name=name, space_type="VIEW_3D" if "Tool" in name else "EMPTY").keymap_items
+        for button, value, shift in product(("LEFTMOUSE", "RIGHTMOUSE"), ("PRESS", "CLICK"), (False, True)):
             item = items.new(HAMMERITE_OT_select_wall.bl_idname, button, value, shift=shift)
             item.properties.toggle = shift
             undo.callback(items.remove, item)

@@ -23,7 +23,7 @@ def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, in_window:
             gpu.matrix.translate((region.x, region.y))
         if proposal.segments is not None:
             _draw_segments(context, proposal.segments)
-        with font(context, colour=_REFUSAL if proposal.settings is None else WHITE):
+        with font(context, 13, colour=_REFUSAL if proposal.settings is None else WHITE):
             for line, text in enumerate(proposal.text.split(". "), 1):
                 write(mouse[0] - region.x + gap, mouse[1] - region.y - line * 0.9 * gap, text)
 

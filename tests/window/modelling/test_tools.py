@@ -89,7 +89,7 @@ def test_an_opening_follows_a_live_drag_and_its_undo(window):
     yield from window.click(window.project(EAST_WALL))
     select(bpy.data.objects["Hall"])
     bpy.ops.ed.undo_push(message="Select")
-    yield from window.type("s.5")
+    yield from window.type("s0.5")
     yield from window.press("RET")
     yield from settled(window)
     sizes = [np.ptp(np.reshape(box_of(bpy.data.objects["Doorway"]), (2, 3)), axis=0)]
@@ -139,8 +139,20 @@ def test_texture_paints_the_clicked_wall_and_samples_it(window):
     assert not den.data.materials
 
 
-@pytest.mark.parametrize("tool", ["builtin.select_box", "builtin.select"])
-def test_a_click_on_a_wall_selects_its_brush_but_props_come_first(window, tool):
+@pytest.fixture
+def button(request):
+    preferences = bpy.context.window_manager.keyconfigs.active.preferences
+    preferences.select_mouse = request.param
+    yield f"{request.param}MOUSE"
+    bpy.context.window_manager.keyconfigs.active.preferences.select_mouse = "LEFT"
+
+
+@pytest.mark.parametrize(
+    ("tool", "button"),
+    [("builtin.select_box", "LEFT"), ("builtin.select", "LEFT"), ("builtin.select_box", "RIGHT")],
+    indirect=["button"],
+)
+def test_a_click_on_a_wall_selects_its_brush_but_props_come_first(window, tool, button):
     add("Pillar", (2, 4, 0), (3, 5, 3), "SOLID")
     for name, at in (("Crate", (2, 1.5, 0.4)), ("Hidden", (6, 3, 0.4))):
         bpy.ops.mesh.primitive_cube_add(size=0.8, location=at)
@@ -152,9 +164,9 @@ def test_a_click_on_a_wall_selects_its_brush_but_props_come_first(window, tool):
         ((2, 1.5, 0.4), True, ["Crate", "Hall", "Pillar"]),
         ((2, 1.5, 0.6), True, ["Hall", "Pillar"]),
         ((2, 1.3, 0.4), False, ["Crate"]),
-        ((4, -3, 3), False, []),
+        ((4, -2, 0), False, []),
     ):
-        yield from window.click(window.project(point), shift=shift)
+        yield from window.click(window.project(point), button, shift=shift)
         assert selected() == wanted
 
 
