@@ -25,7 +25,7 @@ def cell_colours(graph: Graph, overlay: str, rooms: Array, cells: Array) -> Arra
     if overlay == "ROOMS":
         return np.where(graph.room_brushes.passage[rooms, None], palette.PASSAGE, _distinct(graph.rooms.id[rooms]))
     if overlay == "CELLS":
-        return _distinct(graph.rooms.id[rooms] + 7 * cells)
+        return _distinct(graph.rooms.id[rooms] + cells)
     if overlay == "WEATHER":
         return np.tile(palette.UNPAINTED, (len(rooms), 1))
     return np.array([colour for _, colour in palette.OVERLAYS[overlay].legend])[classes(graph, overlay)[rooms]]

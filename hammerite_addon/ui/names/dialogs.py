@@ -2,11 +2,15 @@
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Event, Operator, Panel, PropertyGroup, UIPopupMenu
+from bpy.types import Context, Event, Operator, Panel, PropertyGroup, UIPopover
 
 from ...core.errors import HammeriteError
 from ..views.shown import shown_graph
+from ..views.sidebar import paragraph
 from ..views.viewport import redraw_viewports
+
+_WIDTH = 14
+"""In the interface's units of 20 pixels."""
 
 
 def _get_name(naming: "Naming") -> str:
@@ -23,7 +27,7 @@ def _set_name(naming: "Naming", name: str) -> None:
     try:
         name_portal(bpy.context, naming.portal, name)
     except HammeriteError as error:
-        _tell(bpy.context, "Not Named", [str(error)])
+        _tell(bpy.context, "Not Named", str(error))
     else:
         # Blender pushes no step for a property of the window manager.
         bpy.ops.ed.undo_push(message="Name Opening")
@@ -44,7 +48,7 @@ class HAMMERITE_PT_opening_name(Panel):
     bl_label = "Name Opening"
     bl_space_type = "VIEW_3D"
     bl_region_type = "HEADER"
-    bl_ui_units_x = 12
+    bl_ui_units_x = _WIDTH
 
     def draw(self, context: Context) -> None:
         naming = context.window_manager.hammerite_naming
@@ -74,23 +78,21 @@ class HAMMERITE_OT_rename_opening(Operator):
             naming.portal, naming.title = opening.portal, " ↔ ".join(opening.rooms)
             bpy.ops.wm.call_panel(name=HAMMERITE_PT_opening_name.__name__, keep_open=False)
         else:
-            reason = [
-                '"{}" and "{}" overlap, so they are one space.'.format(*opening.rooms),
-                "Only rooms that meet face to face have an opening between them.",
-            ]
+            first, second = opening.rooms
+            reason = f'"{first}" and "{second}" are one space. Only rooms that meet face to face have an opening.'
             _tell(context, "An Overlap Cannot Be Named", reason, overlap=opening.portal)
         return {"FINISHED"}
 
 
-def _tell(context: Context, title: str, lines: list[str], overlap: int = 0) -> None:
-    def draw(menu: UIPopupMenu, _: Context) -> None:
-        for line in lines:
-            menu.layout.label(text=line, translate=False)
+def _tell(context: Context, title: str, text: str, overlap: int = 0) -> None:
+    def draw(popover: UIPopover, _: Context) -> None:
+        layout = popover.layout
+        layout.label(text=title, icon="ERROR")
+        paragraph(layout, context, text, pixels=20 * _WIDTH)
         if overlap:
-            menu.layout.separator()
-            menu.layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = overlap
+            layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = overlap
 
-    context.window_manager.popup_menu(draw, title=title, icon="ERROR")
+    context.window_manager.popover(draw, ui_units_x=_WIDTH)
 
 
 CLASSES = (Naming, HAMMERITE_PT_opening_name, HAMMERITE_OT_rename_opening)

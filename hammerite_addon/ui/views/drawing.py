@@ -31,7 +31,7 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
     if cut:
         with in_level(context, hidden_by_walls=True):
             # The shell goes dark, so that its colours are not taken for the overlay's, and wires and props stand out.
-            _draw_walls(_picture(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
+            _draw_walls(context, _picture(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
         with in_level(context):
             picture = _picture(context, graph, cut)
             draw_faded(picture.fills, opacity)
@@ -44,15 +44,17 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             if paint:
                 paint(context, graph, cut_of(context.scene, "TOP"))
             else:
-                _draw_walls(picture, opacity * _TINT)
+                _draw_walls(context, picture, opacity * _TINT)
             draw_all(picture.strokes)
     with in_level(context):
         _draw_marks(context, graph, cut)
 
 
-def _draw_walls(picture: Picture, opacity: float, dark: bool = False) -> None:
-    """Walls face out of their rooms, and show from inside only."""
-    gpu.state.face_culling_set("FRONT")
+def _draw_walls(context: Context, picture: Picture, opacity: float, dark: bool = False) -> None:
+    """Walls face out of their rooms. Their outsides are coloured only where the view shows the shell's."""
+    shading = context.space_data.shading
+    from_outside = shading.type == "SOLID" and not shading.show_backface_culling and not shading.show_xray
+    gpu.state.face_culling_set("NONE" if from_outside else "FRONT")
     draw_faded(picture.fills, opacity, dark)
     gpu.state.face_culling_set("NONE")
 

@@ -20,6 +20,8 @@ from .sidebar import measure
 _BACKGROUND = (0.09, 0.09, 0.1, 0.96)
 _TEXT, _NOTICE = (0.88, 0.88, 0.88, 1.0), (1.0, 0.72, 0.25, 1.0)
 _HANDLE = (0.28, 0.45, 0.7, 1.0)
+_ANY_ROOM = (0.62, 0.68, 0.74, 1.0)
+"""Dark lines need a fill to show on."""
 _INDENT = 26
 _LEAST_HEIGHT = 380
 """A view lower than this, such as one of four, has no room for the entries."""
@@ -75,7 +77,8 @@ def _card(overlay: str | None, sliced: bool, roomy: bool, stale: bool, scale: fl
             add("Problem", rings(box(12, 12, 6), (*WARNING, 1), 1.5))
             for pen in pens_of(overlay).values():
                 ends = np.array([(CARD_PADDING, _middle(row), 0), (CARD_PADDING + 18, _middle(row), 0)]) * scale
-                add(pen.label, lines(ends, pen.colour, pen.width))
+                behind = [faces(box(18, 12, 3), _ANY_ROOM)] if max(pen.colour[:3]) < 0.5 else []
+                add(pen.label, *behind, lines(ends, pen.colour, pen.width))
         for label, colour in reversed(OVERLAYS[overlay].legend):
             add(label, faces(box(18, 12, 3), (*colour, 1)))
     if overlay:

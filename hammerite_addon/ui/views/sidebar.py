@@ -7,20 +7,20 @@ import bpy
 from bpy.types import Context, Scene, UILayout
 
 _CHARACTER_PIXELS = 5.9
-_MARGIN_PIXELS = 85
+_TABS_PIXELS, _MARGIN_PIXELS = 40, 45
 
 
 class Order(IntEnum):
     """Values for ``bl_order``, from the top of the tab down."""
 
     LEVEL = 0
+    PROBLEMS = 2
+    ROOMS = 4
+    PORTALS = 6
     OBJECT = 10
-    """The settings of the active object, whatever its kind."""
-    PROBLEMS = 20
+    """The active object's settings. A click in a list selects, so lists come first, where that cannot shift them."""
     TOOLS = 30
     LISTEN = 40
-    ROOMS = 50
-    PORTALS = 60
     EXPORT = 70
 
 
@@ -30,12 +30,12 @@ class Sidebar:
     bl_category = "Hammerite"
 
 
-def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE", alert: bool = False) -> None:
-    """A label that wraps to the width of the region."""
+def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE", alert: bool = False, pixels: float = 0) -> None:
+    """A label that wraps to the width of the sidebar, or in a popup, to that given."""
     column = layout.column(align=True)
     column.alert, column.scale_y = alert, 0.8
-    pixels = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN_PIXELS
-    width = max(int(pixels / _CHARACTER_PIXELS), 12)
+    pixels = pixels or context.region.width / (context.preferences.system.ui_scale or 1) - _TABS_PIXELS
+    width = max(int((pixels - _MARGIN_PIXELS) / _CHARACTER_PIXELS), 12)
     for line in (line for part in text.splitlines() for line in textwrap.wrap(part, width)):
         column.label(text=line, icon=icon, translate=False)
         icon = "NONE" if icon == "NONE" else "BLANK1"

@@ -76,7 +76,8 @@ def test_sections_agree_with_manifold(seed, view, turned):
     assert gone.intersection(air.boundary.buffer(1e-4)).length < 0.02
 
     large = shapely.area(fills) > 0.01
-    middles = np.insert(shapely.get_coordinates(shapely.centroid(fills[large])), cut.axis, cut.level, axis=1)
+    clear_of_faces = cut.level + 2e-4
+    middles = np.insert(shapely.get_coordinates(shapely.centroid(fills[large])), cut.axis, clear_of_faces, axis=1)
     assert (graph.cells_at(middles) == (graph.rooms.cells.starts[found.room] + found.cell)[large]).all()
 
 
