@@ -17,7 +17,7 @@ class DrawingCost:
         """CPU time by entry point, less the GPU driver's, which on a virtual screen does a graphics card's work."""
         self.draw_calls = 0
         self.vertex_buffers = 0
-        self._entry, self._since = None, 0.0
+        self._entry, self._name, self._since = None, "", 0.0
 
     def __enter__(self):
         sys.setprofile(self._note)
@@ -29,6 +29,8 @@ class DrawingCost:
     def _note(self, frame, event, function):
         if self._entry is None:
             if event == "call" and frame.f_back is None and "bl_ext" in frame.f_globals.get("__name__", ""):
+                drawing = frame.f_locals.get("draw")  # draw handlers all come through one wrapper
+                self._name = getattr(drawing, "__name__", frame.f_code.co_qualname)
                 self._entry, self._since = frame, time.thread_time()
         elif event == "return":
             if frame is self._entry:
@@ -45,7 +47,7 @@ class DrawingCost:
                 self.vertex_buffers += 1
 
     def _stop_clock(self):
-        self.seconds[self._entry.f_code.co_qualname] += time.thread_time() - self._since
+        self.seconds[self._name] += time.thread_time() - self._since
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from .labels import font, write
 from .memo import remembered
 from .sidebar import measure
 
-_BACKGROUND = (0.09, 0.09, 0.1, 0.96)
+_BACKGROUND = (0.09, 0.09, 0.1, 1.0)
 _TEXT, _NOTICE = (0.88, 0.88, 0.88, 1.0), (1.0, 0.72, 0.25, 1.0)
 _HANDLE = (0.28, 0.45, 0.7, 1.0)
 _ANY_ROOM = (0.62, 0.68, 0.74, 1.0)

@@ -145,8 +145,7 @@ class HAMMERITE_UL_listing(UIList):
 def _draw_problem(layout: UILayout, _context: Context, graph: Graph, row: int) -> None:
     problem = graph.diagnostics[row]
     title = problem.code.replace("-", " ").capitalize()
-    about = problem.subject or ", ".join(problem.objects)
-    layout.label(text=f"{title}: {about}" if about else title, icon=_SEVERITY_ICONS[problem.severity], translate=False)
+    _draw_row(layout, title, _SEVERITY_ICONS[problem.severity], problem.subject or next(iter(problem.objects), ""))
 
 
 def _draw_room(layout: UILayout, context: Context, graph: Graph, row: int) -> None:
@@ -165,7 +164,7 @@ def _draw_row(layout: UILayout, name: str, icon: str, detail: str) -> None:
     split.label(text=name, icon=icon, translate=False)
     right = split.row()
     right.alignment, right.active = "RIGHT", False
-    right.label(text=detail)
+    right.label(text=detail, translate=False)
 
 
 def _between(graph: Graph, portal: int) -> str:

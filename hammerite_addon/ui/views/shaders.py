@@ -58,7 +58,7 @@ _PLATE = _Program(
     ("VEC2 offset",),
     "offset = corner * rectangle.zw; gl_Position = transform * vec4(rectangle.xy + offset, 0.0, 1.0);",
     """float beyond = length(max(abs(offset) - rectangle.zw + 6.0, 0.0)) - 5.0;
-    result = vec4(0.008, 0.008, 0.01, 0.94 * clamp(0.5 - beyond, 0.0, 1.0));""",
+    result = vec4(0.008, 0.008, 0.01, clamp(0.5 - beyond, 0.0, 1.0));""",
 )
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 

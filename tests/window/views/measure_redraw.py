@@ -7,9 +7,11 @@ from pathlib import Path
 from statistics import median
 
 import bpy
+import numpy as np
 import pytest
 from mathutils import Matrix
 
+from hammerite_addon.scene.names import name_portals
 from hammerite_addon.scene.rebuild import rebuild
 from support.redraws import cost_of_a_frame
 
@@ -52,6 +54,8 @@ def test_measure(window):
     bpy.context.view_layer.objects.active = brush
     scene.hammerite.view.overlay, scene.hammerite.view.show_sky_chain = "NONE", True
     yield from window.open_sidebar()
+    apertures = graph.portals.id[graph.portals.aperture]
+    name_portals(bpy.context, {portal: f"door {portal}" for portal in apertures[::10].tolist()})
     middle = graph.rooms.center[graph.room_brushes.name == brush.name][0]
     print(f"\n{len(graph.brushes):,} brushes, {len(graph.rooms):,} rooms, every panel open")
     print("| Frame | Python, ms | Draw calls | Vertex arrays filled | Most of it, ms |\n|---|---|---|---|---|")
@@ -72,6 +76,13 @@ def test_measure(window):
             edited.append((yield from cost_of_a_frame(window)))
         for what, costs in (("unchanged", unchanged), ("panned", panned), ("after moving a brush", edited)):
             report(f"{view}, {what}", costs)
-        assert not any(cost.vertex_buffers for cost in unchanged + panned)
-    if path := os.environ.get("SCREENSHOT"):
-        yield from window.screenshot(path)
+        assert not any(cost.vertex_buffers for cost in unchanged)
+    for span, distance in (("120 m", 120), ("all", 2 * np.ptp(graph.rooms.center))):
+        yield from window.look(middle, distance=distance, ortho=True)
+        sliced, unchanged = [], []
+        for step in range(5):
+            scene.hammerite.view.top.depth = 1 + 0.1 * step
+            sliced.append((yield from cost_of_a_frame(window)))
+            unchanged.append((yield from cost_of_a_frame(window)))
+        report(f"Floorplan of {span}, unchanged", unchanged)
+        report(f"Floorplan of {span}, slice moved", sliced)

@@ -129,7 +129,6 @@ def test_a_taken_name_is_refused_and_escape_changes_nothing(window, market):
     before = names()
     yield from face_the_hall(window)
     yield from give_name(window, WINDOW, "well")
-    yield from window.screenshot("/tmp/vw/taken.png")
     yield from window.press("ESC")
     yield from window.click(window.project(HALL_DOOR))
     yield from window.type("back")

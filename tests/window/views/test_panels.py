@@ -51,7 +51,7 @@ def test_clicking_a_found_room_selects_and_frames_it(window):
     yield from window.look((0, 0, 30), ortho=True)
     lists().rooms.query = "crypt"
     left, _, right, top = yield from pop_up(window, "HAMMERITE_PT_rooms")
-    print(left,right,top); yield from window.screenshot("/tmp/vw/l.png")
+    print(left,right,top)
     yield from window.click(((left + right) / 2, top - 52))
     yield from window.press("ESC")
     assert bpy.context.view_layer.objects.active.name == "Far Crypt"
