@@ -4,50 +4,68 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 import bpy
 from gpu.types import GPUBatch, GPUVertBuf
 
 
-class DrawingCost:
-    """A profiler for the calls that Blender makes into the extension. Its own overhead counts against them."""
+def _entry_name(frame):
+    """What Blender has called, if this is a call from Blender into the extension."""
+    if frame.f_back is None and "bl_ext" in frame.f_globals.get("__name__", ""):
+        # Draw handlers all come through one wrapper.
+        return getattr(frame.f_locals.get("draw"), "__name__", frame.f_code.co_qualname)
+    return None
 
-    def __init__(self):
-        self.seconds = Counter()
-        """CPU time by entry point, less the GPU driver's, which on a virtual screen does a graphics card's work."""
-        self.draw_calls = 0
-        self.vertex_buffers = 0
-        self._entry, self._name, self._since = None, "", 0.0
 
-    def __enter__(self):
-        sys.setprofile(self._note)
-        return self
+@dataclass
+class Work:
+    entries: set = field(default_factory=set)
+    draw_calls: int = 0
+    vertex_buffers: int = 0
 
-    def __exit__(self, *_):
-        sys.setprofile(None)
 
-    def _note(self, frame, event, function):
-        if self._entry is None:
-            if event == "call" and frame.f_back is None and "bl_ext" in frame.f_globals.get("__name__", ""):
-                drawing = frame.f_locals.get("draw")  # draw handlers all come through one wrapper
-                self._name = getattr(drawing, "__name__", frame.f_code.co_qualname)
-                self._entry, self._since = frame, time.thread_time()
-        elif event == "return":
-            if frame is self._entry:
-                self._stop_clock()
-                self._entry = None
-        elif event != "call":
+def work_of_a_frame(window):
+    work = Work()
+
+    def note(frame, event, function):
+        if event == "call":
+            work.entries.add(_entry_name(frame))
+        elif event == "c_call":
             owner = type(getattr(function, "__self__", None))
-            if owner is GPUBatch and event == "c_call":
-                self.draw_calls += 1
-                self._stop_clock()
-            elif owner is GPUBatch:
-                self._since = time.thread_time()
-            elif owner is GPUVertBuf and event == "c_call":
-                self.vertex_buffers += 1
+            work.draw_calls += owner is GPUBatch
+            work.vertex_buffers += owner is GPUVertBuf
 
-    def _stop_clock(self):
-        self.seconds[self._name] += time.thread_time() - self._since
+    yield from _watched_frame(window, sys.setprofile, note)
+    return work
+
+
+def seconds_of_a_frame(window):
+    """CPU time by entry point, with all that it calls: Blender's layouts, text and the graphics driver too."""
+    seconds = Counter()
+
+    def enter(frame, *_):
+        if frame.f_back or not (name := _entry_name(frame)):
+            return None
+        frame.f_trace_lines, start = False, time.thread_time()
+
+        def leave(_frame, event, _value):
+            if event == "return":
+                seconds[name] += time.thread_time() - start
+
+        return leave
+
+    yield from _watched_frame(window, sys.settrace, enter)
+    return seconds
+
+
+def _watched_frame(window, install, watcher):
+    install(watcher)
+    try:
+        window.area.tag_redraw()
+        yield
+    finally:
+        install(None)
 
 
 @contextmanager
@@ -70,10 +88,3 @@ def _register_again(panel, options):
     bpy.utils.unregister_class(panel)
     panel.bl_options = options
     bpy.utils.register_class(panel)
-
-
-def cost_of_a_frame(window):
-    with DrawingCost() as cost:
-        window.area.tag_redraw()
-        yield
-    return cost

@@ -8,8 +8,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from hammerite_addon.core.brush import Lighting
+from hammerite_addon.core.diagnostics import Diagnostic
 from hammerite_addon.core.plan.reverb import reverb_time
-from hammerite_addon.core.plan.search import find_portals, find_rooms
+from hammerite_addon.core.plan.search import find_portals, find_problems, find_rooms
 from hammerite_addon.core.plan.sky import chain_points, sky_chain
 from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box, graph_of
@@ -93,3 +94,12 @@ def test_searching():
     assert portals("trap") == [12]
     assert portals("yard great") == [4]
     assert portals("overlap") == []
+
+
+def test_problems_are_searched_by_message_and_code_with_errors_first():
+    gap = Diagnostic("warning", "rooms-nearly-touch", '"Porch" stops short', ("Porch",), (0, 0, 0))
+    leak = Diagnostic("error", "open-brush", '"Porch Roof" is not closed', ("Porch Roof",), (0, 0, 0))
+    graph = replace(graph_of(), diagnostics=(gap, leak))
+    assert find_problems(graph, "").tolist() == find_problems(graph, "PORCH").tolist() == [1, 0]
+    assert find_problems(graph, "porch nearly").tolist() == [0]
+    assert find_problems(graph, "cellar").tolist() == []

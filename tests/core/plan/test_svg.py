@@ -76,6 +76,16 @@ def test_rooms_and_cells_have_colours_of_their_own():
     assert len({path.get("fill") for path in cells if path.findtext("{*}title") == "Hall"}) == 4
 
 
+def test_the_weather_is_brightest_outdoors_and_darkest_in_an_excluded_room():
+    bands = drawn(graph_of(*HOUSE), overlay="WEATHER").find(".//*[@id='weather']")
+
+    def brightness(x, y):
+        (band,) = (path for path in bands if shape_of(path).contains(shapely.Point(x, y)))
+        return sum(bytes.fromhex(band.get("fill")[1:]))
+
+    assert brightness(-4.1, 3.1) > brightness(1.1, 3.1) > brightness(11.1, 2.1) > brightness(13.1, 2.1)
+
+
 def test_a_gap_is_circled():
     (circle,) = drawn(graph_of(*HOUSE)).find(".//*[@id='problems']")
     assert 12000 <= int(circle.get("cx")) <= 12020

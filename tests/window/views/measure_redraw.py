@@ -3,8 +3,8 @@
 import gzip
 import json
 import os
+from collections import Counter
 from pathlib import Path
-from statistics import median
 
 import bpy
 import numpy as np
@@ -13,7 +13,7 @@ from mathutils import Matrix
 
 from hammerite_addon.scene.names import name_portals
 from hammerite_addon.scene.rebuild import rebuild
-from support.redraws import cost_of_a_frame
+from support.redraws import seconds_of_a_frame, work_of_a_frame
 
 
 def add_level(path):
@@ -35,54 +35,52 @@ def add_level(path):
     return brushes
 
 
-def report(what, costs):
-    middle = sorted(costs, key=lambda cost: cost.seconds.total())[len(costs) // 2]
-    worst = ", ".join(f"{name} {1000 * seconds:.1f}" for name, seconds in middle.seconds.most_common(3))
-    buffers = median(cost.vertex_buffers for cost in costs)
-    print(f"| {what} | {1000 * middle.seconds.total():.1f} | {middle.draw_calls} | {buffers:g} | {worst} |")
+def report(window, what, change=lambda: None, repeats=5):
+    """Print the middle one of several frames, each after the change."""
+    frames = []
+    for _ in range(repeats):
+        change()
+        frames.append((yield from seconds_of_a_frame(window)))
+    change()
+    work, seconds = (yield from work_of_a_frame(window)), sorted(frames, key=Counter.total)[repeats // 2]
+    worst = ", ".join(f"{name} {1000 * each:.1f}" for name, each in seconds.most_common(4))
+    print(f"| {what} | {1000 * seconds.total():.1f} | {work.draw_calls} | {work.vertex_buffers} | {worst} |", flush=True)
+    return work
 
 
 @pytest.mark.usefixtures("open_panels")
 def test_measure(window):
     scene = bpy.context.scene
     scene.hammerite.live = False
-    # Drawing ten thousand objects in software takes seconds a frame, and none of that is Python.
+    # Blender itself takes long to draw ten thousand objects, and none of that is Python.
     window.space.show_object_viewport_mesh = False
     air = [brush for brush in add_level(Path(os.environ["LEVEL"])) if brush.hammerite.kind == "AIR"]
     graph, brush = rebuild(bpy.context), air[len(air) // 2]
     brush.select_set(True)
     bpy.context.view_layer.objects.active = brush
-    scene.hammerite.view.overlay, scene.hammerite.view.show_sky_chain = "NONE", True
+    scene.hammerite.view.show_sky_chain = True
     yield from window.open_sidebar()
     apertures = graph.portals.id[graph.portals.aperture]
     name_portals(bpy.context, {portal: f"door {portal}" for portal in apertures[::10].tolist()})
     middle = graph.rooms.center[graph.room_brushes.name == brush.name][0]
     print(f"\n{len(graph.brushes):,} brushes, {len(graph.rooms):,} rooms, every panel open")
     print("| Frame | Python, ms | Draw calls | Vertex arrays filled | Most of it, ms |\n|---|---|---|---|---|")
-    for view, direction, overlay in (("Perspective", (1, 1, -1), "LIGHTING"), ("Floorplan", (0, 0, -1), "ROOMS")):
-        scene.hammerite.view.overlay = "NONE"
-        yield from window.look(middle, direction, distance=120, ortho=view == "Floorplan")
-        scene.hammerite.view.overlay = overlay
-        report(f"{view}, first", [(yield from cost_of_a_frame(window))])
-        unchanged, panned, edited = [], [], []
-        for _ in range(5):
-            unchanged.append((yield from cost_of_a_frame(window)))
-        for _ in range(3):
-            window.space.region_3d.view_location.x += 1
-            panned.append((yield from cost_of_a_frame(window)))
-        for _ in range(3):
-            brush.location.y += 0.1
-            rebuild(bpy.context)
-            edited.append((yield from cost_of_a_frame(window)))
-        for what, costs in (("unchanged", unchanged), ("panned", panned), ("after moving a brush", edited)):
-            report(f"{view}, {what}", costs)
-        assert not any(cost.vertex_buffers for cost in unchanged)
-    for span, distance in (("120 m", 120), ("all", 2 * np.ptp(graph.rooms.center))):
-        yield from window.look(middle, distance=distance, ortho=True)
-        sliced, unchanged = [], []
-        for step in range(5):
-            scene.hammerite.view.top.depth = 1 + 0.1 * step
-            sliced.append((yield from cost_of_a_frame(window)))
-            unchanged.append((yield from cost_of_a_frame(window)))
-        report(f"Floorplan of {span}, unchanged", unchanged)
-        report(f"Floorplan of {span}, slice moved", sliced)
+
+    def pan():
+        window.space.region_3d.view_location.x += 0.01
+
+    def edit():
+        brush.location.y += 0.1
+        rebuild(bpy.context)
+
+    def move_slice():
+        scene.hammerite.view.top.depth += 0.01
+
+    for view, distance in (("Perspective", 120), ("Floorplan", 120), ("Floorplan of all", 3 * np.ptp(graph.rooms.box))):
+        flat = view != "Perspective"
+        yield from window.look(middle, (0, 0, -1) if flat else (1, 1, -1), distance, ortho=flat)
+        assert not (yield from report(window, f"{view}, unchanged", repeats=9)).vertex_buffers
+        yield from report(window, f"{view}, panned", pan)
+        yield from report(window, f"{view}, after moving a brush", edit, repeats=3)
+        if flat:
+            yield from report(window, f"{view}, slice moved", move_slice)

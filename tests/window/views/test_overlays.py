@@ -9,7 +9,7 @@ import pytest
 from hammerite_addon.ui.views import layers
 from hammerite_addon.ui.views.card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from support.house_scene import add_box
-from support.redraws import cost_of_a_frame
+from support.redraws import work_of_a_frame
 
 SPOTS = {"Yard": (-6, 1.5), "Hall": (6, 1.8), "Porch": (-7, 7.5), "Cellar": (11, 1.5), "Shaft": (13.5, 2.6)}
 HUES = {"red": 8, "orange": 28, "yellow": 45, "green": 130, "blue": 220, "pink": 320}
@@ -200,16 +200,16 @@ def test_a_redraw_builds_nothing_and_an_edit_only_its_surroundings(window, monke
     yield from window.look((226, 0, 0), distance=400, ortho=True)
     yield from window.open_sidebar()
     settings().overlay = "ROOMS"
-    first = yield from cost_of_a_frame(window)
-    again = yield from cost_of_a_frame(window)
+    first = yield from work_of_a_frame(window)
+    again = yield from work_of_a_frame(window)
     assert again.draw_calls > 8
     assert again.vertex_buffers == 0
     bpy.context.view_layer.objects.active = None
     rooms[0].location.y += 1
     bpy.ops.hammerite.rebuild_audio_graph()
-    edited = yield from cost_of_a_frame(window)
+    edited = yield from work_of_a_frame(window)
     assert 0 < edited.vertex_buffers <= first.vertex_buffers / 6
     yield from from_above(window)
     settings().top.depth = 1
-    sliced = yield from cost_of_a_frame(window)
+    sliced = yield from work_of_a_frame(window)
     assert 0 < sliced.vertex_buffers <= first.vertex_buffers / 6

@@ -6,7 +6,7 @@ import pytest
 
 from hammerite_addon.scene.rebuild import current_graph
 from support.house_scene import add_box, add_house, add_near_miss, add_open_box
-from support.redraws import cost_of_a_frame
+from support.redraws import work_of_a_frame
 
 
 def lists():
@@ -26,7 +26,7 @@ def pop_up(window, panel):
 @pytest.mark.usefixtures("open_panels")
 def test_panels_draw_for_every_kind_of_brush(window):
     yield from window.open_sidebar()
-    assert "HAMMERITE_PT_level.draw" in (yield from cost_of_a_frame(window)).seconds
+    assert "HAMMERITE_PT_level.draw" in (yield from work_of_a_frame(window)).entries
     add_house()
     add_open_box()
     add_near_miss()
@@ -37,10 +37,10 @@ def test_panels_draw_for_every_kind_of_brush(window):
     bpy.ops.hammerite.rebuild_audio_graph()
     for name in ("Hall", "Doorway", "Pillar", "Stray", "Leaky"):
         bpy.context.view_layer.objects.active = bpy.data.objects[name]
-        assert "HAMMERITE_PT_brush.draw" in (yield from cost_of_a_frame(window)).seconds
+        assert "HAMMERITE_PT_brush.draw" in (yield from work_of_a_frame(window)).entries
     bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.hammerite.kind in ("AIR", "SOLID")])
     bpy.ops.hammerite.rebuild_audio_graph()
-    assert "HAMMERITE_PT_brush.draw" not in (yield from cost_of_a_frame(window)).seconds
+    assert "HAMMERITE_PT_brush.draw" not in (yield from work_of_a_frame(window)).entries
 
 
 def test_clicking_a_found_room_selects_and_frames_it(window):
@@ -51,7 +51,6 @@ def test_clicking_a_found_room_selects_and_frames_it(window):
     yield from window.look((0, 0, 30), ortho=True)
     lists().rooms.query = "crypt"
     left, _, right, top = yield from pop_up(window, "HAMMERITE_PT_rooms")
-    print(left,right,top)
     yield from window.click(((left + right) / 2, top - 52))
     yield from window.press("ESC")
     assert bpy.context.view_layer.objects.active.name == "Far Crypt"
@@ -61,6 +60,33 @@ def test_clicking_a_found_room_selects_and_frames_it(window):
     corners = np.array([window.project(corner) for corner in ((100, 50, -7), (104, 56, -7))]) - window.center
     assert 0.2 < np.abs(corners[:, 1]).max() / window.region.height < 0.5
     assert corners.mean(axis=0) == pytest.approx((0, 0), abs=2)
+
+
+def test_a_click_on_a_problems_button_fixes_it_in_one_undo_step(window):
+    add_house()
+    add_near_miss()
+    bpy.ops.hammerite.rebuild_audio_graph()
+    bpy.ops.ed.undo_push(message="Gap")
+    left, bottom, right, _ = yield from pop_up(window, "HAMMERITE_PT_problems")
+    yield from window.click(((left + right) / 2, bottom + 22))
+    yield from window.press("ESC")
+    graph = current_graph(bpy.context.scene)
+    assert (len(graph.diagnostics), len(graph.portals)) == (0, 3)
+    yield from window.press("Z", ctrl=True)
+    assert [problem.code for problem in current_graph(bpy.context.scene).diagnostics] == ["rooms-nearly-touch"]
+
+
+def test_a_search_finds_rooms_beyond_the_end_of_a_long_list(window, monkeypatch):
+    monkeypatch.setattr("hammerite_addon.ui.views.lists._MOST_ROWS", 2)
+    add_house()
+    bpy.ops.hammerite.rebuild_audio_graph()
+    for query, rows, last in (("", 2, "Hall"), ("y", 2, "Yard"), ("door", 1, "Doorway")):
+        lists().rooms.query = query
+        yield from pop_up(window, "HAMMERITE_PT_rooms")
+        yield from window.press("ESC")
+        assert len(lists().rooms.blanks) == rows
+        lists().rooms.active = rows - 1
+        assert bpy.context.view_layer.objects.active.name == last
 
 
 @pytest.mark.usefixtures("open_panels")
