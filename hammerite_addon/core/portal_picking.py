@@ -114,7 +114,11 @@ def shared_space(graph: Graph, row: int) -> tuple[Polygons, Array]:
         return locate(parts, boxes, np.zeros(len(parts)), points) < 0
 
     faces = parts.values[outside(poly.middles(parts.values.polygon) + _STEP * parts.values.plane[:, :3])]
-    starts, along, normals = faces.polygon.values, poly.edge_vectors(faces.polygon), faces.plane[faces.polygon.owners, :3]
+    starts, along, normals = (
+        faces.polygon.values,
+        poly.edge_vectors(faces.polygon),
+        faces.plane[faces.polygon.owners, :3],
+    )
     beyond = starts + along / 2 + _STEP * poly.unit(poly.cross(along, normals))
     # Past a seam, the surface goes on: there is shared space at its level, and none just over it.
     edges = outside(beyond) | ~outside(beyond + _STEP * normals)

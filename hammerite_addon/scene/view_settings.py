@@ -37,7 +37,7 @@ def cut_of(scene: Scene, view: str) -> Cut:
     return Cut(view, float(f"{slice_of(scene, view).depth * metres_per_unit(scene):.7g}"))
 
 
-def _get_depth(settings: SliceSettings) -> float:
+def _get_depth(settings: TopSlice | FrontSlice | SideSlice) -> float:
     return settings.chosen_depth if settings.is_chosen else _automatic_depth(settings.id_data, settings.view)
 
 

@@ -10,7 +10,7 @@ from ..sound.reverb import reverb_times
 
 
 def reverb_time(graph: Graph, room: int) -> Array:
-    """``reverb_times(graph)[room]``. Only rooms that overlap can ring as one, so those and their surroundings suffice."""
+    """``reverb_times(graph)[room]``. Only rooms that overlap can ring as one, so they and their neighbours suffice."""
     sides = graph.portal_rooms
     parts = components(len(graph.rooms), *sides[~graph.portals.aperture].T)
     joined = parts == parts[room]

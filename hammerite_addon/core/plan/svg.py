@@ -157,7 +157,7 @@ def _hex(colour: Sequence[float]) -> str:
     return "#" + bytes(round(255 * part) for part in colour[:3]).hex()
 
 
-def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
+def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     element = SubElement(parent, tag)
     _set(element, **attributes)
     if text is not None:

@@ -66,7 +66,8 @@ def _is_editing(context: Context) -> bool:
 
 def _draw_marks(context: Context, graph: Graph, cut: Cut | None) -> None:
     settings, rooms = context.scene.hammerite.view, _selected_rooms(context, graph)
-    active = (*context.preferences.themes[0].view_3d.object_active, 1)
+    red, green, blue = context.preferences.themes[0].view_3d.object_active
+    active = red, green, blue, 1.0
     if cut and rooms:
         room_outline(graph, rooms, cut, active).draw()
     if settings.show_sky_chain and rooms:

@@ -53,7 +53,7 @@ class Labels:
     """
 
     points: ArrayLike
-    texts: Sequence[str]
+    texts: Sequence[str] | Array
     colour: Rgba = WHITE
     size: float = 11
     widths: Array | None = None

@@ -15,7 +15,7 @@ from bpy.types import Context, Panel, PropertyGroup, UILayout, UIList
 from ..modelling.fixes import draw_fix
 from .memo import remembered
 from .shown import shown_graph
-from .sidebar import Order, Sidebar, counted, measure, paragraph
+from .sidebar import Order, Sidebar, counted, in_units, measure, paragraph
 
 if TYPE_CHECKING:
     from ...core.graph import Graph
@@ -50,14 +50,14 @@ def _position(graph: Graph, kind: str, query: str, chosen: int) -> int:
 
 
 def _get_active(listing: Listing) -> int:
-    graph = shown_graph(bpy.context)
-    return _position(graph, listing.kind, listing.query, listing.chosen) if graph else -1
+    """Blender asks several times for each row, so this is worked out once, as the list is drawn."""
+    return listing.position
 
 
 def _set_active(listing: Listing, position: int) -> None:
     graph = shown_graph(bpy.context)
     numbers = _found(graph, listing.kind, listing.query).numbers if graph else []
-    listing.chosen = numbers[position] if 0 <= position < len(numbers) else 0
+    listing.chosen, listing.position = numbers[position] if 0 <= position < len(numbers) else 0, position
 
 
 def _show_active(listing: Listing, context: Context) -> None:
@@ -86,6 +86,7 @@ class Listing:
     blanks: CollectionProperty(type=Blank)
     query: StringProperty(name="Search", description="Parts of names, or an id", options={"TEXTEDIT_UPDATE"})
     chosen: IntProperty()
+    position: IntProperty()
     active: IntProperty(
         name="Show", description="Frame it in the viewport", get=_get_active, set=_set_active, update=_show_active
     )
@@ -94,10 +95,11 @@ class Listing:
         return _found(graph, self.kind, self.query).rows
 
     def active_row(self, graph: Graph) -> int | None:
-        rows, position = self.rows(graph), self.active
+        rows, position = self.rows(graph), _position(graph, self.kind, self.query, self.chosen)
         return rows[position] if 0 <= position < len(rows) else None
 
     def draw(self, layout: UILayout, graph: Graph, height: int) -> None:
+        self.position = _position(graph, self.kind, self.query, self.chosen)
         blanks, count = self.blanks, len(self.rows(graph))
         for index in reversed(range(count, len(blanks))):
             blanks.remove(index)
@@ -135,36 +137,34 @@ class HAMMERITE_UL_listing(UIList):
     ) -> None:
         graph = shown_graph(context)
         if graph and index < len(rows := listing.rows(graph)):
-            draw = {"problems": _draw_problem, "rooms": _draw_room, "portals": _draw_portal}[listing.kind]
-            draw(layout, context, graph, rows[index])
+            _draw_row(layout, *_row_texts(graph, listing.kind, rows[index], context.scene.unit_settings.system))
 
     def draw_filter(self, context: Context, layout: UILayout) -> None:
         """Blank items cannot be filtered or sorted; the search field does that."""
 
 
-def _draw_problem(layout: UILayout, _context: Context, graph: Graph, row: int) -> None:
-    problem = graph.diagnostics[row]
-    title = problem.code.replace("-", " ").capitalize()
-    _draw_row(layout, title, _SEVERITY_ICONS[problem.severity], problem.subject or next(iter(problem.objects), ""))
+@remembered(64)
+def _row_texts(graph: Graph, kind: str, row: int, units: str) -> tuple[str, str, str]:
+    """Its icon, its name and a detail."""
+    if kind == "problems":
+        problem = graph.diagnostics[row]
+        about = problem.subject or next(iter(problem.objects), "")
+        return _SEVERITY_ICONS[problem.severity], problem.code.replace("-", " ").capitalize(), about
+    if kind == "rooms":
+        icon = "LIGHT_SUN" if graph.reaches_sky[row] else "SHADING_SOLID"
+        return icon, graph.room_brushes.name[row], in_units(units, graph.rooms.volume[row], "VOLUME")
+    if name := graph.portals.name[row]:
+        return "BOOKMARKS", name, ""
+    return "MESH_PLANE" if graph.portals.aperture[row] else "SELECT_INTERSECT", _between(graph, row), ""
 
 
-def _draw_room(layout: UILayout, context: Context, graph: Graph, row: int) -> None:
-    icon = "LIGHT_SUN" if graph.reaches_sky[row] else "SHADING_SOLID"
-    _draw_row(layout, graph.room_brushes.name[row], icon, measure(context.scene, graph.rooms.volume[row], "VOLUME"))
-
-
-def _draw_portal(layout: UILayout, _context: Context, graph: Graph, row: int) -> None:
-    portals = graph.portals
-    icon = "BOOKMARKS" if portals.name[row] else "MESH_PLANE" if portals.aperture[row] else "SELECT_INTERSECT"
-    layout.label(text=portals.name[row] or _between(graph, row), icon=icon, translate=False)
-
-
-def _draw_row(layout: UILayout, name: str, icon: str, detail: str) -> None:
-    split = layout.split(factor=0.66)
-    split.label(text=name, icon=icon, translate=False)
-    right = split.row()
-    right.alignment, right.active = "RIGHT", False
-    right.label(text=detail, translate=False)
+def _draw_row(layout: UILayout, icon: str, name: str, detail: str) -> None:
+    left = layout.split(factor=0.66) if detail else layout
+    left.label(text=name, icon=icon, translate=False)
+    if detail:
+        right = left.row()
+        right.alignment, right.active = "RIGHT", False
+        right.label(text=detail, translate=False)
 
 
 def _between(graph: Graph, portal: int) -> str:

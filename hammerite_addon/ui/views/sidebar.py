@@ -2,6 +2,7 @@
 
 import textwrap
 from enum import IntEnum
+from functools import lru_cache
 
 import bpy
 from bpy.types import Context, Scene, UILayout
@@ -30,15 +31,21 @@ class Sidebar:
     bl_category = "Hammerite"
 
 
-def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE", alert: bool = False, pixels: float = 0) -> None:
+def paragraph(
+    layout: UILayout, context: Context, text: str, icon: str = "NONE", alert: bool = False, pixels: float = 0
+) -> None:
     """A label that wraps to the width of the sidebar, or in a popup, to that given."""
     column = layout.column(align=True)
     column.alert, column.scale_y = alert, 0.8
     pixels = pixels or context.region.width / (context.preferences.system.ui_scale or 1) - _TABS_PIXELS
-    width = max(int((pixels - _MARGIN_PIXELS) / _CHARACTER_PIXELS), 12)
-    for line in (line for part in text.splitlines() for line in textwrap.wrap(part, width)):
+    for line in _wrapped(text, max(int((pixels - _MARGIN_PIXELS) / _CHARACTER_PIXELS), 12)):
         column.label(text=line, icon=icon, translate=False)
         icon = "NONE" if icon == "NONE" else "BLANK1"
+
+
+@lru_cache(64)
+def _wrapped(text: str, width: int) -> list[str]:
+    return [line for part in text.splitlines() for line in textwrap.wrap(part, width)]
 
 
 def counted(count: int, noun: str) -> str:
@@ -47,4 +54,8 @@ def counted(count: int, noun: str) -> str:
 
 def measure(scene: Scene, metres: float, kind: str = "LENGTH") -> str:
     """A LENGTH, AREA or VOLUME in the scene's system of units."""
-    return bpy.utils.units.to_string(scene.unit_settings.system, kind, metres, precision=4)
+    return in_units(scene.unit_settings.system, metres, kind)
+
+
+def in_units(system: str, metres: float, kind: str) -> str:
+    return bpy.utils.units.to_string(system, kind, metres, precision=4)

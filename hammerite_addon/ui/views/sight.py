@@ -14,8 +14,8 @@ _CORNERS = np.array([(x, y, z) for x in (0, 3) for y in (1, 4) for z in (2, 5)])
 
 
 class Sight(NamedTuple):
-    matrix: Matrix
-    """From metres to clip space."""
+    matrix: tuple[tuple[float, ...], ...]
+    """Its rows, from metres to clip space."""
     size: tuple[int, int]
     """Of the region, in pixels."""
     zoom: float
@@ -40,6 +40,6 @@ class Sight(NamedTuple):
 
 def sight_of(context: Context) -> Sight:
     region, view, units = context.region, context.region_data, 1 / metres_per_unit(context.scene)
-    matrix = (view.perspective_matrix @ Matrix.Scale(units, 4)).freeze()
+    matrix = tuple(map(tuple, view.perspective_matrix @ Matrix.Scale(units, 4)))
     zoom = view.window_matrix[0][0] * region.width / 2 * units
     return Sight(matrix, (region.width, region.height), zoom, context.preferences.system.ui_scale)

@@ -44,7 +44,9 @@ def report(window, what, change=lambda: None, repeats=5):
     change()
     work, seconds = (yield from work_of_a_frame(window)), sorted(frames, key=Counter.total)[repeats // 2]
     worst = ", ".join(f"{name} {1000 * each:.1f}" for name, each in seconds.most_common(4))
-    print(f"| {what} | {1000 * seconds.total():.1f} | {work.draw_calls} | {work.vertex_buffers} | {worst} |", flush=True)
+    print(
+        f"| {what} | {1000 * seconds.total():.1f} | {work.draw_calls} | {work.vertex_buffers} | {worst} |", flush=True
+    )
     return work
 
 

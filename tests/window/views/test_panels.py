@@ -103,8 +103,11 @@ def test_portals_and_problems_are_framed_and_the_choice_outlasts_edits(window):
     add_box("Annex", (2, 6, 0), (4, 8, 2))
     bpy.ops.hammerite.rebuild_audio_graph()
     newest = int(current_graph(bpy.context.scene).portals.id.max())
+    window.area.tag_redraw()
+    yield
     before = lists().portals.active
     bpy.ops.hammerite.name_portal(portal=newest, name="annex door")
+    window.area.tag_redraw()
     yield
     assert lists().portals.active == before + 1
 
