@@ -20,7 +20,7 @@ from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
 from hammerite_addon.core.sound.report import listen_entries  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402
 from support.sound import LAYOUTS, RAIN, points_in_cells, with_doors  # noqa: E402
-from support.sound_references import BOX_ROOMS, reverb_ratios, sound_errors, weather_errors  # noqa: E402
+from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, sound_errors, weather_errors  # noqa: E402
 
 POINTS = 100_000
 DOORS = 50
@@ -66,6 +66,10 @@ def measure_errors() -> None:
     for name, brushes in LAYOUTS.items():
         errors = weather_errors(brushes, 30, 2000), sound_errors(brushes, 20, 6000)
         print(f"  {name:20}", *[f"{value:5.1f}" for error in errors for value in np.percentile(abs(error), (50, 90))])
+    print("Over the shortest way among walls: the least, the 1st, 50th, 90th and 99th percentiles, and the most")
+    routes = np.concatenate([route_ratios(seed) for seed in range(20)], axis=1)
+    for label, ratios in zip(("distance", "path"), routes, strict=True):
+        print(f"  {label:20}", *[f"{value:5.2f}" for value in np.percentile(ratios, (0, 1, 50, 90, 99, 100))])
     ratios = np.array([reverb_ratios(*room) for room in BOX_ROOMS])
     print(f"Reverberation time over pyroomacoustics': {ratios.min():.2f} to {ratios.max():.2f}")
 

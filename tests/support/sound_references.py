@@ -1,12 +1,14 @@
-"""The acoustic model's errors against two independent references, for the tests and the benchmark."""
+"""The acoustic model's errors against independent references, for the tests and the benchmark."""
 
 import numpy as np
 import pyroomacoustics
+import shapely
+from scipy.sparse.csgraph import dijkstra
 
 from hammerite_addon.core.entities import Sound, Surface
 from hammerite_addon.core.sound.bands import level_db
 from hammerite_addon.core.sound.reverb import reverb_times
-from support.levels import box
+from support.levels import box, prism
 from support.ray_tracer import AIR, RayTracer
 from support.sound import acoustics_of, levels
 
@@ -35,6 +37,38 @@ def sound_errors(brushes, listeners, rays):
     source, *others = points[clear & (points[:, 0] > 0.4)][: listeners + 1]
     heard = [one.level_db for one in acoustics.sound_along(others, Sound("Bell", tuple(source)))]
     return heard - level_db(tracer.sound(source, others, rays, rng))
+
+
+def route_ratios(seed):
+    """Among random walls, a point sound's distances and the lengths of its paths, over a visibility graph's."""
+    rng = np.random.default_rng(seed)
+    walls = []
+    for start in rng.uniform(0, 30, (rng.choice([10, 25, 40]), 2)):
+        angle, long = rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)]), rng.choice([1, 4, 10])
+        along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
+        walls.append(start + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) @ [long * along, rng.choice([0.2, 1]) * across])
+    air = shapely.box(0, 0, 30, 30).difference(shapely.union_all(shapely.polygons(walls)))
+    air = max(shapely.get_parts(air), key=shapely.area)
+    places = rng.uniform(0, 30, (100, 2))
+    places = places[shapely.contains_xy(air, *places.T)]
+    shortest = _shortest_from_first(air, places)
+
+    solids = [prism(f"Wall {number}", wall, -1, 4, solid=True) for number, wall in enumerate(walls)]
+    acoustics = acoustics_of(box("Yard", (0, 0, 0), (30, 30, 3), sky=True), *solids)
+    source, *listeners = [(x, y, 1.5) for x, y in places]
+    heard = acoustics.sound_along(listeners, Sound("Bell", source))
+    lengths = [(one.distance, np.linalg.norm(np.diff(one.path, axis=0), axis=1).sum()) for one in heard]
+    return np.transpose(lengths) / shortest[1:]
+
+
+def _shortest_from_first(air, places):
+    nodes = np.concatenate([places, np.unique(shapely.get_coordinates(air), axis=0)])
+    pairs, air = np.column_stack(np.triu_indices(len(nodes), 1)), air.buffer(1e-6)
+    shapely.prepare(air)
+    first, second = pairs[shapely.covers(air, shapely.linestrings(nodes[pairs]))].T
+    lengths = np.zeros((len(nodes), len(nodes)))
+    lengths[first, second] = np.linalg.norm(nodes[first] - nodes[second], axis=1)
+    return dijkstra(lengths, directed=False, indices=0)[: len(places)]
 
 
 def reverb_ratios(size, absorption):

@@ -18,7 +18,6 @@ from .spaces import find_spaces
 FILLED = 0.9999
 """A shape that covers this share of its rectangle is that rectangle."""
 _CORNER_PROBES = 4
-_FURTHEST_SIGHT = 12
 
 
 class Layout:
@@ -90,10 +89,10 @@ class Layout:
         reach = poly.lowest(np.where(outer > 0, -inner / np.maximum(outer - inner, 1e-12), 1), sides)
         return middles + (points - middles) * reach[:, None]
 
-    def in_sight(self, exits: Ragged[Array], cells: Array, starts: Array, ends: Array) -> Array:
-        """Whether each line between (3, n) points stays in the air, from its start's cell by a few of the exits."""
+    def in_sight(self, exits: Ragged[Array], cells: Array, starts: Array, ends: Array, most: int) -> Array:
+        """Whether each line between (3, n) points stays in the air, from its start's cell by at most so many exits."""
         rows, last = np.arange(len(cells)), cells.copy()
-        for _ in range(_FURTHEST_SIGHT):
+        for _ in range(most):
             line, index = exits.expand(last[rows])
             row, side = rows[line], exits.values[index]
             planes = take(self.gates.plane, side >> 1).T * (1 - 2 * (side & 1))

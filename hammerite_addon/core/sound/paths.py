@@ -1,4 +1,4 @@
-"""Routes as lines to draw: a point on each portal and at each corner, between a source and its listeners."""
+"""Routes as lines to draw: from a source to its listeners, by the corners and portals on the way."""
 
 import numpy as np
 
@@ -9,38 +9,46 @@ from .rectangles import Rectangles, dot, length
 from .routes import Routes
 
 _TIGHTENINGS = 12
+_CUTTING_TURNS = 6
+_FURTHEST = 40
+"""The most cells that a short cut may cross."""
 
 
 def paths(routes: Routes, steps: Array, listeners: Array) -> list[tuple[Point, ...]]:
     """For each step of a point source's routes, the path from the source to its own one of (3, n) listeners."""
     layout = routes.layout
-    points, gates = _walk_back(routes, steps, listeners)
+    points, trail = _walk_back(routes, steps, listeners)
+    gates = Ragged(routes.steps.entry[trail.values], trail.counts)
     inner = (gates.values >= 0).nonzero()[0]
     gate = gates.values[inner]
     place = inner - gates.starts[gates.owners[inner]]
     _tighten(points, [(inner[turn], layout.gate_shapes[gate[turn]]) for turn in (place % 2 == 1, place % 2 == 0)])
     points[:, inner] = layout.onto_gates(gate, points[:, inner].T).T
-    kept = np.append(layout.gates.portal >= 0, True)[gates.values]
-    _keep_corners(points, gates, kept)
+    kept = _corners(points, gates)
+    _cut_corners(routes, points, routes.steps.cell[trail.values], gates.values >= 0, kept)
+    corners, passed = kept.nonzero()[0], inner[(layout.gates.portal[gate] >= 0) & ~kept[inner]]
+    after = corners.searchsorted(passed)
+    kept[passed] = ~_off_line(points, corners[after - 1], passed, corners[after])
     lines = Ragged(points.T, gates.counts).where(kept)
     flat = list(map(tuple, lines.values.tolist()))
     return [tuple(flat[start : start + count]) for start, count in zip(lines.starts, lines.counts, strict=True)]
 
 
 def _walk_back(routes: Routes, step: Array, listeners: Array) -> tuple[Array, Ragged[Array]]:
-    """The (3, n) points of all paths end to end, and the gate of each or -1. The routes' formulas know the corners."""
+    """The (3, n) points of all paths end to end, and the step that enters a cell at each, which is 0 at the ends."""
     steps, shapes = routes.steps, routes.layout.gate_shapes
     counts = routes.depths[step] + 2
     ends = starts_of(counts) + counts - 1
-    points, gates = routes.emitters.center.repeat(counts.sum(), axis=1), np.full(counts.sum(), -1)
+    points, trail = routes.emitters.center.repeat(counts.sum(), axis=1), np.zeros(counts.sum(), np.intp)
     points[:, ends] = listeners
     while (going := steps.parent[step] >= 0).any():
         step, ends = step[going], ends[going] - 1
-        gates[ends], step, after = steps.entry[step], steps.parent[step], points[:, ends + 1]
+        trail[ends], step, after = step, steps.parent[step], points[:, ends + 1]
         string = routes.strings(steps, step, after)
         bent = length(string.crossing - after) > 1e-3
-        points[:, ends] = shapes[gates[ends]].crossing(np.where(bent, string.crossing, string.start), after)
-    return points, Ragged(gates, counts)
+        gates = shapes[steps.entry[trail[ends]]]
+        points[:, ends] = gates.crossing(np.where(bent, string.crossing, string.start), after)
+    return points, Ragged(trail, counts)
 
 
 def _tighten(points: Array, turns: list[tuple[Array, Rectangles]]) -> None:
@@ -52,12 +60,28 @@ def _tighten(points: Array, turns: list[tuple[Array, Rectangles]]) -> None:
         points[:, rows] = np.where(shorter, new, old)
 
 
-def _keep_corners(points: Array, gates: Ragged[Array], kept: Array) -> None:
-    """Also keep each point at which its path bends, but not those where it crosses a seam in a straight line."""
-    last, here = gates.starts, gates.starts + 1
+def _corners(points: Array, gates: Ragged[Array]) -> Array:
+    """Flag the ends of each path, and the points where it bends."""
+    kept, last, here = gates.values < 0, gates.starts, gates.starts + 1
     while (going := gates.values[here] >= 0).any():
         last, here = last[going], here[going]
-        line, spoke = points[:, here + 1] - points[:, last], points[:, here] - points[:, last]
-        foot = line * np.clip(dot(spoke, line) / np.maximum(dot(line, line), 1e-18), 0, 1)
-        kept[here] |= length(spoke - foot) > 1e-4
+        kept[here] = _off_line(points, last, here, here + 1)
         last, here = np.where(kept[here], here, last), here + 1
+    return kept
+
+
+def _cut_corners(routes: Routes, points: Array, cells: Array, inner: Array, kept: Array) -> None:
+    """Leave out the corners that are not in the way: a route's gates may lie to one side of the shortest line."""
+    for turn in range(_CUTTING_TURNS):
+        corners = kept.nonzero()[0]
+        first = np.maximum.accumulate(np.where(inner[corners], 0, np.arange(len(corners))))
+        tried = (inner[corners] & ((np.arange(len(corners)) - first + turn) % 2 == 1)).nonzero()[0]
+        before, after = corners[tried - 1], corners[tried + 1]
+        clear = routes.layout.in_sight(routes.free_exits, cells[before], points[:, before], points[:, after], _FURTHEST)
+        kept[corners[tried[clear]]] = False
+
+
+def _off_line(points: Array, before: Array, here: Array, after: Array) -> Array:
+    line, spoke = points[:, after] - points[:, before], points[:, here] - points[:, before]
+    foot = line * np.clip(dot(spoke, line) / np.maximum(dot(line, line), 1e-18), 0, 1)
+    return length(spoke - foot) > 1e-4

@@ -17,6 +17,7 @@ from .layout import Layout
 from .rectangles import Rectangles, length
 
 _WAVE = 8.0
+_FURTHEST_SIGHT = 12
 _STEPS_AT_ONCE = 1000
 
 
@@ -91,6 +92,7 @@ class Routes:
         self.layout, self.emitters = layout, emitters
         self._shapes = layout.gate_shapes.followed_by(emitters)
         self._exits = layout.exits.where(np.isfinite(tolls)[layout.exits.values >> 1])
+        self.free_exits = layout.exits.where(tolls[layout.exits.values >> 1] == 0)
         self.steps = self._spread(starts, cells, tolls, regions)
         self._squeezes = self.along(np.add, layout.necks, 0.0)
         useful = self._useful()
@@ -199,7 +201,8 @@ class Routes:
         # But a probe that the old formula reaches by some other gate is no further for being on the wrong side of this.
         doubtful = (truth > strings.length[: len(truth)] + _tolerance(truth)).nonzero()[0]
         ends = strings.crossing[:, doubtful]
-        clear = doubtful[self.layout.in_sight(self._exits, steps.cell[doubtful // probes], points[:, doubtful], ends)]
+        cells = steps.cell[doubtful // probes]
+        clear = doubtful[self.layout.in_sight(self._exits, cells, points[:, doubtful], ends, _FURTHEST_SIGHT)]
         truth[clear] = strings.length[clear]
         errors = np.abs(lengths - truth.reshape(count, probes)).sum(axis=2).round(4)
         return options[errors.argmin(axis=0) * count + np.arange(count)]

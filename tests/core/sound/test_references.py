@@ -1,4 +1,4 @@
-"""The model against a brute-force ray tracer and pyroomacoustics."""
+"""The model against a brute-force ray tracer, a visibility graph and pyroomacoustics."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ import pytest
 from support.levels import box
 from support.ray_tracer import RayTracer
 from support.sound import LAYOUTS
-from support.sound_references import BOX_ROOMS, reverb_ratios, sound_errors, weather_errors
+from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, sound_errors, weather_errors
 
 
 def test_the_ray_tracer_gives_the_known_level_of_a_sound_in_the_open():
@@ -23,6 +23,13 @@ def test_weather_is_within_3_db_of_traced_rays(name):
 @pytest.mark.parametrize("name", ["one window", "corridor with bends", "chain of rooms", "cellar"])
 def test_point_sounds_are_within_3_db_of_traced_rays(name):
     assert np.median(np.abs(sound_errors(LAYOUTS[name], 10, 2000))) < 3
+
+
+def test_distances_and_paths_among_walls_are_about_the_shortest():
+    distances, paths = np.concatenate([route_ratios(seed) for seed in range(4)], axis=1)
+    assert np.percentile(np.abs(distances - 1), 90) < 0.03
+    assert paths.min() > 0.999
+    assert np.percentile(paths, 90) < 1.1
 
 
 @pytest.mark.parametrize(("size", "absorption"), BOX_ROOMS)
