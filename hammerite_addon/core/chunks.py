@@ -25,7 +25,7 @@ def chunks(rooms: Rooms, *traits: Array, most_walls: int = _MOST_WALLS) -> dict[
     for column in (rooms.id, *traits):
         mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
     loads = [0, *(rooms.walls.counts[order].cumsum() / most_walls).tolist()]
-    spans = _spans(codes[order].tolist(), loads, 0, len(order), 1, 2 * _BITS)
+    spans = _spans(codes[order].tolist(), loads)
     return {f"{prefix:x}": (order[span], int(mixed[order[span]].sum())) for prefix, span in spans}
 
 
@@ -36,12 +36,12 @@ def _z_order(points: Array) -> Array:
     return 1 << 2 * _BITS | squares[:, 0] << 1 | squares[:, 1]
 
 
-def _spans(
-    codes: list[int], loads: list[float], start: int, stop: int, prefix: int, bits: int
-) -> Iterator[tuple[int, slice]]:
-    if stop - start > 1 and bits and loads[stop] - loads[start] > 1:
-        middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
-        yield from _spans(codes, loads, start, middle, 2 * prefix, bits - 1)
-        yield from _spans(codes, loads, middle, stop, 2 * prefix + 1, bits - 1)
-    elif stop > start:
-        yield prefix, slice(start, stop)
+def _spans(codes: list[int], loads: list[float]) -> Iterator[tuple[int, slice]]:
+    waiting = [(0, len(codes), 1, 2 * _BITS)]
+    while waiting:
+        start, stop, prefix, bits = waiting.pop()
+        if stop - start > 1 and bits and loads[stop] - loads[start] > 1:
+            middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
+            waiting += [(middle, stop, 2 * prefix + 1, bits - 1), (start, middle, 2 * prefix, bits - 1)]
+        elif stop > start:
+            yield prefix, slice(start, stop)

@@ -12,10 +12,11 @@ import numpy as np
 from bpy.types import Collection, Context, Object, Scene
 from mathutils import Matrix
 
+from ..core.arrays import Array
 from ..core.chunks import chunks
 from ..core.graph import Graph
 from ..core.table import Ragged
-from .meshes import materials_by_name, read_column, read_positions, set_materials, write_mesh
+from .meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
 from .modelling.looks import see_inside
 from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
 from .provisional import note_made, note_repainted
@@ -31,6 +32,9 @@ _FOLDERS = {
     PORTALS: "Cells and Portals",
 }
 _SEAL = "hammerite_seal"
+_CONTENT = "hammerite_content"
+_CROWD = 1500
+"""Among more objects than this, ``rewrite_mesh`` is the quicker way."""
 
 
 def generated_objects(scene: Scene) -> list[Object]:
@@ -72,10 +76,11 @@ def update_collection(context: Context, graph: Graph) -> None:
         stale = {name for name in wanted.keys() | meshed.keys() if wanted.get(name) != meshed.get(name)}
         slots = {(part.name, part.role): part.object for part in scene.hammerite.parts if part.name in stale}
         materials = materials_by_name()
+        patterns: dict[str, Object] = {}
         for name in sorted(stale & wanted.keys()):
             parts = list(parts_of(graph, present[name][0]))
             for part in parts:
-                obj = slots.pop((name, part.role), None) or _new_object(scene, name, part.role)
+                obj = slots.pop((name, part.role), None) or _new_object(scene, name, part.role, patterns)
                 _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}")
                 watch.generated.add(obj.session_uid)
         _remove(scene, slots)
@@ -105,7 +110,11 @@ def _audit(scene: Scene) -> dict[str, str]:
 
 def _checksum(mesh: bpy.types.Mesh) -> str:
     slots = read_column(mesh.polygons, "material_index", np.int32)
-    return f"{zlib.crc32(slots.tobytes(), zlib.crc32(read_positions(mesh).tobytes())):x} {len(mesh.materials)}"
+    return f"{_crc(read_positions(mesh), slots)} {len(mesh.materials)}"
+
+
+def _crc(*arrays: Array) -> str:
+    return f"{zlib.crc32(b''.join(array.tobytes() for array in arrays)):x}"
 
 
 def _folder(scene: Scene, name: str) -> Collection:
@@ -123,16 +132,19 @@ def _folder(scene: Scene, name: str) -> Collection:
     return collection
 
 
-def _new_object(scene: Scene, chunk: str, role: str) -> Object:
-    mesh = bpy.data.meshes.new(f"{role} {chunk}")
-    obj = bpy.data.objects.new(f"{role} {chunk}", mesh)
+def _new_object(scene: Scene, chunk: str, role: str, patterns: dict[str, Object]) -> Object:
+    """``patterns`` holds a new object of each role: to hide an object, Blender looks at all others, but not to copy."""
+    # Blender sorts each new name into its list, starting from the end.
+    mesh = bpy.data.meshes.new(f"~{role} {chunk}")
+    if role in patterns:
+        obj = patterns[role].copy()
+        obj.name, obj.data = mesh.name, mesh
+    else:
+        obj = patterns[role] = bpy.data.objects.new(mesh.name, mesh)
+        obj.hide_select, obj.visible_shadow = True, role != SKY
+        obj.hide_viewport = obj.hide_render = role in (CELLS, PORTALS)
     note_made(mesh)
     note_made(obj)
-    obj.hide_select = True
-    if role in (CELLS, PORTALS):
-        obj.hide_viewport = obj.hide_render = True
-    elif role == SKY:
-        obj.visible_shadow = False
     entry = scene.hammerite.parts.add()
     entry.name, entry.role, entry.object = chunk, role, obj
     _folder(scene, _FOLDERS[role]).objects.link(obj)
@@ -149,7 +161,7 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, bpy.types
     if obj.matrix_basis != Matrix.Identity(4):
         obj.matrix_basis = Matrix.Identity(4)
     mesh, points, wanted = obj.data, part.polygons, [materials.get(name) for name in part.materials]
-    mesh.pop(_SEAL, None)
+    was = mesh.pop(_SEAL, "")
     # Slots that fall out of use stay, since changing any makes Blender work out the scene's dependencies again.
     slots = list(mesh.materials)
     if not set(wanted) <= set(slots):
@@ -159,9 +171,12 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, bpy.types
     numbers = dict(part.attributes)
     if wanted:
         numbers["material_index"] = np.array([slots.index(material) for material in wanted])[numbers["material_index"]]
-    faces = Ragged(np.arange(len(points.values)), points.counts)
-    write_mesh(mesh, points.values / scale, faces, part.uvs, **numbers)
-    mesh[_SEAL] = f"{seal}|{_checksum(mesh)}"
+    vertices, faces = points.values / scale, Ragged(np.arange(len(points.values)), points.counts)
+    content = _crc(vertices, points.counts, *numbers.values(), *([] if part.uvs is None else [part.uvs]))
+    if not was or mesh.get(_CONTENT) != content or not was.endswith(f"|{_checksum(mesh)}"):
+        write = rewrite_mesh if was and len(bpy.data.objects) > _CROWD else write_mesh
+        write(mesh, vertices, faces, part.uvs, **numbers)
+    mesh[_CONTENT], mesh[_SEAL] = content, f"{seal}|{_checksum(mesh)}"
 
 
 def _remove(scene: Scene, slots: dict[tuple[str, str], Object | None]) -> None:

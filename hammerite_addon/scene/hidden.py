@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import bpy
-import numpy as np
 from bpy.types import LayerCollection, Object, ViewLayer
 
+from .census import Census
 from .identity import objects_with
 from .kinds import is_marked, may_instance
 from .meshes import read_column
@@ -21,10 +21,9 @@ def _matters(obj: Object) -> bool:
     return is_marked(obj) or may_instance(obj)
 
 
-def disabled_objects(ignored: set[int]) -> dict[int, Object]:
+def disabled_objects(census: Census, ignored: set[int]) -> dict[int, Object]:
     """The brushes, entities and instancers that a monitor icon disables, their own or a collection's."""
-    uids = read_column(bpy.data.objects, "session_uid", np.int32)[read_column(bpy.data.objects, "hide_viewport", bool)]
-    own = set(uids.tolist()) - ignored
+    own = set(census.uids[read_column(bpy.data.objects, "hide_viewport", bool)].tolist()) - ignored
     inherited = (obj for each in bpy.data.collections if each.hide_viewport for obj in each.all_objects)
     return {obj.session_uid: obj for obj in (*objects_with(own).values(), *inherited) if _matters(obj)}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import bmesh
 import bpy
 import numpy as np
 
@@ -60,6 +61,18 @@ def write_mesh(
         attributes.new("UVMap", "FLOAT2", "CORNER").data.foreach_set("vector", uvs.astype(np.float32).ravel())
 
 
+def rewrite_mesh(
+    mesh: bpy.types.Mesh, vertices: Array, faces: Ragged[Array], uvs: Array | None = None, **face_numbers: Array
+) -> None:
+    """The same by way of a copy, since setting attributes on a mesh in use costs Blender time for every object."""
+    with bpy.data.temp_data() as scratch:
+        draft, carrier = scratch.meshes.new("Draft"), bmesh.new()
+        write_mesh(draft, vertices, faces, uvs, **face_numbers)
+        carrier.from_mesh(draft, face_normals=False, vertex_normals=False)
+        carrier.to_mesh(mesh)
+        carrier.free()
+
+
 def materials_by_name() -> dict[str, bpy.types.Material]:
     """By the names that the graph has for them."""
     return {material.name_full: material for material in bpy.data.materials}
@@ -67,6 +80,7 @@ def materials_by_name() -> dict[str, bpy.types.Material]:
 
 def set_materials(mesh: bpy.types.Mesh, materials: Sequence[bpy.types.Material | None]) -> None:
     """Call this before writing the faces: clearing slots resets their material indices."""
-    mesh.materials.clear()
+    if mesh.materials:
+        mesh.materials.clear()
     for material in materials:
         mesh.materials.append(material)

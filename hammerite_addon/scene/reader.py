@@ -65,7 +65,7 @@ def read(context: Context, thorough: bool = True) -> Reading:
         watch.meshed = None
 
     reading.missing = missing_data()
-    disabled = disabled_objects(watch.generated)
+    disabled = disabled_objects(census, watch.generated)
     fingerprints = {uid: fingerprint(obj) for uid, obj in disabled.items()}
     changed |= {uid for uid, now in fingerprints.items() if thorough or reading.fingerprints.get(uid) != now}
     changed |= reading.fingerprints.keys() - fingerprints.keys()
