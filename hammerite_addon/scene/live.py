@@ -8,12 +8,15 @@ from bpy.types import Context
 
 from ..core.errors import HammeriteError
 from . import watch
+from .background import Running
 from .provisional import without_undo_step
 
 _SOON = 0.02
 _LATER = 0.1
 _SLOW = 0.04
 """A rebuild that takes more seconds than this would make a drag stutter."""
+_PATIENCE = 0.08
+"""Seconds to wait for a carve, before the window goes on without it."""
 _last_duration = [0.0]
 
 
@@ -27,13 +30,12 @@ def _tick() -> float | None:
     busy = any(window.screen.is_animation_playing or _is_dragging(window) for window in windows)
     if bpy.app.is_job_running("RENDER") or (busy and _last_duration[0] > _SLOW) or _is_rebuilding():
         return _LATER
-    started = time.perf_counter()
+    started, carving = time.perf_counter(), False
     for window in {window.scene: window for window in reversed(windows)}.values():
         if watch.is_watched(window.scene):
             with bpy.context.temp_override(window=window):
-                _follow(bpy.context)
-    _last_duration[0] = time.perf_counter() - started
-    return None
+                carving |= _follow(bpy.context, started)
+    return _LATER if carving else None
 
 
 def _is_dragging(window: bpy.types.Window) -> bool:
@@ -47,24 +49,42 @@ def _is_rebuilding() -> bool:
     return any(operator.bl_idname == "HAMMERITE_OT_rebuild_audio_graph" for operator in running)
 
 
-def _follow(context: Context) -> None:
-    from .rebuild import current_build, current_graph, is_out_of_date, rebuild, refresh_entities
+def _follow(context: Context, started: float) -> bool:
+    """Return whether a carve is still under way."""
+    from .rebuild import current_build, current_graph, is_out_of_date, refresh_entities
 
-    scene = context.scene
-    before = current_graph(scene), watch.looks_out_of_date(scene)
+    scene, state = context.scene, watch.watch_of(context.scene)
+    before = current_graph(scene), state.out_of_date
     stale = is_out_of_date(context, thorough=False)
-    if scene.hammerite.live and (stale or watch.watch_of(scene).undone):
+    earlier, state.running = state.running, None
+    if scene.hammerite.live and (stale or (state.undone and watch.has_graph(scene))):
         # The graph goes on saying that it is out of date, and the button gives the reason.
         with suppress(HammeriteError), without_undo_step():
-            if stale or watch.has_graph(scene):
-                rebuild(context, thorough=False)
+            state.running = _rebuild(context, earlier)
+        _last_duration[0] = time.perf_counter() - started + (_PATIENCE if earlier else 0)
     elif (build := current_build(scene)) is not None:
         refresh_entities(context, build)
-    watch.watch_of(scene).undone = False
-    if before != (current_graph(scene), watch.looks_out_of_date(scene)):
+    if earlier and earlier is not state.running:
+        earlier.stop()
+    state.undone &= state.running is not None
+    if before != (current_graph(scene), state.out_of_date):
         for window in context.window_manager.windows:
             for area in window.screen.areas:
                 area.tag_redraw()
+    return state.running is not None
+
+
+def _rebuild(context: Context, earlier: Running | None) -> Running | None:
+    """Rebuild, or return the carve if it needs longer. An earlier one serves if nothing has changed since it began."""
+    from .rebuild import begin, finish
+
+    job = begin(context, thorough=False)
+    same = earlier and earlier.job.stamp == job.stamp and earlier.job.previous is job.previous
+    running = earlier if earlier and same else Running(job)
+    if not running.ends_within(0 if same else _PATIENCE):
+        return running
+    finish(context, running.finished_job())
+    return None
 
 
 def _stop() -> None:

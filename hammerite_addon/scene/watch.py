@@ -19,6 +19,7 @@ from .kinds import BRUSH_KINDS, kind_of
 from .record import is_readable, record_of, remove_ownerless_records
 
 if TYPE_CHECKING:
+    from .background import Running
     from .reader import Reading
     from .rebuild import Build
 
@@ -36,6 +37,8 @@ class Watch:
     """Whether live rebuild has yet to look at the generated collection after an undo."""
     out_of_date: bool = False
     reading: Reading | None = None
+    running: Running | None = None
+    """The live rebuild's carve, while it takes too long to wait for."""
     builds: dict[str, Build] = field(default_factory=dict)
     """The last few, by the revision in the record, so that undo seldom means a full carve."""
     generated: set[int] = field(default_factory=set)

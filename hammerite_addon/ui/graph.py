@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
 from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
+from ..scene.background import Running
 from .reporting import reporting
 
 if TYPE_CHECKING:
@@ -39,12 +39,8 @@ class HAMMERITE_OT_rebuild_audio_graph(Operator):
     def _start(self, context: Context) -> set[str]:
         from ..scene.rebuild import begin
 
-        self._job, self._share, self._stopping = begin(context), 0.0, False
-        # The carve needs no Blender data, so the window stays alive, and Esc loses nothing.
-        pool = ThreadPoolExecutor(1)
-        self._carving = pool.submit(self._job.run, self._progress)
-        pool.shutdown(wait=False)
-        if wait([self._carving], _QUICK).done:
+        self._running = Running(begin(context))
+        if self._running.ends_within(_QUICK):
             return self._collect(context)
         manager = context.window_manager
         self._timer = manager.event_timer_add(0.05, window=context.window)
@@ -56,29 +52,23 @@ class HAMMERITE_OT_rebuild_audio_graph(Operator):
         if event.type == "ESC":
             self.cancel(context)
             return {"CANCELLED"}
-        if self._carving.done():
+        if self._running.ends_within(0):
             self.cancel(context)
             return self._collect(context)
-        context.window_manager.progress_update(100 * self._share)
-        context.workspace.status_text_set(f"Carving: {self._share:.0%}    Esc to cancel")
+        context.window_manager.progress_update(100 * self._running.share)
+        context.workspace.status_text_set(f"Carving: {self._running.share:.0%}    Esc to cancel")
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:
-        self._stopping = True
+        self._running.stop()
         context.window_manager.event_timer_remove(self._timer)
         context.window_manager.progress_end()
         if context.workspace:
             context.workspace.status_text_set(None)
 
-    def _progress(self, share: float) -> None:
-        if self._stopping:
-            raise CancelledError
-        self._share = share
-
     @reporting
     def _collect(self, context: Context) -> set[str]:
-        self._carving.result()
-        return self._finish(context, self._job)
+        return self._finish(context, self._running.finished_job())
 
     def _finish(self, context: Context, job: Job) -> set[str]:
         from ..scene.rebuild import finish

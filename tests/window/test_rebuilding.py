@@ -101,11 +101,33 @@ def test_without_live_rebuild_the_graph_says_that_it_is_out_of_date(window, porc
     assert (volumes(graph()), bpy.data.objects["Porch"].scale.x) == ([4, 48], 2)
 
 
-@pytest.mark.parametrize("escape", [False, True])
-def test_a_long_rebuild_keeps_the_window_alive_and_esc_loses_nothing(window, porch, monkeypatch, escape):
+@pytest.fixture
+def hold_carves(monkeypatch):
+    """Call it, and carves wait until the event that it returns is set."""
+
+    def hold():
+        carve, release = rebuild.carve, threading.Event()
+        monkeypatch.setattr(rebuild, "carve", lambda *arguments: release.wait(20) and carve(*arguments))
+        return release
+
+    return hold
+
+
+def test_editing_goes_on_during_a_long_live_rebuild(window, porch, hold_carves):
     yield from window.until(shows(4, 48))
-    carve, release = rebuild.carve, threading.Event()
-    monkeypatch.setattr(rebuild, "carve", lambda *arguments: release.wait(20) and carve(*arguments))
+    release = hold_carves()
+    for porch.scale.x in (2, 3):
+        yield 0.3
+        assert looks_out_of_date(bpy.context.scene)
+    release.set()
+    yield from window.until(lambda: not shows(4, 48)())
+    assert volumes(graph()) == [12, 48]
+
+
+@pytest.mark.parametrize("escape", [False, True])
+def test_a_long_rebuild_keeps_the_window_alive_and_esc_loses_nothing(window, porch, hold_carves, escape):
+    yield from window.until(shows(4, 48))
+    release = hold_carves()
     bpy.context.scene.hammerite.live, porch.scale.x = False, 2
     assert bpy.ops.hammerite.rebuild_audio_graph("INVOKE_DEFAULT") == {"RUNNING_MODAL"}
     if escape:

@@ -13,6 +13,7 @@ from ...core.audio.gains import ear_gains, hear
 from ...core.audio.mixing import Track, write_mix
 from ...core.entities import Entities
 from ...core.errors import HammeriteError
+from ..census import Census
 from ..hidden import disabled_objects, revealed
 from ..kinds import ENTITY_KINDS, kind_of
 from ..rebuild import rebuild
@@ -72,7 +73,11 @@ def _moments(
 ) -> list[tuple[Entities, Ears]]:
     scene, found = context.scene, list[tuple[Entities, Ears]]()
     current = scene.frame_current, scene.frame_subframe
-    disabled = [obj for obj in disabled_objects(set()).values() if kind_of(obj) in ENTITY_KINDS and _may_move(obj)]
+    disabled = [
+        obj
+        for obj in disabled_objects(Census.of(context), set()).values()
+        if kind_of(obj) in ENTITY_KINDS and _may_move(obj)
+    ]
     disabled += [] if listener.visible_get() else [listener]
 
     def ears_on(frame: int, subframe: float = 0) -> Ears:
