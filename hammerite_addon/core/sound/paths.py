@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from ..arrays import Array, starts_of
+from ..arrays import Array, ranges, starts_of
 from ..diagnostics import Point
 from ..table import Ragged
 from .rectangles import Rectangles, dot, length
 from .routes import Routes
 
 _TIGHTENINGS = 12
-_CUTTING_TURNS = 6
+_CUTTING_TURNS = 4
 _FURTHEST = 40
 """The most cells that a short cut may cross."""
 
 
-def paths(routes: Routes, steps: Array, listeners: Array) -> list[tuple[Point, ...]]:
-    """For each step of a point source's routes, the path from the source to its own one of (3, n) listeners."""
+def paths(routes: Routes, exits: Ragged[Array], steps: Array, listeners: Array) -> list[tuple[Point, ...]]:
+    """For each step of a point source's routes, the path from the source to its own one of (3, n) listeners.
+
+    A path may take short cuts through the exits, which are listed by cell.
+    """
     layout = routes.layout
     points, trail = _walk_back(routes, steps, listeners)
     gates = Ragged(routes.steps.entry[trail.values], trail.counts)
@@ -25,7 +28,7 @@ def paths(routes: Routes, steps: Array, listeners: Array) -> list[tuple[Point, .
     _tighten(points, [(inner[turn], layout.gate_shapes[gate[turn]]) for turn in (place % 2 == 1, place % 2 == 0)])
     points[:, inner] = layout.onto_gates(gate, points[:, inner].T).T
     kept = _corners(points, gates)
-    _cut_corners(routes, points, routes.steps.cell[trail.values], gates.values >= 0, kept)
+    _cut_corners(routes, exits, points, trail, kept)
     corners, passed = kept.nonzero()[0], inner[(layout.gates.portal[gate] >= 0) & ~kept[inner]]
     after = corners.searchsorted(passed)
     kept[passed] = ~_off_line(points, corners[after - 1], passed, corners[after])
@@ -70,15 +73,24 @@ def _corners(points: Array, gates: Ragged[Array]) -> Array:
     return kept
 
 
-def _cut_corners(routes: Routes, points: Array, cells: Array, inner: Array, kept: Array) -> None:
+def _cut_corners(routes: Routes, exits: Ragged[Array], points: Array, trail: Ragged[Array], kept: Array) -> None:
     """Leave out the corners that are not in the way: a route's gates may lie to one side of the shortest line."""
+
+    def cut(before: Array, after: Array) -> None:
+        cells = routes.steps.cell[trail.values[before]]
+        clear = routes.layout.in_sight(exits, cells, points[:, before], points[:, after], _FURTHEST)
+        kept[ranges(before[clear] + 1, (after - before - 1)[clear])] = False
+
+    inner, ends = trail.values > 0, trail.starts + trail.counts - 1
+    corners = (kept & (np.arange(len(kept)) < ends[trail.owners] - 1)).nonzero()[0]
+    cut(corners, ends[trail.owners[corners]])
+    corners = (kept & inner).nonzero()[0]
+    cut(trail.starts[trail.owners[corners]], corners)
     for turn in range(_CUTTING_TURNS):
         corners = kept.nonzero()[0]
-        first = np.maximum.accumulate(np.where(inner[corners], 0, np.arange(len(corners))))
-        tried = (inner[corners] & ((np.arange(len(corners)) - first + turn) % 2 == 1)).nonzero()[0]
-        before, after = corners[tried - 1], corners[tried + 1]
-        clear = routes.layout.in_sight(routes.free_exits, cells[before], points[:, before], points[:, after], _FURTHEST)
-        kept[corners[tried[clear]]] = False
+        place = np.arange(len(corners)) - corners.searchsorted(trail.starts)[trail.owners[corners]]
+        tried = (inner[corners] & ((place + turn) % 2 == 1)).nonzero()[0]
+        cut(corners[tried - 1], corners[tried + 1])
 
 
 def _off_line(points: Array, before: Array, here: Array, after: Array) -> Array:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, best_of_groups, owners_of, sum_by
 from ..diagnostics import Point
-from ..table import join
+from ..table import Ragged, join
 from .arrivals import Arrivals, approach, through_openings, ways_in
 from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, power_of
 from .beams import NEAREST, Beam
@@ -149,6 +149,11 @@ class SoundField:
         }
         return Arrivals(rows, np.zeros_like(rows), places, heading, spread, direct[rows]), routes
 
+    @cached_property
+    def _doorless_exits(self) -> Ragged[Array]:
+        exits = self._layout.exits
+        return exits.where(self._propagation.gate_losses[exits.values >> 1] == 0)
+
     def _traces(self, beams: Array, steps: Array, listeners: Array) -> list[Callable[[], tuple[Point, ...]]]:
         """For each listener, a function that gives its path. The first to be called works out all of them."""
 
@@ -157,7 +162,8 @@ class SoundField:
             found: dict[int, tuple[Point, ...]] = {}
             for number, (beam, _) in enumerate(self._beams):
                 rows = (beams == number).nonzero()[0]
-                found.update(zip(rows.tolist(), paths(beam.routes, steps[rows], listeners[:, rows]), strict=True))
+                lines = paths(beam.routes, self._doorless_exits, steps[rows], listeners[:, rows])
+                found.update(zip(rows.tolist(), lines, strict=True))
             return found
 
         return [partial(lambda row: all_paths()[row], row) for row in range(len(steps))]

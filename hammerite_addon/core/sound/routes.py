@@ -92,7 +92,6 @@ class Routes:
         self.layout, self.emitters = layout, emitters
         self._shapes = layout.gate_shapes.followed_by(emitters)
         self._exits = layout.exits.where(np.isfinite(tolls)[layout.exits.values >> 1])
-        self.free_exits = layout.exits.where(tolls[layout.exits.values >> 1] == 0)
         self.steps = self._spread(starts, cells, tolls, regions)
         self._squeezes = self.along(np.add, layout.necks, 0.0)
         useful = self._useful()
