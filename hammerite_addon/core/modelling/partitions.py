@@ -118,14 +118,18 @@ def find_partition(graph: Graph, guess: Frame, radius: float, home: int = 0) -> 
 
 def _walls_along(graph: Graph, frame: Frame, radius: float) -> Walls:
     """In the frame, the walls about its axis that face along it either way and have solid, or a passage, behind."""
-    rows = rooms_on_line(graph, frame.origin, frame.axes[THROUGH], radius)
-    rooms = graph.rooms[rows[~graph.room_brushes.passage[rows]]]
-    walls = rooms.walls.values
-    walls = walls[np.abs(walls.plane[:, :3] @ frame.axes[THROUGH]) > _FACING]
+    rooms, walls = rooms_on_line(graph, frame.origin, frame.axes[THROUGH], radius), graph.rooms.walls.values
+    rooms = rooms[~graph.room_brushes.passage[rooms]]
+    rows = graph.rooms.walls.expand(rooms)[1]
+    rows = rows[np.abs(walls.plane[rows, :3] @ frame.axes[THROUGH]) > _FACING]
+    # All the way up and down, since a doorway drops to the floor.
+    middle = np.append(frame.axes[ACROSS], frame.axes[ACROSS] @ frame.origin)
+    left, right = poly.height_ranges(walls.polygon, rows, np.tile(middle, (len(rows), 1)))
+    walls = walls[rows[(left <= radius) & (right >= -radius)]]
     real = walls.state <= WallState.COVERED
     if not real.all():
         behind = poly.middles(walls.polygon[~real]) + 2.5 * TOUCH * walls.plane[~real, :3]
-        cells = rooms.cells.values
+        cells = graph.rooms.cells[rooms].values
         real[~real] = locate(cells, bounds(polyhedra.corners(cells)), np.zeros(len(cells)), behind) < 0
     walls = walls[real]
     normals = walls.plane[:, :3]

@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import Array
 from ..errors import HammeriteError
 from ..geometry import polygons as poly
-from ..geometry.boxes import grown
 from ..geometry.polygons import ON_PLANE, Polygons
 from ..geometry.stitch import following, loose_edges, stitch
 from ..graph import Graph
@@ -32,8 +31,13 @@ class WallHit:
 
 def rooms_on_line(graph: Graph, origin: Array, direction: Array, margin: float = TOUCH) -> Array:
     """The rows of the rooms whose boxes come within about the margin of an endless line."""
-    sides = (grown(graph.rooms.box, margin).reshape(-1, 2, 3) - origin) / np.where(direction == 0, 1e-30, direction)
-    return np.flatnonzero(sides.min(axis=1).max(axis=1) <= sides.max(axis=1).min(axis=1))
+    boxes, enters, leaves = graph.rooms.box, [], []
+    for axis in range(3):
+        sides = boxes[:, axis] - margin, boxes[:, axis + 3] + margin
+        crossings = [(side - origin[axis]) / (direction[axis] or 1e-30) for side in sides]
+        enters.append(np.minimum(*crossings))
+        leaves.append(np.maximum(*crossings))
+    return np.flatnonzero(np.max(enters, axis=0) <= np.min(leaves, axis=0))
 
 
 def line_hits(polygons: Polygons, planes: Array, origin: Array, direction: Array) -> Array:

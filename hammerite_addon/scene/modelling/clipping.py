@@ -42,7 +42,7 @@ def clip(
         raise HammeriteError("The plane passes through none of the selected brushes")
     pieces = []
     for obj, back, front in cuts:
-        write_bmesh(obj, back)
+        _give_mesh(obj, back)
         pieces.append(obj)
         if keep == "BOTH":
             obj.hammerite.generation += 1
@@ -83,8 +83,14 @@ def trim_overlap(context: Context, portal: int) -> Object:
         piece.to_mesh(scratch)
         pieces[0].from_mesh(scratch)
     bpy.data.meshes.remove(scratch)
-    write_bmesh(obj, pieces[0])
+    _give_mesh(obj, pieces[0])
     return obj
+
+
+def _give_mesh(obj: Object, mesh: BMesh) -> None:
+    write_bmesh(obj, mesh)
+    if is_opening(obj):
+        obj.hammerite.modelling.opening.vertex_count = 0  # what is left of it is a plain passage
 
 
 def _check_unmodified(obj: Object) -> None:

@@ -1,6 +1,6 @@
 """What the tools that change a brush's mesh share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import bmesh
@@ -86,7 +86,7 @@ def plane_of(face: BMFace, matrix: Matrix) -> tuple[Vector, Vector]:
 
 
 def face_at(
-    obj: Object, mesh: BMesh, matrix: Matrix, point: Sequence[float], normal: Sequence[float], reach: float
+    obj: Object, mesh: BMesh, matrix: Matrix, point: Iterable[float], normal: Iterable[float], reach: float
 ) -> BMFace:
     """The nearest face within reach of a point, after the matrix, that lies about square to the normal."""
     mesh.verts.index_update()

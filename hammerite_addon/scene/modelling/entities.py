@@ -28,9 +28,9 @@ def is_passage(obj: Object | None) -> bool:
 
 def hang_door(context: Context, passage: Object) -> Object:
     """A door that stands in the middle of a passage, and goes where it goes."""
-    context.view_layer.update()
     door = make_entity(context, "DOOR", collection_of(passage))
-    middle = passage.matrix_world @ (sum(map(Vector, passage.bound_box), Vector()) / 8)
+    corners = [vertex.co for vertex in getattr(passage.data, "vertices", ())] or passage.bound_box
+    middle = passage.matrix_world @ Vector([(min(axis) + max(axis)) / 2 for axis in zip(*corners, strict=True)])
     door.parent, door.matrix_parent_inverse = passage, passage.matrix_world.inverted_safe()
     door.matrix_basis = Matrix.LocRotScale(middle, passage.matrix_world.to_quaternion(), None)
     return door

@@ -95,8 +95,9 @@ def _is_out_of_reach(partition: Partition, depth: float, previous: Graph, keys: 
 def _measure(obj: Object, matrix: Array) -> tuple[Frame, Array]:
     """The opening's frame, at its origin, and its vertices in that. It holds after transforms have been applied."""
     points = read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
-    through = poly.unit((points[1::2] - points[::2]).sum(axis=0, keepdims=True))[0]
-    frame = Frame.on_wall(matrix[:3, 3], through, matrix[:3, 0])
+    in_pairs = len(points) == obj.hammerite.modelling.opening.vertex_count
+    through = (points[1::2] - points[::2]).sum(axis=0) if in_pairs else matrix[:3, THROUGH]
+    frame = Frame.on_wall(matrix[:3, 3], poly.unit(through[None])[0], matrix[:3, ACROSS])
     return frame, frame.local(points)
 
 

@@ -34,7 +34,7 @@ class Knife:
             raise HammeriteError(f'"{self._name}" is not closed. Fill its holes first')
         mesh = mesh.copy()
         normal = plane[:3] @ self._matrix[:3, :3]
-        stretch = np.linalg.norm(normal)
+        stretch = float(np.linalg.norm(normal))
         point = Vector(normal * (plane[3] - plane[:3] @ self._matrix[:3, 3]) / stretch**2)
         normal, margin = Vector(normal / stretch), TOUCH / 2 / stretch
         _simplify_faces_across(mesh, point, normal, margin)

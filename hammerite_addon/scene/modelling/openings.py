@@ -65,8 +65,8 @@ def _make_passage(context: Context, graph: Graph, cut: Cut) -> Object:
     world = Matrix.Translation(sill / metres_per_unit(scene)) @ Matrix(frame.axes.T).to_4x4()
     if parent:
         obj.parent, obj.matrix_parent_inverse = parent, parent.matrix_world.inverted_safe()
-    obj.matrix_basis = world
-    context.view_layer.update()
+    # Setting the world matrix saves an update, which takes long on a big level once an object has been added.
+    obj.matrix_world = world
 
     settings = obj.hammerite
     settings.passage, settings.order = True, order_above_solids(graph)

@@ -1,6 +1,6 @@
 """Changing which objects are selected."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bpy.types import Context, Object
 from mathutils import Vector
@@ -24,7 +24,7 @@ def show_new(context: Context, objects: Sequence[Object]) -> None:
             obj.local_view_set(space, True)
 
 
-def is_behind(obj: Object, point: Sequence[float], normal: Sequence[float]) -> bool:
+def is_behind(obj: Object, point: Iterable[float], normal: Iterable[float]) -> bool:
     """Whether a wall through a point, in scene units, hides the whole object. The normal points into the wall."""
     corners = (obj.matrix_world @ Vector(corner) for corner in obj.bound_box)
     depth = min((corner - Vector(point)).dot(Vector(normal)) for corner in corners)

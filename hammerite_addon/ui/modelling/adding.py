@@ -48,7 +48,8 @@ class _AddShape(ObjectEdit, AddObjectHelper):
         for setting, metres in lengths.items():
             if not self.properties.is_property_set(setting):
                 setattr(self, setting, [each / scale for each in metres] if setting == "size" else metres / scale)
-        obj = make_brush(name, *self.shape(), self.kind)
+        vertices, faces = self.shape()
+        obj = make_brush(name, vertices, faces, self.kind)
         obj.matrix_world = add_object_align_init(context, self)
         show_new(context, [obj])
 

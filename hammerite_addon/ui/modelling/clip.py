@@ -53,4 +53,4 @@ class ClipTool(GestureTool, WorkSpaceTool):
 
 
 CLASSES = (HAMMERITE_OT_clip,)
-TOOLS = ((ClipTool, {}),)
+TOOLS = ((ClipTool, {"separator": False}),)

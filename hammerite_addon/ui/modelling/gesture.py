@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from math import dist
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -83,7 +84,10 @@ class Gesture(ObjectEdit):
         if event.type == "LEFTMOUSE" and event.value == "PRESS":
             self._start = _mouse(event)
         if event.type in ("MOUSEMOVE", "LEFTMOUSE", "LEFT_CTRL", "RIGHT_CTRL"):
-            self._follow(context, event)
+            with ExitStack() as on_failure:
+                on_failure.callback(self.cancel, context)  # Blender drops a failed operator without calling it
+                self._follow(context, event)
+                on_failure.pop_all()
         if event.type == "LEFTMOUSE" and event.value == "RELEASE" and self._start is not None:
             self.cancel(context)
             return self._accept(context)

@@ -103,7 +103,7 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
 def _aperture_of(context: Context) -> tuple[int, str] | None:
     graph = shown_graph(context)
     rooms = active_rooms(context, graph) if graph else ()
-    return _named_end(graph, rooms[0]) if rooms else None
+    return _named_end(graph, rooms[0]) if graph and rooms else None
 
 
 @remembered()

@@ -32,7 +32,7 @@ def propose_opening(context: Context, stroke: Stroke) -> Proposal:
     size = np.array(tools.doorway_metres if on_floor else tools.window_metres)
     edge_on = _is_from_above(context) and abs(hit.normal[2]) < 0.5
     end = point_on_plane(context, stroke.end, hit.point, _UP if edge_on else hit.normal) if stroke.end else None
-    reach = size.max() if end is None else max(size.max(), np.linalg.norm(end - hit.point))
+    reach = size.max() if end is None else max(size.max(), float(np.linalg.norm(end - hit.point)))
     partition = partition_at(graph, hit.point, hit.normal, 2 * reach)
     if end is not None:
         drawn, middle, reaches_floor = drawn_on(partition, end, _STEP if stroke.stepped else 0)

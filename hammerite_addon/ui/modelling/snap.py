@@ -60,4 +60,4 @@ class SnapTool(GestureTool, WorkSpaceTool):
 
 
 CLASSES = (HAMMERITE_OT_snap_wall, HAMMERITE_OT_snap_faces)
-TOOLS = ((SnapTool, {}),)
+TOOLS = ((SnapTool, {"separator": False}),)

@@ -123,4 +123,4 @@ class TextureTool(GestureTool, WorkSpaceTool):
 
 
 CLASSES = (HAMMERITE_OT_texture_wall, HAMMERITE_OT_sample_material, HAMMERITE_OT_new_material, HAMMERITE_OT_mark_sky)
-TOOLS = ((TextureTool, {}),)
+TOOLS = ((TextureTool, {"separator": False}),)

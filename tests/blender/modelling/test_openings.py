@@ -147,6 +147,8 @@ def test_a_remodelled_or_released_opening_is_left_alone(scene):
     den.location.x += 1
     rebuild(bpy.context)
     assert [box_of(each)[3] for each in (released, remodelled)] == approx([4.3, 4.3])
+    remodelled.hammerite.modelling.opening.width = 2
+    assert box_of(remodelled) == approx([4, 2, 0, 4.3, 4, 2], abs=1e-5)
 
 
 def test_only_disturbed_openings_are_looked_at(scene, monkeypatch):

@@ -177,3 +177,21 @@ def test_trimming_leaves_no_overlap_where_the_bigger_room_has_solids(scene):
     corridor = add("Corridor", (3, 2, 0), (6, 4, 2))
     ops.trim_overlap(portal=int(rebuild(bpy.context).portals.id[0]))
     assert aperture_areas() == approx([4]) and box_of(corridor) == approx([4, 2, 0, 6, 4, 2], abs=1e-5)
+
+
+def test_the_halves_of_an_opening_keep_their_shapes(scene):
+    two_rooms()
+    doorway = cut_opening(bpy.context, (4, 3, 1), (1, 0, 0), (1, 2))
+    clip(bpy.context, [doorway], (4.1, 0, 0), (1, 0, 0))
+    assert aperture_areas() == approx([2, 2, 2]) and volumes()[:2] == approx([0.2, 0.4], rel=1e-4)
+
+
+def test_a_bent_face_is_clipped_as_it_is_carved_and_an_open_brush_not_at_all(scene):
+    hall = add("Hall", (0, 0, 0), (4, 4, 3))
+    max(hall.data.vertices, key=lambda vertex: sum(vertex.co)).co.z += 2
+    whole = sum(volumes())
+    clip(bpy.context, [hall], (1, 0, 0), (1, 0, 0))
+    assert sum(volumes()) == approx(whole)
+    add_open_box()
+    with pytest.raises(HammeriteError, match="not closed"):
+        clip(bpy.context, [bpy.data.objects["Leaky"]], (20.5, 0, 0), (1, 0, 0))
