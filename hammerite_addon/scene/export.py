@@ -1,4 +1,4 @@
-"""Exports the level's audio graph."""
+"""Exports the level's audio graph and glTF."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..core.formats.graph.order import in_order
 from ..core.formats.graph.writing import graph_json
 from ..core.graph import Graph
 from ..core.tiles.summary import TilemapSummary
+from .gltf import level_gltf
 from .rebuild import rebuild
 from .tiles.export import tilemap_rooms
 
@@ -44,12 +45,10 @@ def exportable_graph(context: Context) -> Graph:
     return graph
 
 
-def write_export(context: Context, graph: Graph, path: Path, up: Up = "Y", gltf: Path | None = None) -> None:
-    """Write the graph and, on request, the level's glTF. If either fails, neither file changes."""
-    contents = {path: graph_json(graph, up, tilemap_rooms(context))}
+def write_export(context: Context, graph: Graph, path: Path | None, up: Up = "Y", gltf: Path | None = None) -> None:
+    """Write the graph, the level's glTF, or both. If either fails, neither file changes."""
+    contents = {path: graph_json(graph, up, tilemap_rooms(context))} if path else {}
     if gltf:
-        from .gltf import level_gltf
-
         contents[gltf] = level_gltf(context, graph)
     write_files(contents)
 
@@ -57,4 +56,10 @@ def write_export(context: Context, graph: Graph, path: Path, up: Up = "Y", gltf:
 def export_audio_graph(context: Context, path: Path, up: Up = "Y") -> Graph:
     graph = exportable_graph(context)
     write_export(context, graph, path, up)
+    return graph
+
+
+def export_gltf(context: Context, path: Path, with_graph: bool = True) -> Graph:
+    graph = exportable_graph(context)
+    write_export(context, graph, path.parent / f"{path.stem}.graph.json" if with_graph else None, "Y", path)
     return graph

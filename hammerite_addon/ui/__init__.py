@@ -5,7 +5,7 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import export, gltf, graph, modelling, names, sound, tiles, views
+    from . import export, graph, modelling, names, sound, tiles, views
 
     packages = (views, modelling, names, sound, tiles)
-    return [graph, export, gltf, *[module for package in packages for module in package.modules()]]
+    return [graph, export, *[module for package in packages for module in package.modules()]]

@@ -1,21 +1,45 @@
-"""File > Export > Hammerite Audio Graph."""
+"""File > Export > Hammerite Audio Graph and Hammerite Level."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
 from ..core.errors import HammeriteError
 
+if TYPE_CHECKING:
+    from ..core.graph import Graph
 
-class HAMMERITE_OT_export_audio_graph(Operator, ExportHelper):
+
+class _Exporter(ExportHelper):
+    bl_options = {"UNDO"}  # it rebuilds, and undo has to know of the data that this makes
+
+    def export(self, context: Context, path: Path) -> "Graph":
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> set[str]:
+        path = Path(bpy.path.abspath(self.filepath))
+        try:
+            graph = self.export(context, path)
+        except HammeriteError as error:
+            self.report({"ERROR"}, str(error))
+            return {"FINISHED"}  # the rebuild has happened, and needs its undo step
+        counts = f"{path.name}: rooms {len(graph.rooms)}, portals {len(graph.portals)}"
+        if graph.diagnostics:
+            self.report({"WARNING"}, f"Exported {counts}, warnings {len(graph.diagnostics)}")
+        else:
+            self.report({"INFO"}, f"Exported {counts}")
+        return {"FINISHED"}
+
+
+class HAMMERITE_OT_export_audio_graph(_Exporter, Operator):
     """Rebuild the level if it has changed, and write its rooms, portals and sounds as JSON"""
 
     bl_idname = "hammerite.export_audio_graph"
     bl_label = "Export Audio Graph"
-    bl_options = {"UNDO"}  # it rebuilds, and undo has to know of the data that this makes
 
     filename_ext = ".json"
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
@@ -28,26 +52,36 @@ class HAMMERITE_OT_export_audio_graph(Operator, ExportHelper):
         ],
     )
 
-    def execute(self, context: Context) -> set[str]:
+    def export(self, context: Context, path: Path) -> "Graph":
         from ..scene.export import export_audio_graph
 
-        path = Path(bpy.path.abspath(self.filepath))
-        try:
-            graph = export_audio_graph(context, path, self.up)
-        except HammeriteError as error:
-            self.report({"ERROR"}, str(error))
-            return {"FINISHED"}  # the rebuild has happened, and needs its undo step
-        counts = f"{path.name}: rooms {len(graph.rooms)}, portals {len(graph.portals)}"
-        if graph.diagnostics:
-            self.report({"WARNING"}, f"Exported {counts}, warnings {len(graph.diagnostics)}")
-        else:
-            self.report({"INFO"}, f"Exported {counts}")
-        return {"FINISHED"}
+        return export_audio_graph(context, path, self.up)
 
 
-def _draw_entry(menu: Menu, context: Context) -> None:
+class HAMMERITE_OT_export_gltf(_Exporter, Operator):
+    """Rebuild the level if it has changed, and write its rooms, portals, props and lights as glTF"""
+
+    bl_idname = "hammerite.export_gltf"
+    bl_label = "Export Level"
+
+    filename_ext = ".glb"
+    filter_glob: StringProperty(default="*.glb", options={"HIDDEN"})
+    with_graph: BoolProperty(
+        name="Audio Graph",
+        description="Also write the audio graph beside it, as NAME.graph.json. Godot's import script needs both",
+        default=True,
+    )
+
+    def export(self, context: Context, path: Path) -> "Graph":
+        from ..scene.export import export_gltf
+
+        return export_gltf(context, path, self.with_graph)
+
+
+def _draw_entries(menu: Menu, context: Context) -> None:
     menu.layout.operator(HAMMERITE_OT_export_audio_graph.bl_idname, text="Hammerite Audio Graph (.json)")
+    menu.layout.operator(HAMMERITE_OT_export_gltf.bl_idname, text="Hammerite Level (.glb)")
 
 
-CLASSES = (HAMMERITE_OT_export_audio_graph,)
-MENUS = ((bpy.types.TOPBAR_MT_file_export, _draw_entry),)
+CLASSES = (HAMMERITE_OT_export_audio_graph, HAMMERITE_OT_export_gltf)
+MENUS = ((bpy.types.TOPBAR_MT_file_export, _draw_entries),)

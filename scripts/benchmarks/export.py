@@ -1,10 +1,9 @@
-"""Time each export, and loading a graph, beside a full rebuild: ``python3 scripts/benchmarks/export.py LEVEL...``.
+"""Time each export, and loading a graph, beside a full rebuild: ``export.py LEVEL.json.gz...``.
 
-A level is gzipped JSON with a list of brushes. Times are the least CPU seconds of a few rounds, and in brackets the
-share of the rebuild. $BLENDER chooses the Blender, in which this file runs again to time the operators.
+Times are the least CPU seconds of $ROUNDS rounds, and in brackets their share of the first column. $BLENDER chooses
+the Blender, in which this file runs again to time the operators.
 """
 
-import gzip
 import json
 import os
 import subprocess
@@ -16,7 +15,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path += [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 PACKAGE = "bl_ext.user_default.hammerite"
@@ -40,30 +41,13 @@ def timing(name: str, clock: Callable[[], float] = time.process_time) -> Iterato
     times[name].append(clock() - start)
 
 
-def save_level(bpy: Any, level: Path, target: str) -> None:
-    bpy.ops.wm.read_homefile(use_empty=True)
-    materials = [bpy.data.materials.new(name) for name in ("stone", "sky_day")]
-    for brush in json.loads(gzip.decompress(level.read_bytes()))["brushes"]:
-        mesh = bpy.data.meshes.new(brush["name"])
-        mesh.from_pydata(brush["vertices"], [], brush["faces"])
-        for material in materials:
-            mesh.materials.append(material)
-        for face in brush.get("sky", ()):
-            mesh.polygons[face].material_index = 1
-        obj = bpy.data.objects.new(brush["name"], mesh)
-        if "matrix" in brush:
-            obj.matrix_world = list(zip(*brush["matrix"], strict=True))
-        for key in brush.keys() & {"kind", "order", "lighting", "zone"}:
-            setattr(obj.hammerite, key, brush[key])
-        bpy.context.scene.collection.objects.link(obj)
-    bpy.ops.wm.save_as_mainfile(filepath=target)
-
-
 def time_operators(level: Path) -> None:
     bpy, api, stand_ins = map(import_module, ("bpy", f"{PACKAGE}.api", f"{PACKAGE}.scene.gltf.stand_ins"))
     vars(stand_ins)["_exported"] = timing("Blender's share")(stand_ins._exported)
     unbuilt, operators = str(Path("unbuilt.blend").absolute()), bpy.ops.hammerite
-    save_level(bpy, level, unbuilt)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    import_module("support.level_scene").add_level(level)
+    bpy.ops.wm.save_as_mainfile(filepath=unbuilt)
     for _ in range(ROUNDS):
         bpy.ops.wm.open_mainfile(filepath=unbuilt)
         with timing("Rebuild"):
@@ -98,7 +82,6 @@ def measure(level: Path, folder: Path, environment: dict[str, str]) -> dict[str,
 
 
 def main() -> None:
-    sys.path.insert(0, str(Path(__file__).parents[1]))
     toolchain = import_module("toolchain")
     with tempfile.TemporaryDirectory(prefix="hammerite-") as folder:
         environment = toolchain.install_extension(toolchain.blender(), Path(folder, "profile"))

@@ -108,7 +108,10 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 """
 _KILL_BEFORE_RENAMING = """
 import os, sys
-sys.addaudithook(lambda event, given: event == "os.rename" and ".hammerite-" in str(given[0]) and os.kill(os.getpid(), 9))
+def hook(event, arguments):
+    if event == "os.rename" and ".hammerite-" in str(arguments[0]):
+        os.kill(os.getpid(), 9)
+sys.addaudithook(hook)
 """
 
 

@@ -5,11 +5,9 @@ each distinct mesh and light once, and the whole shell as one mesh. We split tha
 """
 
 from contextlib import ExitStack
-from pathlib import Path
 
 from bpy.types import Context
 
-from ...core.formats.files import write_file
 from ...core.formats.json_text import without_garbage_collection
 from ...core.graph import Graph
 from ..watch import ignoring_changes
@@ -17,10 +15,6 @@ from .level import portal_nodes, room_nodes, shell_mesh
 from .nodes import add_groups, object_nodes
 from .objects import read_objects
 from .stand_ins import StandIns
-
-
-def export_gltf(context: Context, graph: Graph, path: Path) -> None:
-    write_file(path, level_gltf(context, graph))
 
 
 def level_gltf(context: Context, graph: Graph) -> bytes:

@@ -11,7 +11,7 @@ import pytest
 from mathutils import Matrix
 
 from hammerite_addon.core.errors import HammeriteError
-from hammerite_addon.scene.gltf import export_gltf
+from hammerite_addon.scene.export import export_gltf
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from support.gltf import Gltf, bounds, y_up
 
@@ -354,9 +354,10 @@ def test_a_failure_leaves_the_scene_and_the_earlier_file(furnished, path, fault,
     else:
         target = path.parent
     hide_things()
-    graph, before = rebuild(bpy.context), state()
+    rebuild(bpy.context)
+    before = state()
     with pytest.raises(HammeriteError, match=message):
-        export_gltf(bpy.context, graph, target)
+        export_gltf(bpy.context, target)
     swallowed.clear()
     assert state() == before
     assert path.read_bytes() == b"earlier"
