@@ -21,7 +21,7 @@ sys.path += [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 PACKAGE = "bl_ext.user_default.hammerite"
-OPERATORS = ("Rebuild", "JSON", "Floorplan", "Our share of glTF", "Blender's share", "Load the graph")
+OPERATORS = ("Rebuild", "JSON", "Floorplan", "Weather floorplan", "Our share of glTF", "Blender's share", "Load the graph")
 # A whole process each. Checking a level that was never built is Blender's start and a full rebuild.
 COMMANDS = {
     "check, never built": "unbuilt.blend -c hammerite check",
@@ -55,7 +55,9 @@ def time_operators(level: Path) -> None:
         with timing("JSON"):
             operators.export_audio_graph(filepath="graph.json")
         with timing("Floorplan"):
-            operators.export_floorplan(filepath="plan.svg")
+            operators.export_floorplan(filepath="plan.svg", overlay="ROOMS")
+        with timing("Weather floorplan"):
+            operators.export_floorplan(filepath="plan.svg", overlay="WEATHER")
         with timing("Our share of glTF"):
             operators.export_gltf(filepath="level.glb", with_graph=False)
         times["Our share of glTF"][-1] -= times["Blender's share"][-1]

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hammerite_addon.api import Level
 from hammerite_addon.core.changes import changes
 from hammerite_addon.core.errors import HammeriteError
 from hammerite_addon.core.formats.graph.reading import parse_graph, read_graph
 from hammerite_addon.core.formats.graph.writing import graph_json
+from hammerite_addon.core.plan.svg import plan_svg
 from hammerite_addon.core.sound.acoustics import Acoustics
 from support.graphs import AWKWARD, TILEMAP, house, named
 from support.levels import box, graph_of
@@ -111,5 +113,9 @@ def test_random_damage_is_refused_or_harmless(content):
             refused += 1
         else:
             changes(original, graph)
-            Acoustics(graph).weather_bands(POINTS[:20])
+            level = Level(graph)
+            assert np.isfinite(level.weather_bands(POINTS[:20])).all()
+            assert len(level.rooms) + len(level.portals) == len(original.rooms) + len(original.portals)
+            level.daylight(POINTS[:20], (0, 0, -1))
+            plan_svg(graph)
     assert 200 < refused < 400
