@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, group_rows
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..geometry.polygons import Polygons
@@ -10,25 +10,42 @@ from ..graph import Graph
 from ..sound.acoustics import Acoustics
 from ..sound.bands import level_db
 from ..table import join
+from ..tolerances import TOUCH
 from .palette import WEATHER_RAMP
 
 _FINEST = 0.25
 _MOST_PATCHES = 10_000
+_INSET = 0.02
+"""A corner is sampled this share of the way to its patch's middle, so that none is heard through a wall."""
 
 
 def weather_patches(graph: Graph, fills: Polygons) -> tuple[Polygons, Array]:
     """Cut convex fills into small patches, and colour each by its level to the nearest dB."""
-    patches = diced(graph, fills)
-    return patches, colours_of(level_db(Acoustics(graph).weather_bands(poly.middles(patches))).round())
+    patches = _diced(graph, fills)
+    return patches, _colours_of(level_db(Acoustics(graph).weather_bands(poly.middles(patches))).round())
 
 
-def colours_of(levels: Array) -> Array:
+class WeatherMesh:
+    """Patches with a colour at each corner, for drawing smoothly. It serves every state of the doors."""
+
+    def __init__(self, graph: Graph, fills: Polygons) -> None:
+        self.patches = patches = _diced(graph, fills)
+        middles = poly.middles(patches)
+        rooms, spots = graph.rooms_at(middles)[patches.owners], (patches.values / TOUCH).round().astype(np.int64)
+        self._sample_of_corner, first = group_rows(rooms, *spots.T)
+        self._samples = patches.values[first] + _INSET * (middles[patches.owners[first]] - patches.values[first])
+
+    def colours(self, acoustics: Acoustics) -> Array:
+        return _colours_of(level_db(acoustics.weather_bands(self._samples)))[self._sample_of_corner]
+
+
+def _colours_of(levels: Array) -> Array:
     """(n, 3) sRGB."""
     stops, colours = zip(*reversed(WEATHER_RAMP), strict=True)
     return np.stack([np.interp(levels, stops, channel) for channel in zip(*colours, strict=True)], axis=1)
 
 
-def diced(graph: Graph, fills: Polygons) -> Polygons:
+def _diced(graph: Graph, fills: Polygons) -> Polygons:
     """The fills cut along a grid that is coarser on a bigger level. Outdoors the level is even, so those stay whole."""
     even = np.append(graph.exposure[graph.rooms.cells.owners], 1)[graph.cells_at(poly.middles(fills))] >= 1
     done, pieces = [fills[even]], fills[~even]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import ExitStack
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from math import dist, log10
 from typing import TYPE_CHECKING
 
@@ -12,16 +13,52 @@ from bpy.app.handlers import persistent
 from bpy.types import Context, RegionView3D
 
 from ...core.errors import HammeriteError
-from .acoustics import acoustics_of
+from .acoustics import acoustics_of, geometry_of
 from .files import has_aud
 from .listener import Ears, ears_of
 
 if TYPE_CHECKING:
     from ...core.audio.gains import Source
+    from ...core.entities import Entities
+    from ...core.graph import Graph
+
+    _Level = tuple[Graph | None, Entities]
 
 NO_AUD = "This Blender was built without its audio module, aud, so it cannot audition. Render Walk works on WAV files"
 MOST_VOICES = 24
 _INTERVAL = 1 / 30
+_SLOW, _PAUSE = 0.1, 0.3
+"""If hearing an edit takes more seconds than the first, edits wait until they have paused for the second."""
+
+
+class _Pacer:
+    """Holds back edits to a large level's rooms or sounds until they pause, so that a drag stays smooth."""
+
+    def __init__(self) -> None:
+        self._level: _Level | None = None
+        self._seen: object = None
+        self._seen_at = self._seconds = 0.0
+
+    @contextmanager
+    def paced(self, level: _Level, patient: bool) -> Iterator[_Level]:
+        """Gives the level to listen to, and times the listening."""
+        started, layout = time.perf_counter(), _layout(level)
+        if layout != self._seen:
+            self._seen, self._seen_at = layout, started
+        if self._level and layout == _layout(self._level):
+            self._level = level
+            yield level
+        elif self._level and patient and self._seconds > _SLOW and started < self._seen_at + _PAUSE:
+            yield self._level
+        else:
+            self._level = level
+            yield level
+            self._seconds = time.perf_counter() - started
+
+
+def _layout(level: _Level) -> object:
+    graph, entities = level
+    return graph and geometry_of(graph), entities.surfaces, [sound.position for sound in entities.sounds]
 
 
 class _Audition:
@@ -32,14 +69,14 @@ class _Audition:
         from .player import Player
         from .voices import Cast
 
-        self.cast, self.on_failure = Cast(), on_failure
+        self.cast, self.on_failure, self._pacer = Cast(), on_failure, _Pacer()
         self.area = context.area.as_pointer() if context.area else 0
         self._state: object = None
         if not self.cast.voices(context.scene, scene_entities(context)):
             raise self.cast.refusal()
         self.player = Player(device_name)
 
-    def follow(self, context: Context) -> None:
+    def follow(self, context: Context, patient: bool) -> None:
         import numpy as np
 
         from ...core.audio.gains import ear_gains, hear
@@ -47,16 +84,17 @@ class _Audition:
         from .entities import scene_entities
 
         scene = context.scene
-        graph, entities = current_graph(scene), scene_entities(context)  # this brings the listener up to date too
+        level = current_graph(scene), scene_entities(context)  # this brings the listener up to date too
         ears = ears_of(scene, self._view(context))
         if ears is None:
             raise HammeriteError("Audition needs a listener object or a 3D view")
-        voices = self.cast.voices(scene, entities)
-        if (state := (graph, entities, voices, ears)) == self._state:
-            return
-        self._state = state
-        chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
-        heard = hear(acoustics_of(graph, entities), [voices[voice] for voice in chosen], np.array([ears.position]))
+        with self._pacer.paced(level, patient) as (graph, entities):
+            voices = self.cast.voices(scene, entities)
+            if (state := (graph, entities, voices, ears)) == self._state:
+                return
+            self._state = state
+            chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
+            heard = hear(acoustics_of(graph, entities), [voices[voice] for voice in chosen], np.array([ears.position]))
         rights = np.array([ears.right])
         self.player.play({voice: ear_gains(own, rights)[0] for voice, own in zip(chosen, heard, strict=True)})
 
@@ -89,11 +127,11 @@ def start(context: Context, device_name: str | None = None, on_failure: Callable
     return audition.cast.missing
 
 
-def follow(context: Context) -> None:
-    """Catch up with the scene. A timer does this, except in background mode."""
+def follow(context: Context, patient: bool = False) -> None:
+    """Catch up with the scene. A timer does this, patiently, except in background mode."""
     try:
         for audition in _running:
-            audition.follow(context)
+            audition.follow(context, patient)
     except BaseException:
         stop()
         raise
@@ -111,7 +149,7 @@ def _tick() -> float | None:
     on_failure = _running[0].on_failure
     try:
         if not bpy.app.is_job_running("RENDER"):
-            follow(bpy.context)
+            follow(bpy.context, patient=True)
     except HammeriteError as error:
         on_failure(str(error))
         return None

@@ -28,7 +28,9 @@ def ears_at(scene: Scene, matrix: Matrix) -> Ears:
 def listener_of(scene: Scene) -> Object | None:
     """An object that has been deleted from the scene lives on for as long as the setting points at it."""
     listener = scene.hammerite.hearing.listener
-    return listener if listener and scene.objects.get(listener.name) else None
+    # The first test is the quick one: the second looks through every object.
+    present = listener and (listener.visible_get(view_layer=scene.view_layers[0]) or scene.objects.get(listener.name))
+    return listener if present else None
 
 
 def ears_of(scene: Scene, view: RegionView3D | None) -> Ears | None:

@@ -46,7 +46,7 @@ class Deferred(Generic[Result]):
         assert self._work is not None
         started = time.perf_counter()
         self.latest, self._work = self._work(), None
-        self._seconds = time.perf_counter() - started
+        self._seconds = max(time.perf_counter() - started, self._seconds / 2)  # one quick turn proves little
 
     def _run(self) -> None:
         self._do_work()

@@ -11,6 +11,7 @@ from ...scene.sound import audition
 from ...scene.sound.files import has_aud
 from ...scene.sound.listener import listener_of
 from ...scene.watch import has_graph
+from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .operators import audition_failure
 from .panels import BANDS
@@ -36,6 +37,8 @@ class HAMMERITE_PT_listen(Sidebar, Panel):
             paragraph(layout, context, "Without an audio graph, weather plays 40 dB down everywhere.", "INFO")
         elif readout := current_readout(context):
             _draw_readout(layout, context, readout)
+        elif (graph := shown_graph(context)) and len(graph.rooms):
+            layout.label(text="Listening…", icon="SORTTIME")
         split = layout.split(factor=0.3)
         split.label(text="Sounds")
         split.prop(settings, "sounds_folder", text="")

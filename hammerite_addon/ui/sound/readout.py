@@ -61,8 +61,8 @@ def current_readout(context: Context) -> Readout | None:
         {obj.name for obj in context.selected_objects if kind_of(obj) == "SOUND"} if graph.entities.sounds else ()
     )
     sounds = tuple(sound for sound in graph.entities.sounds if sound.name in selected)[:_MOST_SOUNDS]
-    # Only these take real work when they change. A step of the listener or a swing of a door is quick.
-    slow = geometry_of(graph), [sound.position for sound in sounds]
+    # Only these take real work when they change. A step of the listener is quick, and so is a door for the weather.
+    slow = geometry_of(graph), [(sound.position, graph.entities.doors) for sound in sounds]
     if _preparing.get(slow, lambda: _prepare(graph, sounds)):
         return _read(graph, ears.position, sounds)
     return None
@@ -70,7 +70,9 @@ def current_readout(context: Context) -> Readout | None:
 
 def _prepare(graph: Graph, sounds: tuple[Sound, ...]) -> bool:
     """Listening anywhere in the air does it."""
-    _read(graph, tuple(graph.rooms.center[0].tolist()), sounds)
+    from ...core.geometry.polyhedra import corners
+
+    _read(graph, tuple(corners(graph.cells).row(0).mean(axis=0).tolist()), sounds)
     return True
 
 
