@@ -1,5 +1,6 @@
 """Playing voices through Blender's ``aud``, under gains that can change at any time."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...core.errors import HammeriteError
 from .voices import Playback, Voice, load_clip
 
 _ADVICE = "Choose an Audio Device in Preferences > System > Sound"
+_FADE_SECONDS = 0.5
 _FOREVER = 1e7
 """A strip needs an end, in seconds. One that is given none is silent."""
 
@@ -23,7 +25,7 @@ class Player:
         self._sequence = aud.Sequence(aud.CHANNELS_STEREO, RATE)
         self._sounds: dict[Playback, list[Any]] = {}
         self._strips: dict[Voice, list[Any]] = {}
-        self._fading: list[Any] = []
+        self._fading: list[tuple[float, Any]] = []
         self._started = False
         try:
             self._device = aud.Device(device_name)
@@ -35,11 +37,12 @@ class Player:
 
     def play(self, gains: Mapping[Voice, Array]) -> None:
         """From now on, play these voices and no others, at their (3 bands, 2 ears) gains."""
-        for strip in self._fading:
-            self._sequence.remove(strip)
-        self._fading = [strip for voice in self._strips.keys() - gains.keys() for strip in self._strips.pop(voice)]
-        for strip in self._fading:
-            _set_volume(strip, 0.0)
+        now = time.monotonic()
+        while self._fading and self._fading[0][0] < now:
+            self._sequence.remove(self._fading.pop(0)[1])
+        for strip in [strip for voice in self._strips.keys() - gains.keys() for strip in self._strips.pop(voice)]:
+            _set_volume(strip, 0.0)  # removing it at once would click
+            self._fading.append((now + _FADE_SECONDS, strip))
         if new := gains.keys() - self._strips.keys():
             sounds = {voice: self._sounds_of(voice.playback) for voice in new}
             # A strip begins at full volume, so none may be heard before it has its own.
