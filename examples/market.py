@@ -154,7 +154,7 @@ def sounds(level):
     drip.sound_file, drip.volume = "synthetic-drip.wav", -18
     write_drip(Path(bpy.path.abspath(level.scene.hammerite.hearing.sounds_folder), drip.sound_file))
     listener = level.add("Sound", None, name="Listener")
-    listener.empty_display_type, listener.empty_display_size, listener.show_in_front = "SPHERE", 0.25, True
+    listener.empty_display_type, listener.empty_display_size, listener.show_in_front = "SPHERE", 0.2, True
     listener.rotation_euler = math.pi / 2, 0, math.pi
     level.scene.hammerite.hearing.listener = listener
     for frame, position in WALK.items():

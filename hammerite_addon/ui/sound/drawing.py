@@ -1,8 +1,11 @@
 """Each arrival at its opening, and the path of each selected sound."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from bpy.types import Context
 
+from ...core.arrays import Array
 from ...core.diagnostics import Point
 from ...core.entities import Sound, Weather
 from ...core.sound.heard import Arrival
@@ -12,10 +15,10 @@ from ..views.labels import Labels
 from ..views.memo import remembered
 from .readout import Readout, decibels, is_audible
 
-_WEATHER, _SOUND, _EDGE = (0.55, 1.0, 0.85), (1.0, 0.9, 0.25), (0.0, 0.0, 0.0, 0.6)
+_WEATHER, _SOUND, _LISTENER, _EDGE = (0.55, 1.0, 0.85), (1.0, 0.9, 0.25), (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.6)
 _THINNEST, _THICKEST = 1.5, 5.0
 _RANGE_DB = 20
-_LABEL_METRES = 1.0
+_HEAD_METRES, _LABEL_METRES = 0.2, 2.0
 _ARROW_METRES = 2.0
 """Weather with a direction is a long way off, so only the end of its way is drawn."""
 
@@ -53,11 +56,18 @@ def _shapes(readout: Readout, with_rays: bool) -> list[Shape]:
             shapes += _stroke([place, readout.position], _WEATHER, _THINNEST + (_THICKEST - _THINNEST) * strength)
     for source, heard in readout.heard:
         if isinstance(source, Sound) and heard.path:
-            shapes += _stroke(list(heard.path), _SOUND, 3)
-    return shapes
+            shapes += _stroke(heard.path, _SOUND, 3)
+    return shapes + (_head(readout.position) if with_rays else [])
 
 
-def _stroke(points: list[Point], colour: Point, width: float) -> list[Shape]:
+def _head(center: Point) -> list[Shape]:
+    """Three rings, since the floorplan covers the listener's own object."""
+    angles = np.linspace(0, 2 * np.pi, 25)
+    ring = _HEAD_METRES * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    return [shape for axis in range(3) for shape in _stroke(center + np.roll(ring, axis, axis=1), _LISTENER, 1.5)]
+
+
+def _stroke(points: Sequence[Point] | Array, colour: Point, width: float) -> list[Shape]:
     segments = np.stack([points[:-1], points[1:]], axis=1)
     return [lines(segments, _EDGE, width + 2), lines(segments, (*colour, 1), width)]
 

@@ -107,7 +107,7 @@ def _draw_acoustics(layout: UILayout, material: Material, label: str) -> None:
         return
     row.prop(material.hammerite, "preset", text="")
     if material.hammerite.preset == CUSTOM:
-        bands = layout.row(align=True)
+        bands = layout.column(align=True)
         for index, band in enumerate(BANDS):
             bands.prop(material.hammerite, "absorption", index=index, text=band, slider=True)
 

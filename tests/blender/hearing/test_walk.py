@@ -7,6 +7,8 @@ import pytest
 
 from hammerite_addon.core.audio.wav import write_wav
 from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.sound.reverb import reverb_times
+from hammerite_addon.scene.generated import generated_objects
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sound.daylight import is_linked
 from hammerite_addon.scene.sound.files import has_aud
@@ -76,6 +78,31 @@ def test_disabled_objects_still_follow_their_animation(rain, render):
     assert listener.hide_viewport
 
 
+def test_a_level_in_other_units_sounds_the_same(scene, rain, render):
+    add_street_and_cellar()
+    add_entity("Bell", "SOUND", (-2, 3, 1.5), sound_file="rain.wav")
+    add_ears(HALL)
+    expected = level(render())
+    for obj in set(scene.objects) - set(generated_objects(scene)):
+        obj.location, obj.scale = obj.location * 100, obj.scale * 100
+    scene.unit_settings.scale_length = 0.01
+    assert level(render()) == pytest.approx(expected, abs=0.05)
+
+
+def test_a_material_changes_the_reverb_and_the_weather_without_a_carve(scene, rain, render):
+    add_street_and_cellar()
+    add_ears((7, -2, 1.5))
+    walls = bpy.data.materials.new("walls")
+    scene.objects["Hall"].data.materials.append(walls)
+    walls.hammerite.preset = "CONCRETE"
+    bare, loud = rebuild(bpy.context), level(render())
+    walls.hammerite.preset, walls.hammerite.absorption = "CUSTOM", (0.7, 0.7, 0.7)
+    padded, hall = rebuild(bpy.context), bare.room_brushes.name == "Hall"
+    assert padded.rooms is bare.rooms
+    assert (reverb_times(padded)[hall] < reverb_times(bare)[hall] / 4).all()
+    assert (level(render()) < loud - 6).all()
+
+
 def test_without_a_graph_weather_is_40_db_down(rain, tmp_path):
     add_ears(STREET)
     assert "no audio graph" in render_walk(bpy.context, tmp_path / "walk.wav")[0]
@@ -128,6 +155,7 @@ def test_entities_reach_the_graph_with_their_warnings(scene, rain, tmp_path):
     add_street_and_cellar()
     add_entity("Wind", "WEATHER")
     add_entity("Drip", "SOUND", (3, 0, 1), sound_file="cave\\drip.wav")
+    add_entity("Buried", "SOUND", (30, 0, 1))
     add_entity("Gate", "DOOR", portal="gone")
     rain.hammerite.weather.sound_file = str(tmp_path / "rain.wav")
     bpy.data.materials["stone"].hammerite.preset = "CARPET"
@@ -136,10 +164,10 @@ def test_entities_reach_the_graph_with_their_warnings(scene, rain, tmp_path):
         ("Rain", "rain.wav", 0, True, True, (0, 0, 0)),
         ("Wind", "", 0, True, True, (0, 0, 0)),
     ]
-    assert graph.entities.sounds[0].sound_file == "cave/drip.wav"
+    assert graph.entities.sounds[1].sound_file == "cave/drip.wav"
     assert [(one.material, one.absorption) for one in graph.entities.surfaces] == [("stone", (0.24, 0.69, 0.73))]
     messages = {one.code: one.message for one in graph.diagnostics}
-    assert messages.keys() == {"door-without-opening", "missing-sound-file"}
+    assert messages.keys() == {"door-without-opening", "missing-sound-file", "sound-in-solid"}
     assert "drip.wav" in messages["missing-sound-file"]
 
 
@@ -154,6 +182,13 @@ def test_make_rain_needs_a_folder_and_keeps_a_file_that_is_there(scene, tmp_path
     made.write_bytes(b"the user's own")
     bpy.ops.hammerite.make_rain()
     assert made.read_bytes() == b"the user's own"
+
+
+def test_a_chosen_file_is_kept_from_the_sounds_folder(rain, tmp_path):
+    bpy.context.view_layer.objects.active = rain
+    for chosen, kept in ((tmp_path / "sky" / "hail.ogg", "sky/hail.ogg"), (tmp_path.parent / "hail.ogg",) * 2):
+        bpy.ops.hammerite.choose_sound(filepath=str(chosen))
+        assert rain.hammerite.weather.sound_file == str(kept)
 
 
 def test_the_example_can_be_walked_as_it_comes(scene, render):
