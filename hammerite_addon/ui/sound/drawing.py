@@ -8,7 +8,7 @@ from bpy.types import Context
 from ...core.arrays import Array
 from ...core.diagnostics import Point
 from ...core.entities import Sound, Weather
-from ...core.sound.heard import Arrival
+from ...core.sound.heard import Arrival, Heard
 from ...scene.sound.listener import listener_of
 from ..views.batches import Shape, draw_all, faces, in_level, lines
 from ..views.labels import Labels
@@ -44,6 +44,11 @@ def _weather_arrivals(readout: Readout) -> list[tuple[Arrival, Point]]:
     return sorted(((way, place) for place, way in found.items()), key=lambda pair: -pair[0].level_db)
 
 
+def _reached(readout: Readout) -> list[tuple[Sound, Heard]]:
+    """The sounds that have a way to the listener."""
+    return [(one, heard) for one, heard in readout.heard if isinstance(one, Sound) and heard.distance is not None]
+
+
 @remembered(2)
 def _shapes(readout: Readout, with_rays: bool) -> list[Shape]:
     """A line to the eye itself would be seen end on, so the view gets none."""
@@ -54,9 +59,8 @@ def _shapes(readout: Readout, with_rays: bool) -> list[Shape]:
         shapes.append(faces(opening, (*_WEATHER, 0.1 + 0.25 * strength)))
         if with_rays:
             shapes += _stroke([place, readout.position], _WEATHER, _THINNEST + (_THICKEST - _THINNEST) * strength)
-    for source, heard in readout.heard:
-        if isinstance(source, Sound) and heard.path:
-            shapes += _stroke(heard.path, _SOUND, 3)
+    for _, heard in _reached(readout):
+        shapes += _stroke(heard.path, _SOUND, 3)
     return shapes + (_head(readout.position) if with_rays else [])
 
 
@@ -80,5 +84,5 @@ def _beyond(place: Point, way: Arrival) -> Point:
 @remembered(2)
 def _labels(readout: Readout) -> Labels:
     marks = [(_beyond(place, way), way.level_db) for way, place in _weather_arrivals(readout)]
-    marks += [(one.position, heard.level_db) for one, heard in readout.heard if isinstance(one, Sound) and heard.path]
+    marks += [(one.position, heard.level_db) for one, heard in _reached(readout)]
     return Labels([place for place, _ in marks], [decibels(level) for _, level in marks], size=12)

@@ -1,0 +1,48 @@
+"""Time daylight, links, routes and the Weather overlay beside the carve: daylight_and_routes.py LEVEL.json.gz..."""
+
+import os
+import sys
+from pathlib import Path
+from statistics import median
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+
+from sound import seconds  # noqa: E402
+
+from hammerite_addon.core.daylight import daylight  # noqa: E402
+from hammerite_addon.core.navigation.links import link_data  # noqa: E402
+from hammerite_addon.core.navigation.navigator import Navigator  # noqa: E402
+from hammerite_addon.core.plan.svg import plan_svg  # noqa: E402
+from support.levels import graph_of, read_level  # noqa: E402
+
+POINTS, ROUTES = 100_000, 21
+
+
+def timings(level: Path) -> dict[str, float]:
+    brushes, random = read_level(level), np.random.default_rng(0)
+    graph = graph_of(*brushes)
+    centers = graph.rooms.center[graph.rooms_at(graph.rooms.center) > 0]
+    points, navigator = random.choice(centers, POINTS) + random.uniform(-0.3, 0.3, (POINTS, 3)), Navigator(graph)
+    first, *later = (seconds(navigator.route, *ends) for ends in random.choice(centers, (ROUTES, 2)))
+    return {
+        "Carve": seconds(graph_of, *brushes),
+        f"Daylight at {POINTS:,} points": seconds(daylight, graph, points, (0.3, 0.4, -1)),
+        "Links": seconds(link_data, graph),
+        "First route": first,
+        "Later route, median": median(later),
+        "Later route, slowest": max(later),
+        "Weather floorplan as SVG": seconds(plan_svg, graph, "TOP", None, "WEATHER"),
+    }
+
+
+if __name__ == "__main__":
+    print("| Level | Step | Seconds | Share of the carve |\n|---|---|---|---|")
+    for name in sys.argv[1:]:
+        found = timings(Path(name))
+        for step, taken in found.items():
+            print(f"| {Path(name).name.split('.')[0]} | {step} | {taken:.3f} | {taken / found['Carve']:.2f} |")
