@@ -18,7 +18,7 @@ from .readout import Readout, decibels, is_audible
 _WEATHER, _SOUND, _LISTENER, _EDGE = (0.55, 1.0, 0.85), (1.0, 0.9, 0.25), (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.6)
 _THINNEST, _THICKEST = 1.5, 5.0
 _RANGE_DB = 20
-_HEAD_METRES, _LABEL_METRES = 0.2, 2.0
+_HEAD_METRES, _LABEL_METRES = 0.2, 2.2
 _ARROW_METRES = 2.0
 """Weather with a direction is a long way off, so only the end of its way is drawn."""
 
@@ -76,13 +76,15 @@ def _stroke(points: Sequence[Point] | Array, colour: Point, width: float) -> lis
     return [lines(segments, _EDGE, width + 2), lines(segments, (*colour, 1), width)]
 
 
-def _beyond(place: Point, way: Arrival) -> Point:
-    """Where a label is clear of its own line."""
-    return tuple(np.add(place, np.multiply(way.direction, _LABEL_METRES)).tolist())
+def _beyond(readout: Readout, way: Arrival, place: Point) -> Point:
+    """Behind the opening, where a label is clear of its own line and of the opening's name."""
+    portals = readout.graph.portals
+    normal = portals.normal[portals.id == way.portal].sum(axis=0)  # zero if it comes through no aperture
+    return tuple((place + np.sign(normal @ way.direction) * _LABEL_METRES * normal).tolist())
 
 
 @remembered(2)
 def _labels(readout: Readout) -> Labels:
-    marks = [(_beyond(place, way), way.level_db) for way, place in _weather_arrivals(readout)]
+    marks = [(_beyond(readout, way, place), way.level_db) for way, place in _weather_arrivals(readout)]
     marks += [(one.position, heard.level_db) for one, heard in _reached(readout)]
     return Labels([place for place, _ in marks], [decibels(level) for _, level in marks], size=12)
