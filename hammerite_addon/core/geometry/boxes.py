@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Array, blocks, owners_of, ranges, starts_of, sum_by
-from ..table import Ragged, take
+from ..arrays import Array, blocks, ranges, run_heads
+from ..table import Ragged
 
 _TESTS_FOR_EACH_BOX = 12
 _TESTS_WORTH_A_SPLIT = 20_000
-_TESTS_AT_ONCE = 2_000_000
+_TESTS_AT_ONCE = 100_000
 
 
 def bounds(points: Ragged[Array]) -> Array:
@@ -36,72 +36,61 @@ def meeting_pairs(
     With a depth, each box must reach that far past the other's near side along every axis.
     Crowded groups are halved in space until testing all that is left in each is cheap.
     """
-    members = [np.arange(len(first)), np.arange(len(second))]
+    if not len(first) or not len(second):
+        return np.empty(0, np.intp), np.empty(0, np.intp)
     if first_groups is None or second_groups is None:
         first_groups, second_groups = np.zeros(len(first), np.intp), np.zeros(len(second), np.intp)
-    groups = [first_groups, second_groups]
-    count = max(first_groups.max(initial=0), second_groups.max(initial=0)) + 1
-    columns = [np.ascontiguousarray(grown(first, -depth).T), np.ascontiguousarray(second.T)]
+    count = max(first_groups.max(), second_groups.max()) + 1
+    members = [Ragged.grouped(np.arange(len(groups)), groups, count) for groups in (first_groups, second_groups)]
+    columns = [np.ascontiguousarray(first.T), np.ascontiguousarray(second.T)]
+    tested = [np.ascontiguousarray(grown(first, -depth).T) if depth else columns[0], columns[1]]
     found = []
     while True:
-        sizes = [np.bincount(group, minlength=count) for group in groups]
-        tests = sizes[0] * sizes[1]
-        crowded = tests > _TESTS_FOR_EACH_BOX * (sizes[0] + sizes[1])
+        tests = members[0].counts * members[1].counts
+        crowded = tests > _TESTS_FOR_EACH_BOX * (members[0].counts + members[1].counts)
         if tests[crowded].sum() < _TESTS_WORTH_A_SPLIT:
-            found += _test_all(columns, members, groups, sizes[1])
             break
-        inner = [crowded[group] for group in groups]
-        number = crowded.cumsum() - 1
-        halves, useful = _halve(
-            [take(boxes, member[mask]) for boxes, member, mask in zip((first, second), members, inner, strict=True)],
-            [number[group[mask]] for group, mask in zip(groups, inner, strict=True)],
-            tests[crowded],
-        )
-        halved = crowded & useful[number]
-        rest = [~halved[group] for group in groups]
-        found += _test_all(columns, _masked(members, rest), _masked(groups, rest), sizes[1] * ~halved)
-        members = [member[mask][rows] for member, mask, (rows, _) in zip(members, inner, halves, strict=True)]
-        groups, count = [group for _, group in halves], 2 * len(useful)
-    return np.divmod(_distinct(np.concatenate(found)), max(len(second), 1))
-
-
-def _masked(arrays: list[Array], masks: list[Array]) -> list[Array]:
-    return [array[mask] for array, mask in zip(arrays, masks, strict=True)]
-
-
-def _distinct(keys: Array) -> Array:
+        halves, useful = _halve(columns, members if crowded.all() else [each[crowded] for each in members])
+        crowded[crowded] = useful
+        found += _test_all(tested, *[each[~crowded] for each in members])
+        members = halves
+    keys = np.concatenate([*found, *_test_all(tested, *members)])
     keys.sort()
-    return keys[np.diff(keys, prepend=-1) != 0]
+    return np.divmod(keys[run_heads(keys)], len(second))
 
 
-def _halve(boxes: list[Array], groups: list[Array], tests: Array) -> tuple[list[tuple[Array, Array]], Array]:
-    """Cut each group across its best axis. Return both sides' rows and new groups, and where the cut saves work."""
-    count = len(tests)
-    both, owners = np.concatenate(boxes), np.concatenate(groups)
-    middle = sum_by(owners, both[:, :3] + both[:, 3:], count) / (2 * np.bincount(owners))[:, None]
-    below = [box[:, :3] <= take(middle, group) for box, group in zip(boxes, groups, strict=True)]
-    above = [box[:, 3:] > take(middle, group) for box, group in zip(boxes, groups, strict=True)]
-    after = sum(sum_by(groups[0], side[0], count) * sum_by(groups[1], side[1], count) for side in (below, above))
-    axis = np.argmin(after, axis=1)
-    useful = np.min(after, axis=1) < 0.9 * tests
+def _halve(columns: list[Array], members: list[Ragged[Array]]) -> tuple[list[Ragged[Array]], Array]:
+    """Cut each group across its best axis. Return the halves of those where that saves work, and which they are."""
+    boxes = [column.take(group.values, axis=1) for column, group in zip(columns, members, strict=True)]
+    sums = sum(np.add.reduceat(box, group.starts, axis=1) for box, group in zip(boxes, members, strict=True))
+    middle = np.add(*np.split(sums, 2)) / (2 * (members[0].counts + members[1].counts))
+    sides, sizes = [], []
+    for box, group in zip(boxes, members, strict=True):
+        level = middle.repeat(group.counts, axis=1)
+        sides.append(np.stack([box[:3] <= level, box[3:] > level]))
+        sizes.append(np.add.reduceat(sides[-1], group.starts, axis=2, dtype=np.intp))
+    tests = (sizes[0] * sizes[1]).sum(axis=0)
+    useful = tests.min(axis=0) < 0.9 * members[0].counts * members[1].counts
+    chosen = (tests.argmin(axis=0) == np.arange(3)[:, None]) & useful
     halves = []
-    for group, low, high in zip(groups, below, above, strict=True):
-        cell = 3 * np.arange(len(group)) + axis[group]
-        lower, upper = (np.flatnonzero(side.ravel()[cell] & useful[group]) for side in (low, high))
-        halves.append((np.concatenate([lower, upper]), np.concatenate([2 * group[lower], 2 * group[upper] + 1])))
+    for side, size, group in zip(sides, sizes, members, strict=True):
+        kept = (side & chosen.repeat(group.counts, axis=1)).any(axis=1)
+        values = np.concatenate([group.values.compress(mask) for mask in kept])
+        halves.append(Ragged(values, (size * chosen).sum(axis=1)[:, useful].ravel()))
     return halves, useful
 
 
-def _test_all(columns: list[Array], members: list[Array], groups: list[Array], second_sizes: Array) -> list[Array]:
+def _test_all(columns: list[Array], first: Ragged[Array], second: Ragged[Array]) -> list[Array]:
     """Test each first box against every second box of its group. Return each meeting pair as one number."""
-    partners = members[1][groups[1].argsort(kind="stable")]
-    starts, counts = starts_of(second_sizes)[groups[0]], second_sizes[groups[0]]
+    starts, counts = second.starts.repeat(first.counts), second.counts.repeat(first.counts)
     found = []
     for block in blocks(counts, _TESTS_AT_ONCE):
-        one, other = members[0][block][owners_of(counts[block])], partners[ranges(starts[block], counts[block])]
+        one = first.values[block].repeat(counts[block])
+        other = second.values.take(ranges(starts[block], counts[block]))
         for axis in range(3):
-            meet = columns[0][axis][one] <= columns[1][axis + 3][other]
-            meet &= columns[1][axis][other] <= columns[0][axis + 3][one]
-            one, other = one.compress(meet), other.compress(meet)
+            meet = columns[0][axis].take(one) <= columns[1][axis + 3].take(other)
+            meet &= columns[1][axis].take(other) <= columns[0][axis + 3].take(one)
+            kept = meet.nonzero()[0]
+            one, other = one.take(kept), other.take(kept)
         found.append(one * columns[1].shape[1] + other)
     return found
