@@ -81,7 +81,7 @@ class Harvest:
                 matrix=matrix,
                 solid=kind == "SOLID",
                 order=settings.order,
-                materials=_materials(evaluated),
+                materials=materials_of(evaluated),
                 lighting=Lighting[settings.lighting],
                 zone=Zone[settings.zone],
                 exposure=round(settings.exposure, 6),
@@ -92,7 +92,7 @@ class Harvest:
             self._drafts[identity.owner, path] = _Draft(identity, brush, own_uvs)
 
     def _shape(self, evaluated: Object, matrix: Array, with_uvs: bool) -> Brush:
-        return Brush("", self._mesh(evaluated, with_uvs), matrix, materials=_materials(evaluated))
+        return Brush("", self._mesh(evaluated, with_uvs), matrix, materials=materials_of(evaluated))
 
     def _mesh(self, evaluated: Object, with_uvs: bool) -> Mesh:
         if evaluated.type != "MESH":
@@ -115,8 +115,8 @@ class Harvest:
         return converted
 
 
-def _materials(evaluated: Object) -> tuple[str, ...]:
-    return tuple(material.name_full if (material := slot.material) else "" for slot in evaluated.material_slots)
+def materials_of(obj: Object) -> tuple[str, ...]:
+    return tuple(material.name_full if (material := slot.material) else "" for slot in obj.material_slots)
 
 
 def _united(draft: _Draft) -> Brush:

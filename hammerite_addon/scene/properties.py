@@ -87,7 +87,7 @@ class ObjectSettings(PropertyGroup):
     passage: BoolProperty(
         name="Passage",
         description="A doorway or window through a wall: it takes one name and one door, and has no reverb of its own",
-        update=_changed,
+        update=_kind_changed,
     )
     override_reverb: BoolProperty(
         name="Override Reverb",

@@ -39,12 +39,18 @@ def note_repainted(mesh: Mesh) -> None:
         _repainted.add(mesh.session_uid)
 
 
+def note_undo_step() -> None:
+    # Edit Mode's steps hold just the edited mesh.
+    if bpy.context.mode == "OBJECT":
+        _forget()
+
+
 def _forget_if_pushed() -> None:
-    """A step can only be seen by the operator that pushed it, and Edit Mode's steps hold just the edited mesh."""
+    """A step can only be seen by the operator that pushed it."""
     operators = [each for each in bpy.context.window_manager.operators if "UNDO" in each.bl_options]
     latest = operators[-1].as_pointer() if operators else 0
-    if latest != _last_step[0] and bpy.context.mode == "OBJECT":
-        _forget()
+    if latest != _last_step[0]:
+        note_undo_step()
     _last_step[0] = latest
 
 

@@ -11,7 +11,7 @@ from ..core.arrays import Array
 from ..core.brush import Brush
 from ..core.diagnostics import Diagnostic
 from .census import Census
-from .evaluated import Harvest
+from .evaluated import Harvest, materials_of
 from .hidden import disabled_objects, fingerprint, revealed
 from .identity import Identity, Keys, objects_with
 from .kinds import is_marked, kind_of, may_instance
@@ -58,7 +58,7 @@ def read(context: Context, thorough: bool = True) -> Reading:
     found = None if watch.rewound or reading.census is None else census.changes_since(reading.census)
     if found is None:
         found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers}
-    changed = found | watch.changed
+    changed = found | watch.changed | _repainted(reading, watch.reshaded - found)
     watch.keys.unsaved |= bool(found - watch.generated)
     moved = list(found & watch.generated)
     if not watch.changed.isdisjoint(watch.generated) or not np.isin(moved, census.members).all():
@@ -71,8 +71,20 @@ def read(context: Context, thorough: bool = True) -> Reading:
     changed |= reading.fingerprints.keys() - fingerprints.keys()
     _read_changed(context, watch, reading, census, changed - watch.generated, disabled)
     reading.census, reading.fingerprints = census, fingerprints
-    watch.changed, watch.stirred, watch.rewound = set(), False, False
+    watch.changed, watch.reshaded, watch.stirred, watch.rewound = set(), set(), False, False
     return reading
+
+
+def _repainted(reading: Reading, uids: set[int]) -> set[int]:
+    """Leave out the plain brushes whose materials are as they were read."""
+    same = set()
+    for uid, obj in objects_with((uids & reading.keys.keys()) - reading.instancers).items():
+        if materials_of(obj) == reading.brushes[reading.keys[uid][0]].materials:
+            same.add(uid)
+        else:
+            # Blender leaves the evaluated object as it was when a slot changes between Object and Data.
+            obj.update_tag(refresh={"OBJECT", "DATA"})
+    return uids - same
 
 
 def _read_changed(

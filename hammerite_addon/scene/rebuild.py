@@ -70,7 +70,7 @@ def begin(context: Context, thorough: bool = True) -> Job:
     reading, build = read(context, thorough), current_build(scene)
     if build is not None:
         _check_libraries(scene, reading, build.carved)
-    previous = build and (build.carving or build.carved)
+    previous = (build.carving or build.carved) if build else None
     return Job(dict(reading.brushes), _stamp(reading), previous, build is None or _differs(scene, reading))
 
 
@@ -99,6 +99,7 @@ def finish(context: Context, job: Job) -> Graph:
 def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple[Opening, ...]) -> Build:
     """Make these names, on a graph that is already stored, the scene's latest revision."""
     record, last, builds = record_of(scene), current_build(scene, load=False), watch_of(scene).builds
+    assert record is not None
     if last is None or last.openings != openings:
         save_openings(record, openings)
     named = with_names(carved, openings)

@@ -5,7 +5,7 @@ A scene is watched only once it has a brush, so that the handlers cost other sce
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -29,6 +29,8 @@ class Watch:
     keys: Keys
     changed: set[int] = field(default_factory=set)
     """The ``session_uid`` of each object and collection that has changed since the scene was last read."""
+    reshaded: set[int] = field(default_factory=set)
+    """Those of which at most the materials have. Blender reports every object so when one is added."""
     stirred: bool = True
     """Whether anything at all has happened since then."""
     rewound: bool = True
@@ -90,10 +92,11 @@ def ignoring_changes(view_layer: ViewLayer) -> Iterator[None]:
             _deafness.pop()
 
 
-def _note(uids: set[int]) -> None:
+def _note(uids: Iterable[int] = (), reshaded: Iterable[int] = ()) -> None:
     # An object may be in several scenes.
     for watch in _watches.values():
-        watch.changed |= uids
+        watch.changed.update(uids)
+        watch.reshaded.update(reshaded)
         watch.stirred = True
     if _watches:
         for listener in listeners:
@@ -109,18 +112,22 @@ def _brings_brushes(obj: Object) -> bool:
 def _on_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
     if _deafness or depsgraph.mode != "VIEWPORT":
         return
-    updated = [update.id.original for update in depsgraph.updates if isinstance(update.id, Object | Collection)]
+    updated, reshaded = [], []
+    for update in depsgraph.updates:
+        if isinstance(update.id, Object | Collection):
+            edited = update.is_updated_geometry or update.is_updated_transform or not update.is_updated_shading
+            (updated if edited else reshaded).append(update.id.original)
     if not is_watched(scene) and any(isinstance(each, Object) and _brings_brushes(each) for each in updated):
         watch_of(scene)
     if _watches:
-        _note({each.session_uid for each in updated})
+        _note({each.session_uid for each in updated}, {each.session_uid for each in reshaded})
 
 
 @persistent
 def _on_undo(*_: object) -> None:
     for watch in _watches.values():
         watch.rewound, watch.undone, watch.meshed = True, True, None
-    _note(set())
+    _note()
 
 
 @persistent
@@ -129,7 +136,7 @@ def _on_load(*_: object) -> None:
     for scene in bpy.data.scenes:
         if has_graph(scene):
             watch_of(scene)
-    _note(set())
+    _note()
 
 
 @persistent

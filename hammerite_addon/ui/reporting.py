@@ -7,6 +7,7 @@ from typing import Any
 from bpy.types import Context
 
 from ..core.errors import HammeriteError
+from ..scene.provisional import note_undo_step, without_undo_step
 
 
 def reporting(execute: Callable[[Any, Context], set[str]]) -> Callable[[Any, Context], set[str]]:
@@ -15,9 +16,14 @@ def reporting(execute: Callable[[Any, Context], set[str]]) -> Callable[[Any, Con
     @wraps(execute)
     def reported(operator: Any, context: Context) -> set[str]:
         try:
-            return execute(operator, context)
+            # Most operators rebuild first, and one that is then cancelled, or only exports, pushes no undo step.
+            with without_undo_step():
+                result = execute(operator, context)
         except HammeriteError as error:
             operator.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        if "FINISHED" in result and "UNDO" in operator.bl_options:
+            note_undo_step()
+        return result
 
     return reported

@@ -40,7 +40,9 @@ class Level:
     @property
     def names(self):
         portals = with_names(self.carving.graph, self.openings).portals
-        return {name: pytest.approx(at, abs=1e-3) for name, at in zip(portals.name, portals.center, strict=True) if name}
+        return {
+            name: pytest.approx(at, abs=1e-3) for name, at in zip(portals.name, portals.center, strict=True) if name
+        }
 
     @property
     def waiting(self):

@@ -30,7 +30,9 @@ def sphere(name, radius, segments, **settings):
 def torus(name, major, minor, segments, **settings):
     around, tube = (np.linspace(0, 2 * np.pi, count, endpoint=False) for count in (segments, segments // 2))
     reach = major + minor * np.cos(tube)
-    points = [(r * np.cos(a), r * np.sin(a), minor * np.sin(t)) for r, t in zip(reach, tube, strict=True) for a in around]
+    points = [
+        (r * np.cos(a), r * np.sin(a), minor * np.sin(t)) for r, t in zip(reach, tube, strict=True) for a in around
+    ]
     return Brush(name, mesh_of(points, _grid_faces(len(tube), segments, closed=True)), **settings)
 
 
@@ -58,7 +60,9 @@ def _grid_boxes(rng, count, reach=6):
 
 
 def _boxes(rng, corners):
-    return [box(f"b{index}", *pair, sky=bool(rng.random() < 0.2), **_settings(rng)) for index, pair in enumerate(corners)]
+    return [
+        box(f"b{index}", *pair, sky=bool(rng.random() < 0.2), **_settings(rng)) for index, pair in enumerate(corners)
+    ]
 
 
 def on_a_grid(rng):

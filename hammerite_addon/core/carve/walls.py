@@ -96,7 +96,7 @@ def _insides(walls: Ragged[Walls], boxes: Array, rooms: Rooms, pairs: Array) -> 
 
 
 def _restate_twins(walls: Ragged[Walls], pairs: Array, chosen: Array, state: WallState) -> Ragged[Walls]:
-    """Give the state to shown walls of each pair's first room, where a chosen wall of the second is in the same place."""
+    """Give the state to shown walls of each pair's first room where the second has a chosen wall too."""
     if not len(pairs):
         return walls
     listed, twin = walls.expand(pairs[:, 1])

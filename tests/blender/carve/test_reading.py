@@ -170,7 +170,15 @@ EDITS = {
     "delete": lambda hall: bpy.data.objects.remove(hall),
     "mesh": lambda hall: hall.data.transform(np.diag([1, 2, 1, 1]).tolist()),
     "vertex": lambda hall: setattr(hall.data.vertices[0], "co", (0, 0, -1)),
-    "material": lambda hall: hall.data.materials.append(bpy.data.materials.new("stone")),
+    "new slot": lambda hall: hall.data.materials.append(bpy.data.materials.new("wood")),
+    "mesh's slot": lambda hall: hall.data.materials.__setitem__(0, bpy.data.materials.new("wood")),
+    "object's slot": lambda hall: setattr(hall.material_slots[0], "material", bpy.data.materials.new("wood")),
+    "slot's link": lambda hall: setattr(hall.material_slots[0], "link", "OBJECT"),
+    "slot removed": lambda hall: hall.data.materials.pop(),
+    "face's material": lambda hall: setattr(hall.data.polygons[0], "material_index", 1),
+    "material deleted": lambda hall: bpy.data.materials.remove(hall.data.materials[0]),
+    "material remapped": lambda hall: hall.data.materials[0].user_remap(hall.data.materials[1]),
+    "other mesh": lambda hall: setattr(hall, "data", bpy.data.objects["Porch"].data),
     "modifier": lambda hall: hall.modifiers.new("Array", "ARRAY"),
 }
 
@@ -178,6 +186,8 @@ EDITS = {
 @pytest.mark.parametrize("edit", EDITS)
 def test_the_graph_knows_when_it_is_out_of_date(edit):
     hall, _ = add_hall_and_porch()
+    for name in ("stone", "plaster"):
+        hall.data.materials.append(bpy.data.materials.new(name))
     rebuilt()
     select_only(hall)
     add_brush("Prop", (1, 1, 0), (2, 2, 1), "NONE")

@@ -120,8 +120,9 @@ def test_shared_space_counts_for_both_and_belongs_to_the_bigger():
 
 def test_a_tie_for_shared_space_does_not_depend_on_the_order_of_brushes():
     pair = [HALL, box("Twin", (2, 0, 0), (6, 4, 3))]
-    graphs = graph_of(*pair), graph_of(*pair[::-1])
-    assert len({each.room_brushes.name[each.room_rows(each.rooms_at(np.array([[3, 1, 1]])))[0]] for each in graphs}) == 1
+    graphs, shared = (graph_of(*pair), graph_of(*pair[::-1])), np.array([[3, 1, 1]])
+    first, second = (each.room_brushes.name[each.room_rows(each.rooms_at(shared))] for each in graphs)
+    assert first == second
 
 
 @pytest.mark.parametrize(("air", "solid", "volume"), [(0, 0, 45), (1, 0, 48), (1, 2, 45), (-2, -3, 48)])
@@ -132,7 +133,7 @@ def test_a_solid_fills_air_up_to_its_own_order(air, solid, volume):
 
 def test_normals_do_not_matter():
     faces = [face[::-1] if index % 2 else face for index, face in enumerate(BOX_FACES)]
-    assert graph_of(Brush("Mixed", mesh_of(box_corners((0, 0, 0), (4, 4, 3)), faces))).rooms.volume == pytest.approx([48])
+    assert graph_of(Brush("Mixed", mesh_of(HALL.mesh.vertices, faces))).rooms.volume == pytest.approx([48])
 
 
 def test_a_brush_is_the_union_of_its_islands():
