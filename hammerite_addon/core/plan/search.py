@@ -27,7 +27,7 @@ def find_portals(graph: Graph, query: str) -> Array:
         kind = np.where(portals.aperture, word == "aperture", word == "overlap")
         found &= beside | kind | _containing(portals.name, word) | _numbered(portals.id, word)
     is_named = portals.name.astype(bool)
-    named = sorted(np.flatnonzero(found & is_named).tolist(), key=lambda row: portals.name[row].casefold())
+    named = sorted(np.flatnonzero(found & is_named).tolist(), key=lambda row: str(portals.name[row]).casefold())
     rest = np.flatnonzero(found & ~is_named)
     return np.concatenate([np.array(named, np.intp), rest[portals.id[rest].argsort()]])
 

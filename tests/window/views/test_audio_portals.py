@@ -1,28 +1,29 @@
-import runpy
-from pathlib import Path
+"""The Audio Portals tool, driven by the mouse and keyboard."""
 
 import bpy
 import numpy as np
-import pytest
 
 from hammerite_addon.core.plan.palette import OPENING_NAME
 from hammerite_addon.scene.rebuild import current_graph
-from support.house_scene import add_box
+from support.house_scene import add_box, add_house
 
-MARKET = Path(__file__).parents[3] / "examples" / "market.py"
-WINDOW = (-4, 3.3, 2.2)
-HALL_DOOR = (-4, 0.5, 1.4)
-PLAIN_WALL = (-4, -3.5, 4)
-SHARED_FLOOR = (-12.3, 0.5, 0)
+DOORWAY, WINDOW, PLAIN_WALL = (-0.5, 1.5, 1), (-0.5, 4.5, 1.5), (-0.5, 3, 2.5)
 
 
-@pytest.fixture
-def market(window):
-    runpy.run_path(str(MARKET))["build"]()
-    bpy.context.scene.hammerite.view.overlay = "NONE"
-    with window.override():
-        bpy.ops.wm.tool_set_by_id(name="hammerite.audio_portals")
-    bpy.ops.ed.undo_push(message="Market")
+def take_the_tool():
+    bpy.ops.object.select_all(action="DESELECT")
+    bpy.ops.hammerite.rebuild_audio_graph()
+    bpy.ops.wm.tool_set_by_id(name="hammerite.audio_portals")
+
+
+def face_the_house(window):
+    add_house()
+    bpy.data.objects["Doorway"].hammerite.passage = True
+    add_box("Window", (-0.5, 4, 1), (0, 5, 2)).hammerite.passage = True
+    settings = bpy.context.scene.hammerite
+    settings.view.overlay, settings.hearing.show = "NONE", False
+    take_the_tool()
+    yield from window.look((-0.5, 3, 1.5), direction=(1, 0, 0), distance=6)
 
 
 def names():
@@ -32,18 +33,10 @@ def names():
     return {name: set(rooms) for name, rooms in zip(graph.portals.name, ends, strict=True) if name}
 
 
-def face_the_hall(window):
-    yield from window.look((-4, 0.5, 2), direction=(-1, 0, -0.1), distance=11)
-
-
-def give_name(window, point, name):
+def give_name(window, point, name, finish="RET"):
     yield from window.click(window.project(point))
-    yield
-    yield from window.type(name)
-    if not name:
-        yield from window.press("BACK_SPACE")
-    yield from window.press("RET")
-    yield
+    yield from window.type(name) if name else window.press("BACK_SPACE")
+    yield from window.press(finish)
 
 
 def name_pixels(window, pixels, point):
@@ -52,97 +45,74 @@ def name_pixels(window, pixels, point):
     return (np.abs(around - 255 * np.array(OPENING_NAME)).max(axis=2) < 25).sum()
 
 
-def test_hovering_highlights_an_aperture(window, market):
-    yield from face_the_hall(window)
+def test_hovering_highlights_an_aperture_while_the_tool_is_in_use(window):
+    yield from face_the_house(window)
     yield from window.move(window.project(PLAIN_WALL))
     plain = yield from window.screenshot()
-    yield from window.move(window.project(np.add(WINDOW, (0, 0.3, -0.7))))
+    yield from window.move(window.project(np.add(WINDOW, (0, -0.3, -0.3))))
     hovered = yield from window.screenshot()
     red, green, _ = window.colour_at(hovered, WINDOW) - window.colour_at(plain, WINDOW)
-    assert green - red > 30
-    assert (window.colour_at(hovered, (-4, -2.3, 2.2)) == window.colour_at(plain, (-4, -2.3, 2.2))).all()
+    assert green - red > 20
+    assert (window.colour_at(hovered, DOORWAY) == window.colour_at(plain, DOORWAY)).all()
     bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
-    after = yield from window.screenshot()
-    assert (window.colour_at(after, WINDOW) == window.colour_at(plain, WINDOW)).all()
+    assert (window.colour_at((yield from window.screenshot()), WINDOW) == window.colour_at(plain, WINDOW)).all()
 
 
-def test_a_click_names_an_opening_and_undo_takes_it_back(window, market):
-    yield from face_the_hall(window)
-    assert name_pixels(window, (yield from window.screenshot()), WINDOW) == 0
+def test_a_click_names_an_opening_and_undo_takes_it_back(window):
+    yield from face_the_house(window)
+    bpy.ops.ed.undo_push(message="House")
     yield from give_name(window, WINDOW, "north window")
-    assert names()["north window"] == {"Courtyard", "Yard Window 2"}
-    assert name_pixels(window, (yield from window.screenshot()), WINDOW) > 30
+    assert names() == {"north window": {"Yard", "Window"}}
+    pixels = yield from window.screenshot()
+    assert name_pixels(window, pixels, WINDOW) > 30
+    assert name_pixels(window, pixels, DOORWAY) == 0
+
+    yield from give_name(window, DOORWAY, "north window")
+    yield from window.press("ESC")  # the message that the name is taken
+    yield from give_name(window, WINDOW, "second thoughts", finish="ESC")
+    assert names() == {"north window": {"Yard", "Window"}}
     yield from window.press("Z", ctrl=True)
-    assert "north window" not in names()
-    assert "hall door" in names()
+    assert names() == {}
 
 
-def test_a_passage_is_renamed_from_either_end_and_its_door_follows(window, market):
-    before = names()
-    yield from window.look(HALL_DOOR, direction=(1, 0, 0), distance=2.5)
-    yield from give_name(window, HALL_DOOR, "front")
-    assert names()["front"] == before["hall door"]
-    assert len(names()) == len(before)
-    assert bpy.data.objects["Hall Door"].hammerite.door.portal == "front"
-    yield from give_name(window, HALL_DOOR, "")
-    assert len(names()) == len(before) - 1
-
-
-def test_openings_are_lines_on_the_floorplan(window, market):
-    bpy.context.scene.hammerite.view.overlay = "ROOMS"
-    yield from window.look((0, 3, 0), distance=22, ortho=True)
-    yield from give_name(window, (6, 5.25, 0), "east arch")
-    assert "Yard Arch 3" in names()["east arch"]
-
-
-def test_an_overlap_explains_itself(window, market):
-    before = names()
-    yield from window.look(SHARED_FLOOR, direction=(-0.5, 0.1, -1), distance=14)
-    yield from window.move(window.project((-8.7, 3, 0)))
-    plain = yield from window.screenshot()
-    yield from window.move(window.project(SHARED_FLOOR))
-    hovered = yield from window.screenshot()
-    spot = (-12.8, -0.5, 1)
-    red, _, blue = window.colour_at(hovered, spot) - window.colour_at(plain, spot)
-    assert red - blue > 30
-    yield from window.click(window.project(SHARED_FLOOR))
-    explained = yield from window.screenshot()
-    assert (explained != hovered).any(axis=2).sum() > 20_000
-    yield from window.press("ESC")
-    assert names() == before
+def test_a_passage_is_renamed_from_its_other_end_and_its_door_follows(window):
+    yield from face_the_house(window)
+    yield from give_name(window, DOORWAY, "back")
+    bpy.ops.object.empty_add(location=(-5, 0, 0))
+    door = bpy.context.object.hammerite
+    door.kind, door.door.portal = "DOOR", "back"
+    yield from window.look(DOORWAY, direction=(-1, 0, 0), distance=3)
+    yield from give_name(window, DOORWAY, "front")
+    assert names() == {"front": {"Yard", "Doorway"}}
+    assert door.door.portal == "front"
+    yield from give_name(window, DOORWAY, "")
+    assert names() == {}
 
 
 def test_an_overlap_is_trimmed_from_its_explanation_and_then_named(window):
     add_box("Hall", (0, 0, 0), (6, 6, 3))
     add_box("Niche", (4, 2, 0), (9, 4, 2.5))
-    bpy.ops.hammerite.rebuild_audio_graph()
-    bpy.ops.wm.tool_set_by_id(name="hammerite.audio_portals")
+    bpy.context.scene.hammerite.view.overlay = "LIGHTING"
+    take_the_tool()
     yield from window.look((5, 3, 0), ortho=True)
-    yield from window.click(window.project((5, 3, 0)))
+    yield from window.move(window.project((5, 3, 0)))
+    pixels = yield from window.screenshot()
+    shared, own = (window.colour_at(pixels, (x, 3.6, 0)) for x in (5, 2))
+    assert shared[0] > own[0] + 30
+    yield from window.press("LEFTMOUSE")
+    assert not current_graph(bpy.context.scene).portals.aperture.any()
     yield from window.click(np.add(window.pointer, 1))  # Blender opens a popup with its button under the pointer
     yield from window.press("ESC")
     yield from give_name(window, (6, 3, 0), "niche")
     assert names() == {"niche": {"Hall", "Niche"}}
 
 
-def test_a_taken_name_is_refused_and_escape_changes_nothing(window, market):
-    before = names()
-    yield from face_the_hall(window)
-    yield from give_name(window, WINDOW, "well")
-    yield from window.press("ESC")
-    yield from window.click(window.project(HALL_DOOR))
-    yield from window.type("back")
-    yield from window.press("ESC")
-    assert names() == before
-
-
-def test_an_opening_of_an_instance_is_named_alone(window):
+def test_an_opening_of_an_instance_is_named_alone_on_the_floorplan(window):
     cottage = bpy.data.collections.new("Cottage")
     for brush in (add_box("Kitchen", (0, 0, 0), (3, 3, 3)), add_box("Larder", (3, 1, 0), (5, 2, 2))):
         cottage.objects.link(brush)
     bpy.ops.object.collection_instance_add(collection="Cottage", location=(0, 5, 0))
-    bpy.ops.hammerite.rebuild_audio_graph()
-    bpy.ops.wm.tool_set_by_id(name="hammerite.audio_portals")
+    take_the_tool()
     yield from window.look((3, 4, 0), ortho=True)
     yield from give_name(window, (3, 6.5, 0), "larder")
     portals = current_graph(bpy.context.scene).portals

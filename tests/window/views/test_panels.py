@@ -19,6 +19,8 @@ def pop_up(window, panel):
     before = yield from window.screenshot()
     bpy.ops.wm.call_panel(name=panel, keep_open=True)
     changed = np.abs((yield from window.screenshot()).astype(int) - before).max(axis=2) > 12
+    beyond = np.abs(np.indices(changed.shape).T - window.center[::-1]).max(axis=2).T > 250
+    changed[beyond] = False  # other editors catch up in their own time
     rows, columns = np.flatnonzero(changed.sum(axis=1) > 60), np.flatnonzero(changed.sum(axis=0) > 30)
     return columns[0], rows[0], columns[-1], rows[-1]
 
@@ -51,6 +53,7 @@ def test_clicking_a_found_room_selects_and_frames_it(window):
     yield from window.look((0, 0, 30), ortho=True)
     lists().rooms.query = "crypt"
     left, _, right, top = yield from pop_up(window, "HAMMERITE_PT_rooms")
+    print(left,right,top)
     yield from window.click(((left + right) / 2, top - 52))
     yield from window.press("ESC")
     assert bpy.context.view_layer.objects.active.name == "Far Crypt"
