@@ -20,7 +20,6 @@ class Order(IntEnum):
     PORTALS = 6
     OBJECT = 10
     """The active object's settings. A click in a list selects, so lists come first, where that cannot shift them."""
-    TOOLS = 30
     LISTEN = 40
     EXPORT = 70
 

@@ -16,6 +16,7 @@ def lists():
 def pop_up(window, panel):
     """Open a panel by itself, where its place does not depend on the others. Return its box in the window."""
     yield from window.move(window.center)
+    yield from window.press("ESC")  # a simulated Ctrl or Shift stays down until the next key
     before = yield from window.screenshot()
     bpy.ops.wm.call_panel(name=panel, keep_open=True)
     changed = np.abs((yield from window.screenshot()).astype(int) - before).max(axis=2) > 12
@@ -53,7 +54,6 @@ def test_clicking_a_found_room_selects_and_frames_it(window):
     yield from window.look((0, 0, 30), ortho=True)
     lists().rooms.query = "crypt"
     left, _, right, top = yield from pop_up(window, "HAMMERITE_PT_rooms")
-    print(left,right,top)
     yield from window.click(((left + right) / 2, top - 52))
     yield from window.press("ESC")
     assert bpy.context.view_layer.objects.active.name == "Far Crypt"
