@@ -77,13 +77,8 @@ def read(context: Context, thorough: bool = True) -> Reading:
 
 def _repainted(reading: Reading, uids: set[int]) -> set[int]:
     """Leave out the plain brushes whose materials are as they were read."""
-    same = set()
-    for uid, obj in objects_with((uids & reading.keys.keys()) - reading.instancers).items():
-        if materials_of(obj) == reading.brushes[reading.keys[uid][0]].materials:
-            same.add(uid)
-        else:
-            # Blender leaves the evaluated object as it was when a slot changes between Object and Data.
-            obj.update_tag(refresh={"OBJECT", "DATA"})
+    plain = objects_with((uids & reading.keys.keys()) - reading.instancers)
+    same = {uid for uid, obj in plain.items() if materials_of(obj) == reading.brushes[reading.keys[uid][0]].materials}
     return uids - same
 
 

@@ -172,8 +172,8 @@ EDITS = {
     "vertex": lambda hall: setattr(hall.data.vertices[0], "co", (0, 0, -1)),
     "new slot": lambda hall: hall.data.materials.append(bpy.data.materials.new("wood")),
     "mesh's slot": lambda hall: hall.data.materials.__setitem__(0, bpy.data.materials.new("wood")),
-    "object's slot": lambda hall: setattr(hall.material_slots[0], "material", bpy.data.materials.new("wood")),
-    "slot's link": lambda hall: setattr(hall.material_slots[0], "link", "OBJECT"),
+    "object's slot": lambda hall: setattr(hall.material_slots[2], "material", bpy.data.materials.new("wood")),
+    "slot's link": lambda hall: setattr(hall.material_slots[2], "link", "DATA"),
     "slot removed": lambda hall: hall.data.materials.pop(),
     "face's material": lambda hall: setattr(hall.data.polygons[0], "material_index", 1),
     "material deleted": lambda hall: bpy.data.materials.remove(hall.data.materials[0]),
@@ -186,8 +186,9 @@ EDITS = {
 @pytest.mark.parametrize("edit", EDITS)
 def test_the_graph_knows_when_it_is_out_of_date(edit):
     hall, _ = add_hall_and_porch()
-    for name in ("stone", "plaster"):
+    for name in ("stone", "plaster", "tile"):
         hall.data.materials.append(bpy.data.materials.new(name))
+    hall.material_slots[2].link, hall.material_slots[2].material = "OBJECT", hall.data.materials[0]
     rebuilt()
     select_only(hall)
     add_brush("Prop", (1, 1, 0), (2, 2, 1), "NONE")
