@@ -81,4 +81,4 @@ class Player:
 
 
 def _set_volume(strip: Any, gain: float) -> None:
-    strip.setAnimationData(aud.AP_VOLUME, 0, [gain], False)
+    strip.setAnimationData(aud.AP_VOLUME, 0, [max(gain, 1e-7)], False)  # it slides to any volume but zero

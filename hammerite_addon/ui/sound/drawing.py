@@ -18,7 +18,7 @@ from .readout import Readout, decibels, is_audible
 _WEATHER, _SOUND, _LISTENER, _EDGE = (0.55, 1.0, 0.85), (1.0, 0.9, 0.25), (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.6)
 _THINNEST, _THICKEST = 1.5, 5.0
 _RANGE_DB = 20
-_HEAD_METRES, _LABEL_METRES = 0.2, 2.2
+_HEAD_METRES, _LABEL_METRES = 0.2, 2.6
 _ARROW_METRES = 2.0
 """Weather with a direction is a long way off, so only the end of its way is drawn."""
 
