@@ -21,7 +21,7 @@ sys.path += [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 PACKAGE = "bl_ext.user_default.hammerite"
-OPERATORS = ("Rebuild", "JSON", "Floorplan", "Weather floorplan", "Our share of glTF", "Blender's share", "Load the graph")
+OPERATORS = ("Rebuild", "JSON", "Floorplan", "Weather plan", "Our share of glTF", "Blender's share", "Load the graph")
 # A whole process each. Checking a level that was never built is Blender's start and a full rebuild.
 COMMANDS = {
     "check, never built": "unbuilt.blend -c hammerite check",
@@ -56,7 +56,7 @@ def time_operators(level: Path) -> None:
             operators.export_audio_graph(filepath="graph.json")
         with timing("Floorplan"):
             operators.export_floorplan(filepath="plan.svg", overlay="ROOMS")
-        with timing("Weather floorplan"):
+        with timing("Weather plan"):
             operators.export_floorplan(filepath="plan.svg", overlay="WEATHER")
         with timing("Our share of glTF"):
             operators.export_gltf(filepath="level.glb", with_graph=False)
