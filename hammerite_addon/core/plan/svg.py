@@ -43,7 +43,7 @@ def plan_svg(graph: Graph, view: str = "TOP", depth: float | None = None, overla
     pixel = size.max() / _DRAWING_PIXELS
     width, height = (round(side / pixel) + 2 * _MARGIN for side in size)
     page = {"width": width + _LEGEND_WIDTH, "height": max(height, _LEAST_HEIGHT)}
-    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": "sans-serif"})
+    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": "sans-serif", "stroke": "none"})
     _set(root, **page, viewBox="0 0 {width} {height}".format(**page))
     _add(root, "title", f"{view.title()} view: {OVERLAYS[overlay].label}")
     _add(root, "rect", **page, fill=_hex(PAPER))

@@ -18,9 +18,9 @@ def view(window):
     bpy.context.preferences.view.ui_scale = 2
     bpy.context.scene.hammerite.hearing.show = False
     shading, overlay = window.space.shading, window.space.overlay
-    shading.show_backface_culling, shading.wireframe_color_type, shading.color_type = True, "OBJECT", "TEXTURE"
+    shading.color_type = "TEXTURE"
     overlay.show_text = overlay.show_cursor = overlay.show_extras = overlay.show_relationship_lines = False
-    shading.light, shading.show_cavity, shading.cavity_type = "FLAT", True, "BOTH"
+    shading.show_cavity, shading.cavity_type, shading.show_specular_highlight = True, "WORLD", False
     overlay.show_floor = overlay.show_ortho_grid = overlay.show_object_origins = False
     overlay.show_axis_x = overlay.show_axis_y = False
     window.space.show_region_tool_header = window.space.show_gizmo_navigate = False
@@ -40,7 +40,7 @@ def save(window, name):
 def test_overview(window, view):
     bpy.ops.screen.screen_full_area()
     yield
-    view.overlay, view.opacity = "ACOUSTICS", 0.5
+    view.overlay, view.opacity = "ACOUSTICS", 0.65
     bpy.ops.wm.tool_set_by_id(name="hammerite.audio_portals")
     yield from window.open_sidebar()
     yield from window.look((0.4, 0.6, -1.2), direction=(-0.5, 0.7, -0.85), distance=37)

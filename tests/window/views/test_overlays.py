@@ -124,6 +124,14 @@ def test_dragging_the_handle_moves_the_slice_to_another_storey(window):
     yield from window.drag(handle, handle + np.array([0, -90]))
     assert (yield from colour_of(window, (1, 1, 0))) == "green"
     settings().top.automatic = True
+    yield from window.move(handle)
+    window.send("LEFTMOUSE", "PRESS")
+    yield
+    yield from window.move(handle + np.array([0, -180]))
+    assert settings().top.depth < -1
+    yield from window.press("ESC")
+    window.send("LEFTMOUSE", "RELEASE")
+    assert settings().top.automatic
     assert (yield from colour_of(window, (1, 1, 0))) == "orange"
 
 
