@@ -1,7 +1,8 @@
 """Where the tools are found: the sidebar's Tools panel, and Blender's Object and Face menus."""
 
 import bpy
-from bpy.types import Context, Menu, Panel, UILayout, WorkSpaceTool
+from bpy.props import StringProperty
+from bpy.types import Context, Menu, Operator, OperatorProperties, Panel, UILayout, WorkSpaceTool
 
 from ..views.sidebar import Order, Sidebar
 from .brushes import sees_inside
@@ -32,7 +33,7 @@ class HAMMERITE_PT_tools(Sidebar, Panel):
         sky.operator("hammerite.mark_sky", text="", icon="X").clear = True
         inside = sees_inside(context)
         row.operator("hammerite.see_inside", icon="XRAY", depress=inside).enable = not inside
-        if context.mode == "OBJECT" and bpy.ops.hammerite.copy_settings.poll():
+        if context.mode == "OBJECT":
             layout.operator("hammerite.copy_settings", icon="COPYDOWN")
 
 
@@ -48,15 +49,15 @@ def _draw_tools(layout: UILayout, context: Context) -> None:
             tool.draw_settings(context, layout.box().column(), in_use)
 
 
-class HAMMERITE_OT_use_tool(bpy.types.Operator):
+class HAMMERITE_OT_use_tool(Operator):
     bl_idname = "hammerite.use_tool"
     bl_label = "Use Tool"
     bl_options = {"INTERNAL"}
 
-    tool: bpy.props.StringProperty(name="Tool", description="Its id in the toolbar")
+    tool: StringProperty(name="Tool", description="Its id in the toolbar")
 
     @classmethod
-    def description(cls, _: Context, properties: bpy.types.OperatorProperties) -> str:
+    def description(cls, _: Context, properties: OperatorProperties) -> str:
         """The reason for this operator: Blender's own has one tooltip for all tools."""
         descriptions = {tool.bl_idname: tool.bl_description for tool, _ in _TOOLS}
         return descriptions.get(properties.tool) or "Put this tool down, and go back to selecting"

@@ -1,31 +1,44 @@
 """Drawing what a tool is about to do."""
 
+import blf
 import gpu
 from bpy.types import Context
 from mathutils import Matrix
 
 from ...core.arrays import Array
+from ...core.plan.palette import Rgba
 from ...scene.units import metres_per_unit
 from ..views.batches import draw_all, lines
 from ..views.labels import WHITE, font, write
+from ..views.shaders import draw_plates
 from .gesture import Pixel, Proposal
 
 _LINE = (1.0, 0.9, 0.2, 1.0)
 _CASING = (0.0, 0.0, 0.0, 0.6)
-_REFUSAL = (1.0, 0.6, 0.5, 1.0)
+_REFUSAL = (1.0, 0.75, 0.6, 1.0)
 
 
 def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, in_window: bool) -> None:
     """For a stage that draws in the region's pixels or, as a cursor does, in the window's."""
-    region, gap = context.region, 18 * context.preferences.system.ui_scale
+    region = context.region
     with gpu.matrix.push_pop():
         if in_window:
             gpu.matrix.translate((region.x, region.y))
         if proposal.segments is not None:
             _draw_segments(context, proposal.segments)
-        with font(context, 13, colour=_REFUSAL if proposal.settings is None else WHITE):
-            for line, text in enumerate(proposal.text.split(". "), 1):
-                write(mouse[0] - region.x + gap, mouse[1] - region.y - line * 0.9 * gap, text)
+        if proposal.text:
+            colour = _REFUSAL if proposal.settings is None else WHITE
+            _draw_note(context, proposal.text.replace(". ", ".\n"), mouse[0] - region.x, mouse[1] - region.y, colour)
+
+
+def _draw_note(context: Context, text: str, x: float, y: float, colour: Rgba) -> None:
+    """Below the mouse and to its right."""
+    rows, pitch = text.splitlines(), 18 * context.preferences.system.ui_scale
+    with font(context, 12, colour, outlined=False):
+        across, down = max(blf.dimensions(0, row)[0] for row in rows) / 2, len(rows) * pitch / 2
+        draw_plates([(x + 1.3 * pitch + across, y - pitch - down, across + pitch / 3, down + pitch / 8)])
+        for number, row in enumerate(rows):
+            write(x + 1.3 * pitch, y - (number + 1.72) * pitch, row)
 
 
 def _draw_segments(context: Context, segments: Array) -> None:

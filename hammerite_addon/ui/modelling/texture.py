@@ -119,7 +119,15 @@ class TextureTool(GestureTool, WorkSpaceTool):
 
     @staticmethod
     def draw_settings(context: Context, layout: UILayout, _tool: WorkSpaceTool) -> None:
-        layout.template_ID(context.scene.hammerite_tools, "material", new=HAMMERITE_OT_new_material.bl_idname)
+        tools, view = context.scene.hammerite_tools, context.scene.hammerite.view
+        row = layout.row()
+        row.template_ID(tools, "material", new=HAMMERITE_OT_new_material.bl_idname)
+        if tools.material:
+            swatch = row.row()
+            swatch.ui_units_x = 2
+            swatch.prop(tools.material, "diffuse_color", text="")
+        if view.overlay != "NONE":
+            layout.prop_enum(view, "overlay", "NONE", text="Hide the Overlay's Tint")
 
 
 CLASSES = (HAMMERITE_OT_texture_wall, HAMMERITE_OT_sample_material, HAMMERITE_OT_new_material, HAMMERITE_OT_mark_sky)

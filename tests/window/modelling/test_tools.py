@@ -172,10 +172,13 @@ def test_a_click_on_a_wall_selects_its_brush_but_props_come_first(window, tool, 
 
 def test_the_menus_and_panels_draw_and_the_add_menu_adds(window):
     yield from window.open_sidebar()
+    yield from window.move(window.center)
     bpy.ops.wm.call_menu(name="HAMMERITE_MT_add")
     yield
-    yield from window.press("DOWN_ARROW")
-    yield from window.press("ESC")
+    yield from window.press("RET")
+    yield from window.until(lambda: current_graph(bpy.context.scene))
+    assert volumes() == approx([48]) and window.space.shading.show_backface_culling
+    bpy.context.object.location.x = 50
     yield from start(window, "hammerite.opening_tool")
     yield from window.click(window.project(EAST_WALL))
     for tool in ("clip", "snap", "texture"):
