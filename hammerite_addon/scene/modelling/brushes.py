@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import Collection, Context, Object
 
 from ...core.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, kind_of
@@ -29,13 +29,18 @@ def make_brush(
     mesh.from_pydata(vertices, [], faces)
     obj = bpy.data.objects.new(name, mesh)
     obj.hammerite.kind = kind
-    (collection or bpy.context.collection).objects.link(obj)
+    (collection or collection_for(bpy.context)).objects.link(obj)
     return obj
 
 
-def collection_of(obj: Object) -> Collection | None:
-    """Where to put a new object that belongs with this one."""
-    return next((each for each in obj.users_collection if each.is_editable and not each.override_library), None)
+def collection_for(context: Context, companion: Object | None = None) -> Collection:
+    """Where a new object can go and be part of the level: with its companion, or else in the active collection."""
+    wanted = [*(companion.users_collection if companion else ()), context.collection]
+    layers = [context.view_layer.layer_collection]
+    for layer in layers:
+        layers += layer.children
+    usable = {layer.collection for layer in layers if not layer.exclude and not layer.collection.override_library}
+    return next((each for each in wanted if each in usable and each.is_editable), context.scene.collection)
 
 
 def editable_brushes(objects: Iterable[Object]) -> list[Object]:

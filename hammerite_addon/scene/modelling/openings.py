@@ -17,7 +17,7 @@ from ..names import name_portal
 from ..reader import keys_of, object_of
 from ..rebuild import rebuild
 from ..units import metres_per_unit
-from .brushes import collection_of, make_brush
+from .brushes import collection_for, make_brush
 from .entities import hang_door
 from .fitting import write_opening
 from .looks import dress
@@ -60,7 +60,7 @@ def _make_passage(context: Context, graph: Graph, cut: Cut) -> Object:
     scene, frame, near = context.scene, cut.partition.frame, cut.partition.near
     parent = object_of(scene, int(near.walls.source[near.main]))
     name = "Doorway" if cut.on_floor else "Window" if frame.upright else "Hatch"
-    obj = make_brush(name, [], [], collection=parent and collection_of(parent))
+    obj = make_brush(name, [], [], collection=collection_for(context, parent))
     sill = frame.world(np.insert(sill_of(cut.outline), THROUGH, 0))
     world = Matrix.Translation(sill / metres_per_unit(scene)) @ Matrix(frame.axes.T).to_4x4()
     if parent:

@@ -13,6 +13,7 @@ from hammerite_addon.scene.modelling.materials import texture_wall
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild
 from support.modelling import add, aperture_areas, box_of, select, two_rooms
+from support.scenes import add_brush, add_instance
 
 BOTH_ENDS = approx([2, 2], abs=2e-3)
 
@@ -183,3 +184,24 @@ def test_it_is_still_kept_abutting_in_a_reopened_file(scene, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "level.blend"))
     bpy.data.objects["Den"].location.x += 3
     assert aperture_areas() == BOTH_ENDS and names() == ["front"]
+
+
+def test_it_goes_into_a_collection_of_its_room_that_is_in_the_level(scene):
+    hall, _ = two_rooms()
+    spare, house = (bpy.data.collections.new(name) for name in ("A Spare", "House"))
+    for collection in (spare, house):
+        scene.collection.children.link(collection)
+        collection.objects.link(hall)
+    scene.collection.objects.unlink(hall)
+    bpy.context.view_layer.layer_collection.children["A Spare"].exclude = True
+    assert cut().users_collection == (house,) and aperture_areas() == BOTH_ENDS
+
+
+def test_it_can_be_cut_in_an_instanced_room_and_follows_the_instancer(scene):
+    module = bpy.data.collections.new("Module")
+    add_brush("Hall", (-2, 0, 0), (4, 6, 3), collection=module)
+    instancer = add_instance(module, (0, 0, 0))
+    add("Den", (4.3, 0, 0), (8, 6, 3))
+    doorway = cut()
+    instancer.location.x -= 1
+    assert aperture_areas() == BOTH_ENDS and box_of(doorway)[0] == approx(3)

@@ -13,8 +13,10 @@ PIXEL = 0.04
 """About the most that a pixel covers, in metres."""
 
 
-def start(window, tool=None, wall=0.3):
-    rooms = two_rooms(wall)
+def start(window, tool=None):
+    rooms, overlay = two_rooms(), window.space.overlay
+    # The grid is most of the cost of a frame that is drawn in software.
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_ortho_grid = False
     bpy.ops.ed.undo_push(message="Start")
     yield from window.look(EAST_WALL, direction=(1, 0.2, -0.45), distance=10)
     if tool:
@@ -97,6 +99,23 @@ def test_an_opening_follows_a_live_drag_and_its_undo(window):
     yield from settled(window)
     sizes.append(np.ptp(np.reshape(box_of(bpy.data.objects["Doorway"]), (2, 3)), axis=0))
     assert np.array(sizes) == approx(np.array([[1.8, 1, 2.1], [0.3, 1, 2.1]]), abs=1e-4)
+
+
+def test_an_opening_follows_a_wall_that_is_dragged_in_edit_mode(window):
+    hall, _ = yield from start(window)
+    bpy.ops.hammerite.cut_opening("EXEC_DEFAULT", True, point=EAST_WALL, normal=(1, 0, 0), name="front", door=True)
+    for vertex in hall.data.vertices:
+        vertex.select = vertex.co.x > 0
+    for each in (*hall.data.edges, *hall.data.polygons):
+        each.select = False
+    select(hall)
+    bpy.ops.object.mode_set("EXEC_DEFAULT", True, mode="EDIT")
+    yield from window.type("gx-2")
+    yield from window.press("RET")
+    for wall in (2, 4):
+        yield from settled(window)
+        assert box_of(bpy.data.objects["Doorway"])[0] == approx(wall) and aperture_areas() == approx([2.1, 2.1])
+        yield from window.press("Z", ctrl=True)
 
 
 def test_clip_stands_upright_on_the_floor_in_perspective(window):
@@ -183,7 +202,8 @@ def test_the_menus_and_panels_draw_and_the_add_menu_adds(window):
     yield from window.click(window.project(EAST_WALL))
     for tool in ("clip", "snap", "texture"):
         bpy.ops.hammerite.use_tool(tool=f"hammerite.{tool}_tool")
-        yield from window.screenshot()
+        window.area.tag_redraw()
+        yield
     bpy.ops.wm.call_menu(name="HAMMERITE_MT_edit")
     yield
     yield from window.press("ESC")
