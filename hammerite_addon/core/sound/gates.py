@@ -11,7 +11,7 @@ from ..geometry.polygons import Polygons
 from ..graph import Graph
 from ..table import Ragged, Table, join, take
 from ..tables import WallState
-from ..tolerances import TOUCH
+from ..tolerances import PARALLEL, TOUCH
 
 _LEAST_SHARE = 1e-3
 
@@ -93,7 +93,10 @@ def _walls_within(graph: Graph, wanted: Array, cells: Array, portal: Array) -> G
     pair, index = by_cell.expand(cells[:, 0])
     wall = by_cell.values[index]
     planes = polyhedra.planes_of(graph.cells)[cells[pair, 1]]
-    pieces, rows = poly.clip(walls.polygon[wall], Ragged(planes.values + np.array([0, 0, 0, TOUCH / 4]), planes.counts))
+    # A wall just past one of the cell's seams overlaps the next cell too thinly for that pair to be listed.
+    flush = poly.dot(planes.values[:, :3], take(walls.plane, wall[planes.owners])[:, :3]) > PARALLEL
+    slack = np.where(flush, TOUCH, TOUCH / 4)[:, None] * (0, 0, 0, 1)
+    pieces, rows = poly.clip(walls.polygon[wall], Ragged(planes.values + slack, planes.counts))
     pair, wall = pair[rows], wall[rows]
     return _gates(cells[pair], walls.plane[wall], pieces, portal[pair])[poly.widths(pieces) > TOUCH / 2]
 

@@ -85,6 +85,16 @@ def test_the_fade_holds_between_any_two_zones(first, second, overlap):
     assert steepest(acoustics_of(STREET, *rooms), walk((-1, 0, 1), (27, 1.9, 1))) <= 1
 
 
+@pytest.mark.parametrize("past", [-0.0006, 0, 0.0006, 0.002])
+def test_the_fade_holds_where_a_bigger_room_ends_a_hair_from_a_seam(past):
+    porch = box("Porch", (0, -2, 0), (8, 2, 3), **semi(0.5))
+    pier = box("Pier", (3, -2, 0), (4, 1, 3), solid=True)
+    for y in (0.5, 1.5):
+        bigger = box("Hall", (5, 1 - past, 0), (30, 9, 4)), box("Vault", (4 - past, -9, 0), (30, y, 4))
+        acoustics = acoustics_of(porch, pier, *bigger)
+        assert steepest(acoustics, walk((1, 1.7, 1), (6, 1.7, 1), (6, -1, 1), (4.5, 1.2, 1), (3.5, 1.2, 1))) <= 1
+
+
 def test_skipping_quiet_neighbours_changes_nothing(monkeypatch):
     rng = np.random.default_rng(3)
     graph = random_graph(rng)
