@@ -49,15 +49,15 @@ def editable_brushes(objects: Iterable[Object]) -> list[Object]:
 
 def is_opening(obj: Object) -> bool:
     """Whether it was made by Cut Opening, or copied from one that was."""
-    return kind_of(obj) == "AIR" and obj.hammerite.modelling.opening.vertex_count > 0
+    return kind_of(obj) == "AIR" and obj.type == "MESH" and obj.data.is_property_set("hammerite")
 
 
 def is_kept_fitted(obj: Object) -> bool:
     """A mesh that the user has remodelled, shares or is editing is left alone."""
-    if not (is_opening(obj) and obj.type == "MESH" and obj.is_editable):
+    if not (is_opening(obj) and obj.is_editable):
         return False
     mesh, settings = obj.data, obj.hammerite.modelling.opening
-    ours = len(mesh.vertices) == settings.vertex_count and mesh.users == 1 and not mesh.shape_keys
+    ours = len(mesh.vertices) == mesh.hammerite.vertex_count and mesh.users == 1 and not mesh.shape_keys
     return bool(settings.fitted and ours and mesh.is_editable and not mesh.is_editmode and not obj.hide_viewport)
 
 

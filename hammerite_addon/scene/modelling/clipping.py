@@ -90,7 +90,7 @@ def trim_overlap(context: Context, portal: int) -> Object:
 def _give_mesh(obj: Object, mesh: BMesh) -> None:
     write_bmesh(obj, mesh)
     if is_opening(obj):
-        obj.hammerite.modelling.opening.vertex_count = 0  # what is left of it is a plain passage
+        obj.data.property_unset("hammerite")  # what is left of it is a plain passage
 
 
 def _check_unmodified(obj: Object) -> None:

@@ -52,22 +52,22 @@ def resize_opening(obj: Object, axis: int, value: float) -> None:
     obj.data.vertices.foreach_set("co", after.astype(np.float32).ravel())
     obj.data.update()
     _carry_doors(obj, before)
-    obj.hammerite.modelling.opening.size[axis] = value
+    obj.data.hammerite.size[axis] = value
 
 
 def refit(scene: Scene, obj: Object, graph: Graph, previous: Graph | None = None) -> bool:
     """Return whether its shape changed."""
-    settings, matrix = obj.hammerite.modelling.opening, np.array(to_metres(scene, obj))
+    notes, matrix = obj.data.hammerite, np.array(to_metres(scene, obj))
     if not np.isfinite(matrix).all() or not np.linalg.det(matrix):
         return False
     frame, points = _measure(obj, matrix)
     outline = hull(points[:, [ACROSS, UP]])
     if len(outline) < 3:
         return False
-    passed_on = not np.allclose(obj.matrix_world.to_scale(), settings.world_scale)
-    if passed_on and np.allclose(obj.scale, settings.own_scale):
+    passed_on = not np.allclose(obj.matrix_world.to_scale(), notes.world_scale)
+    if passed_on and np.allclose(obj.scale, notes.own_scale):
         # Stretching a room moves its doors, but does not stretch them.
-        size = np.array(settings.size) * metres_per_unit(scene)
+        size = np.array(notes.size) * metres_per_unit(scene)
         outline = sill_of(outline) + (outline - sill_of(outline)) * size / np.ptp(outline, axis=0)
     middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
     guess = Frame(frame.world(np.array([middle[0], 0, middle[1]])), frame.axes)
@@ -78,7 +78,7 @@ def refit(scene: Scene, obj: Object, graph: Graph, previous: Graph | None = None
     outline, depth = outline - middle, float(np.ptp(points[:, THROUGH]))
     if _is_out_of_reach(partition, depth, previous or graph, keys_of(scene, obj)):
         partition = replace(partition, far=None)
-    if settings.on_floor and partition.frame.upright:
+    if obj.hammerite.modelling.opening.on_floor and partition.frame.upright:
         outline[:, 1] += partition.extent(UP)[0] - outline[:, 1].min()
     vertices, faces = pierce(partition, outline, depth)
     return bool(faces) and write_opening(scene, obj, vertices, faces, outline)
@@ -95,7 +95,7 @@ def _is_out_of_reach(partition: Partition, depth: float, previous: Graph, keys: 
 def _measure(obj: Object, matrix: Array) -> tuple[Frame, Array]:
     """The opening's frame, at its origin, and its vertices in that. It holds after transforms have been applied."""
     points = read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
-    in_pairs = len(points) == obj.hammerite.modelling.opening.vertex_count
+    in_pairs = len(points) == obj.data.hammerite.vertex_count
     through = (points[1::2] - points[::2]).sum(axis=0) if in_pairs else matrix[:3, THROUGH]
     frame = Frame.on_wall(matrix[:3, 3], poly.unit(through[None])[0], matrix[:3, ACROSS])
     return frame, frame.local(points)
@@ -107,19 +107,21 @@ def _to_local(matrix: Array, points: Array) -> Array:
 
 def _carry_doors(obj: Object, before: Array) -> None:
     """Keep its doors where they were within it, now that its vertices have moved."""
-    after = read_positions(obj.data)
-    for door in obj.children if len(before) else ():
-        if kind_of(door) == "DOOR" and door.is_editable:
-            at = np.array(door.matrix_parent_inverse @ door.location)
-            within = at.clip(before.min(axis=0), before.max(axis=0))
-            share = (within - before.min(axis=0)) / np.ptp(before, axis=0).clip(min=1e-9)
-            moved = after.min(axis=0) + share * np.ptp(after, axis=0) + at - within
-            door.location = door.matrix_parent_inverse.inverted_safe() @ Vector(moved)
+    if not len(before):
+        return
+    after, low, size = read_positions(obj.data), before.min(axis=0), np.ptp(before, axis=0).clip(min=1e-9)
+    for door in obj.children:
+        share = (np.array(door.matrix_parent_inverse @ door.location) - low) / size
+        # A copy that was taken to another doorway is still a child, and stays there.
+        if kind_of(door) == "DOOR" and door.is_editable and np.abs(share - 0.5).max() <= 1:
+            within = share.clip(0, 1)
+            moved = Vector(after.min(axis=0) + within * np.ptp(after, axis=0) + (share - within) * size)
+            door.location = door.matrix_parent_inverse.inverted_safe() @ moved
 
 
 def write_opening(scene: Scene, obj: Object, vertices: Array, faces: list[list[int]], outline: Array) -> bool:
     """Give the object this shape, keeping its faces' materials. Return whether it differed."""
-    mesh, settings, matrix = obj.data, obj.hammerite.modelling.opening, np.array(to_metres(scene, obj))
+    mesh, matrix = obj.data, np.array(to_metres(scene, obj))
     old = read_positions(mesh) @ matrix[:3, :3].T + matrix[:3, 3]
     apart = np.linalg.norm(old[:, None] - vertices, axis=2)
     alike = len(old) == len(vertices) and len(mesh.polygons) == len(faces)
@@ -143,6 +145,6 @@ def write_opening(scene: Scene, obj: Object, vertices: Array, faces: list[list[i
         "vertex_count": len(vertices),
     }
     for name, value in notes.items():
-        if not np.allclose(getattr(settings, name), value):
-            setattr(settings, name, value)
+        if not np.allclose(getattr(mesh.hammerite, name), value):
+            setattr(mesh.hammerite, name, value)
     return bool(differs)

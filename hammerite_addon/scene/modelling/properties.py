@@ -9,12 +9,12 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Context, Material, Object, PropertyGroup, Scene
+from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ..kinds import BRUSH_KINDS
 from ..units import metres_per_unit
 from ..watch import has_graph
-from .brushes import is_kept_fitted
+from .brushes import is_kept_fitted, is_opening
 from .looks import dress, undress
 
 
@@ -29,7 +29,7 @@ def _extent(axis: int, name: str) -> object:
         description=f"The {name.lower()} of the opening",
         min=0.0001,
         subtype="DISTANCE",
-        get=lambda settings: settings.size[axis],
+        get=lambda settings: settings.id_data.data.hammerite.size[axis] if is_opening(settings.id_data) else 0,
         set=resize,
     )
 
@@ -55,7 +55,14 @@ class OpeningSettings(PropertyGroup):
     )
     width: _extent(0, "Width")
     height: _extent(1, "Height")
-    # As they were when it was last fitted, to tell the user's changes from those that its parent passed on.
+
+
+class FitNotes(PropertyGroup):
+    """How an opening was when it was last fitted, to tell the user's changes from those that its parent passed on.
+
+    They are on its mesh, because undo may restore a mesh without its object, or an object without its mesh.
+    """
+
     size: FloatVectorProperty(size=2, options={"HIDDEN"})
     own_scale: FloatVectorProperty(options={"HIDDEN"})
     world_scale: FloatVectorProperty(options={"HIDDEN"})
@@ -113,5 +120,5 @@ def kind_changed(obj: Object) -> None:
         undress(obj)
 
 
-CLASSES = (OpeningSettings, ModellingSettings, ToolSettings)
-PROPERTIES = ((Scene, "hammerite_tools", ToolSettings),)
+CLASSES = (OpeningSettings, FitNotes, ModellingSettings, ToolSettings)
+PROPERTIES = ((Scene, "hammerite_tools", ToolSettings), (Mesh, "hammerite", FitNotes))
