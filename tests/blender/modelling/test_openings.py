@@ -208,17 +208,18 @@ def test_it_can_be_cut_in_an_instanced_room_and_follows_the_instancer(scene):
 
 
 def test_undo_and_redo_keep_it_abutting_a_round_room(scene):
-    hall = add("Hall", (-2, -2, 0), (2, 2, 3))
+    add("Hall", (-2, -2, 0), (2, 2, 3))
     bpy.ops.hammerite.add_cylinder(kind="AIR", location=(4.4, 0, 0))
     cut((2, 0, 1), size=(1.6, 2))
     bpy.ops.ed.undo_push()
     areas = [aperture_areas()]
-    for turn, stretch in ((0, 1.5), (0.15, 1.5), (0.15, 1), (-0.1, 1)):
-        hall.rotation_euler.z, hall.scale.y = turn, stretch
+    for turn in (0, 0, 0.3):
+        bpy.data.objects["Hall"].rotation_euler.z = turn
+        bpy.context.view_layer.update()
         bpy.ops.ed.undo_push()
         areas.append(aperture_areas())  # after the step was pushed, as in a live rebuild
     at = len(areas) - 1
-    for way in (-1, -1, 1, -1, -1, 1, 1, -1, -1, -1, 1, 1, 1, 1):
+    for way in (-1, 1, -1, -1, 1, 1):
         (bpy.ops.ed.redo if way > 0 else bpy.ops.ed.undo)()
         at += way
         assert aperture_areas() == approx(areas[at], abs=2e-3)

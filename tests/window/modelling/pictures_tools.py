@@ -21,7 +21,7 @@ def build_house(context):
     add("Den", (4.5, 0, 0), (8.5, 7, 3.2))
     mark_sky([add("Yard", (-3, 7.5, 0), (8.5, 11, 3.2))])
     bpy.ops.hammerite.add_stairs(kind="SOLID", location=(-2.4, 5.5, 0))
-    bpy.ops.hammerite.add_cylinder(kind="SOLID", size=(0.5, 0.5, 3.2), location=(0.2, 3.5, 0))
+    bpy.ops.hammerite.add_cylinder(kind="SOLID", size=(0.5, 0.5, 3.2), location=(-1.4, 2.2, 0))
     for point, floor in (((2, 1, 0), "Boards"), ((6, 1, 0), "Boards"), ((2, 9, 0), "Grass")):
         texture_wall(context, point, (0, 0, -1), materials["Plaster"], whole=True)
         texture_wall(context, point, (0, 0, -1), materials[floor])
@@ -36,7 +36,7 @@ def test_picture(window):
     select(build_house(context))
     rebuild(context)
     bpy.ops.wm.tool_set_by_id(name="hammerite.opening_tool")
-    yield from window.look((3.6, 3.4, 0.8), direction=(0.75, 0.8, -0.62), distance=21)
+    yield from window.look((3.4, 2.9, 0.9), direction=(0.75, 0.8, -0.7), distance=18.5)
     yield from window.open_sidebar()
     yield from window.move(window.project((4, 2.6, 1.2)))
     pixels, area = (yield from window.screenshot()), window.area
