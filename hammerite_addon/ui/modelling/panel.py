@@ -16,7 +16,7 @@ _TOOLS = ((OpeningTool, "MOD_BOOLEAN"), (ClipTool, "MOD_BEVEL"), (SnapTool, "SNA
 
 class HAMMERITE_PT_tools(Sidebar, Panel):
     bl_label = "Tools"
-    bl_order = Order.LEVEL + 1
+    bl_order = Order.TOOLS
 
     def draw(self, context: Context) -> None:
         layout = self.layout

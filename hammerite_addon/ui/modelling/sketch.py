@@ -1,16 +1,13 @@
 """Drawing what a tool is about to do."""
 
-import blf
 import gpu
 from bpy.types import Context
 from mathutils import Matrix
 
 from ...core.arrays import Array
-from ...core.plan.palette import Rgba
 from ...scene.units import metres_per_unit
 from ..views.batches import draw_all, lines
-from ..views.labels import WHITE, font, write
-from ..views.shaders import draw_plates
+from ..views.labels import WHITE, draw_tip
 from .gesture import Pixel, Proposal
 
 _LINE = (1.0, 0.9, 0.2, 1.0)
@@ -28,17 +25,8 @@ def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, in_window:
             _draw_segments(context, proposal.segments)
         if proposal.text:
             colour = _REFUSAL if proposal.settings is None else WHITE
-            _draw_note(context, proposal.text.replace(". ", ".\n"), mouse[0] - region.x, mouse[1] - region.y, colour)
-
-
-def _draw_note(context: Context, text: str, x: float, y: float, colour: Rgba) -> None:
-    """Below the mouse and to its right."""
-    rows, pitch = text.splitlines(), 18 * context.preferences.system.ui_scale
-    with font(context, 12, colour, outlined=False):
-        across, down = max(blf.dimensions(0, row)[0] for row in rows) / 2, len(rows) * pitch / 2
-        draw_plates([(x + 1.3 * pitch + across, y - pitch - down, across + pitch / 3, down + pitch / 8)])
-        for number, row in enumerate(rows):
-            write(x + 1.3 * pitch, y - (number + 1.72) * pitch, row)
+            rows = proposal.text.replace(". ", ".\n").splitlines()
+            draw_tip(context, rows, mouse[0] - region.x, mouse[1] - region.y, colour)
 
 
 def _draw_segments(context: Context, segments: Array) -> None:

@@ -1,6 +1,5 @@
 """The highlight on the portal under the mouse, and the hint beside it."""
 
-import blf
 import numpy as np
 from bpy.types import Context
 
@@ -8,14 +7,11 @@ from ...core.graph import Graph
 from ...core.outlines import outlines
 from ...core.portal_picking import shared_space
 from ..views.batches import Shape, draw_all, faces, in_level, lines, rings
-from ..views.labels import font, write
+from ..views.labels import draw_tip
 from ..views.memo import remembered
-from ..views.shaders import draw_plates
 from .pointing import Opening, opening_of
 
 _APERTURE, _OVERLAP, _SHADOW = (0.2, 1.0, 0.85), (1.0, 0.45, 0.15), (0, 0, 0, 0.6)
-_HINT_OFFSET = (24, -34)
-_HINT_LINE, _HINT_MARGIN = 17, 8
 
 
 def draw_highlight(context: Context, graph: Graph, portal: int) -> None:
@@ -41,11 +37,4 @@ def draw_hint(context: Context, graph: Graph, portal: int, pointer: tuple[int, i
         texts = " ↔ ".join(opening.rooms), "Click to rename" if opening.name else "Click to name"
     else:
         texts = f"{' and '.join(opening.rooms)} overlap", "They are one space, with no opening to name"
-    scale = context.preferences.system.ui_scale
-    x, y = np.add(pointer, np.multiply(_HINT_OFFSET, scale))
-    line, margin = _HINT_LINE * scale, _HINT_MARGIN * scale
-    with font(context, 12, outlined=False):
-        reach = max(blf.dimensions(0, text)[0] for text in texts) / 2
-        draw_plates([(x + reach, y - line / 4, reach + margin, 0.75 * line + margin)])
-        for number, text in enumerate(texts):
-            write(x, y - number * line, text)
+    draw_tip(context, texts, *pointer)

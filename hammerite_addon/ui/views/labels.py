@@ -45,6 +45,16 @@ def write(x: float, y: float, text: str) -> None:
     blf.draw(0, text)
 
 
+def draw_tip(context: Context, rows: Sequence[str], x: float, y: float, colour: Rgba = WHITE) -> None:
+    """Lines on a plate, below the mouse and to its right."""
+    pitch = 18 * context.preferences.system.ui_scale
+    with font(context, 12, colour, outlined=False):
+        across, down = max(blf.dimensions(0, row)[0] for row in rows) / 2, len(rows) * pitch / 2
+        draw_plates([(x + 1.3 * pitch + across, y - pitch - down, across + pitch / 3, down + pitch / 8)])
+        for number, row in enumerate(rows):
+            write(x + 1.3 * pitch, y - (number + 1.72) * pitch, row)
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """Texts centred on points in metres. Keep one for as long as they stay the same: its layout is remembered.

@@ -15,6 +15,7 @@ class Order(IntEnum):
     """Values for ``bl_order``, from the top of the tab down."""
 
     LEVEL = 0
+    TOOLS = 1
     PROBLEMS = 2
     ROOMS = 4
     PORTALS = 6

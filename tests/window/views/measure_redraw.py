@@ -1,38 +1,16 @@
 """What scripts/benchmarks/redraw.py runs."""
 
-import gzip
-import json
 import os
 from collections import Counter
-from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
-from mathutils import Matrix
 
 from hammerite_addon.scene.names import name_portals
 from hammerite_addon.scene.rebuild import rebuild
+from support.level_scene import add_level
 from support.redraws import seconds_of_a_frame, work_of_a_frame
-
-
-def add_level(path):
-    sky, stone = bpy.data.materials.new("sky_day"), bpy.data.materials.new("stone")
-    collection, brushes = bpy.data.collections.new("Brushes"), []
-    for entry in json.loads(gzip.decompress(path.read_bytes()))["brushes"]:
-        mesh = bpy.data.meshes.new(entry["name"])
-        mesh.from_pydata(entry["vertices"], [], entry["faces"])
-        mesh.materials.append(stone)
-        mesh.materials.append(sky)
-        for face in entry.get("sky", ()):
-            mesh.polygons[face].material_index = 1
-        brush = bpy.data.objects.new(entry["name"], mesh)
-        brush.matrix_world = Matrix(entry.get("matrix", Matrix()))
-        brush.hammerite.kind, brush.hammerite.order = entry["kind"], entry.get("order", 0)
-        collection.objects.link(brush)
-        brushes.append(brush)
-    bpy.context.scene.collection.children.link(collection)
-    return brushes
 
 
 def report(window, what, change=lambda: None, repeats=5):
@@ -56,7 +34,7 @@ def test_measure(window):
     scene.hammerite.live = False
     # Blender itself takes long to draw ten thousand objects, and none of that is Python.
     window.space.show_object_viewport_mesh = False
-    air = [brush for brush in add_level(Path(os.environ["LEVEL"])) if brush.hammerite.kind == "AIR"]
+    air = [brush for brush in add_level(os.environ["LEVEL"]) if brush.hammerite.kind == "AIR"]
     graph, brush = rebuild(bpy.context), air[len(air) // 2]
     brush.select_set(True)
     bpy.context.view_layer.objects.active = brush
