@@ -4,11 +4,12 @@ from pathlib import Path
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Context, Event, Menu, Object, Operator
+from bpy.types import Context, Event, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
 from ...core.errors import HammeriteError
 from ...scene.kinds import kind_of
+from ...scene.modelling.selecting import show_new
 from ...scene.sound import audition, daylight
 from ...scene.sound.files import has_aud, make_rain, name_in_folder, sound_path
 from ...scene.sound.listener import add_listener
@@ -22,13 +23,6 @@ audition_failure = [""]
 def _note_failure(message: str) -> None:
     audition_failure[0] = message
     redraw_viewports()
-
-
-def _select_only(context: Context, obj: Object) -> None:
-    for other in context.selected_objects:
-        other.select_set(False)
-    obj.select_set(True)
-    context.view_layer.objects.active = obj
 
 
 class HAMMERITE_OT_audition(Operator):
@@ -142,7 +136,7 @@ class HAMMERITE_OT_add_listener(_Adding, Operator):
     bl_label = "Add Listener"
 
     def execute(self, context: Context) -> set[str]:
-        _select_only(context, add_listener(context))
+        show_new(context, [add_listener(context)])
         return {"FINISHED"}
 
 
@@ -153,7 +147,7 @@ class HAMMERITE_OT_add_sun(_Adding, Operator):
     bl_label = "Add Sun"
 
     def execute(self, context: Context) -> set[str]:
-        _select_only(context, daylight.add_sun(context))
+        show_new(context, [daylight.add_sun(context)])
         return {"FINISHED"}
 
 

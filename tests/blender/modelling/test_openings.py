@@ -1,3 +1,4 @@
+import random
 from math import radians
 
 import bpy
@@ -210,16 +211,28 @@ def test_it_can_be_cut_in_an_instanced_room_and_follows_the_instancer(scene):
 def test_undo_and_redo_keep_it_abutting_a_round_room(scene):
     add("Hall", (-2, -2, 0), (2, 2, 3))
     bpy.ops.hammerite.add_cylinder(kind="AIR", location=(4.4, 0, 0))
-    cut((2, 0, 1), size=(1.6, 2))
-    bpy.ops.ed.undo_push()
-    areas = [aperture_areas()]
-    for turn in (0, 0, 0.3):
-        bpy.data.objects["Hall"].rotation_euler.z = turn
-        bpy.context.view_layer.update()
+    cut((2, 0, 1), size=(1.6, 2), arched=True)
+    areas = []
+    for turn, stretch in ((0, 1), (0, 1.5), (0, 1.5), (0.15, 1.5), (0.15, 1.5)):
+        hall = bpy.data.objects["Hall"]
+        hall.rotation_euler.z, hall.scale.y = turn, stretch
         bpy.ops.ed.undo_push()
         areas.append(aperture_areas())  # after the step was pushed, as in a live rebuild
-    at = len(areas) - 1
-    for way in (-1, 1, -1, -1, 1, 1):
+    at, rng = len(areas) - 1, random.Random(2)
+    for _ in range(16):
+        way = rng.choice([way for way in (-1, 1) if 0 <= at + way < len(areas)])
         (bpy.ops.ed.redo if way > 0 else bpy.ops.ed.undo)()
         at += way
         assert aperture_areas() == approx(areas[at], abs=2e-3)
+
+
+def test_it_is_refitted_when_only_its_mesh_goes_back_as_undo_can_leave_it(scene):
+    hall = add("Hall", (-2, -2, 0), (2, 2, 3))
+    bpy.ops.hammerite.add_cylinder(kind="AIR", location=(4.4, 0, 0))
+    doorway = cut((2, 0, 1))
+    earlier = doorway.data.copy()
+    hall.location.y += 0.3
+    areas = aperture_areas()
+    assert len(doorway.data.vertices) != len(earlier.vertices)
+    doorway.data = earlier
+    assert aperture_areas() == approx(areas, abs=2e-3)
