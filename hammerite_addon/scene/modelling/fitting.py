@@ -60,6 +60,10 @@ def refit(scene: Scene, obj: Object, graph: Graph, previous: Graph | None = None
     notes, matrix = obj.data.hammerite, np.array(to_metres(scene, obj))
     if not np.isfinite(matrix).all() or not np.linalg.det(matrix):
         return False
+    positions = read_positions(obj.data)
+    if not np.allclose(positions.mean(axis=0), notes.middle, atol=_UNMOVED):
+        # The mesh was edited, or its transforms applied, so only its vertices say where it is.
+        notes.anchor, notes.middle = positions[::2].mean(axis=0), positions.mean(axis=0)
     frame, points = _measure(obj, matrix)
     outline = hull(points[:, [ACROSS, UP]])
     if len(outline) < 3:
@@ -93,11 +97,12 @@ def _is_out_of_reach(partition: Partition, depth: float, previous: Graph, keys: 
 
 
 def _measure(obj: Object, matrix: Array) -> tuple[Frame, Array]:
-    """The opening's frame, at its origin, and its vertices in that. It holds after transforms have been applied."""
+    """The opening's frame, at its anchor, and its vertices in that. The axes hold after transforms have been applied."""
     points = read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
     in_pairs = len(points) == obj.data.hammerite.vertex_count
     through = (points[1::2] - points[::2]).sum(axis=0) if in_pairs else matrix[:3, THROUGH]
-    frame = Frame.on_wall(matrix[:3, 3], poly.unit(through[None])[0], matrix[:3, ACROSS])
+    anchor = matrix[:3] @ (*obj.data.hammerite.anchor, 1)
+    frame = Frame.on_wall(anchor, poly.unit(through[None])[0], matrix[:3, ACROSS])
     return frame, frame.local(points)
 
 
@@ -142,6 +147,7 @@ def write_opening(scene: Scene, obj: Object, vertices: Array, faces: list[list[i
         "size": np.ptp(outline, axis=0) / metres_per_unit(scene),
         "own_scale": obj.scale,
         "world_scale": obj.matrix_world.to_scale(),
+        "middle": read_positions(mesh).mean(axis=0),
         "vertex_count": len(vertices),
     }
     for name, value in notes.items():

@@ -66,6 +66,11 @@ class FitNotes(PropertyGroup):
     size: FloatVectorProperty(size=2, options={"HIDDEN"})
     own_scale: FloatVectorProperty(options={"HIDDEN"})
     world_scale: FloatVectorProperty(options={"HIDDEN"})
+    middle: FloatVectorProperty(description="The mean of its vertices", options={"HIDDEN"})
+    anchor: FloatVectorProperty(
+        description="It goes into the wall nearest this point. Refitting leaves the point alone, so a drag can free it",
+        options={"HIDDEN"},
+    )
     vertex_count: IntProperty(options={"HIDDEN"})
 
 

@@ -236,3 +236,26 @@ def test_it_is_refitted_when_only_its_mesh_goes_back_as_undo_can_leave_it(scene)
     assert len(doorway.data.vertices) != len(earlier.vertices)
     doorway.data = earlier
     assert aperture_areas() == approx(areas, abs=2e-3)
+
+
+def test_applying_all_transforms_leaves_it_in_its_wall(scene):
+    hall, den = two_rooms()
+    # This block has a face through the world's origin, where the opening's own is about to be.
+    block = add("Block", (0, 2, 0), (1, 4, 3), "SOLID")
+    doorway = cut()
+    select(hall, den, block, doorway)
+    bpy.ops.object.transform_apply()
+    for _ in range(2):
+        den.location.x += 0.5
+        assert aperture_areas() == BOTH_ENDS
+    assert box_of(doorway) == approx([4, 2.5, 0, 5.3, 3.5, 2], abs=1e-5)
+
+
+def test_it_can_be_dragged_out_of_its_wall_and_into_the_next(scene):
+    two_rooms()
+    add("Barn", (8.5, 0, 0), (12, 6, 3))
+    doorway = cut()
+    for _ in range(10):
+        doorway.location.x += 0.4
+        rebuild(bpy.context)
+    assert box_of(doorway) == approx([8, 2.5, 0, 8.5, 3.5, 2], abs=1e-5)
