@@ -97,7 +97,7 @@ def _is_out_of_reach(partition: Partition, depth: float, previous: Graph, keys: 
 
 
 def _measure(obj: Object, matrix: Array) -> tuple[Frame, Array]:
-    """The opening's frame, at its anchor, and its vertices in that. The axes hold after transforms have been applied."""
+    """The opening's frame, at its anchor, and its vertices in that. It holds after transforms are applied."""
     points = read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
     in_pairs = len(points) == obj.data.hammerite.vertex_count
     through = (points[1::2] - points[::2]).sum(axis=0) if in_pairs else matrix[:3, THROUGH]
