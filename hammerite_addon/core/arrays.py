@@ -86,7 +86,7 @@ def find(keys: Array, wanted: Array) -> Array:
 
 def blocks(costs: Array, budget: int) -> list[slice]:
     """Cut items into consecutive slices that each cost about the budget, to bound memory. Never an empty list."""
-    cuts = np.flatnonzero(run_heads(starts_of(costs) // budget)).tolist() or [0]
+    cuts = np.flatnonzero(run_heads(starts_of(costs) // budget)).tolist() if costs.sum() > budget else [0]
     return [slice(start, stop) for start, stop in zip(cuts, [*cuts[1:], len(costs)], strict=True)]
 
 

@@ -1,32 +1,44 @@
-"""Rooms in groups by where they are, so that an edit has few groups to store and to mesh again."""
+"""Rooms and brushes in groups, so that an edit has few groups to store and to mesh again."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from .arrays import Array
-from .tables import Rooms
+from .tables import Brushes, Rooms
 
+Chunks = dict[str, tuple[Array, int]]
+"""For each chunk's name: its rows, and a number that changes when they or their traits do."""
+
+_MOST_BRUSHES = 512
 _MOST_WALLS = 1500
 """Blender is slow to make each object, and an edit is slow to write each wall. This balances the two."""
 _BITS = 16
 _SQUARE = 4.0
 
 
-def chunks(rooms: Rooms, *traits: Array, most_walls: int = _MOST_WALLS) -> dict[str, tuple[Array, int]]:
-    """For each chunk's name: its rooms' rows, and a number that changes when they or their traits do.
-
-    The ground is halved again and again along fixed lines, wherever there are too many walls.
-    """
+def chunks(rooms: Rooms, *traits: Array, most_walls: int = _MOST_WALLS) -> Chunks:
+    """The ground is halved again and again along fixed lines, wherever there are too many walls."""
     codes = _z_order(rooms.center)
     order = np.lexsort((rooms.id, codes))
-    mixed = rooms.revision.astype(np.uint64)
-    for column in (rooms.id, *traits):
-        mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
     loads = [0, *(rooms.walls.counts[order].cumsum() / most_walls).tolist()]
-    spans = _spans(codes[order].tolist(), loads)
-    return {f"{prefix:x}": (order[span], int(mixed[order[span]].sum())) for prefix, span in spans}
+    return _marked(order, _spans(codes[order].tolist(), loads), rooms.revision, rooms.id, *traits)
+
+
+def brush_chunks(brushes: Brushes) -> Chunks:
+    """By key."""
+    order = brushes.key.argsort(kind="stable")
+    numbers, starts, counts = np.unique(brushes.key[order] // _MOST_BRUSHES, return_index=True, return_counts=True)
+    spans = zip(numbers.tolist(), map(slice, starts, starts + counts), strict=True)
+    return _marked(order, spans, brushes.stamp, brushes.key, brushes.resting_id)
+
+
+def _marked(order: Array, spans: Iterable[tuple[int, slice]], *columns: Array) -> Chunks:
+    mixed = np.zeros(len(order), np.uint64)
+    for column in columns:
+        mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+    return {f"{number:x}": (order[span], int(mixed[order[span]].sum())) for number, span in spans}
 
 
 def _z_order(points: Array) -> Array:

@@ -67,6 +67,10 @@ class Graph:
         """(portals, 2) room rows."""
         return self.room_rows(self.portals.rooms)
 
+    def portals_from(self, rows: Array) -> Portals:
+        """The portals whose first room is in one of these rows."""
+        return self.portals[flags(rows, len(self.rooms))[self.portal_rooms[:, 0]]]
+
     @cached_property
     def room_brushes(self) -> Brushes:
         """The name and settings of each room's brush."""

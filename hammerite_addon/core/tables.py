@@ -27,6 +27,7 @@ class Brushes(Table):
     matrix: Array
     digest: Array
     mesh_digest: Array
+    stamp: Array
     resting_id: Array
     """While the brush has an error, the id of the room that it was; otherwise 0."""
 

@@ -7,13 +7,14 @@ def modules() -> list[ModuleType]:
     """What this package registers, in order."""
     from . import live, modelling, properties, provisional, sound, tiles, view_settings, watch
 
+    # The watch's handlers come first, because the tilemaps' act on what it has seen.
     return [
+        watch,
         *modelling.modules(),
         *sound.modules(),
         *tiles.modules(),
         view_settings,
         properties,
-        watch,
         provisional,
         live,
     ]

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Context, Object, Scene
+from bpy.types import Collection, Context, Material, Object, Scene
 from mathutils import Matrix
 
 from ..core.arrays import Array
@@ -34,7 +34,7 @@ _FOLDERS = {
 _SEAL = "hammerite_seal"
 _CONTENT = "hammerite_content"
 _CROWD = 1500
-"""Among more objects than this, ``rewrite_mesh`` is the quicker way."""
+"""Among more brushes than this, ``rewrite_mesh`` is the quicker way."""
 
 
 def generated_objects(scene: Scene) -> list[Object]:
@@ -77,11 +77,12 @@ def update_collection(context: Context, graph: Graph) -> None:
         slots = {(part.name, part.role): part.object for part in scene.hammerite.parts if part.name in stale}
         materials = materials_by_name()
         patterns: dict[str, Object] = {}
+        crowded = len(graph.brushes) > _CROWD
         for name in sorted(stale & wanted.keys()):
             parts = list(parts_of(graph, present[name][0]))
             for part in parts:
                 obj = slots.pop((name, part.role), None) or _new_object(scene, name, part.role, patterns)
-                _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}")
+                _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}", crowded)
                 watch.generated.add(obj.session_uid)
         _remove(scene, slots)
         watch.meshed = wanted
@@ -151,7 +152,7 @@ def _new_object(scene: Scene, chunk: str, role: str, patterns: dict[str, Object]
     return obj
 
 
-def _write(obj: Object, part: Part, scale: float, materials: dict[str, bpy.types.Material], seal: str) -> None:
+def _write(obj: Object, part: Part, scale: float, materials: dict[str, Material], seal: str, crowded: bool) -> None:
     if obj.data.is_editmode:
         return
     if obj.data.users > 1:
@@ -174,7 +175,7 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, bpy.types
     vertices, faces = points.values / scale, Ragged(np.arange(len(points.values)), points.counts)
     content = _crc(vertices, points.counts, *numbers.values(), *([] if part.uvs is None else [part.uvs]))
     if not was or mesh.get(_CONTENT) != content or not was.endswith(f"|{_checksum(mesh)}"):
-        write = rewrite_mesh if was and len(bpy.data.objects) > _CROWD else write_mesh
+        write = rewrite_mesh if was and crowded else write_mesh
         write(mesh, vertices, faces, part.uvs, **numbers)
     mesh[_CONTENT], mesh[_SEAL] = content, f"{seal}|{_checksum(mesh)}"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Array, flags
+from ..core.arrays import Array
 from ..core.geometry.polygons import Polygons
 from ..core.graph import Graph
 from ..core.shell import loose_shell
@@ -34,8 +34,8 @@ def parts_of(graph: Graph, rows: Array) -> Iterator[Part]:
     numbers = {"room": rooms.id[room], "cell": cells.values.owners - cells.starts[room]}
     yield Part(CELLS, cells.values.values.polygon, numbers)
 
-    portals = graph.portals[flags(rows, len(graph.rooms))[graph.portal_rooms[:, 0]] & graph.portals.aperture]
-    if len(portals):
+    portals = graph.portals_from(rows)
+    if portals.aperture.any():
         links = portals.links
         yield Part(
             PORTALS, links.values.polygon, {"portal": portals.id[links.owners], "room": portals.rooms[links.owners, 0]}

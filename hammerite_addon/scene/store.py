@@ -1,4 +1,4 @@
-"""A graph into and out of its scene's record. Rooms go in chunks, so that an edit rewrites few of them."""
+"""A graph into and out of its scene's record. Its tables go in chunks, so that an edit rewrites few rows."""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Scene, Text
 
-from ..core.chunks import chunks
+from ..core.chunks import Chunks, brush_chunks, chunks
 from ..core.diagnostics import Diagnostic
 from ..core.graph import Graph
 from ..core.names import Opening, Pose
@@ -15,29 +15,37 @@ from ..core.table import join
 from ..core.tables import Brushes, Portals, Rooms
 from .record import read_entry, record_of, write_bytes, write_entry
 
-_EMPTY_CHUNK = "none"
-"""Holds no rooms, so that a level without any has the columns all the same."""
+_EMPTY_CHUNK: Chunks = {"none": (np.empty(0, np.intp), 0)}
+"""Holds no rows, so that a table without any has its columns all the same."""
+_KINDS: dict[str, Any] = {"brushes": Brushes, "rooms": Rooms, "portals": Portals}
 
 
 def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
-    stored = read_entry(scene, "graph", {}).get("chunks", {}) if "rooms" in record else {}
-    present = {_EMPTY_CHUNK: (np.empty(0, np.intp), 0), **chunks(graph.rooms)}
+    stored = read_entry(scene, "graph", {}).get("chunks", {})
+    places = _EMPTY_CHUNK | chunks(graph.rooms)
+    present = {"brushes": _EMPTY_CHUNK | brush_chunks(graph.brushes), "rooms": places, "portals": places}
     # Everything that can fail comes before the first write.
-    packed = {name: pack(graph.rooms[rows]) for name, (rows, mark) in present.items() if stored.get(name) != mark}
-    brushes, portals = pack(graph.brushes), pack(graph.portals)
+    packed = {
+        table: {
+            name: pack(graph.portals_from(rows) if table == "portals" else getattr(graph, table)[rows])
+            for name, (rows, mark) in own.items()
+            if stored.get(table, {}).get(name) != mark
+        }
+        for table, own in present.items()
+    }
     summary = {
-        "chunks": {name: mark for name, (_, mark) in present.items()},
+        "chunks": {table: {name: mark for name, (_, mark) in own.items()} for table, own in present.items()},
         "materials": graph.materials,
         "diagnostics": [vars(diagnostic) for diagnostic in graph.diagnostics],
         "next_room_id": graph.next_room_id,
         "next_portal_id": graph.next_portal_id,
     }
-    if "rooms" not in record:
-        record["rooms"] = {}
-    for name in set(record["rooms"].keys()) - present.keys():
-        del record["rooms"][name]
-    write_bytes(record["rooms"], packed)
-    write_bytes(record, {"brushes": brushes, "portals": portals})
+    for table, own in present.items():
+        if table not in record:
+            record[table] = {}
+        for name in set(record[table].keys()) - own.keys():
+            del record[table][name]
+        write_bytes(record[table], packed[table])
     write_entry(record, "graph", summary)
 
 
@@ -46,9 +54,7 @@ def load_graph(scene: Scene) -> Graph | None:
     if record is None or summary is None:
         return None
     return Graph(
-        brushes=unpack(Brushes, record["brushes"]),
-        rooms=join([unpack(Rooms, record["rooms"][name]) for name in summary["chunks"]]),
-        portals=unpack(Portals, record["portals"]),
+        **{table: _load(record, table) for table in _KINDS},
         materials=tuple(summary["materials"]),
         diagnostics=tuple(Diagnostic(**_tupled(entry)) for entry in summary["diagnostics"]),
         next_room_id=summary["next_room_id"],
@@ -56,12 +62,16 @@ def load_graph(scene: Scene) -> Graph | None:
     )
 
 
+def _load(record: Text, table: str) -> Any:
+    return join([unpack(_KINDS[table], data) for _, data in sorted(record[table].items())])
+
+
 def stored_digests(scene: Scene, keys: Collection[int]) -> list[tuple[int, int]]:
     """The key and digest of each of these brushes that the stored graph has."""
     record = record_of(scene)
     if record is None or "brushes" not in record:
         return []
-    brushes = unpack(Brushes, record["brushes"])
+    brushes = _load(record, "brushes")
     return sorted(each for each in zip(brushes.key.tolist(), brushes.digest.tolist(), strict=True) if each[0] in keys)
 
 

@@ -51,6 +51,8 @@ class Watch:
 
 listeners: list[Callable[[], None]] = []
 """Called whenever a watched scene may have changed."""
+observers: list[Callable[[list[Object]], None]] = []
+"""Called with the objects edited in each update of any scene. Blender is slow to list them, so that is done once."""
 _watches: dict[int, Watch] = {}
 _deafness: list[None] = []
 
@@ -112,15 +114,19 @@ def _brings_brushes(obj: Object) -> bool:
 def _on_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
     if _deafness or depsgraph.mode != "VIEWPORT":
         return
-    updated, reshaded = [], []
+    edited, reshaded = [], []
     for update in depsgraph.updates:
-        if isinstance(update.id, Object | Collection):
-            edited = update.is_updated_geometry or update.is_updated_transform or not update.is_updated_shading
-            (updated if edited else reshaded).append(update.id.original)
-    if not is_watched(scene) and any(isinstance(each, Object) and _brings_brushes(each) for each in updated):
+        if update.is_updated_geometry or update.is_updated_transform or not update.is_updated_shading:
+            edited.append(update.id.original)
+        elif _watches and isinstance(update.id, Object):
+            reshaded.append(update.id.original.session_uid)
+    objects = [each for each in edited if isinstance(each, Object)]
+    for observer in observers:
+        observer(objects)
+    if not is_watched(scene) and any(map(_brings_brushes, objects)):
         watch_of(scene)
     if _watches:
-        _note({each.session_uid for each in updated}, {each.session_uid for each in reshaded})
+        _note([each.session_uid for each in edited if isinstance(each, Object | Collection)], reshaded)
 
 
 @persistent

@@ -122,6 +122,8 @@ def _are_convex(islands: Ragged[Facets], eligible: Array) -> Array:
 
 def _crossings(islands: Ragged[Facets]) -> tuple[Array, Array]:
     """The islands in which one facet passes through another, once for each such pair, and where."""
+    if not len(islands):
+        return np.empty(0, np.intp), np.empty((0, 3))
     facets, boxes = islands.values, bounds(islands.values.polygon)
     one, other = meeting_pairs(boxes, boxes, islands.owners, islands.owners, TOUCH)
     one, other = one[one < other], other[one < other]

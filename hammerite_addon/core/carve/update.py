@@ -99,6 +99,7 @@ def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush], before: Brushes |
         matrix=column("matrix", float).reshape(-1, 4, 4),
         digest=column("digest", np.int64),
         mesh_digest=np.array([brush.mesh.digest for brush in brushes], np.int64),
+        stamp=column("stamp", np.int64),
         resting_id=np.zeros_like(key) if before is None else np.append(before.resting_id, 0)[find(before.key, key)],
     )
 

@@ -35,6 +35,8 @@ def overlay(polygons: Polygons, targets: Array, regions: Ragged[Array], ranks: A
     Region ``i`` is the space behind all of ``regions[i]``, and counts only for polygon ``targets[i]``. Return the
     pieces, their polygons in rising order, and their ranks. A polygon with one rank all over stays whole.
     """
+    if not len(targets):
+        return polygons, np.arange(len(polygons)), np.full(len(polygons), UNCOVERED)
     touched, targets = np.unique(targets, return_inverse=True)
     pieces, rows, best = _cut_up(polygons[touched], targets, regions, ranks)
     rows = touched[rows]

@@ -177,6 +177,8 @@ def split(polygons: Polygons, planes: Array) -> tuple[Polygons, Polygons]:
 def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, Array]:
     """The part of each polygon behind all of its own planes. Return those that are left, and their rows."""
     rows, owner, pending = np.arange(len(polygons)), owners_of(planes.counts), planes.values
+    if not len(pending):
+        return polygons, rows
     done, done_rows = [], []
     while True:
         low, high = height_ranges(polygons, owner, pending)

@@ -132,6 +132,8 @@ def intersections(
     Faces that came from the second polyhedron are tagged -1, the others 0.
     """
     pairs = np.arange(len(one))
+    if not len(pairs):
+        return first[:0], pairs
     for fence, fence_rows, body, body_rows in ((first, one, second, other), (second, other, first, one)):
         # Neighbours are nearly always parted by the face that the other's middle is furthest in front of.
         points, planes = corners(body), planes_of(fence)[fence_rows[pairs]]

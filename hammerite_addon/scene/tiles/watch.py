@@ -13,6 +13,7 @@ from bpy.types import ID, Depsgraph, Object, Scene
 
 from ...core.errors import HammeriteError
 from ..kinds import kind_of
+from ..watch import observers
 from . import events
 
 if TYPE_CHECKING:
@@ -70,8 +71,6 @@ def paused() -> Iterator[None]:
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if depsgraph.mode != "VIEWPORT":
         return
-    if depsgraph.id_type_updated("OBJECT"):
-        _note_changes([update.id.original for update in depsgraph.updates if isinstance(update.id, Object)])
     if not _watch.paused and tilemaps_in(scene):
         # Blender calls no handler for what subscribers change from within this one, so that needs a later look too.
         unfinished = _is_dragging() or _end_step(scene, depsgraph)
@@ -140,6 +139,8 @@ def _stop() -> None:
 
 
 def register(undo: ExitStack) -> None:
+    observers.append(_note_changes)
+    undo.callback(observers.remove, _note_changes)
     undo.callback(_stop)
 
 

@@ -282,5 +282,6 @@ def _brushes(rooms: Values, ids: Array) -> Brushes:
         matrix=np.broadcast_to(np.eye(4), (len(ids), 4, 4)),
         digest=zeros,
         mesh_digest=zeros,
+        stamp=zeros,
         resting_id=zeros,
     )
