@@ -1,0 +1,48 @@
+"""What a release has written must open whole for ever. Never make these fixtures again: add others beside them.
+
+Format 1 is the example level with a raised tilemap, a cut doorway and a waiting name, as Blender 4.3 saved it.
+"""
+
+import json
+from pathlib import Path
+
+import bpy
+import pytest
+
+from hammerite_addon.core.formats.graph.reading import read_graph
+from hammerite_addon.scene.names import all_names
+from support.scenes import graph, rebuilt
+
+FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
+pytestmark = [
+    pytest.mark.parametrize("folder", FIXTURES, ids=lambda folder: folder.name),
+    pytest.mark.skipif(bpy.app.version < (4, 3), reason="Blender 4.3 saved the fixtures"),
+]
+
+
+def identities(graph):
+    rooms = zip(graph.room_brushes.name, graph.rooms.volume.round(2), graph.zone, graph.reaches_sky, strict=True)
+    portals = zip(graph.portals.name, map(set, graph.portals.rooms.tolist()), graph.portals.area.round(2), strict=True)
+    return dict(zip(graph.rooms.id, rooms, strict=True)), dict(zip(graph.portals.id, portals, strict=True))
+
+
+def test_the_stored_graph_opens_and_outlasts_a_carve(folder):
+    exported = identities(read_graph(folder / "market.json").graph)
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
+    assert identities(graph()) == exported
+    assert {"hall door", "shed", "door_1", "bricked up"} <= set(all_names(bpy.context.scene))
+    bpy.data.objects["Vault"].location.z -= 1
+    assert identities(rebuilt()) == exported
+
+
+def test_entities_materials_and_tiles_export_as_they_did(folder, tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
+    bpy.ops.hammerite.export_audio_graph(filepath=str(tmp_path / "market.json"))
+    then, now = (json.loads((each / "market.json").read_bytes(), parse_float=_rounded) for each in (folder, tmp_path))
+    for topic in ("doors", "weather", "sounds", "materials", "tilemaps"):
+        assert then[topic]
+        assert [{key: new[key] for key in old} for old, new in zip(then[topic], now[topic], strict=True)] == then[topic]
+
+
+def _rounded(number):
+    return round(float(number), 3)
