@@ -42,6 +42,7 @@ PENS = {
     "openings": Pen("Opening", (1.0, 0.2, 0.72, 1), 3.5),
 }
 """For each kind of line in a section, from the bottom of the drawing up."""
+DOOR = Pen("Door", (0.55, 0.3, 0.1, 1), 7)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Has each viewport draw what the listener hears, and the Weather overlay."""
+"""Has each viewport draw the doors, what the listener hears, and the Weather overlay."""
 
 from __future__ import annotations
 
@@ -61,6 +61,10 @@ def _latest_views() -> dict[int, object]:
 
 
 def _draw_in_world(context: Context) -> None:
+    if (graph := shown_graph(context)) and graph.entities.doors and context.scene.hammerite.view.overlay != "NONE":
+        from .doors import draw_doors
+
+        draw_doors(context, graph)
     if readout := _shown_readout(context):
         from .drawing import draw_ways
 

@@ -1,0 +1,27 @@
+"""Each door's leaf, over the overlay: a panel in 3D, and a bar on a floorplan."""
+
+from bpy.types import Context
+
+from ...core.geometry.boxes import bounds
+from ...core.graph import Graph
+from ...core.plan.doors import door_leaves
+from ...core.plan.palette import DOOR
+from ...core.plan.slicing import Cut
+from ..views.batches import Shape, draw_all, faces, in_level, rings
+from ..views.memo import remembered
+from ..views.shown import shown_cut
+
+
+def draw_doors(context: Context, graph: Graph) -> None:
+    cut = shown_cut(context)
+    if cut or context.scene.hammerite.view.show_tint:
+        with in_level(context, hidden_by_walls=cut is None):
+            draw_all(_shapes(graph, cut))
+
+
+@remembered(4)
+def _shapes(graph: Graph, cut: Cut | None) -> list[Shape]:
+    leaves = door_leaves(graph)
+    if cut is None:
+        return [faces(leaves, (*DOOR.colour[:3], 0.85))]
+    return [rings(leaves[cut.meets(bounds(leaves))], DOOR.colour, DOOR.width)]
