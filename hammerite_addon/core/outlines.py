@@ -22,18 +22,19 @@ def outlines(portals: Portals) -> Ragged[Polygons]:
     """
     links = portals.links
     alone = (links.counts == 1)[links.owners]
-    seamed, owners = _loops(links.values.polygon[~alone], links.owners[~alone])
+    seamed, owners = rims(links.values.polygon[~alone], links.owners[~alone])
     loops, owners = join([links.values.polygon[alone], seamed]), join([links.owners[alone], owners])
     loops = _corners_only(loops)
     order = np.lexsort((-poly.dot(poly.area_vectors(loops), take(portals.normal, owners)), owners))
     return Ragged(loops[order], np.bincount(owners, minlength=len(portals)))
 
 
-def _loops(pieces: Polygons, portal: Array) -> tuple[Polygons, Array]:
-    vertices, rings = stitch(pieces, portal, TOUCH)
+def rims(pieces: Polygons, group: Array) -> tuple[Polygons, Array]:
+    """The loops round each group of pieces, and each loop's group."""
+    vertices, rings = stitch(pieces, group, TOUCH)
     loose = loose_edges(rings)
     onward = defaultdict(list)
-    edges = rings.values[loose].tolist(), following(rings)[loose].tolist(), portal[rings.owners[loose]].tolist()
+    edges = rings.values[loose].tolist(), following(rings)[loose].tolist(), group[rings.owners[loose]].tolist()
     for start, end, owner in zip(*edges, strict=True):
         onward[start].append((end, owner))
     walked: list[int] = []

@@ -8,6 +8,8 @@ from ..graph import Graph
 from . import palette
 
 _GOLDEN = (5**0.5 - 1) / 2
+_FIRST_HUE, _HUES = 0.02, 0.66
+"""In turns, from orange through green to blue. The rest, purple and pink, would pass for a passage."""
 
 
 def classes(graph: Graph, overlay: str) -> Array:
@@ -33,5 +35,5 @@ def cell_colours(graph: Graph, overlay: str, rooms: Array, cells: Array) -> Arra
 
 def _distinct(numbers: Array) -> Array:
     """Middle tones, on which white walls and pink openings both show. Near numbers get far hues."""
-    turns = numbers[:, None] * _GOLDEN - np.array([0, 0.36, 0.62])
+    turns = _FIRST_HUE + numbers[:, None] * _GOLDEN % 1 * _HUES - np.array([0, 0.36, 0.62])
     return (0.53, 0.6, 0.63) + np.cos(2 * np.pi * turns) * (0.3, 0.17, 0.27) + (numbers[:, None] % 3 - 1) * 0.05

@@ -18,7 +18,7 @@ from .readout import Readout, decibels, is_audible
 _WEATHER, _SOUND, _LISTENER, _EDGE = (0.55, 1.0, 0.85), (1.0, 0.9, 0.25), (1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.6)
 _THINNEST, _THICKEST = 1.5, 5.0
 _RANGE_DB = 20
-_HEAD_METRES, _LABEL_METRES = 0.2, 2.6
+_HEAD_METRES = 0.2
 _ARROW_METRES = 2.0
 """Weather with a direction is a long way off, so only the end of its way is drawn."""
 
@@ -26,10 +26,6 @@ _ARROW_METRES = 2.0
 def draw_ways(context: Context, readout: Readout) -> None:
     with in_level(context):
         draw_all(_shapes(readout, listener_of(context.scene) is not None))
-
-
-def draw_levels(context: Context, readout: Readout) -> None:
-    _labels(readout).draw(context)
 
 
 def _weather_arrivals(readout: Readout) -> list[tuple[Arrival, Point]]:
@@ -76,15 +72,9 @@ def _stroke(points: Sequence[Point] | Array, colour: Point, width: float) -> lis
     return [lines(segments, _EDGE, width + 2), lines(segments, (*colour, 1), width)]
 
 
-def _beyond(readout: Readout, way: Arrival, place: Point) -> Point:
-    """Behind the opening, where a label is clear of its own line and of the opening's name."""
-    portals = readout.graph.portals
-    normal = portals.normal[portals.id == way.portal].sum(axis=0)  # zero if it comes through no aperture
-    return tuple((place + np.sign(normal @ way.direction) * _LABEL_METRES * normal).tolist())
-
-
 @remembered(2)
-def _labels(readout: Readout) -> Labels:
-    marks = [(_beyond(readout, way, place), way.level_db) for way, place in _weather_arrivals(readout)]
+def level_labels(readout: Readout) -> Labels:
+    """Each is on its opening: anywhere else it would be read as the level in the room there."""
+    marks = [(place, way.level_db) for way, place in _weather_arrivals(readout)]
     marks += [(one.position, heard.level_db) for one, heard in _reached(readout)]
-    return Labels([place for place, _ in marks], [decibels(level) for _, level in marks], size=12)
+    return Labels([place for place, _ in marks], [decibels(level) for _, level in marks], (*_WEATHER, 1), plated=True)

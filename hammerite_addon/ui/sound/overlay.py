@@ -10,7 +10,7 @@ from bpy.types import Context
 
 from ...scene.sound.listener import listener_of
 from ..views.memo import remembered
-from ..views.overlay import add_painter
+from ..views.overlay import add_labeller, add_painter
 from ..views.shown import shown_graph
 from ..views.viewport import add_drawing
 from .readout import Readout, current_readout
@@ -18,6 +18,7 @@ from .readout import Readout, current_readout
 if TYPE_CHECKING:
     from ...core.graph import Graph
     from ...core.plan.slicing import Cut
+    from ..views.labels import Labels
 
 
 def _shown_readout(context: Context) -> Readout | None:
@@ -71,11 +72,12 @@ def _draw_in_world(context: Context) -> None:
         draw_ways(context, readout)
 
 
-def _draw_in_pixels(context: Context) -> None:
+def _levels(context: Context) -> Labels | None:
     if readout := _shown_readout(context):
-        from .drawing import draw_levels
+        from .drawing import level_labels
 
-        draw_levels(context, readout)
+        return level_labels(readout)
+    return None
 
 
 def _paint_weather(context: Context, graph: Graph, cut: Cut) -> None:
@@ -87,5 +89,5 @@ def _paint_weather(context: Context, graph: Graph, cut: Cut) -> None:
 def register(undo: ExitStack) -> None:
     undo.callback(_cancel_redraw)
     add_drawing(undo, _draw_in_world)
-    add_drawing(undo, _draw_in_pixels, "POST_PIXEL")
+    add_labeller(undo, _levels)
     add_painter(undo, "WEATHER", _paint_weather)

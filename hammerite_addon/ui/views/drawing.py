@@ -10,7 +10,7 @@ from ...core.plan.slicing import Cut
 from ...scene.view_settings import cut_of
 from .batches import draw_all, in_level
 from .highlights import opening_names, portal_outline, room_outline, sky_chains
-from .labels import draw_labels
+from .labels import Labels, draw_labels
 from .layers import Layer, Picture
 from .legend import draw_legend
 from .memo import remembered
@@ -78,7 +78,7 @@ def _draw_marks(context: Context, graph: Graph, cut: Cut | None) -> None:
         draw_circles(sight_of(context), _circles(graph, cut))
 
 
-def draw_texts(context: Context, graph: Graph) -> None:
+def draw_texts(context: Context, graph: Graph, guests: list[Labels]) -> None:
     settings, cut = context.scene.hammerite.view, shown_cut(context)
     groups = []
     if settings.show_sky_chain and (rooms := _selected_rooms(context, graph)):
@@ -87,8 +87,8 @@ def draw_texts(context: Context, graph: Graph) -> None:
         groups.append(_picture(context, graph, cut).names)
     if shows_opening_names(context):
         groups.append(opening_names(graph, cut))
-    draw_labels(context, *groups)
-    draw_legend(context, cut)
+    draw_labels(context, *groups, *guests)
+    draw_legend(context, graph, cut)
 
 
 def _selected_rooms(context: Context, graph: Graph) -> tuple[int, ...]:

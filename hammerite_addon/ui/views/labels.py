@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ...core.arrays import Array
 from ...core.plan.palette import Rgba
+from .card import clear_width
 from .memo import remembered
 from .shaders import Rectangle, draw_plates
 from .sight import Sight, sight_of
@@ -46,13 +47,14 @@ def write(x: float, y: float, text: str) -> None:
 
 
 def draw_tip(context: Context, rows: Sequence[str], x: float, y: float, colour: Rgba = WHITE) -> None:
-    """Lines on a plate, below the mouse and to its right."""
+    """Lines on a plate, below the mouse and to its right, as far as there is room."""
     pitch = 18 * context.preferences.system.ui_scale
     with font(context, 12, colour, outlined=False):
         across, down = max(blf.dimensions(0, row)[0] for row in rows) / 2, len(rows) * pitch / 2
-        draw_plates([(x + 1.3 * pitch + across, y - pitch - down, across + pitch / 3, down + pitch / 8)])
+        left = min(x + 1.3 * pitch, clear_width(context) - 2 * across - pitch / 2)
+        draw_plates([(left + across, y - pitch - down, across + pitch / 3, down + pitch / 8)])
         for number, row in enumerate(rows):
-            write(x + 1.3 * pitch, y - (number + 1.72) * pitch, row)
+            write(left, y - (number + 1.72) * pitch, row)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +72,6 @@ class Labels:
     """In metres. A text shows only while it fits into its own."""
     plated: bool = False
     """Each is on a dark plate, and steps aside if its place is taken."""
-
-    def draw(self, context: Context) -> None:
-        draw_labels(context, self)
 
 
 class _Layout(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Array, flags
 from ...core.chunks import chunks
 from ...core.graph import Graph
-from ...core.outlines import outlines
+from ...core.outlines import outlines, rims
 from ...core.plan.colours import cell_colours, classes
 from ...core.plan.palette import PENS, pens_of
 from ...core.plan.slicing import Cut, label_spots, section
@@ -116,12 +116,17 @@ def _plan(graph: Graph, rows: Array, overlay: str, cut: Cut) -> _Chunk:
 def _tint(graph: Graph, rows: Array, overlay: str) -> _Chunk:
     walls = graph.rooms.walls.values
     owner, index = graph.rooms.walls.expand(rows)
-    shown = (walls.state[index] == WallState.SHOWN) & ~graph.sky_materials[walls.material[index]]
-    owner, index = owner[shown], index[shown]
+    shown, sky = walls.state[index] == WallState.SHOWN, graph.sky_materials[walls.material[index]]
+    # Seen from above, a sky face is as invisible as a ceiling. Only its rim tells them apart.
+    sky_rims, _ = rims(walls.polygon[index[shown & sky]], owner[shown & sky])
+    owner, index = owner[shown & ~sky], index[shown & ~sky]
     shades = 0.95 - np.abs(walls.plane[index, :3]) @ _LIGHT
     colours = cell_colours(graph, overlay, rows[owner], walls.cell[index]) * shades[:, None]
     own = flags(rows, len(graph.rooms))[graph.portal_rooms[:, 0]]
-    strokes = [rings(outlines(graph.portals[own]).values, PENS["openings"].colour, 2)]
+    strokes = [
+        rings(sky_rims, PENS["sky"].colour, PENS["sky"].width),
+        rings(outlines(graph.portals[own]).values, PENS["openings"].colour, 2),
+    ]
     if overlay == "CELLS":
         strokes.insert(0, rings(graph.rooms.links[rows].values.polygon, PENS["seams"].colour, PENS["seams"].width))
     return _Chunk(faces(walls.polygon[index], _opaque(colours)), strokes, np.empty((0, 5)))

@@ -7,9 +7,11 @@ import numpy as np
 from bpy.types import Context
 
 from ...core.geometry.polygons import Polygons
-from ...core.plan.palette import OVERLAYS, WARNING, pens_of
+from ...core.graph import Graph
+from ...core.plan.palette import DOOR, OVERLAYS, PENS, WARNING, pens_of
 from ...core.plan.slicing import Cut
 from ...core.table import Ragged
+from ...core.tables import WallState
 from ...scene.watch import looks_out_of_date
 from .batches import Shape, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
@@ -34,14 +36,15 @@ class _Card:
     top_row: float
 
 
-def draw_legend(context: Context, cut: Cut | None) -> None:
+def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
     settings, scale = context.scene.hammerite.view, context.preferences.system.ui_scale
     stale = looks_out_of_date(context.scene)
     explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or settings.show_tint)
     if not explained and not stale:
         return
     roomy = context.region.height / scale >= _LEAST_HEIGHT
-    card = _card(settings.overlay if explained else None, explained and cut is not None, roomy, stale, scale)
+    overlay, sliced = settings.overlay if explained else None, explained and cut is not None
+    card = _card(overlay, _unused(graph, sliced), sliced, roomy, stale, scale)
     with gpu.matrix.push_pop():
         gpu.matrix.translate(card_corner(context))
         gpu.state.blend_set("ALPHA")
@@ -58,13 +61,30 @@ def draw_legend(context: Context, cut: Cut | None) -> None:
                 write(*_text_place(card.top_row, 0, scale), "⚠ Graph is out of date")
 
 
+@remembered(4)
+def _unused(graph: Graph, sliced: bool) -> frozenset[str]:
+    """The entries that would explain something which this view of the level cannot show."""
+    used = {
+        "Passage": graph.room_brushes.passage.any(),
+        "Problem": bool(graph.diagnostics),
+        DOOR.label: bool(graph.entities.doors),
+        PENS["openings"].label: graph.portals.aperture.any(),
+        PENS["sky"].label: graph.rooms.open_to_sky.any(),
+        PENS["walls"].label: sliced,
+        PENS["removed"].label: sliced and (graph.rooms.walls.values.state == WallState.INSIDE).any(),
+    }
+    return frozenset(label for label, shows in used.items() if not shows)
+
+
 @remembered(8)
-def _card(overlay: str | None, sliced: bool, roomy: bool, stale: bool, scale: float) -> _Card:
+def _card(overlay: str | None, unused: frozenset[str], sliced: bool, roomy: bool, stale: bool, scale: float) -> _Card:
     """Rows are counted from the bottom, where the slice's depth goes."""
     shapes, texts, row = _handle(scale) if sliced else [], [], 1.25 * sliced
 
     def add(label: str, *symbol: Shape) -> None:
         nonlocal row
+        if label in unused:
+            return
         shapes.extend(symbol)
         texts.append((*_text_place(row, _INDENT if symbol else 0, scale), label))
         row += 1
@@ -73,12 +93,11 @@ def _card(overlay: str | None, sliced: bool, roomy: bool, stale: bool, scale: fl
         return _rounded(CARD_PADDING + 9, _middle(row), width, height, radius, scale)
 
     if overlay and roomy:
-        if sliced:
-            add("Problem", rings(box(12, 12, 6), (*WARNING, 1), 1.5))
-            for pen in pens_of(overlay).values():
-                ends = np.array([(CARD_PADDING, _middle(row), 0), (CARD_PADDING + 18, _middle(row), 0)]) * scale
-                behind = [faces(box(18, 12, 3), _ANY_ROOM)] if max(pen.colour[:3]) < 0.5 else []
-                add(pen.label, *behind, lines(ends, pen.colour, pen.width))
+        add("Problem", rings(box(12, 12, 6), (*WARNING, 1), 1.5))
+        for pen in (*pens_of(overlay).values(), DOOR):
+            ends = np.array([(CARD_PADDING, _middle(row), 0), (CARD_PADDING + 18, _middle(row), 0)]) * scale
+            behind = [faces(box(18, 12, 3), _ANY_ROOM)] if max(pen.colour[:3]) < 0.5 else []
+            add(pen.label, *behind, lines(ends, pen.colour, pen.width))
         for label, colour in reversed(OVERLAYS[overlay].legend):
             add(label, faces(box(18, 12, 3), (*colour, 1)))
     if overlay:

@@ -39,15 +39,15 @@ class HAMMERITE_PT_level(Sidebar, Panel):
 
 @remembered()
 def _counts(graph: Graph) -> list[str]:
-    apertures = int(graph.portals.aperture.sum())
-    errors = sum(problem.severity == "error" for problem in graph.diagnostics)
+    """To a designer a doorway is no room, though it is one in the graph."""
+    apertures, passages = int(graph.portals.aperture.sum()), int(graph.room_brushes.passage.sum())
     return [
-        counted(len(graph.rooms), "room"),
-        counted(len(graph.cells), "cell"),
+        counted(len(graph.rooms) - passages, "room"),
+        counted(passages, "passage"),
         counted(apertures, "aperture"),
         counted(len(graph.portals) - apertures, "overlap"),
-        counted(errors, "error"),
-        counted(len(graph.diagnostics) - errors, "warning"),
+        counted(len(graph.cells), "cell"),
+        counted(len(graph.diagnostics), "problem"),
     ]
 
 

@@ -14,16 +14,25 @@ from .viewport import add_drawing
 if TYPE_CHECKING:
     from ...core.graph import Graph
     from ...core.plan.slicing import Cut
+    from .labels import Labels
 
 Painter = Callable[[Context, "Graph", "Cut"], None]
+Labeller = Callable[[Context], "Labels | None"]
 
 _painters: dict[str, Painter] = {}
+_labellers: list[Labeller] = []
 
 
 def add_painter(undo: ExitStack, overlay: str, paint: Painter) -> None:
     """Have ``paint`` colour the slice while this overlay is chosen: in metres, over the fills and under the lines."""
     _painters[overlay] = paint
     undo.callback(_painters.pop, overlay)
+
+
+def add_labeller(undo: ExitStack, labeller: Labeller) -> None:
+    """Have its labels laid out with the overlay's own, so that they keep clear of each other."""
+    _labellers.append(labeller)
+    undo.callback(_labellers.remove, labeller)
 
 
 def draw_in_world(context: Context) -> None:
@@ -37,7 +46,7 @@ def draw_in_pixels(context: Context) -> None:
     if graph := shown_graph(context):
         from .drawing import draw_texts
 
-        draw_texts(context, graph)
+        draw_texts(context, graph, [labels for labeller in _labellers if (labels := labeller(context))])
 
 
 def register(undo: ExitStack) -> None:

@@ -55,7 +55,8 @@ def draw_selector(header: Header, context: Context) -> None:
         button.alert = True
         button.operator("hammerite.rebuild_audio_graph", text="", icon="FILE_REFRESH")
     row.prop(context.scene.hammerite.view, "overlay", text="", icon="HOME")
-    row.popover(HAMMERITE_PT_overlay_options.__name__, text="")
+    if getattr(context.region, "type", None) == "HEADER":  # menu search draws this too, and complains of number fields
+        row.popover(HAMMERITE_PT_overlay_options.__name__, text="")
 
 
 CLASSES = (HAMMERITE_PT_overlay_options, HAMMERITE_PT_overlay)
