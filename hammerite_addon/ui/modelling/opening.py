@@ -94,16 +94,23 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
         row.prop(settings, "on_floor")
         if settings.fitted and obj.mode == "OBJECT" and not is_kept_fitted(obj):
             paragraph(layout, context, "Its mesh is remodelled or shared, so it keeps its shape.", "INFO")
+        graph = shown_graph(context)
+        rooms = active_rooms(context, graph) if graph else ()
         row = layout.row()
-        if portal := _aperture_of(context):
+        if graph and rooms and (portal := _named_end(graph, rooms[0])):
             row.operator("hammerite.rename_opening", text=portal[1] or "Name", icon="FONT_DATA").portal = portal[0]
-        row.operator("hammerite.add_entity", text="Add Door", icon="MOD_BUILD").kind = "DOOR"
+        if graph and rooms and (door := context.scene.objects.get(_door_name(graph, rooms[0]))):
+            layout.prop(door.hammerite.door, "openness", text="Door Openness")
+        else:
+            row.operator("hammerite.add_entity", text="Add Door", icon="MOD_BUILD").kind = "DOOR"
 
 
-def _aperture_of(context: Context) -> tuple[int, str] | None:
-    graph = shown_graph(context)
-    rooms = active_rooms(context, graph) if graph else ()
-    return _named_end(graph, rooms[0]) if graph and rooms else None
+@remembered()
+def _door_name(graph: "Graph", room: int) -> str:
+    from ...core.sound.doors import door_portals
+
+    doors = zip(graph.entities.doors, door_portals(graph), strict=True)
+    return next((door.name for door, row in doors if row >= 0 and room in graph.portal_rooms[row]), "")
 
 
 @remembered()

@@ -11,6 +11,7 @@ from ...core.errors import HammeriteError
 from ...core.graph import Graph
 from ...core.modelling.picking import WallHit, wall_on_ray
 from ...scene.units import metres_per_unit
+from ..names.pointing import portal_under
 from ..views.shown import shown_graph
 
 
@@ -31,6 +32,15 @@ def graph_to_point_at(context: Context) -> Graph:
 def wall_under(context: Context, window_xy: Sequence[float]) -> WallHit | None:
     graph = shown_graph(context)
     return wall_on_ray(graph, *mouse_ray(context, window_xy)) if graph else None
+
+
+def passage_under(context: Context, window_xy: Sequence[float]) -> int | None:
+    """The key of the doorway or window whose aperture the mouse is on."""
+    if (graph := shown_graph(context)) is None:
+        return None
+    portal = portal_under(context, graph, window_xy[0] - context.region.x, window_xy[1] - context.region.y)
+    ends = graph.portal_rooms[(graph.portals.id == portal) & graph.portals.aperture].ravel()
+    return next(iter(graph.rooms.brush[ends[graph.room_brushes.passage[ends]]].tolist()), None)
 
 
 def point_on_plane(context: Context, window_xy: Sequence[float], point: Array, normal: Array) -> Array | None:

@@ -5,8 +5,9 @@ from bpy.types import Context
 
 from ...core.arrays import Array
 from ...core.errors import HammeriteError
+from ...core.graph import Graph
 from ...core.modelling.openings import Cut, drawn_on, partition_at, plan_cut
-from ...core.modelling.picking import WallHit, wall_near, wall_outline
+from ...core.modelling.picking import WallHit, wall_near, wall_on_ray, wall_outline
 from ...core.modelling.snapping import plane_behind, straightened
 from ...core.tolerances import TOUCH
 from ...scene.modelling.brushes import editable_brushes
@@ -15,25 +16,38 @@ from ...scene.units import metres_per_unit
 from ...scene.view_settings import cut_of
 from ..views.sidebar import measure
 from .gesture import Pixel, Proposal, Stroke
-from .pointer import graph_to_point_at, mouse_ray, point_on_plane, wall_under
+from .pointer import graph_to_point_at, mouse_ray, passage_under, point_on_plane, wall_under
 
 _STEP = 0.1
 _UP = np.array([0.0, 0.0, 1.0])
 _PICK_PIXELS = 12
 _HALF_A_WALL = 0.5
+_SILL = 0.9
 _MOST_SECTIONS = 50
 
 
 def propose_opening(context: Context, stroke: Stroke) -> Proposal:
+    try:
+        return _propose_cut(context, stroke)
+    except HammeriteError:
+        if passage_under(context, stroke.start) is None:
+            raise
+        # Here the mouse rests after every cut, where a complaint would look as if the cut had failed.
+        return Proposal()
+
+
+def _propose_cut(context: Context, stroke: Stroke) -> Proposal:
     graph, tools, scale = graph_to_point_at(context), context.scene.hammerite_tools, metres_per_unit(context.scene)
     if (hit := _wall_to_work_on(context, stroke.start)) is None:
         return Proposal()
     offset, on_floor = np.zeros(2), tools.opening == "DOORWAY"
     size = np.array(tools.doorway_metres if on_floor else tools.window_metres)
     edge_on = _is_from_above(context) and abs(hit.normal[2]) < 0.5
+    if edge_on and not on_floor:
+        offset[1] = _rise_to_sill(graph, hit, size[1])
     end = point_on_plane(context, stroke.end, hit.point, _UP if edge_on else hit.normal) if stroke.end else None
     reach = size.max() if end is None else max(size.max(), float(np.linalg.norm(end - hit.point)))
-    partition = partition_at(graph, hit.point, hit.normal, 2 * reach)
+    partition = partition_at(graph, hit.point, hit.normal, 2 * (reach + abs(offset[1])))
     if end is not None:
         drawn, middle, reaches_floor = drawn_on(partition, end, _STEP if stroke.stepped else 0)
         if edge_on:
@@ -45,6 +59,12 @@ def propose_opening(context: Context, stroke: Stroke) -> Proposal:
     settings = {"width": width / scale, "height": height / scale, "offset": offset / scale, "on_floor": cut.on_floor}
     settings |= {"arched": tools.arched, "door": tools.door, **_wall_settings(context, hit)}
     return Proposal(f"{measure(context.scene, width)} × {measure(context.scene, height)}", _wire(cut), settings)
+
+
+def _rise_to_sill(graph: Graph, hit: WallHit, height: float) -> float:
+    """A click from above gives no height, so a window gets the usual sill, unless the slice would pass over it."""
+    floor = wall_on_ray(graph, hit.point - 10 * TOUCH * hit.normal, -_UP)
+    return _SILL + height / 2 - floor.distance if floor and floor.distance < _SILL + height else 0.0
 
 
 def _wire(cut: Cut) -> Array:

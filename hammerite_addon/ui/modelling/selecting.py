@@ -1,4 +1,4 @@
-"""Clicking a wall selects its brush."""
+"""Clicking a wall selects its brush, and clicking a doorway or window selects that."""
 
 from contextlib import ExitStack
 from itertools import product
@@ -9,6 +9,7 @@ from bpy.props import BoolProperty
 from bpy.types import Context, Event, Object, Operator
 
 from ...scene.identity import objects_with
+from ...scene.kinds import BRUSH_KINDS, kind_of
 from ...scene.modelling.selecting import is_behind, select_only
 from ...scene.units import metres_per_unit
 from ...scene.watch import has_graph
@@ -52,12 +53,21 @@ class HAMMERITE_OT_select_wall(Operator):
             _remember(context, (event.mouse_x, event.mouse_y))
             return {"PASS_THROUGH"}
         before = _at_press.pop() if _at_press else None
-        if not (found := _brush_under(context, event)):
+        from .pointer import passage_under, wall_under
+
+        mouse = event.mouse_x, event.mouse_y
+        hit = wall_under(context, mouse)
+        brush = _selectable(context, hit.source if hit else None)
+        passage = _selectable(context, passage_under(context, mouse))
+        if brush is None and passage is None:
             return {"PASS_THROUGH"}
         if before:
             _restore(context, before)
         selected, active = context.selected_objects, context.active_object
-        chosen = _picked_before(context, event, found[1]) or found[0]
+        picked = _picked_before(context, event, hit)
+        if passage and picked and kind_of(picked) in BRUSH_KINDS:
+            picked = None  # the wires of the rooms on both sides run past every opening
+        chosen = picked or passage or brush
         if not self.toggle:
             select_only(context, [chosen])
         elif chosen == active and chosen in selected:
@@ -82,22 +92,18 @@ def _restore(context: Context, selection: _Selection) -> None:
     )
 
 
-def _brush_under(context: Context, event: Event) -> "tuple[Object, WallHit] | None":
+def _selectable(context: Context, key: int | None) -> Object | None:
     from ...scene.reader import object_of
-    from .pointer import wall_under
 
-    hit = wall_under(context, (event.mouse_x, event.mouse_y))
-    brush = object_of(context.scene, hit.source) if hit else None
-    if hit is None or brush is None or brush.hide_select or not brush.visible_get(viewport=context.space_data):
-        return None
-    return brush, hit
+    brush = None if key is None else object_of(context.scene, key)
+    return brush if brush and not brush.hide_select and brush.visible_get(viewport=context.space_data) else None
 
 
-def _picked_before(context: Context, event: Event, hit: "WallHit") -> Object | None:
+def _picked_before(context: Context, event: Event, hit: "WallHit | None") -> Object | None:
     """What Blender's own click selects, unless the wall hides it: the shell cannot be selected, so it stops nothing."""
     bpy.ops.view3d.select(location=(event.mouse_region_x, event.mouse_region_y), deselect_all=True)
     picked, shading = next(iter(context.selected_objects), None), context.space_data.shading
-    if picked is None or shading.type == "WIREFRAME" or shading.show_xray:
+    if picked is None or hit is None or shading.type == "WIREFRAME" or shading.show_xray:
         return picked
     return None if is_behind(picked, hit.point / metres_per_unit(context.scene), hit.normal) else picked
 

@@ -22,7 +22,6 @@ class Order(IntEnum):
     OBJECT = 10
     """The active object's settings. A click in a list selects, so lists come first, where that cannot shift them."""
     LISTEN = 40
-    EXPORT = 70
 
 
 class Sidebar:
