@@ -1,16 +1,39 @@
 #!/usr/bin/env python3
-"""Make the pictures of the example level in docs/images: pictures.py [--blender 4|5]. It needs ImageMagick."""
+"""Make every picture in docs/images, or those of some pages, from the real window. It needs ImageMagick."""
 
+import argparse
+import os
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from build import ROOT
 
+# For each page: the window test that poses its pictures, the screen's size, and the size to save them at.
+PAGES = {
+    "first-level": ("test_first_level.py", "1280x800", "100%"),
+    "viewport": ("views/pictures_viewport.py", "2880x1840", "50%"),
+    "tools": ("modelling/pictures_tools.py", "1400x900", "100%"),
+    "sky-zones-and-weather": ("hearing/pictures_hearing.py", "1500x1000", "100%"),
+    "tile-rooms": ("tiles/pictures_tiles.py", "1400x900", "100%"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--blender", choices=("4", "5"), help="as for test.py")
+    parser.add_argument("--page", choices=PAGES, action="append", help="by default, all")
+    options = parser.parse_args()
+    for page in options.page or PAGES:
+        test, screen, size = PAGES[page]
+        command = [sys.executable, f"{ROOT}/scripts/test.py", f"{ROOT}/tests/window/{test}", "--screen", screen]
+        command += ["--blender", options.blender] if options.blender else []
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(command, env=os.environ | {"PICTURES_FOLDER": folder}, check=True)
+            shrink = ["-resize", size, "-strip", "+dither", "-colors", "255"]
+            subprocess.run(["mogrify", "-path", ROOT / "docs/images", *shrink, *Path(folder).iterdir()], check=True)
+
+
 if __name__ == "__main__":
-    # The window tests' harness takes the screenshots, at twice their size so that edges come out smooth.
-    poses = ROOT / "tests/window/views/pictures_viewport.py"
-    subprocess.run(
-        [sys.executable, ROOT / "scripts/test.py", poses, "--screen", "2880x1840", *sys.argv[1:]], check=True
-    )
-    pictures = [ROOT / "docs/images" / name for name in ("overview.png", "floorplan.png")]
-    subprocess.run(["mogrify", "-resize", "50%", "-strip", "+dither", "-colors", "255", *pictures], check=True)
+    main()

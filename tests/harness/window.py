@@ -14,7 +14,7 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 
 _DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
-_KEYS = {" ": "SPACE", "-": "MINUS", ".": "PERIOD", **{str(digit): key for digit, key in enumerate(_DIGITS)}}
+_KEYS = {" ": "SPACE", "-": "MINUS", ".": "PERIOD", "\n": "RET", **dict(zip("0123456789", _DIGITS, strict=True))}
 
 
 class Window:
@@ -90,10 +90,16 @@ class Window:
             self.send(key, value, **modifiers)
             yield
 
+    def tap(self, key, **modifiers):
+        """Press and release with no redraw between, which is quicker, and never taken for holding the key down."""
+        self.send(key, "PRESS", **modifiers)
+        self.send(key, "RELEASE")
+        yield
+
     def type(self, text):
         for letter in text:
             key = _KEYS.get(letter, letter.upper() if letter.isascii() and letter.isalpha() else "A")
-            self.send(key, "PRESS", unicode=letter)
+            self.send(key, "PRESS", **({} if key == "RET" else {"unicode": letter}))
             self.send(key, "RELEASE")
         yield
 

@@ -1,4 +1,4 @@
-"""Makes the picture in docs/sky-zones-and-weather.md. Run it by path, with ``--screen 1500x1000``."""
+"""The picture in docs/sky-zones-and-weather.md, for scripts/pictures.py."""
 
 import runpy
 from pathlib import Path
@@ -6,13 +6,12 @@ from pathlib import Path
 import bpy
 
 from hammerite_addon.ui.sound.readout import current_readout
-from harness.window import save_png
+from harness.pictures import picture
 
 ROOT = Path(__file__).parents[3]
 
 
 def test_picture(window):
-    bpy.context.preferences.system.viewport_aa = "8"
     runpy.run_path(ROOT / "examples" / "market.py")["build"]()
     scene = bpy.context.scene
     scene.hammerite.hearing.sounds_folder = "//"
@@ -26,6 +25,4 @@ def test_picture(window):
     yield from window.look((5, 1.5, 0), distance=33, ortho=True)
     yield from window.open_sidebar()
     yield from window.until(lambda: current_readout(bpy.context))
-    yield 1
-    pixels, area = (yield from window.screenshot()), window.area
-    save_png(pixels[area.y : area.y + area.height, area.x : area.x + area.width], ROOT / "docs/images/weather.png")
+    yield from picture(window, "weather")

@@ -1,13 +1,11 @@
-"""Makes the picture in docs/tools.md. Run it by path, with ``--screen 1400x900``."""
-
-from pathlib import Path
+"""The picture in docs/tools.md, for scripts/pictures.py."""
 
 import bpy
 
 from hammerite_addon.scene.modelling.materials import mark_sky, texture_wall, wall_material
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild
-from harness.window import save_png
+from harness.pictures import picture
 from support.modelling import add, select
 
 COLOURS = {"Plaster": (0.85, 0.78, 0.66, 1), "Boards": (0.42, 0.24, 0.11, 1), "Grass": (0.2, 0.36, 0.12, 1)}
@@ -31,7 +29,6 @@ def build_house(context):
 
 def test_picture(window):
     context = bpy.context
-    context.preferences.system.viewport_aa = "8"
     context.scene.hammerite.view.overlay = "NONE"
     select(build_house(context))
     rebuild(context)
@@ -39,8 +36,4 @@ def test_picture(window):
     yield from window.look((3.4, 2.9, 0.9), direction=(0.75, 0.8, -0.7), distance=18.5)
     yield from window.open_sidebar()
     yield from window.move(window.project((4, 2.6, 1.2)))
-    pixels, area = (yield from window.screenshot()), window.area
-    save_png(
-        pixels[area.y : area.y + area.height, area.x : area.x + area.width],
-        Path(__file__).parents[3] / "docs/images/tools.png",
-    )
+    yield from picture(window, "tools")

@@ -1,4 +1,4 @@
-"""What scripts/pictures.py runs."""
+"""The pictures in docs/viewport.md, for scripts/pictures.py."""
 
 import runpy
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from harness.window import save_png
+from harness.pictures import picture
 
 ROOT = Path(__file__).parents[3]
 
@@ -30,13 +30,6 @@ def view(window):
     return bpy.context.scene.hammerite.view
 
 
-def save(window, name):
-    yield 0.5
-    pixels, area = (yield from window.screenshot()), window.area
-    path = ROOT / f"docs/images/{name}.png"
-    save_png(pixels[area.y : area.y + area.height, area.x : area.x + area.width], path)
-
-
 def test_overview(window, view):
     bpy.ops.screen.screen_full_area()
     yield
@@ -45,7 +38,7 @@ def test_overview(window, view):
     yield from window.open_sidebar()
     yield from window.look((0.4, 0.6, -1.2), direction=(-0.5, 0.7, -0.85), distance=37)
     yield from window.move(window.project((-4, 3.3, 2.2)))
-    yield from save(window, "overview")
+    yield from picture(window, "overview")
 
 
 def test_floorplan(window, view):
@@ -56,4 +49,4 @@ def test_floorplan(window, view):
     view.overlay = "ROOMS"
     yield from window.open_sidebar()
     yield from window.look((1.5, 1.5, 0), distance=34, ortho=True)
-    yield from save(window, "floorplan")
+    yield from picture(window, "floorplan")

@@ -1,0 +1,187 @@
+"""Follows docs/first-level.md with the pointer and the keyboard. There is a function for each of its sections."""
+
+import json
+
+import bpy
+import pytest
+
+from hammerite_addon.core.brush import Zone
+from hammerite_addon.scene.rebuild import current_graph
+from hammerite_addon.scene.watch import looks_out_of_date
+from hammerite_addon.ui.sound.readout import current_readout
+from harness import pictures
+from harness.controls import Controls
+from harness.pictures import picture
+
+SIDEBAR, HEADER, TOOL_SETTINGS = map(Controls, ("UI", "HEADER", "TOOL_HEADER"))
+EMPTY_SPACE = (280, 640)
+REDO_ROWS = {"Header": 12, "Size Y": 88, "Location X": 155, "Location Y": 176, "Add Door": 181, "Name": 204}
+"""Pixels from the top of the redo panel, whose fields Blender 5 does not name."""
+
+
+@pytest.fixture
+def factory_file(window):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    preferences = bpy.context.preferences
+    preferences.view.filebrowser_display_type = "SCREEN"
+    # These take half of each frame when it is drawn in software.
+    preferences.system.use_region_overlap = preferences.system.use_overlay_smooth_wire = bool(pictures.FOLDER)
+    yield
+    preferences.system.use_region_overlap = preferences.system.use_overlay_smooth_wire = True
+
+
+def test_a_first_level(window, factory_file, tmp_path):
+    yield from block_out(window)
+    yield from cut_the_front_door(window)
+    yield from read_the_floorplan(window)
+    yield from make_a_mistake_and_fix_it(window)
+    yield from add_rain(window, tmp_path)
+    yield from export(window, tmp_path)
+
+
+def block_out(window):
+    yield from key(window, "DEL")
+    assert "Cube" not in bpy.context.scene.objects
+    yield from window.open_sidebar()
+    yield from choose(window, "Hammerite Air Box")
+    yield from adjust(window, "Header")
+    yield from rename(window, "Hall")
+    yield from choose(window, "Hammerite Air Box")
+    yield from adjust(window, "Size Y", 3)
+    yield from adjust(window, "Location Y", 3.5)
+    yield from rename(window, "Kitchen")
+    yield from choose(window, "Hammerite Air Box")
+    yield from adjust(window, "Size Y", 9)
+    yield from adjust(window, "Location X", -4.3)
+    yield from adjust(window, "Location Y", 1.5)
+    yield from picture(window, "first-level-rooms")
+    yield from rename(window, "Yard")
+    yield from SIDEBAR.click("mark_sky()", (60, 300))
+    graph = yield from rebuilt(window)
+    assert joined(graph) == {"Hall Kitchen"}
+    assert graph.room_brushes.name[graph.reaches_sky].tolist() == ["Yard"]
+
+
+def cut_the_front_door(window):
+    yield from SIDEBAR.click("opening_tool", (60, 252))
+    yield from click_on(window, (-2, 0, 1.2))
+    yield from adjust(window, "Name", "front door")
+    yield from adjust(window, "Add Door")
+    graph = yield from rebuilt(window)
+    assert "front door" in graph.portals.name
+    assert graph.reaches_sky.all()
+    yield from picture(window, "first-level-door")
+
+
+def read_the_floorplan(window):
+    yield from key(window, "NUMPAD_7")
+    yield from TOOL_SETTINGS.click("opening[", (125, 13))
+    yield from click_on(window, (-2.1, 3.5, 0))
+    yield from SIDEBAR.click("select_box", (60, 252))
+    graph = yield from rebuilt(window)
+    assert joined(graph) == {"Hall Kitchen", "Doorway Hall", "Doorway Yard", "Kitchen Window", "Window Yard"}
+    assert bpy.data.objects["Window"].matrix_world.translation.z == pytest.approx(0.9)
+    yield from show_overlay(window, "ACOUSTICS")
+    assert graph.room_brushes.name[graph.zone == Zone.EXTERIOR].tolist() == ["Yard"]
+    yield from picture(window, "first-level-floorplan")
+    yield from show_overlay(window, "ROOMS")
+
+
+def make_a_mistake_and_fix_it(window):
+    yield from click_on(window, (1, 4.2, 0))
+    yield from window.type("gy0.02\n")
+    assert (yield from problems(window)) == ["rooms-nearly-touch"]
+    yield from picture(window, "first-level-gap")
+    yield from SIDEBAR.click("fix_problem", (120, 493))
+    assert (yield from problems(window)) == []
+    yield from key(window, "Z", ctrl=True)
+    assert (yield from problems(window)) == ["rooms-nearly-touch"]
+    yield from key(window, "Z", ctrl=True, shift=True)
+    assert "Hall Kitchen" in joined((yield from rebuilt(window)))
+
+
+def add_rain(window, folder):
+    # The Save dialog is the one step that is not clicked through: it is all Blender's own.
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "house.blend"))
+    yield from choose(window, "Hammerite Weather")
+    yield from SIDEBAR.click("make_rain", (120, 450))
+    yield from choose(window, "Hammerite Listener")
+    yield from window.type("gy-1\n")
+    yield from show_overlay(window, "WEATHER")
+    assert (yield from ways_in(window)) == ["Kitchen", "front door"]
+    yield from picture(window, "first-level-rain")
+    yield from click_on(window, (-2.15, 0.3, 0))
+    yield from SIDEBAR.enter("openness[", (120, 568), 1)
+    assert (yield from ways_in(window)) == ["front door", "Kitchen"]
+
+
+def export(window, folder):
+    yield from key(window, "S", ctrl=True)
+    yield from choose(window, "Export Hammerite Audio Graph")
+    yield 0.3
+    yield from key(window, "RET")
+    yield from window.until((folder / "house.json").exists)
+    level = json.loads((folder / "house.json").read_bytes())
+    (door,), (rain,) = level["doors"], level["weather"]
+    assert (len(level["rooms"]), level["diagnostics"], door["openness"]) == (5, [], 1)
+    assert [portal["id"] for portal in level["portals"] if portal["name"] == "front door"] == [door["portal_id"]]
+    assert (folder / rain["sound_file"]).exists()
+
+
+def key(window, name, **modifiers):
+    window.send("MOUSEMOVE", "NOTHING", EMPTY_SPACE)
+    yield from window.tap(name, **modifiers)
+
+
+def choose(window, entry):
+    """From the menus, by way of their search."""
+    yield from key(window, "F3")
+    yield from window.type(entry)
+    yield from window.tap("RET")
+
+
+def adjust(window, row, value=None):
+    """Click a row of the redo panel, and type into it."""
+    panel = window.region_of("HUD")
+    yield from window.move((panel.x + 0.55 * panel.width, panel.y + panel.height - REDO_ROWS[row]))
+    yield from window.tap("LEFTMOUSE")
+    if value is not None:
+        yield from window.type(f"{value}\n")
+
+
+def rename(window, name):
+    yield from key(window, "F2")
+    yield from window.type(f"{name}\n")
+
+
+def show_overlay(window, overlay):
+    yield from HEADER.click("overlay[", (420, 13))
+    yield from window.tap(overlay[0])
+    assert bpy.context.scene.hammerite.view.overlay == overlay
+
+
+def click_on(window, point):
+    yield from window.move(window.project(point))
+    yield from window.tap("LEFTMOUSE")
+
+
+def rebuilt(window):
+    """The graph, once Live Rebuild has caught up."""
+    yield from window.until(lambda: not looks_out_of_date(bpy.context.scene))
+    return current_graph(bpy.context.scene)
+
+
+def joined(graph):
+    return {" ".join(sorted(names)) for names in graph.room_brushes.name[graph.portal_rooms]}
+
+
+def problems(window):
+    return [problem.code for problem in (yield from rebuilt(window)).diagnostics]
+
+
+def ways_in(window):
+    """What the Listen panel lists for the rain, the loudest first."""
+    yield from rebuilt(window)
+    yield from window.until(lambda: current_readout(bpy.context))
+    readout = current_readout(bpy.context)
+    return [readout.opening_of(way.portal) for way in readout.heard[0][1].arrivals]
