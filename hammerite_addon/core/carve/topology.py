@@ -36,9 +36,7 @@ def topology(soup: Soup, faces: Array) -> Topology:
         outer = ~_partitions(soup, rings, sharing, soup.face_brush[faces])
         faces, rings = faces[outer], rings[outer]
         edges, sharing = _edges(rings)
-    order = edges.argsort(kind="stable")
-    joined = np.flatnonzero(~run_heads(edges[order]) & (sharing[order] > 0))
-    island = components(len(rings), rings.owners[order[joined]], rings.owners[order[joined - 1]])
+    island = _islands(rings, edges, sharing)
     loose = np.flatnonzero(sharing % 2 == 1)
     ends = soup.points[rings.values[loose]] + soup.points[rings.values[poly.successors(rings)[loose]]]
     manifold = ~flags(rings.owners[sharing != 2], len(rings))
@@ -51,6 +49,22 @@ def _edges(rings: Ragged[Array]) -> tuple[Array, Array]:
     keys = np.minimum(start, end) << 32 | np.maximum(start, end)
     _, edges, counts = np.unique(keys, return_inverse=True, return_counts=True)
     return edges, counts[edges] * (start != end)
+
+
+def _islands(rings: Ragged[Array], edges: Array, sharing: Array) -> Array:
+    """Each face's island. Bodies that are closed by themselves stay apart, though merging has given them an edge."""
+
+    def joined_at(corners: Array) -> Array:
+        corners = corners[edges[corners].argsort(kind="stable")]
+        later = np.flatnonzero(~run_heads(edges[corners]))
+        return components(len(rings), rings.owners[corners[later]], rings.owners[corners[later - 1]])
+
+    plain, crowded = np.flatnonzero(sharing == 2), np.flatnonzero(sharing > 2)
+    pieces = joined_at(plain)
+    if not len(crowded):
+        return pieces
+    meeting = group_rows(edges[crowded], pieces[rings.owners[crowded]])[0]
+    return joined_at(np.concatenate([plain, crowded[np.bincount(meeting)[meeting] % 2 == 1]]))
 
 
 def _welded(soup: Soup, rings: Ragged[Array], loose: Array) -> Ragged[Array]:
