@@ -31,7 +31,7 @@ def brush_chunks(brushes: Brushes) -> Chunks:
     order = brushes.key.argsort(kind="stable")
     numbers, starts, counts = np.unique(brushes.key[order] // _MOST_BRUSHES, return_index=True, return_counts=True)
     spans = zip(numbers.tolist(), map(slice, starts, starts + counts), strict=True)
-    return _marked(order, spans, brushes.stamp, brushes.key, brushes.resting_id)
+    return _marked(order, spans, brushes.stamp, brushes.key)
 
 
 def _marked(order: Array, spans: Iterable[tuple[int, slice]], *columns: Array) -> Chunks:

@@ -15,7 +15,7 @@ from .geometry import polyhedra
 from .geometry.boxes import bounds, grown, meeting_pairs, point_boxes
 from .geometry.polyhedra import Polyhedra
 from .table import take
-from .tables import Brushes, Portals, Rooms
+from .tables import Brushes, Portals, Resting, Rooms
 from .tolerances import TOUCH
 
 
@@ -57,6 +57,7 @@ class Graph:
     entities: Entities = field(default_factory=Entities)
     next_room_id: int = 1
     next_portal_id: int = 1
+    resting: Resting = field(default_factory=Resting)
 
     def room_rows(self, ids: Array) -> Array:
         """The row of each room id, or -1."""

@@ -1,7 +1,9 @@
 """The tables of a carved level. Rows come in no particular order: they refer to each other by key and id."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+
+import numpy as np
 
 from .arrays import Array
 from .geometry.polygons import Polygons
@@ -28,8 +30,6 @@ class Brushes(Table):
     digest: Array
     mesh_digest: Array
     stamp: Array
-    resting_id: Array
-    """While the brush has an error, the id of the room that it was; otherwise 0."""
 
 
 class WallState(IntEnum):
@@ -115,3 +115,16 @@ class Portals(Table):
     links: Ragged[Links]
     """The convex pieces of an aperture."""
     overlaps: Ragged[Overlaps]
+
+
+@dataclass(frozen=True, eq=False)
+class Resting(Table):
+    """The rooms and portals of brushes that have an error or are out of the level, whose ids wait for them."""
+
+    id: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    brushes: Array = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """(rows, 2) keys, the lower first. A room has its own twice."""
+    kind: Array = field(default_factory=lambda: np.empty(0, np.int8))
+    """0 for an overlap, 1 for an aperture and 2 for a room."""
+    center: Array = field(default_factory=lambda: np.empty((0, 3)))
+    """In the space of the first brush."""

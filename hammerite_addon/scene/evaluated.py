@@ -1,9 +1,10 @@
 """Brushes and entities from the evaluated scene, instances included."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from functools import cache
 
+import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 
@@ -33,6 +34,8 @@ class Harvest:
 
     depsgraph: Depsgraph
     scale: float
+    stand_ins: dict[int, Object]
+    """The objects whose meshes to read in place of others', by the ``session_uid`` of those."""
     entities: list[tuple[Identity, Array]] = field(default_factory=list)
     _drafts: dict[tuple[int, tuple[int, ...]], _Draft] = field(default_factory=dict)
     """By owner and Blender's ``persistent_id``, which is empty for the owner itself."""
@@ -45,7 +48,7 @@ class Harvest:
 
     def add_instances(self, owners: Collection[int]) -> None:
         """Call this after the owners themselves have been added."""
-        counts: Counter[tuple[int, int]] = Counter()
+        members = cache(lambda collection: list(collection.all_objects))
         for instance in self.depsgraph.object_instances:
             if not instance.is_instance or (owner := instance.parent.original).session_uid not in owners:
                 continue
@@ -54,14 +57,11 @@ class Harvest:
             # An id lists the innermost instance first, so it ends with those of the instances that it is within.
             hosts = (self._drafts.get((uid, path[depth:])) for depth in range(1, len(path) + 1))
             host, kind = next(filter(None, hosts), None), kind_of(source)
-            if host is not None and kind not in ENTITY_KINDS:
+            if host is not None and kind in ("NONE", "SOLID" if host.brush.solid else "AIR"):
                 if evaluated.type == "MESH":
                     host.extras.append(self._shape(evaluated, self._in_metres(instance.matrix_world), host.own_uvs))
             elif kind != "NONE" and source != owner:
-                # A collection's instances are numbered by their place in it, which other objects' coming would shift.
-                counts[uid, source.session_uid] += 1
-                place = (counts[uid, source.session_uid],) if owner.instance_type == "COLLECTION" else path
-                identity = Identity(uid, source.session_uid, source.hammerite.generation, place)
+                identity = Identity(uid, source.session_uid, source.hammerite.generation, *_route(owner, path, members))
                 self._add(identity, path, source, kind, evaluated, self._in_metres(instance.matrix_world))
 
     def brushes(self) -> list[tuple[Identity, Brush]]:
@@ -75,6 +75,8 @@ class Harvest:
         elif kind in BRUSH_KINDS:
             settings = source.hammerite
             own_uvs, (low, middle, high) = settings.own_uvs, settings.reverb if settings.override_reverb else (0.0,) * 3
+            if source.session_uid in self.stand_ins:
+                evaluated = self.stand_ins[source.session_uid].evaluated_get(self.depsgraph)
             brush = Brush(
                 name=source.name,
                 mesh=self._mesh(evaluated, own_uvs),
@@ -113,6 +115,17 @@ class Harvest:
         if self.scale != 1:
             converted[:3] *= self.scale
         return converted
+
+
+def _route(
+    owner: Object, path: tuple[int, ...], members: Callable[[bpy.types.Collection], list[Object]]
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """An instance's ``place`` and ``via``. Blender numbers it by its position in each collection, which edits shift."""
+    holder, via = owner, []
+    while path and holder.instance_type == "COLLECTION" and holder.instance_collection:
+        holder, path = members(holder.instance_collection)[path[-1]], path[:-1]
+        via.append(holder.session_uid)
+    return (path, tuple(via)) if path else ((1,), tuple(via[:-1]))
 
 
 def materials_of(obj: Object) -> tuple[str, ...]:

@@ -2,19 +2,21 @@
 
 Nothing is written on users' objects, where every copy would inherit it. While a file is open an object is known by its
 ``session_uid``, which outlasts renaming and undo and which no copy shares. In the saved file it is known by its name.
+So is a linked object, which is a new one each time that its library is reloaded.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Object, Scene, Text
 
 from .record import read_entry, write_entry
 
-_Row = tuple[int, str, str, int, tuple[int, ...]]
-"""A key and its identity as they are stored, with names for the two objects."""
+_Row = list[Any]
+"""A key and its identity as stored, with names for the objects: key, owner, source, generation, place, *via."""
 _LOOKUPS_WORTH_A_PASS = 40
 _last_names: dict[int, tuple[str, str | None]] = {}
 
@@ -27,6 +29,15 @@ class Identity(NamedTuple):
     generation: int
     place: tuple[int, ...] = ()
     """Which of the owner's instances it is."""
+    via: tuple[int, ...] = ()
+    """The instancers between the owner and the source."""
+
+    @property
+    def objects(self) -> tuple[int, ...]:
+        return self.owner, self.source, *self.via
+
+    def with_objects(self, owner: int, source: int, *via: int) -> "Identity":
+        return self._replace(owner=owner, source=source, via=via)
 
 
 def objects_with(uids: Collection[int]) -> dict[int, Object]:
@@ -48,21 +59,22 @@ class Keys:
         stored = read_entry(scene, "keys", {"next": 1, "brushes": []})
         self.identities: dict[int, Identity] = {}
         self.of_owner: dict[int, list[int]] = defaultdict(list)
-        self.unclaimed: dict[int, _Row] = {}
+        self.unclaimed: dict[int, _Row] = {row[0]: row for row in stored["brushes"]}
         """Stored keys whose objects are in a missing library, or were renamed or deleted with the extension off."""
         self.unsaved = False
         self._keys: dict[Identity, int] = {}
         self._next: int = stored["next"]
-        objects = bpy.data.objects if stored["brushes"] else ()
-        uids = {obj.name_full: obj.session_uid for obj in objects if not obj.is_missing}
-        for key, owner, source, generation, place in stored["brushes"]:
-            if owner in uids and source in uids:
-                self.assign(Identity(uids[owner], uids[source], generation, tuple(place)), key)
-            else:
-                self.unclaimed[key] = key, owner, source, generation, place
+        self._linked: dict[tuple[str, int | None], int] = {}
+        """The ``session_uid`` that each linked object or override last had, by its name and library."""
+        self._claim_by_name()
+        self.follow_libraries()
 
     def get(self, identity: Identity) -> int | None:
         return self._keys.get(identity)
+
+    def known(self) -> list[int]:
+        """Those of all brushes but the ones that were deleted before the file was opened."""
+        return [*self.identities, *self.unclaimed]
 
     def assign(self, identity: Identity, key: int | None = None) -> int:
         """Bind the identity to a stored key, or to one never used."""
@@ -73,12 +85,40 @@ class Keys:
         self.unclaimed.pop(key, None)
         return key
 
+    def follow_libraries(self) -> bool:
+        """Pass keys on to the objects that reloading a library has made. Return whether there are any libraries."""
+        if not bpy.data.libraries:
+            return False
+        linked = (obj for obj in bpy.data.objects if obj.library or obj.override_library)
+        now = {(obj.name, obj.library and obj.library.session_uid): obj.session_uid for obj in linked}
+        living = {obj.session_uid for obj in bpy.data.objects}
+        heirs = {uid: now[name] for name, uid in self._linked.items() if name in now and uid not in living}
+        self._linked |= now
+        for key, identity in list(self.identities.items()) if heirs else ():
+            if not heirs.keys().isdisjoint(identity.objects):
+                self.of_owner[identity.owner].remove(key)
+                del self._keys[identity]
+                self.assign(identity.with_objects(*[heirs.get(uid, uid) for uid in identity.objects]), key)
+        self._claim_by_name()
+        return True
+
     def save(self, record: Text) -> None:
-        names = {obj.session_uid: obj.name_full for obj in bpy.data.objects}
-        write_entry(record, "keys", {"next": self._next, "brushes": [*self._rows(names), *self.unclaimed.values()]})
+        self.follow_libraries()
+        write_entry(record, "keys", {"next": self._next, "brushes": [*self._rows(), *self.unclaimed.values()]})
         self.unsaved = False
 
-    def _rows(self, names: dict[int, str]) -> Iterable[_Row]:
-        for key, (owner, source, generation, place) in self.identities.items():
-            if owner in names and source in names:
-                yield key, names[owner], names[source], generation, place
+    def _claim_by_name(self) -> None:
+        objects = bpy.data.objects if self.unclaimed else ()
+        uids = {obj.name_full: obj.session_uid for obj in objects if not obj.is_missing}
+        for key, owner, source, generation, place, *via in list(self.unclaimed.values()):
+            with suppress(KeyError):
+                between = tuple(map(uids.__getitem__, via))
+                identity = Identity(uids[owner], uids[source], generation, tuple(place), between)
+                if identity not in self._keys:
+                    self.assign(identity, key)
+
+    def _rows(self) -> Iterable[_Row]:
+        names = {obj.session_uid: obj.name_full for obj in bpy.data.objects}
+        for key, (owner, source, generation, place, via) in self.identities.items():
+            if owner in names and source in names and all(map(names.__contains__, via)):
+                yield [key, names[owner], names[source], generation, place, *map(names.get, via)]

@@ -17,6 +17,8 @@ _SLOW = 0.04
 """A rebuild that takes more seconds than this would make a drag stutter."""
 _PATIENCE = 0.08
 """Seconds to wait for a carve, before the window goes on without it."""
+_TOOLS = ("TRANSFORM_OT", "MESH_OT", "GIZMOGROUP_OT", "VIEW3D_OT", "OBJECT_OT", "SCULPT_OT", "HAMMERITE_OT")
+"""Other add-ons keep modal operators running for good, so only Blender's own tools and ours count as drags."""
 _last_duration = [0.0]
 
 
@@ -27,36 +29,37 @@ def _wake() -> None:
 
 def _tick() -> float | None:
     windows = bpy.context.window_manager.windows
-    busy = any(window.screen.is_animation_playing or _is_dragging(window) for window in windows)
-    if bpy.app.is_job_running("RENDER") or (busy and _last_duration[0] > _SLOW) or _is_rebuilding():
+    busy = any(window.screen.is_animation_playing for window in windows) or _is_running(_TOOLS)
+    if (
+        bpy.app.is_job_running("RENDER")
+        or (busy and _last_duration[0] > _SLOW)
+        or _is_running("HAMMERITE_OT_rebuild_audio_graph")
+    ):
         return _LATER
-    started, carving = time.perf_counter(), False
+    started, unfinished = time.perf_counter(), False
     for window in {window.scene: window for window in reversed(windows)}.values():
         if watch.is_watched(window.scene):
             with bpy.context.temp_override(window=window):
-                carving |= _follow(bpy.context, started)
-    return _LATER if carving else None
+                unfinished |= _follow(bpy.context, started)
+    return _LATER if unfinished else None
 
 
-def _is_dragging(window: bpy.types.Window) -> bool:
-    """Other add-ons keep modal operators running for good, so only Blender's own tools and ours count."""
-    prefixes = ("TRANSFORM_OT", "MESH_OT", "GIZMOGROUP_OT", "VIEW3D_OT", "OBJECT_OT", "SCULPT_OT", "HAMMERITE_OT")
-    return any(operator.bl_idname.startswith(prefixes) for operator in window.modal_operators)
-
-
-def _is_rebuilding() -> bool:
-    running = (each for window in bpy.context.window_manager.windows for each in window.modal_operators)
-    return any(operator.bl_idname == "HAMMERITE_OT_rebuild_audio_graph" for operator in running)
+def _is_running(prefixes: str | tuple[str, ...]) -> bool:
+    windows = bpy.context.window_manager.windows
+    return any(operator.bl_idname.startswith(prefixes) for window in windows for operator in window.modal_operators)
 
 
 def _follow(context: Context, started: float) -> bool:
-    """Return whether a carve is still under way."""
+    """Return whether a carve or a drag is still under way."""
     from .rebuild import current_build, current_graph, is_out_of_date, refresh_entities
 
     scene, state = context.scene, watch.watch_of(context.scene)
     before = current_graph(scene), state.out_of_date
     stale = is_out_of_date(context, thorough=False)
     earlier, state.running = state.running, None
+    transforming = _is_running("TRANSFORM_OT")
+    if transforming and state.before_drag is None:
+        state.before_drag = current_build(scene)
     if scene.hammerite.live and (stale or (state.undone and watch.has_graph(scene))):
         # The graph goes on saying that it is out of date, and the button gives the reason.
         with suppress(HammeriteError), without_undo_step():
@@ -66,12 +69,14 @@ def _follow(context: Context, started: float) -> bool:
         refresh_entities(context, build)
     if earlier and earlier is not state.running:
         earlier.stop()
+    if not transforming and state.running is None:
+        state.before_drag = None
     state.undone &= state.running is not None
     if before != (current_graph(scene), state.out_of_date):
         for window in context.window_manager.windows:
             for area in window.screen.areas:
                 area.tag_redraw()
-    return state.running is not None
+    return state.running is not None or state.before_drag is not None
 
 
 def _rebuild(context: Context, earlier: Running | None) -> Running | None:
@@ -79,7 +84,7 @@ def _rebuild(context: Context, earlier: Running | None) -> Running | None:
     from .rebuild import begin, finish
 
     job = begin(context, thorough=False)
-    same = earlier and earlier.job.stamp == job.stamp and earlier.job.previous is job.previous
+    same = earlier and earlier.job.stamp == job.stamp and earlier.job.start is job.start
     running = earlier if earlier and same else Running(job)
     if not running.ends_within(0 if same else _PATIENCE):
         return running

@@ -16,6 +16,7 @@ from .hidden import disabled_objects, fingerprint, revealed
 from .identity import Identity, Keys, objects_with
 from .kinds import is_marked, kind_of, may_instance
 from .libraries import missing_data
+from .modes import stand_ins
 from .store import stored_digests
 from .watch import Watch, watch_of
 
@@ -37,6 +38,8 @@ class Reading:
     brushes: dict[int, Brush] = field(default_factory=dict)
     stamp: int = 0
     """Stands for all the brushes and their keys."""
+    stamp_at_undo: int | None = None
+    """What it was when first read after the latest undo or redo."""
     keys: dict[int, list[int]] = field(default_factory=dict)
     """By owner."""
     entities: dict[int, list[tuple[int, Array]]] = field(default_factory=dict)
@@ -71,6 +74,8 @@ def read(context: Context, thorough: bool = True) -> Reading:
     changed |= reading.fingerprints.keys() - fingerprints.keys()
     _read_changed(context, watch, reading, census, changed - watch.generated, disabled)
     reading.census, reading.fingerprints = census, fingerprints
+    if watch.rewound:
+        reading.stamp_at_undo = reading.stamp
     watch.changed, watch.reshaded, watch.stirred, watch.rewound = set(), set(), False, False
     return reading
 
@@ -92,9 +97,10 @@ def _read_changed(
     instancers = _instancers_to_read(reading, changed, objects)
     owners |= instancers
     hidden = list(disabled.values()) if instancers else [obj for uid, obj in disabled.items() if uid in owners]
+    sources = context.view_layer.objects if instancers else owners.values()
 
-    with revealed(context.view_layer, hidden, instancers.values()):
-        harvest = Harvest(context.evaluated_depsgraph_get(), census.scale)
+    with revealed(context.view_layer, hidden, instancers.values()), stand_ins(context, sources) as copies:
+        harvest = Harvest(context.evaluated_depsgraph_get(), census.scale, copies)
         for obj in owners.values():
             if (kind := kind_of(obj)) != "NONE":
                 harvest.add_object(obj, kind)
@@ -149,6 +155,8 @@ def _replace_brushes(
     owners: dict[int, Object],
 ) -> None:
     strangers = [each for each in found if keys.get(each[0]) is None]
+    if strangers and keys.follow_libraries():
+        strangers = [each for each in strangers if keys.get(each[0]) is None]
     orphans = defaultdict(list)
     if strangers and keys.unclaimed:
         for key, digest in stored_digests(scene, keys.unclaimed):

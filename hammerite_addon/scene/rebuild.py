@@ -30,6 +30,8 @@ _WALLS_KEPT = 400_000
 class Build:
     """What one revision of a scene's record holds."""
 
+    stamp: str
+    """Of the brushes that it was carved from."""
     carved: Graph
     carving: Carving | None
     """None for a build that was loaded: the next carve then starts afresh, keeping the ids."""
@@ -45,13 +47,27 @@ class Job:
 
     brushes: dict[int, Brush]
     stamp: str
-    previous: Carving | Graph | None
+    start: Build | None
+    """The build whose ids carry over."""
+    later: Graph | None
+    """After an undo, the graph that was undone. The ids that it gave out are not to be used again."""
     needed: bool
     result: Carving | None = None
 
     def run(self, progress: Callable[[float], None] = lambda _: None) -> None:
         if self.needed:
-            self.result = carve(self.brushes, self.previous, progress)
+            self.result = carve(self.brushes, self._previous(), progress)
+
+    def _previous(self) -> Carving | Graph | None:
+        if self.start is None:
+            return None
+        graph, carving = self.start.carved, self.start.carving
+        if self.later is None:
+            return carving or graph
+        next_room_id = max(graph.next_room_id, self.later.next_room_id)
+        next_portal_id = max(graph.next_portal_id, self.later.next_portal_id)
+        graph = replace(graph, next_room_id=next_room_id, next_portal_id=next_portal_id)
+        return replace(carving, graph=graph) if carving else graph
 
 
 def rebuild(context: Context, thorough: bool = True) -> Graph:
@@ -68,10 +84,15 @@ def begin(context: Context, thorough: bool = True) -> Job:
         raise HammeriteError(f'Scene "{scene.name}" is linked from another file. Rebuild it there.')
     disown_if_shared(scene)
     reading, build = read(context, thorough), current_build(scene)
-    if build is not None:
-        _check_libraries(scene, reading, build.carved)
-    previous = (build.carving or build.carved) if build else None
-    return Job(dict(reading.brushes), _stamp(reading), previous, build is None or _differs(scene, reading))
+    watch, brushes, stamp = watch_of(scene), dict(reading.brushes), _stamp(reading)
+    if build is None:
+        return Job(brushes, stamp, None, None, needed=True)
+    _check_libraries(scene, reading, build.carved)
+    # A live rebuild is in no undo step, so undo may bring back the brushes without the graph that went with them.
+    kept = reversed(watch.builds.values()) if reading.stamp == reading.stamp_at_undo else ()
+    if earlier := next((each for each in kept if each.stamp == stamp), None):
+        return Job(brushes, stamp, earlier, build.carved, stamp != build.stamp)
+    return Job(brushes, stamp, watch.before_drag or build, None, stamp != build.stamp)
 
 
 def finish(context: Context, job: Job) -> Graph:
@@ -98,13 +119,17 @@ def finish(context: Context, job: Job) -> Graph:
 
 def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple[Opening, ...]) -> Build:
     """Make these names, on a graph that is already stored, the scene's latest revision."""
-    record, last, builds = record_of(scene), current_build(scene, load=False), watch_of(scene).builds
+    record, last, watch = record_of(scene), current_build(scene, load=False), watch_of(scene)
     assert record is not None
+    builds = watch.builds
+    if watch.before_drag and last is not watch.before_drag:
+        # The steps of a drag would crowd out the builds that undo can return to.
+        builds.pop(record["revision"], None)
     if last is None or last.openings != openings:
         save_openings(record, openings)
     named = with_names(carved, openings)
     revision = record["revision"] = secrets.token_hex(8)
-    build = builds[revision] = Build(carved, carving, openings, named, named)
+    build = builds[revision] = Build(record["stamp"], carved, carving, openings, named, named)
     while (
         len(builds) > _BUILDS_KEPT
         and sum(len(each.carved.rooms.walls.values) + 5000 for each in builds.values()) > _WALLS_KEPT
@@ -127,10 +152,10 @@ def current_build(scene: Scene, load: bool = True) -> Build | None:
     if record is None or not is_readable(record) or "revision" not in record:
         return None
     builds, revision = watch_of(scene).builds, record["revision"]
-    if revision not in builds and load and (carved := load_graph(scene)) is not None:
+    if revision not in builds and load and (carved := load_graph(scene, watch_of(scene).keys.known())) is not None:
         openings = load_openings(scene)
         named = with_names(carved, openings)
-        builds[revision] = Build(carved, None, openings, named, named)
+        builds[revision] = Build(record["stamp"], carved, None, openings, named, named)
     return builds.get(revision)
 
 

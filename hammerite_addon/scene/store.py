@@ -12,7 +12,7 @@ from ..core.graph import Graph
 from ..core.names import Opening, Pose
 from ..core.packing import pack, unpack
 from ..core.table import join
-from ..core.tables import Brushes, Portals, Rooms
+from ..core.tables import Brushes, Portals, Resting, Rooms
 from .record import read_entry, record_of, write_bytes, write_entry
 
 _EMPTY_CHUNK: Chunks = {"none": (np.empty(0, np.intp), 0)}
@@ -33,6 +33,7 @@ def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
         }
         for table, own in present.items()
     }
+    resting = pack(graph.resting)
     summary = {
         "chunks": {table: {name: mark for name, (_, mark) in own.items()} for table, own in present.items()},
         "materials": graph.materials,
@@ -46,19 +47,23 @@ def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
         for name in set(record[table].keys()) - own.keys():
             del record[table][name]
         write_bytes(record[table], packed[table])
+    write_bytes(record, {"resting": resting})
     write_entry(record, "graph", summary)
 
 
-def load_graph(scene: Scene) -> Graph | None:
+def load_graph(scene: Scene, keys: list[int]) -> Graph | None:
+    """Only the brushes with these keys can come back, so no ids rest for others."""
     record, summary = record_of(scene), read_entry(scene, "graph")
     if record is None or summary is None:
         return None
+    resting = unpack(Resting, record["resting"]) if "resting" in record else Resting()
     return Graph(
         **{table: _load(record, table) for table in _KINDS},
         materials=tuple(summary["materials"]),
         diagnostics=tuple(Diagnostic(**_tupled(entry)) for entry in summary["diagnostics"]),
         next_room_id=summary["next_room_id"],
         next_portal_id=summary["next_portal_id"],
+        resting=resting[np.isin(resting.brushes, keys).all(axis=1)],
     )
 
 

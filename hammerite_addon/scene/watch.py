@@ -43,6 +43,8 @@ class Watch:
     """The live rebuild's carve, while it takes too long to wait for."""
     builds: dict[str, Build] = field(default_factory=dict)
     """The last few, by the revision in the record, so that undo seldom means a full carve."""
+    before_drag: Build | None = None
+    """While a drag is being followed. Each step is carved from this, so that what it passes through changes no id."""
     generated: set[int] = field(default_factory=set)
     """The ``session_uid`` of each generated object."""
     meshed: dict[str, str] | None = None
@@ -132,7 +134,7 @@ def _on_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
 @persistent
 def _on_undo(*_: object) -> None:
     for watch in _watches.values():
-        watch.rewound, watch.undone, watch.meshed = True, True, None
+        watch.rewound, watch.undone, watch.meshed, watch.before_drag = True, True, None, None
     _note()
 
 

@@ -23,11 +23,33 @@ def add_hall_and_porch(collection=None):
     return hall, add_brush("Porch", (4, 1, 0), (6, 2, 2), collection=collection)
 
 
-def add_instance(collection, location):
+def add_instance(collection, location, within=None):
     instancer = bpy.data.objects.new("Instance", None)
     instancer.instance_type, instancer.instance_collection, instancer.location = "COLLECTION", collection, location
-    bpy.context.scene.collection.objects.link(instancer)
+    (within or bpy.context.scene.collection).objects.link(instancer)
     return instancer
+
+
+def new_collection(name, linked=True):
+    collection = bpy.data.collections.new(name)
+    if linked:
+        bpy.context.scene.collection.children.link(collection)
+    return collection
+
+
+def add_scatter(host, source, count):
+    """Geometry Nodes that put the source out along X, 5 m apart."""
+    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    kinds = ("GeometryNodeMeshLine", "GeometryNodeObjectInfo", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
+    line, info, scatter, output = map(tree.nodes.new, kinds)
+    line.inputs["Count"].default_value, line.inputs["Offset"].default_value = count, (5, 0, 0)
+    info.inputs["Object"].default_value, info.inputs["As Instance"].default_value = source, True
+    tree.links.new(line.outputs[0], scatter.inputs["Points"])
+    tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
+    tree.links.new(scatter.outputs[0], output.inputs[0])
+    host.modifiers.new("Scatter", "NODES").node_group = tree
+    return line.inputs["Count"]
 
 
 def select_only(*objects):

@@ -5,7 +5,7 @@ import threading
 import bpy
 import pytest
 
-from hammerite_addon.scene import rebuild
+from hammerite_addon.scene import live, rebuild
 from hammerite_addon.scene.generated import shell_objects
 from hammerite_addon.scene.watch import looks_out_of_date
 from support.scenes import add_brush, add_hall_and_porch, graph, name_at, names, room_ids, select_only, volumes
@@ -74,6 +74,56 @@ def test_undo_is_safe_while_live_rebuilds_make_and_remove_objects(window, porch)
         yield 0.15
         assert (list(names(graph())), shell_area()) == (["front"] * joined, 96 - 4 * joined)
         assert len(bpy.data.objects) == 2 + len(bpy.context.scene.hammerite.parts)
+
+
+@pytest.fixture
+def wall(window):
+    """It divides a hall in two."""
+    add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    wall = add_brush("Wall", (1, 0, 0), (2, 4, 3), "SOLID")
+    select_only(wall)
+    bpy.ops.ed.undo_push(message="Hall")
+    return wall
+
+
+def test_undo_brings_back_the_ids_that_a_live_rebuild_dropped(window, wall):
+    yield from window.until(shows(12, 24))
+    bpy.ops.ed.undo_push(message="Select")
+    yield from nudge(window, "gz9")
+    yield from window.until(shows(48))
+    yield from window.press("Z", ctrl=True)
+    yield from window.until(shows(12, 24))
+    assert sorted(graph().rooms.id) == [1, 2]
+
+
+@pytest.mark.parametrize("end", ["ESC", "RET"])
+def test_what_a_drag_passes_through_changes_no_id(window, wall, end, monkeypatch):
+    monkeypatch.setattr(live, "_SLOW", 60)
+    yield from window.until(shows(12, 24))
+    yield from window.move(window.center)
+    for key in "gz9":
+        yield from window.type(key)
+    yield from window.until(shows(48))
+    if end == "RET":
+        yield from window.press("BACK_SPACE")
+    yield from window.press(end)
+    yield from window.until(shows(12, 24))
+    assert sorted(graph().rooms.id) == [1, 2]
+
+
+def test_edit_mode_is_followed_and_undone_under_a_boolean(window, porch):
+    porch.modifiers.new("Boolean", "BOOLEAN").object = add_brush("Cutter", (5, 0, -9), (7, 3, 9), "NONE")
+    bpy.ops.ed.undo_push(message="Boolean")
+    yield from window.until(shows(2, 48))
+    yield from window.press("TAB")
+    yield from window.press("A")
+    yield from nudge(window, "sz2")
+    yield from window.until(shows(4, 48))
+    for _ in range(3):
+        yield from window.press("Z", ctrl=True)
+        yield 0.1
+        yield from window.until(shows(2, 48))
+    assert bpy.context.mode == "OBJECT"
 
 
 def test_undoing_the_first_brush_leaves_nothing_behind(window):

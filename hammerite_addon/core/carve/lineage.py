@@ -12,6 +12,7 @@ from ..ids import inherit_ids
 from ..table import Ragged, join
 from ..tables import Brushes, Portals, Rooms
 from ..tolerances import TOUCH
+from .resting import portal_traces, room_traces, waking
 
 
 def number_rooms(rooms: Rooms, brushes: Brushes, old: Graph, replaced: Array) -> tuple[Rooms, int]:
@@ -30,9 +31,8 @@ def number_rooms(rooms: Rooms, brushes: Brushes, old: Graph, replaced: Array) ->
         before = old.rooms[rest_old]
         one, other, volumes = _shared_volumes(rooms[rest], before, _motions(before.brush, old.brushes, brushes))
         heirs, old_ids, shares = [*heirs, rest[one]], [*old_ids, before.id[other]], [*shares, volumes]
-    resting = np.append(old.brushes.resting_id, 0)[find(old.brushes.key, rooms.brush)]
-    woken = np.flatnonzero(resting)
-    heir, old_id, share = join([*heirs, woken]), join([*old_ids, resting[woken]]), join([*shares, rooms.volume[woken]])
+    woken, resting_id, nearness = waking(old.resting, room_traces(rooms), brushes)
+    heir, old_id, share = join([*heirs, woken]), join([*old_ids, resting_id]), join([*shares, nearness])
 
     place = order.argsort()
     by_age = np.lexsort((place[heir], old_id))
@@ -90,7 +90,8 @@ def number_portals(
 ) -> tuple[Portals, int]:
     """Give ids to new portals, each from the nearest old one of its kind between the same brushes."""
     portals = portals[np.lexsort((*portals.center.round(3).T[::-1], ~portals.aperture, *portals.rooms.T[::-1]))]
-    new_ends = np.sort(rooms.brush[find(rooms.id, portals.rooms)], axis=1)
+    traces = portal_traces(portals, rooms)
+    new_ends = traces.brushes
     old_ends = np.sort(old.rooms.brush[old.room_rows(old.portals.rooms[replaced])], axis=1)
     kind = group_rows(*join([new_ends, old_ends]).T, join([portals.aperture, old.portals.aperture[replaced]]))[0]
     heir, source = matches(kind[: len(portals)], kind[len(portals) :])
@@ -103,5 +104,7 @@ def number_portals(
         motions = _motions(keys, old.brushes, brushes)[key.reshape(-1, 2)]
         expected = np.einsum("nsij,nj->nsi", motions[:, :, :3, :3], was[rivals]) + motions[:, :, :3, 3]
         distance[rivals] = np.linalg.norm(expected - portals.center[heir[rivals], None], axis=2).min(axis=1)
-    ids, next_id = inherit_ids(len(portals), heir, old.portals.id[replaced[source]], -distance, old.next_portal_id)
+    woken, resting_id, nearness = waking(old.resting, traces, brushes)
+    old_id, share = join([old.portals.id[replaced[source]], resting_id]), join([-distance, nearness])
+    ids, next_id = inherit_ids(len(portals), join([heir, woken]), old_id, share, old.next_portal_id)
     return portals.having(id=ids), next_id

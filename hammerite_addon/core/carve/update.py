@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, find, flags, run_heads
+from ..arrays import Array, find, flags, run_heads
 from ..brush import Brush
 from ..errors import HammeriteError
 from ..geometry.boxes import grown, meeting_pairs
@@ -23,6 +23,7 @@ from .hollow import Job, hollow_out
 from .islands import Islands, read_islands
 from .lineage import number_portals, number_rooms
 from .overlaps import find_overlaps
+from .resting import still_resting
 from .rooms import gather_rooms
 from .walls import OVERLAPS_OF_INFLUENCE, finish_walls
 
@@ -59,7 +60,7 @@ def carve(
     if previous is last and not reread and not gone:
         return last
     table = last.graph.brushes
-    reread_rows = _brush_rows(reread, [brushes[key] for key in reread], elder.brushes)
+    reread_rows = _brush_rows(reread, [brushes[key] for key in reread])
     table = without(table, np.isin(table.key, reread + gone), reread_rows)
     reshaped = [key for key in reread if key not in known or known[key].digest != brushes[key].digest]
     if reshaped or gone or previous is not last:
@@ -73,20 +74,19 @@ def carve(
 def _nothing() -> Carving:
     """The carving of no brushes, made by the steps themselves so that every column has its true shape."""
     keys = np.empty(0, np.int64)
-    table = _brush_rows([], [], None)
+    table = _brush_rows([], [])
     islands, found = read_islands(keys, [], {})
     rooms = _rooms_of(keys, islands, table, lambda _: None)
     portals = find_overlaps(rooms, np.empty(0, bool))[0]
     return Carving(Graph(table, rooms, portals), {}, islands, rooms.walls, found)
 
 
-def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush], before: Brushes | None) -> Brushes:
+def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush]) -> Brushes:
     def column(setting: str, kind: type) -> Array:
         return np.array([getattr(brush, setting) for brush in brushes], kind)
 
-    key = np.array(keys, np.int64)
     return Brushes(
-        key=key,
+        key=np.array(keys, np.int64),
         name=column("name", object),
         solid=column("solid", bool),
         order=column("order", np.int64),
@@ -100,7 +100,6 @@ def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush], before: Brushes |
         digest=column("digest", np.int64),
         mesh_digest=np.array([brush.mesh.digest for brush in brushes], np.int64),
         stamp=column("stamp", np.int64),
-        resting_id=np.zeros_like(key) if before is None else np.append(before.resting_id, 0)[find(before.key, key)],
     )
 
 
@@ -147,8 +146,8 @@ def _recarve(
     empty = findings(Code.AIR_FILLED, islands.brush[filled], islands.box[filled].reshape(-1, 2, 3).mean(axis=1))
     found = without(last.findings, np.isin(last.findings.brushes, redone).any(axis=1), errors, warnings, empty)
     found = mute_filled_gaps(found, all_rooms, stirred)
-    table = _with_resting_ids(table, keys, errors.brushes[:, 0], elder.rooms)
-    graph = Graph(table, all_rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id)
+    resting = still_resting(elder, elder.rooms.brush[elder_rooms], islands.brush)
+    graph = Graph(table, all_rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id, resting)
     return Carving(graph, last.brushes, islands, boundaries, found)
 
 
@@ -195,12 +194,3 @@ def _finish(
     sky_materials = np.array([is_sky(name) for name in materials])
     finished = finish_walls(local, portals[np.isin(portals.rooms, ids).any(axis=1)], wanted, sky_materials)
     return finished.having(revision=np.full(len(finished), secrets.randbits(62)))
-
-
-def _with_resting_ids(table: Brushes, reshaped: Array, broken: Array, before: Rooms) -> Brushes:
-    """A brush is often open for a moment in Edit Mode. Its room should be the same one afterwards."""
-    resting = np.where(np.isin(table.key, np.setdiff1d(reshaped, broken)), 0, table.resting_id)
-    rows = np.flatnonzero(np.isin(before.brush, broken))
-    biggest = rows[best_of_groups(before.brush[rows], before.volume[rows])]
-    resting[find(table.key, before.brush[biggest])] = before.id[biggest]
-    return table.having(resting_id=resting)

@@ -10,6 +10,7 @@ from support.scenes import (
     graph,
     name_at,
     names,
+    new_collection,
     rebuilt,
     reopen,
     room_ids,
@@ -105,7 +106,7 @@ def test_a_name_waits_through_saving(rooms, tmp_path):
     assert names(rebuilt()) == FRONT
 
 
-def test_a_name_waits_for_an_excluded_collection(scene, tmp_path):
+def test_names_and_ids_wait_for_an_excluded_collection(scene, tmp_path):
     wing = bpy.data.collections.new("Wing")
     scene.collection.children.link(wing)
     add_hall_and_porch(wing)
@@ -114,7 +115,7 @@ def test_a_name_waits_for_an_excluded_collection(scene, tmp_path):
     assert names(rebuilt()) == {}
     reopen(tmp_path / "house.blend")
     bpy.context.view_layer.layer_collection.children["Wing"].exclude = False
-    assert names(rebuilt()) == FRONT
+    assert (names(rebuilt()), room_ids(graph()), graph().portals.id.tolist()) == (FRONT, {"Hall": 1, "Porch": 2}, [1])
 
 
 def test_each_instance_has_its_own_names(scene, tmp_path):
@@ -129,6 +130,45 @@ def test_each_instance_has_its_own_names(scene, tmp_path):
     add_brush("Attic", (0, 0, 5), (1, 1, 6), collection=kit)
     reopen(tmp_path / "street.blend")
     assert names(rebuilt()) == {"south": (4, 11.5, 1), "north": (4, 1.5, 1)}
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_name_stays_with_its_instance_within_an_instance(scene, saved, tmp_path):
+    kit, street = new_collection("Kit", linked=False), new_collection("Street", linked=False)
+    add_hall_and_porch(kit)
+    for name, y in (("south", 0), ("north", 10)):
+        add_instance(kit, (0, y, 0), street).name = name
+    add_instance(street, (0, 0, 0))
+    name_at((4, 1.5, 1), "south")
+    name_at((4, 11.5, 1), "north")
+    bpy.data.objects["north"].name = "last house"
+    if saved:
+        reopen(tmp_path / "street.blend")
+    bpy.data.objects.remove(bpy.data.objects["south"])
+    assert names(rebuilt()) == {"north": (4, 11.5, 1)}
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("way", ["instance", "collection", "override"])
+def test_reloading_a_library_keeps_ids_and_names(scene, way, saved, tmp_path):
+    kit, library = new_collection("Kit", linked=False), str(tmp_path / "kit.blend")
+    rooms = add_hall_and_porch(kit)
+    bpy.data.libraries.write(library, {kit})
+    bpy.data.batch_remove([kit, *rooms])
+    with bpy.data.libraries.load(library, link=True) as (_, loaded):
+        loaded.collections = ["Kit"]
+    if way == "instance":
+        add_instance(loaded.collections[0], (0, 0, 0))
+    elif way == "collection":
+        scene.collection.children.link(loaded.collections[0])
+    else:
+        loaded.collections[0].override_hierarchy_create(scene, bpy.context.view_layer)
+    name_at(FRONT["front"], "front")
+    ids = room_ids(graph())
+    bpy.data.libraries[0].reload()
+    if saved:
+        reopen(tmp_path / "house.blend")
+    assert (room_ids(rebuilt()), names(graph())) == (ids, FRONT)
 
 
 def test_a_door_follows_a_rename(rooms, scene):

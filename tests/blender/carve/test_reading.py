@@ -6,16 +6,20 @@ import numpy as np
 import pytest
 
 from hammerite_addon.scene.rebuild import is_out_of_date
-from support.scenes import add_brush, add_hall_and_porch, add_instance, rebuilt, room_ids, save, select_only, volumes
+from support.scenes import (
+    add_brush,
+    add_hall_and_porch,
+    add_instance,
+    add_scatter,
+    new_collection,
+    rebuilt,
+    room_ids,
+    save,
+    select_only,
+    volumes,
+)
 
 pytestmark = pytest.mark.usefixtures("scene")
-
-
-def new_collection(name, linked=True):
-    collection = bpy.data.collections.new(name)
-    if linked:
-        bpy.context.scene.collection.children.link(collection)
-    return collection
 
 
 def test_lengths_follow_the_unit_scale(scene):
@@ -85,6 +89,64 @@ def test_a_wall_dragged_in_edit_mode_opens_without_leaving_it():
     assert bpy.context.mode == "EDIT_MESH"
 
 
+def add_cutter(hall):
+    hall.modifiers.new("Boolean", "BOOLEAN").object = add_brush("Cutter", (1, 1, -1), (2, 2, 9), "NONE")
+
+
+def add_tall_key(hall):
+    hall.shape_key_add()
+    tall = hall.shape_key_add()
+    tall.value = 1
+    for point in tall.data:
+        point.co.z *= 2
+
+
+def add_multires(hall):
+    bpy.ops.object.multires_subdivide(modifier=hall.modifiers.new("Multires", "MULTIRES").name)
+
+
+def add_bevel(hall):
+    hall.modifiers.new("Bevel", "BEVEL")
+
+
+@pytest.mark.parametrize(
+    ("mode", "shape"),
+    [("EDIT", add_cutter), ("EDIT", add_tall_key), ("SCULPT", add_multires), ("VERTEX_PAINT", add_bevel)],
+)
+def test_the_mode_changes_nothing(mode, shape):
+    kit = new_collection("Kit")
+    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3), collection=kit)
+    add_instance(kit, (10, 0, 0))
+    select_only(hall)
+    shape(hall)
+    assert 48 not in volumes(rebuilt())
+    blocks = len(bpy.data.objects), len(bpy.data.meshes)
+    bpy.ops.object.mode_set(mode=mode)
+    assert not is_out_of_date(bpy.context)
+    assert (len(bpy.data.objects), len(bpy.data.meshes), hall.mode) == (*blocks, mode)
+
+
+def test_an_edit_counts_under_a_modifier_that_edit_mode_leaves_out():
+    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    add_cutter(hall)
+    select_only(hall)
+    bpy.ops.object.mode_set(mode="EDIT")
+    for volume in (90, 45):
+        for vertex in bmesh.from_edit_mesh(hall.data).verts:
+            vertex.co.z = volume / 15 * bool(vertex.co.z)
+        bmesh.update_edit_mesh(hall.data)
+        assert volumes(rebuilt()) == [volume]
+
+
+@pytest.mark.parametrize("modifier", ["WELD", "EDGE_SPLIT"])
+def test_joined_boxes_that_overlap_from_one_corner_are_their_union(modifier):
+    wing = add_brush("Wing", (0, 0, 0), (4, 1, 3))
+    select_only(wing, add_brush("Other wing", (0, 0, 0), (1, 4, 3)))
+    bpy.ops.object.join()
+    wing.modifiers.new(modifier, modifier)
+    assert volumes(rebuilt()) == [21]
+
+
 @pytest.mark.parametrize("switch", ["eye", "monitor", "collection's eye", "collection's monitor"])
 def test_hiding_changes_nothing_and_stays_as_it_was(switch):
     collection = new_collection("Rooms")
@@ -123,21 +185,6 @@ def test_a_room_is_instanced_from_a_local_and_a_linked_collection(tmp_path):
     assert sorted(rebuilt().rooms.center.tolist()) == [[1, 6, 1], [11, 6, 1], [21, 1, 1]]
 
 
-def add_scatter(host, source, count):
-    """Geometry Nodes that put the source out along X, 5 m apart."""
-    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
-    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
-    kinds = ("GeometryNodeMeshLine", "GeometryNodeObjectInfo", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
-    line, info, scatter, output = map(tree.nodes.new, kinds)
-    line.inputs["Count"].default_value, line.inputs["Offset"].default_value = count, (5, 0, 0)
-    info.inputs["Object"].default_value, info.inputs["As Instance"].default_value = source, True
-    tree.links.new(line.outputs[0], scatter.inputs["Points"])
-    tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
-    tree.links.new(scatter.outputs[0], output.inputs[0])
-    host.modifiers.new("Scatter", "NODES").node_group = tree
-    return line.inputs["Count"]
-
-
 def test_geometry_nodes_instances_of_a_brush_are_brushes():
     source = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit", linked=False))
     count = add_scatter(add_brush("Host", (0, 9, 0), (1, 10, 1), "NONE"), source, 2)
@@ -153,6 +200,13 @@ def test_a_brush_is_the_union_of_the_instances_that_it_puts_out():
     add_scatter(add_brush("Host", (0, 9, 0), (1, 10, 1)), plank, 3)
     graph = rebuilt()
     assert (list(room_ids(graph)), volumes(graph)) == (["Host"], [16])
+
+
+def test_solids_that_an_air_brush_puts_out_stay_solid():
+    add_brush("Hall", (0, 0, 0), (12, 4, 3))
+    pillar = add_brush("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Kit", linked=False))
+    add_scatter(add_brush("Host", (0, 0, 0), (1, 1, 1)), pillar, 2)
+    assert volumes(rebuilt()) == [138]
 
 
 def test_an_object_without_a_mesh_is_an_error():

@@ -64,6 +64,18 @@ def test_a_brush_that_is_open_for_a_while_gets_its_room_back(again):
     assert ids_at(again({1: HALL, 2: PORCH}, carving), 1, 11) == ids_at(whole, 1, 11)
 
 
+def test_brushes_that_leave_and_come_back_have_all_their_ids(again):
+    level = {1: HALL, 2: wall(3), 3: PORCH, 4: box("Pier", (10, 1.4, 0), (11, 1.6, 2), solid=True)}
+    carving = whole = carve(level)
+    for keys in ((2, 3, 4), (), (1, 2)):
+        carving = again({key: level[key] for key in keys}, carving)
+    before, after = whole.graph, again({key: moved(brush, shift(y=9)) for key, brush in level.items()}, carving).graph
+    for was, now in ((before.rooms, after.rooms), (before.portals, after.portals)):
+        assert sorted(now.id) == sorted(was.id)
+        assert now.center[now.id.argsort()] - (0, 9, 0) == pytest.approx(was.center[was.id.argsort()])
+    assert not len(after.resting)
+
+
 def redone(before, after):
     return set(after.graph.room_brushes.name[~np.isin(after.graph.rooms.revision, before.graph.rooms.revision)])
 

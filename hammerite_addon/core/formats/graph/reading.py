@@ -283,5 +283,4 @@ def _brushes(rooms: Values, ids: Array) -> Brushes:
         digest=zeros,
         mesh_digest=zeros,
         stamp=zeros,
-        resting_id=zeros,
     )
