@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from ..formats.graph.numbers import rounded
 from ..graph import Graph
 from .arrivals import Arrivals
 from .bands import SILENCE_DB, power_of
-from .beams import Beam
+from .beams import BEAM_SLOPE, Beam
 from .columns import Columns
 from .doors import door_portals, portal_losses
 from .heard import Heard
@@ -27,15 +27,12 @@ from .locator import Locator
 from .point_sounds import SoundField
 from .propagation import Propagation
 from .snapping import snapped
-from .spill import Neighborhoods
+from .spill import SLOPE, Neighborhoods
 from .weather import WeatherField
 
 WITHOUT_GRAPH_DB = -40.0
 FAR_AWAY = 100.0
 """Weather with a direction is placed this many metres off."""
-_IN_THE_WAY_DB = 3.0
-"""A point sound also looks for a way round the doors that lose more than this."""
-_METRES_FOR_A_DOOR = 200.0
 _PLACES_KEPT = 64
 _LISTENERS_AT_ONCE = 1000
 
@@ -46,7 +43,8 @@ class _Prepared:
     def __init__(self, graph: Graph) -> None:
         self._source = graph
         self._latest: Propagation | None = None
-        self.beam = lru_cache(2 * _PLACES_KEPT)(self._beam)
+        self.beam = lru_cache(_PLACES_KEPT)(self._beam)
+        self.neighborhoods = cache(lambda slope: Neighborhoods(self.layout, slope))
 
     @cached_property
     def graph(self) -> Graph:
@@ -60,17 +58,12 @@ class _Prepared:
     def layout(self) -> Layout:
         return Layout(self.graph)
 
-    @cached_property
-    def neighborhoods(self) -> Neighborhoods:
-        return Neighborhoods(self.layout)
-
     def propagation(self, losses: Array) -> Propagation:
         self._latest = self._latest.with_losses(losses) if self._latest else Propagation(self.layout, losses)
         return self._latest
 
-    def _beam(self, position: Point, cell: int, avoided: tuple[int, ...]) -> Beam:
-        tolls = _METRES_FOR_A_DOOR * np.isin(self.layout.gates.portal, avoided)
-        return Beam(self.layout, rounded(position), cell, tolls)
+    def _beam(self, position: Point, cell: int, door_portals: tuple[int, ...]) -> Beam:
+        return Beam(self.layout, rounded(position), cell, np.array(door_portals, np.intp))
 
     def serves(self, graph: Graph) -> bool:
         own = self._source
@@ -84,7 +77,7 @@ class Acoustics:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._prepared = _Prepared(graph)
-        self._sound_fields: dict[Point, SoundField | None] = {}
+        self._sound_fields: dict[Point, SoundField] = {}
 
     def updated(self, graph: Graph) -> Acoustics:
         """The acoustics of another graph. If only doors, weather or sounds differ, nothing is prepared again."""
@@ -95,7 +88,7 @@ class Acoustics:
             other._prepared = self._prepared
             if _places(graph.entities) == _places(self.graph.entities):
                 other._door_portals = self._door_portals
-            if np.array_equal(other._losses, self._losses):
+            if np.array_equal(other._losses, self._losses) and other._doorways == self._doorways:
                 kept = vars(self).keys() & {"_propagation", "_weather", "_sound_fields"}
                 vars(other).update({name: vars(self)[name] for name in kept})
         return other
@@ -157,6 +150,11 @@ class Acoustics:
         return np.append(ids.argsort().argsort(), -1)[door_portals(self.graph)]
 
     @cached_property
+    def _doorways(self) -> tuple[int, ...]:
+        """Those rows, each once."""
+        return tuple(sorted(set(self._door_portals.tolist()) - {-1}))
+
+    @cached_property
     def _losses(self) -> Array:
         return portal_losses(self.graph.entities.doors, self._door_portals, len(self.graph.portals))
 
@@ -166,7 +164,7 @@ class Acoustics:
 
     @cached_property
     def _weather(self) -> WeatherField:
-        return WeatherField(self._propagation, self._prepared.neighborhoods)
+        return WeatherField(self._propagation, self._prepared.neighborhoods(SLOPE))
 
     def _weather_reaches(self, cells: Array) -> bool:
         """False if it is plain, with nothing prepared, that all of these cells are silent."""
@@ -181,9 +179,8 @@ class Acoustics:
             cell = int(self._locate([position])[0][0])
             if cell < 0 or graph.room_brushes.excluded[graph.rooms.cells.owners[cell]]:
                 return None
-            choices = sorted({(), tuple(np.flatnonzero(self._losses > _IN_THE_WAY_DB).tolist())})
-            beams = [self._prepared.beam(position, cell, avoided) for avoided in choices]
-            fields[position] = SoundField(self._propagation, beams)
+            beam = self._prepared.beam(position, cell, self._doorways)
+            fields[position] = SoundField(self._propagation, self._prepared.neighborhoods(BEAM_SLOPE), beam)
         return fields[position]
 
     def _locate(self, points: ArrayLike) -> tuple[Array, Array]:

@@ -5,19 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, run_heads
+from ..table import take
 from .bands import AIR, DOOR_TILT, power_of
 from .layout import Layout
 from .rectangles import Rectangles
 from .routes import Routes, Strings
 
-NEAREST = 0.3
+# A 2 cm step may change a level by 1 dB, which is 50 dB a metre. These three share that out: the inverse square takes
+# up to 8.7 / NEAREST; a detour grows by at most two metres for each that is walked; and the spill has the rest.
+NEAREST = 0.6
 """A sound gets no louder within this many metres."""
+_STEEPEST_SHADOW = 8.8
+"""dB for each metre of detour."""
+BEAM_SLOPE = 16.0
+"""The slope of a point sound's spill."""
+
 _SHADOW = np.array([4.0, 10.0, 25.0])
 """A detour passes ``1 / (1 + _SHADOW * metres)``: the form of Maekawa's barrier curve."""
 _PENUMBRA = 0.25
 """Detours shorter than about this count for less, so that a shadow sets in gradually."""
 _HALF_AREA = np.array([0.2, 0.02, 0.002])
 """An aperture of this many square metres, small for the band's wavelength, passes half."""
+_DOOR_BITS = 63
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,18 +41,21 @@ class Rays:
 
     def strongest(self, count: int) -> Array:
         """(points, 3)."""
-        found, first = np.zeros((count, 3)), run_heads(self.point).nonzero()[0]
-        found[self.point[first]] = np.maximum.reduceat(self.power, first)
-        return found
+        return _strongest(self.point, self.power, count)
 
 
 class Beam:
-    """Routes from one place, which keep away from the gates that have tolls."""
+    """Routes from one place. They depend on where the doors are, but not on how far open, so that shutting one can
+    only weaken them.
+    """
 
-    def __init__(self, layout: Layout, position: Array, cell: int, tolls: Array) -> None:
-        self.layout, self.position = layout, position
-        regions = np.zeros(len(layout.exits), np.intp)
-        self.routes = Routes(layout, Rectangles.at(position[:, None]), np.array([0]), np.array([cell]), tolls, regions)
+    def __init__(self, layout: Layout, position: Array, cell: int, door_portals: Array) -> None:
+        self.position, self.cell = position, cell
+        bits = np.zeros(len(layout.graph.portals) + 1, np.int64)
+        bits[door_portals] = 1 << np.arange(len(door_portals), dtype=np.int64) % _DOOR_BITS
+        source, tolls = Rectangles.at(position[:, None]), np.zeros(len(layout.gates))
+        regions, doors = np.zeros(len(layout.exits), np.intp), bits[layout.gates.portal]
+        self.routes = Routes(layout, source, np.array([0]), np.array([cell]), tolls, regions, doors)
         portals = layout.graph.portals
         areas = np.append(np.where(portals.aperture, portals.area, np.inf), np.inf)[layout.gates.portal]
         self.narrows = 1 / (1 + _HALF_AREA / self.routes.along(np.minimum, areas, np.inf)[:, None])
@@ -58,6 +70,21 @@ class Beam:
         step = self.routes.by_cell.values[index]
         strings = self.routes.strings(self.routes.steps, step, points.take(point, axis=1))
         distance, detour = strings.length[:, None], np.maximum(strings.length - strings.straight, 0)[:, None]
-        spreading = np.exp(-AIR * np.maximum(distance - 1, 0)) / np.maximum(distance, NEAREST) ** 2
-        shadow = 1 + _SHADOW * detour**2 / (detour + _PENUMBRA)
-        return Rays(point, step, strings, gains[step] * spreading / shadow)
+        shadow = np.maximum(1 / (1 + _SHADOW * detour**2 / (detour + _PENUMBRA)), power_of(-_STEEPEST_SHADOW * detour))
+        return Rays(point, step, strings, take(gains, step) * _spreading(distance) * shadow)
+
+    def ceilings(self, gains: Array) -> Array:
+        """(cells, 3) powers that no point within the cell exceeds."""
+        by_cell = self.routes.by_cell
+        power = take(gains, by_cell.values) * _spreading(self.routes.least_lengths()[0][:, None])
+        return _strongest(by_cell.owners, power, len(by_cell))
+
+
+def _spreading(distance: Array) -> Array:
+    return np.exp(-AIR * np.maximum(distance - 1, 0)) / np.maximum(distance, NEAREST) ** 2
+
+
+def _strongest(owners: Array, power: Array, count: int) -> Array:
+    found, first = np.zeros((count, 3)), run_heads(owners).nonzero()[0]
+    found[owners[first]] = np.maximum.reduceat(power, first)
+    return found

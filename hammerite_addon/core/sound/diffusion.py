@@ -105,11 +105,10 @@ class Diffusion:
 
     def ceilings(self, flows: Flows) -> Array:
         """(cells, 3) powers that no point within the cell exceeds."""
-        cell, side, distance = self._nearest_approaches
-        count, view = len(self.routes.by_cell), self._view(side, distance)
+        cell, side, wound, view = self._nearest_approaches
         # With the close weight w, an opening's part of the mean is at most w / (1 + w).
-        parts = self._reaching(flows, side, distance, view, 1 + _CLOSE * view**2)
-        return sum_by(cell, parts.T, count)
+        parts = self._reaching(flows, side, wound, view, 1 + _CLOSE * view**2)
+        return sum_by(cell, parts.T, len(self.routes.by_cell))
 
     def wall_glow(self, spaces: Array, on_walls: Array, on_openings: Array) -> Array:
         """(n, 3): the level of the walls by an emitter, for each square metre of level 1 that it sends onto them.
@@ -134,19 +133,14 @@ class Diffusion:
         return straight * np.exp(AIR[:, None] * -distance) / weight + glow * np.exp(decay * -distance)
 
     @cached_property
-    def _nearest_approaches(self) -> tuple[Array, Array, Array]:
-        routes, steps = self.routes, self.routes.steps
-        rows, cell = routes.by_cell.values, routes.by_cell.owners
-        side, boxes = steps.emitter[rows], self.layout.graph.cell_boxes[cell].T
-        corners = np.array(self.shapes.corners())
-        bent, bend = steps.travelled[rows] > 0, steps.bend[rows].T
-        low, high = (
-            np.where(bent, bend, corners.min(axis=0)[:, side]),
-            np.where(bent, bend, corners.max(axis=0)[:, side]),
-        )
-        distance = steps.travelled[rows] + length(np.maximum(np.maximum(boxes[:3] - high, low - boxes[3:]), 0))
-        first = np.sort(group_rows(cell, side)[1])
-        return cell[first], side[first], np.minimum.reduceat(distance, first)
+    def _nearest_approaches(self) -> tuple[Array, Array, Array, Array]:
+        """For each cell and each side that reaches it: those two, the least winding and the greatest view."""
+        routes = self.routes
+        cell, side = routes.by_cell.owners, routes.steps.emitter[routes.by_cell.values]
+        first = run_heads(cell * len(self.area) + side).nonzero()[0]
+        distance, detour, squeeze = (np.minimum.reduceat(least, first) for least in routes.least_lengths())
+        view = self._view(side[first], distance) * np.exp(-_SHADOW * detour)
+        return cell[first], side[first], distance + _BENDS * detour + squeeze, view
 
     def _patch_sizes(self) -> Array:
         """A third of the decay length for each space, or up to all of it in a level where that would take long."""
@@ -161,7 +155,8 @@ class Diffusion:
         first = group_rows(sides, cells)[1]
         first = first[self.enclosed[sides[first]]]
         tolls = np.where(layout.spaces.between, np.inf, layout.necks)
-        return Routes(layout, self.shapes, sides[first], cells[first], tolls, layout.spaces.of_cell)
+        no_doors = np.zeros(len(tolls), np.int64)
+        return Routes(layout, self.shapes, sides[first], cells[first], tolls, layout.spaces.of_cell, no_doors)
 
     def _couple(self) -> tuple[Transfers, Array]:
         """What each side passes to each other side of its space, and the (3, sides) level that it gives the walls."""

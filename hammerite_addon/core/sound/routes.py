@@ -14,11 +14,13 @@ import numpy as np
 from ..arrays import Array, best_of_groups, blocks, flags, group_rows, ranges, run_heads, starts_of
 from ..table import Ragged, Table, join, take
 from .layout import Layout
+from .records import Records, tolerance
 from .rectangles import Rectangles, length
 
 _WAVE = 8.0
 _FURTHEST_SIGHT = 12
 _STEPS_AT_ONCE = 1000
+_WAYS_PAST_DOORS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +40,15 @@ class Steps(Table):
     """From the emitter to the bend. Zero when there is no bend, and the string starts on the emitter."""
     toll: Array
     """Metres that count against the route when routes compete, and for nothing else."""
+    doors: Array
+    """The bits of the doors on the way."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Offers(Table):
     """Steps that still have their parents' formulas, and the bend that each could take at its old gate."""
 
-    slot: Array
+    place: Array
     cost: Array
     step: Steps
     bend: Array
@@ -83,16 +87,24 @@ class Reaches:
 
 class Routes:
     def __init__(
-        self, layout: Layout, emitters: Rectangles, starts: Array, cells: Array, tolls: Array, regions: Array
+        self,
+        layout: Layout,
+        emitters: Rectangles,
+        starts: Array,
+        cells: Array,
+        tolls: Array,
+        regions: Array,
+        doors: Array,
     ) -> None:
         """Emitter ``starts[i]`` touches ``cells[i]``. Each gate has a toll, infinite if it bars the way.
 
-        Cells have region numbers, and no route may leave the region that it starts in.
+        Cells have region numbers, and no route may leave the region that it starts in. ``doors`` has a bit for each
+        gate that has a door, and zero for the rest: a few routes through different doors are kept side by side.
         """
         self.layout, self.emitters = layout, emitters
         self._shapes = layout.gate_shapes.followed_by(emitters)
         self._exits = layout.exits.where(np.isfinite(tolls)[layout.exits.values >> 1])
-        self.steps = self._spread(starts, cells, tolls, regions)
+        self.steps = self._spread(starts, cells, tolls, regions, doors)
         self._squeezes = self.along(np.add, layout.necks, 0.0)
         useful = self._useful()
         self.by_cell = Ragged.grouped(useful, self.steps.cell[useful], len(regions))
@@ -126,6 +138,20 @@ class Routes:
         """For each step, the number of gates on its route."""
         return self.along(np.add, np.ones(len(self.layout.gates), np.intp), 0)
 
+    def least_lengths(self) -> tuple[Array, Array, Array]:
+        """For each step in ``by_cell``, the least length, detour and squeeze that its route has within the cell."""
+        rows, corners = self.by_cell.values, np.array(self.emitters.corners())
+        steps = self.steps[rows]
+        boxes = take(self.layout.graph.cell_boxes, steps.cell).T
+        low, high = (
+            np.where(steps.travelled > 0, steps.bend.T, extreme[:, steps.emitter])
+            for extreme in (corners.min(axis=0), corners.max(axis=0))
+        )
+        by_boxes = steps.travelled + length(np.maximum(np.maximum(boxes[:3] - high, low - boxes[3:]), 0))
+        middle, radius = self.strings(self.steps, rows, (boxes[:3] + boxes[3:]) / 2), length(boxes[3:] - boxes[:3]) / 2
+        least = np.maximum(by_boxes, middle.length - radius)
+        return least, np.maximum(least - middle.straight - radius, 0), self._squeezes[rows]
+
     def along(self, combine: np.ufunc, values: Array, nothing: float) -> Array:
         """For each step, the values of the gates on its route combined, by doubling the stretch that each covers."""
         found, above = np.append(values, nothing)[self.steps.entry], np.maximum(self.steps.parent, 0)
@@ -133,7 +159,7 @@ class Routes:
             found, above = combine(found, found[above]), above[above]
         return found
 
-    def _spread(self, starts: Array, cells: Array, tolls: Array, regions: Array) -> Steps:
+    def _spread(self, starts: Array, cells: Array, tolls: Array, regions: Array, doors: Array) -> Steps:
         """Advance all routes together, nearest first. One goes through a gate if it is the best yet at its middle."""
         layout = self.layout
         passable = np.isfinite(tolls)
@@ -143,11 +169,10 @@ class Routes:
         gate_slot, slots = np.zeros(len(tolls), np.intp), np.zeros(len(self.emitters), np.intp)
         gate_slot[by_region.values] = ranges(np.zeros_like(by_region.counts), by_region.counts)
         slots[starts] = by_region.counts[regions[cells]]
-        first_slot, best = starts_of(slots), np.full(slots.sum(), np.inf)
-        best_side = np.full(len(best), -1, np.int32)
+        first_slot, records = starts_of(slots), Records(slots.sum(), _WAYS_PAST_DOORS if doors.any() else 1)
 
-        none, zeros = np.full(len(starts), -1), np.zeros(len(starts))
-        front = Steps(starts, cells, none, none, len(tolls) + starts, np.zeros((len(starts), 3)), zeros, zeros)
+        none, zeros, bends = np.full(len(starts), -1), np.zeros(len(starts)), np.zeros((len(starts), 3))
+        front = Steps(starts, cells, none, none, len(tolls) + starts, bends, zeros, zeros, np.zeros_like(none))
         found, done = [front], 0
         waiting: list[_Offers] = []
         while len(front):
@@ -157,24 +182,20 @@ class Routes:
             gate = side >> 1
             strings = self.strings(front, parent, layout.gate_shapes.center.take(gate, axis=1))
             slot, cost = first_slot[front.emitter[parent]] + gate_slot[gate], strings.length + front.toll[parent]
-            lead = (best[slot] - cost) / _tolerance(cost)
-            # Where the cells on both sides of a gate agree, neither needs a route from the other.
-            best[slot[(np.abs(lead) <= 1) & (best_side[slot] == side ^ 1)]] -= 1e-9
-            better = (lead > 1).nonzero()[0]
-            better = better[best_of_groups(slot[better], -cost[better])]
-            best[slot[better]], best_side[slot[better]] = cost[better], side[better]
+            better, places = records.enter(slot, cost, front.doors[parent] | doors[gate], side)
             gate, before, bend = gate[better], front[parent[better]], strings.crossing[:, better]
             after = before.having(
                 cell=layout.gate_cells[side[better] ^ 1],
                 parent=done + parent[better],
                 entry=gate,
                 toll=before.toll + tolls[gate],
+                doors=before.doors | doors[gate],
             )
             travelled = before.travelled + length(bend - strings.start[:, better])
-            offers = join([*waiting, _Offers(slot[better], cost[better], after, bend.T, travelled)])
+            offers = join([*waiting, _Offers(places, cost[better], after, bend.T, travelled)])
             # A route that ran ahead through a few big cells would only be overtaken, and all that follows it redone.
             cost = offers.cost + tolls[offers.step.entry]
-            alive = offers.cost == best[offers.slot]
+            alive = records.stand(offers.place, offers.cost)
             due = alive & (cost <= cost.min(where=alive, initial=np.inf) + _WAVE)
             due = due.nonzero()[0]
             due = due[best_of_groups(offers.step.emitter[due] * len(regions) + offers.step.cell[due], -cost[due])]
@@ -198,7 +219,7 @@ class Routes:
         points = self._probes(steps.cell)
         truth += length(points - crossing)
         # But a probe that the old formula reaches by some other gate is no further for being on the wrong side of this.
-        doubtful = (truth > strings.length[: len(truth)] + _tolerance(truth)).nonzero()[0]
+        doubtful = (truth > strings.length[: len(truth)] + tolerance(truth)).nonzero()[0]
         ends = strings.crossing[:, doubtful]
         cells = steps.cell[doubtful // probes]
         clear = doubtful[self.layout.in_sight(self._exits, cells, points[:, doubtful], ends, _FURTHEST_SIGHT)]
@@ -214,7 +235,7 @@ class Routes:
 
     def _useful(self) -> Array:
         steps, probes = self.steps, self.layout.probes.shape[2]
-        group, first = group_rows(steps.cell, steps.emitter)
+        group, first = group_rows(steps.cell, steps.emitter, steps.doors)
         rivals = (np.bincount(group, minlength=len(first))[group] > 1).nonzero()[0]
         parts = blocks(np.ones(len(rivals), np.intp), _STEPS_AT_ONCE)
         costs = np.concatenate([self._to_probes(steps, rivals[part]).length for part in parts])
@@ -222,8 +243,3 @@ class Routes:
         contests = (group[rivals, None] * probes + np.arange(probes)).ravel()
         useful = ~flags(rivals, len(steps)) | flags(rivals[best_of_groups(contests, -costs) // probes], len(steps))
         return useful.nonzero()[0][group[useful].argsort(kind="stable")]
-
-
-def _tolerance(lengths: Array) -> Array:
-    """Routes that differ by less than this are as good as each other."""
-    return 0.02 + 0.01 * lengths

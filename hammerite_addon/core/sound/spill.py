@@ -2,10 +2,12 @@
 
 Each cell has a smooth formula for its level, but two cells' formulas may disagree where they meet. So a listener
 hears the loudest of the formulas of all cells nearby, each less a toll: the greatest, over the gates on the way, of
-``SLOPE`` times the listener's distance from the gate plus the loss of its door. A gate costs nothing to a listener who
+a slope times the listener's distance from the gate plus the loss of its door. A gate costs nothing to a listener who
 stands in it, so both of its sides give the same answer there, whatever the formulas are. The level then changes no
 faster than the slope plus that of the steepest formula.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 
@@ -19,7 +21,7 @@ from .bands import SILENCE_DB
 from .layout import Layout
 
 SLOPE = 26.0
-"""dB for each metre, in the low band."""
+"""The weather's slope: dB for each metre, in the low band."""
 _TILT = np.array([1.0, 1.04, 1.1])
 _NEIGHBORHOOD_SIZE = 6.0
 _POINTS_AT_ONCE = 10_000
@@ -28,38 +30,39 @@ Formula = Callable[[Array, Array], Array]
 """From cells and (3, n) points to (n, 3) dB."""
 
 
-def spill(
-    layout: Layout,
-    losses: Array,
-    formula: Formula,
-    cells: Array,
-    points: Array,
-    levels: Array,
-    ceilings: Array,
-    room: Array,
-) -> None:
-    """Raise the levels that the points' own cells give them.
+class Fade:
+    """For one source and one state of the doors."""
 
-    ``losses`` has the low band's dB for each gate, and ``ceilings`` each cell's highest bands. No cell is looked at
-    for a point if its toll is more than the point's ``room``.
-    """
-    busy = (room > 0).nonzero()[0]
-    for start in range(0, len(busy), _POINTS_AT_ONCE):
-        rows = busy[start : start + _POINTS_AT_ONCE]
-        point, cell, toll = _cells_nearby(layout, losses, cells[rows], points.take(rows, axis=1), room[rows])
-        point, toll = rows[point], toll[:, None] * _TILT
-        louder = (take(ceilings, cell) - toll > take(levels, point)).any(axis=1).nonzero()[0]
-        if len(louder):
-            point = point[louder]
-            heads = run_heads(point).nonzero()[0]
-            heard = np.maximum.reduceat(formula(cell[louder], points.take(point, axis=1)) - toll[louder], heads)
-            levels[point[heads]] = np.maximum(levels[point[heads]], heard)
+    def __init__(self, neighborhoods: Neighborhoods, losses: Array, ceilings: Array) -> None:
+        """``losses`` has the low band's dB for each gate. Each cell's formula is held to its (3,) ceiling, in dB."""
+        self._neighborhoods, self._losses, self._ceilings = neighborhoods, losses, ceilings
+        self._loudest = neighborhoods.loudest(ceilings)
+
+    def levels(self, formula: Formula, cells: Array, points: Array, own: Array) -> Array:
+        """(n, 3) dB, given what the formula says for each point's own cell."""
+        levels = np.minimum(own, take(self._ceilings, cells))
+        room = self._neighborhoods.room(self._loudest, cells, levels)
+        busy = (room > 0).nonzero()[0]
+        for start in range(0, len(busy), _POINTS_AT_ONCE):
+            rows = busy[start : start + _POINTS_AT_ONCE]
+            point, cell, toll = _cells_nearby(
+                self._neighborhoods, self._losses, cells[rows], points.take(rows, axis=1), room[rows]
+            )
+            point, toll, ceilings = rows[point], toll[:, None] * _TILT, take(self._ceilings, cell)
+            louder = (ceilings - toll > take(levels, point)).any(axis=1).nonzero()[0]
+            if len(louder):
+                point = point[louder]
+                heads = run_heads(point).nonzero()[0]
+                heard = np.minimum(formula(cell[louder], points.take(point, axis=1)), ceilings[louder]) - toll[louder]
+                levels[point[heads]] = np.maximum(levels[point[heads]], np.maximum.reduceat(heard, heads))
+        return levels
 
 
 def _cells_nearby(
-    layout: Layout, losses: Array, cells: Array, points: Array, room: Array
+    neighborhoods: Neighborhoods, losses: Array, cells: Array, points: Array, room: Array
 ) -> tuple[Array, Array, Array]:
     """For each point in order, the other cells within its room: the point, the cell and the least toll."""
+    layout, slope = neighborhoods.layout, neighborhoods.slope
     exits, count = layout.exits, len(layout.exits)
     point, cell, toll, entry = np.arange(len(cells)), cells, np.zeros(len(cells)), np.full(len(cells), -1)
     keys, tolls = point * count + cell, toll.copy()
@@ -69,7 +72,7 @@ def _cells_nearby(
         onward = (side != entry[parent]).nonzero()[0]
         parent, side = parent[onward], side[onward]
         point, gate = point[parent], side >> 1
-        toll = np.maximum(toll[parent], SLOPE * layout.gate_distances(gate, points.take(point, axis=1)) + losses[gate])
+        toll = np.maximum(toll[parent], slope * layout.gate_distances(gate, points.take(point, axis=1)) + losses[gate])
         near = (toll < room[point]).nonzero()[0]
         if not len(near):
             break
@@ -95,8 +98,8 @@ def _cells_nearby(
 class Neighborhoods:
     """Cells in small groups, for telling quickly that nothing loud is near. They never change a result."""
 
-    def __init__(self, layout: Layout) -> None:
-        boxes = layout.graph.cell_boxes
+    def __init__(self, layout: Layout, slope: float) -> None:
+        self.layout, self.slope, boxes = layout, slope, layout.graph.cell_boxes
         places = np.floor((boxes[:, :3] + boxes[:, 3:]) / (2 * _NEIGHBORHOOD_SIZE))
         self._of_cell, first = group_rows(layout.graph.rooms.cells.owners, *places.T)
         self._cells = Ragged.grouped(np.arange(len(boxes)), self._of_cell, len(first))
@@ -106,7 +109,7 @@ class Neighborhoods:
             np.maximum.reduceat(boxes[:, 3:], self._cells.starts),
         )
         boxes = np.concatenate([low, high], axis=1)
-        one, other = meeting_pairs(grown(boxes, -SILENCE_DB / SLOPE), boxes)
+        one, other = meeting_pairs(grown(boxes, -SILENCE_DB / slope), boxes)
         gaps = np.maximum(np.maximum(take(low, one) - take(high, other), take(low, other) - take(high, one)), 0)
         self._near = Ragged.grouped(other, one, len(first))
         self._gaps = norm(gaps)
@@ -123,7 +126,7 @@ class Neighborhoods:
         quietest = np.minimum.reduceat(take(levels, order), heads.nonzero()[0])
         group, index = self._near.expand(own[order[heads]])
         near = take(loudest, self._near.values[index])
-        heard = near - SLOPE * self._gaps[index, None] * _TILT > take(quietest, group)
+        heard = near - self.slope * self._gaps[index, None] * _TILT > take(quietest, group)
         top = np.maximum.reduceat(np.where(heard, near, SILENCE_DB), run_heads(group).nonzero()[0])
         room = np.empty(len(cells))
         room[order] = ((take(top, heads.cumsum() - 1) - take(levels, order)) / _TILT).max(axis=1)

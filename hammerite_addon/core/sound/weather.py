@@ -9,14 +9,13 @@ from .bands import SILENCE_DB, decibels, power_of
 from .columns import Columns
 from .diffusion import PAIRS_AT_ONCE
 from .propagation import Propagation
-from .spill import Neighborhoods, spill
+from .spill import Fade, Neighborhoods
 
 
 class WeatherField:
     """Levels are relative to the open air's. Points are (3, n), each with the cell that it is in, or -1."""
 
     def __init__(self, propagation: Propagation, neighborhoods: Neighborhoods) -> None:
-        self._propagation, self._neighborhoods = propagation, neighborhoods
         self._diffusion, layout = propagation.diffusion, propagation.layout
         graph = layout.graph
         coming = propagation.network.solve(propagation.side_exposure[:, None].repeat(3, axis=1))
@@ -26,8 +25,8 @@ class WeatherField:
         heard = np.append(~graph.room_brushes.excluded[graph.rooms.cells.owners], False)
         self._exposure = np.append(layout.spaces.exposure[layout.spaces.of_cell], 0)[:, None] * heard[:, None]
         self._enclosed = heard & (self._exposure[:, 0] < 1)
-        self._ceilings = self._exposed(slice(0, -1), self._diffusion.ceilings(self._flows))
-        self._loudest = neighborhoods.loudest(self._ceilings)
+        ceilings = self._exposed(slice(0, -1), self._diffusion.ceilings(self._flows))
+        self._fade = Fade(neighborhoods, propagation.gate_losses, ceilings)
 
     def bands(self, cells: Array, points: Array) -> Array:
         """(n, 3) dB."""
@@ -35,7 +34,7 @@ class WeatherField:
         rows = self._enclosed[cells].nonzero()[0]
         if len(rows):
             cells, points = cells[rows], points.take(rows, axis=1)
-            found[rows] = self._faded(cells, points, self._formula(cells, points))
+            found[rows] = self._fade.levels(self._formula, cells, points, self._formula(cells, points))
         return found
 
     def listen(self, cells: Array, points: Array) -> Columns:
@@ -52,7 +51,8 @@ class WeatherField:
 
     def _listen(self, cells: Array, points: Array) -> tuple[Array, Array, Arrivals]:
         reaches = self._diffusion.routes.measure(cells, points)
-        bands = self._faded(cells, points, self._capped(cells, self._diffusion.heard(self._flows, reaches, len(cells))))
+        own = self._exposed(cells, self._diffusion.heard(self._flows, reaches, len(cells)))
+        bands = self._fade.levels(self._formula, cells, points, own)
         power, exposure = power_of(bands), self._exposure[cells]
         audible = bands.max(axis=1, keepdims=True) > SILENCE_DB
         arrivals = through_openings(self._diffusion, self._flows, self._inflow, points, reaches)
@@ -64,14 +64,5 @@ class WeatherField:
         exposure = self._exposure[cells]
         return decibels(np.minimum(exposure + (1 - exposure) * indoors, 1))
 
-    def _capped(self, cells: Array, indoors: Array) -> Array:
-        return np.minimum(self._exposed(cells, indoors), self._ceilings[cells])
-
     def _formula(self, cells: Array, points: Array) -> Array:
-        return self._capped(cells, self._diffusion.levels(self._flows, cells, points))
-
-    def _faded(self, cells: Array, points: Array, levels: Array) -> Array:
-        room = self._neighborhoods.room(self._loudest, cells, levels)
-        layout, losses = self._propagation.layout, self._propagation.gate_losses
-        spill(layout, losses, self._formula, cells, points, levels, self._ceilings, room)
-        return levels
+        return self._exposed(cells, self._diffusion.levels(self._flows, cells, points))

@@ -161,3 +161,26 @@ def test_a_door_in_a_level_with_no_rooms_is_a_warning():
 def test_moving_a_door_that_does_not_exist_is_an_error():
     with pytest.raises(HammeriteError, match="Trapdoor"):
         house().with_openness({"Trapdoor": 1})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shutting_a_door_in_a_random_level_raises_no_point_sound(seed):
+    rng = np.random.default_rng(seed)
+    acoustics = Acoustics(with_doors(random_graph(rng, turned=seed % 2), rng, 8, openness=(0.6, 1)))
+    points = random_walks(acoustics.graph, rng, 60)[0][::60]
+    bell, heard = Sound("Bell", tuple(acoustics.graph.portals.center[door_portals(acoustics.graph)[1]])), []
+    for door in acoustics.graph.entities.doors:
+        acoustics = acoustics.with_openness({door.name: door.openness * rng.choice([0, 0.5])})
+        heard.append([one.bands_db for one in acoustics.sound_along(points, bell)])
+    assert np.diff(heard, axis=0).min() < -1
+    assert np.diff(heard, axis=0).max() < 1e-6
+
+
+def test_a_point_sound_takes_whichever_door_is_open_and_its_routes_are_found_once():
+    places = {"Left": -2, "Middle": 0, "Right": 2}
+    doorways = [hole(name, (y - 0.4, y + 0.4), (0, 2)) for name, y in places.items()]
+    shut = acoustics_of(STREET, HALL, *doorways, doors=[Door(name, "", (0, y, 1)) for name, y in places.items()])
+    for name, y in places.items():
+        heard = shut.with_openness({name: 1}).sound_at((6, 0.1, 1), Sound("Cart", (-5, 0.1, 1)))
+        assert heard.path[1][1] == pytest.approx(y, abs=0.41)
+    assert shut._prepared.beam.cache_info().misses == 1

@@ -14,11 +14,13 @@ from support.sound import (
     LAYOUTS,
     STREET,
     acoustics_of,
+    allowed_steps,
     hole,
     points_in_cells,
     random_level,
     random_walks,
     walk,
+    with_doors,
 )
 
 
@@ -100,10 +102,17 @@ def test_paths_in_random_levels_stay_in_the_air_and_are_as_long_as_stated(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_point_sound_fades_on_random_walks(seed):
     rng = np.random.default_rng(seed)
-    graph = graph_of(*random_level(rng))
+    graph = with_doors(graph_of(*random_level(rng)), rng, 6 * seed)
     points, same_walk = random_walks(graph, rng, 15)
-    heard = [one.level_db for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0])))]
-    assert 0.1 < np.abs(np.diff(heard))[same_walk].max() <= 1
+    heard = [one.bands_db for one in Acoustics(graph).sound_along(points, Sound("Bell", tuple(points[0])))]
+    assert 0.1 < np.abs(np.diff(heard, axis=0))[same_walk & allowed_steps(graph, points)].max() <= 1
+
+
+def test_a_point_sound_fades_in_every_band_round_the_end_of_a_thin_wall_beside_it():
+    acoustics = acoustics_of(STREET, box("Wall", (-6, -0.005, -4), (-3, 0.005, 8), solid=True))
+    points = walk((-3.4, -0.01, 1), (-2.99, -0.01, 1), (-2.99, 0.01, 1), (-5, 0.01, 1))
+    heard = [one.bands_db for one in acoustics.sound_along(points, Sound("Bell", (-3.6, -0.02, 1)))]
+    assert 0.3 < np.abs(np.diff(heard, axis=0)).max() <= 1
 
 
 def test_a_batch_of_listeners_hears_what_each_would_alone(monkeypatch):
