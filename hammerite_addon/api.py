@@ -28,7 +28,8 @@ from .core.graph import Graph
 from .core.navigation.agent import Agent
 from .core.navigation.navigator import Navigator
 from .core.navigation.route import Route
-from .core.sound.acoustics import Acoustics, as_points
+from .core.points import as_points
+from .core.sound.acoustics import Acoustics
 from .core.sound.heard import Arrival, Heard
 from .core.tiles.summary import TilemapSummary
 

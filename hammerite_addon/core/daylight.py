@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from .arrays import Array
 from .errors import HammeriteError
 from .graph import Graph
+from .points import as_points
 from .rays import first_hits, shown_walls
-from .sound.acoustics import as_points
 
 
 def daylight(graph: Graph, points: ArrayLike, direction: ArrayLike) -> Array:

@@ -19,7 +19,7 @@ from hammerite_addon.core.geometry.polyhedra import volumes  # noqa: E402
 from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
 from hammerite_addon.core.sound.report import listen_entries  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402
-from support.sound import LAYOUTS, RAIN, points_in_cells, with_doors  # noqa: E402
+from support.sound import LAYOUTS, RAIN, UNFITTED_LAYOUTS, points_in_cells, with_doors  # noqa: E402
 from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, sound_errors, weather_errors  # noqa: E402
 
 POINTS = 100_000
@@ -63,9 +63,12 @@ def time_level(level: Path) -> None:
 
 def measure_errors() -> None:
     print("Median and 90th percentile of the error against traced rays, in dB: weather, then a point sound")
-    for name, brushes in LAYOUTS.items():
-        errors = weather_errors(brushes, 30, 2000), sound_errors(brushes, 20, 6000)
-        print(f"  {name:20}", *[f"{value:5.1f}" for error in errors for value in np.percentile(abs(error), (50, 90))])
+    for title, layouts in (("fitted to", LAYOUTS), ("not fitted to", UNFITTED_LAYOUTS)):
+        print(f" Layouts that the model was {title}")
+        for name, brushes in layouts.items():
+            errors = weather_errors(brushes, 30, 2000), sound_errors(brushes, 20, 6000)
+            figures = [value for error in errors for value in np.percentile(abs(error), (50, 90))]
+            print(f"  {name:24}", *[f"{value:5.1f}" for value in figures])
     print("Over the shortest way among walls: the least, the 1st, 50th, 90th and 99th percentiles, and the most")
     routes = np.concatenate([route_ratios(seed) for seed in range(20)], axis=1)
     for label, ratios in zip(("distance", "path"), routes, strict=True):

@@ -98,6 +98,47 @@ LAYOUTS = {
     ],
 }
 
+UNFITTED_LAYOUTS = {
+    "tall atrium": [STREET, hole("Clerestory", (-3, 3), (6, 7.5)), box("Atrium", (0.3, -5, -3), (10, 5, 8))],
+    "low car park": [
+        STREET,
+        hole("Ramp", (-9, -4), (0, 2.2)),
+        box("Deck", (0.3, -10, 0), (26, 10, 2.4)),
+        box("Stair core", (10, -3, 0), (14, 3, 2.4), solid=True),
+    ],
+    "offices off a corridor": [
+        STREET,
+        DOORWAY,
+        box("Corridor", (0.3, -0.9, 0), (16, 0.9, 2.6)),
+        *[box(f"Office door {x}", (x + 1, 0.9, 0), (x + 1.9, 1.1, 2), passage=True) for x in (1, 6, 11)],
+        *[box(f"Office {x}", (x, 1.1, 0), (x + 4.6, 5, 2.6)) for x in (1, 6, 11)],
+    ],
+    "two storeys": [
+        STREET,
+        WINDOW,
+        HALL,
+        box("Stairwell", (5.5, -3, 3), (8.3, -1.8, 3.3), passage=True),
+        box("Loft", (0.3, -3, 3.3), (8.3, 3, 5.8)),
+        hole("Loft window", (1.6, 2.2), (4.2, 4.8)),
+    ],
+    "ring of corridors": [
+        STREET,
+        hole("Doorway", (-5.6, -4.4), (0, 2.1)),
+        box("South", (0.3, -6, 0), (12, -4, 3)),
+        box("East", (10, -4, 0), (12, 4, 3)),
+        box("North", (0.3, 4, 0), (12, 6, 3)),
+        box("West", (0.3, -4, 0), (2.3, 4, 3)),
+    ],
+    "slot between solids": [
+        STREET,
+        hole("Gate", (-2, 2), (0, 2.5)),
+        box("Store", (0.3, -4, 0), (18, 4, 3)),
+        box("Left block", (5, -4, 0), (13, -0.6, 3), solid=True),
+        box("Right block", (5, 0.6, 0), (13, 4, 3), solid=True),
+    ],
+}
+"""No constant of the model has been fitted to these. Fitting one to them moves them to ``LAYOUTS``."""
+
 
 def acoustics_of(*brushes, names=None, **entities):
     """``names`` maps a name to a point; the nearest aperture gets it."""

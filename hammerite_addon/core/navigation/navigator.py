@@ -13,9 +13,9 @@ from ..errors import HammeriteError
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..graph import Graph
+from ..points import as_points
 from ..rays import DOWN, crossings, first_hits, shown_walls
-from ..sound.acoustics import as_points
-from ..sound.doors import door_portals
+from ..sound.doors import door_portals, moved_doors
 from ..table import join, take
 from ..tables import Links, Walls
 from ..tolerances import TOUCH
@@ -67,10 +67,8 @@ class Navigator:
 
     def _shut(self, agent: Agent, moved: Mapping[str, float]) -> tuple[int, ...]:
         """The rows of the portals whose doors leave too small a gap."""
-        doors = self.graph.entities.doors
-        if unknown := moved.keys() - {door.name for door in doors}:
-            raise HammeriteError(f'There is no door named "{min(unknown)}"')
-        states = zip(self._door_portals.tolist(), [moved.get(door.name, door.openness) for door in doors], strict=True)
+        doors = moved_doors(self.graph.entities.doors, moved)
+        states = zip(self._door_portals.tolist(), [door.openness for door in doors], strict=True)
         return tuple(
             row
             for row, openness in states

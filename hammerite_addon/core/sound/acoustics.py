@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,14 +12,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..diagnostics import Point
 from ..entities import Entities, Sound, Weather
-from ..errors import HammeriteError
 from ..formats.graph.numbers import rounded
 from ..graph import Graph
+from ..points import as_points
 from .arrivals import Arrivals
 from .bands import SILENCE_DB, power_of
 from .beams import BEAM_SLOPE, Beam
 from .columns import Columns
-from .doors import door_portals, portal_losses
+from .doors import door_portals, moved_doors, portal_losses
 from .heard import Heard
 from .layout import Layout
 from .locator import Locator
@@ -51,6 +50,11 @@ class _Prepared:
         return snapped(self._source)
 
     @cached_property
+    def cell_rooms(self) -> Array:
+        """The id of each cell's room, and a last zero for solid."""
+        return np.append(self.graph.rooms.id[self.graph.rooms.cells.owners], 0)
+
+    @cached_property
     def locator(self) -> Locator:
         return Locator(self.graph)
 
@@ -59,8 +63,8 @@ class _Prepared:
         return Layout(self.graph)
 
     def propagation(self, losses: Array) -> Propagation:
-        self._latest = self._latest.with_losses(losses) if self._latest else Propagation(self.layout, losses)
-        return self._latest
+        found = self._latest = self._latest.with_losses(losses) if self._latest else Propagation(self.layout, losses)
+        return found  # Another thread may have replaced the latest by now.
 
     def _beam(self, position: Point, cell: int, door_portals: tuple[int, ...]) -> Beam:
         return Beam(self.layout, rounded(position), cell, np.array(door_portals, np.intp))
@@ -96,12 +100,9 @@ class Acoustics:
     def with_openness(self, openness: Mapping[str, float]) -> Acoustics:
         """The same level with the named doors moved: 0 is shut and 1 is wide open."""
         entities = self.graph.entities
-        if unknown := openness.keys() - {door.name for door in entities.doors}:
-            raise HammeriteError(f'There is no door named "{min(unknown)}"')
-        doors = [
-            replace(door, openness=openness[door.name]) if door.name in openness else door for door in entities.doors
-        ]
-        return self.updated(replace(self.graph, entities=replace(entities, doors=tuple(doors))))
+        return self.updated(
+            replace(self.graph, entities=replace(entities, doors=moved_doors(entities.doors, openness)))
+        )
 
     def weather_bands(self, points: ArrayLike) -> Array:
         """For (n, 3) points, (n, 3) dB relative to the volume of any weather."""
@@ -173,15 +174,15 @@ class Acoustics:
     def _sound_field(self, position: Point) -> SoundField | None:
         """None for a sound in solid or in an excluded room."""
         fields, graph = self._sound_fields, self._prepared.graph
-        if position not in fields:
-            if len(fields) >= _PLACES_KEPT:
-                del fields[next(iter(fields))]
+        if (field := fields.get(position)) is None:
             cell = int(self._locate([position])[0][0])
             if cell < 0 or graph.room_brushes.excluded[graph.rooms.cells.owners[cell]]:
                 return None
+            for old in list(fields)[: 1 - _PLACES_KEPT]:
+                fields.pop(old, None)
             beam = self._prepared.beam(position, cell, self._doorways)
-            fields[position] = SoundField(self._propagation, self._prepared.neighborhoods(BEAM_SLOPE), beam)
-        return fields[position]
+            field = fields[position] = SoundField(self._propagation, self._prepared.neighborhoods(BEAM_SLOPE), beam)
+        return field
 
     def _locate(self, points: ArrayLike) -> tuple[Array, Array]:
         """Each point's cell, and the points as (3, n)."""
@@ -189,33 +190,7 @@ class Acoustics:
         return self._prepared.locator.cells_at(rows), np.ascontiguousarray(rows.T)
 
     def _rooms(self, cells: Array) -> list[int | None]:
-        rooms, found = self._prepared.graph.rooms, np.zeros(len(cells), np.int64)
-        found[cells >= 0] = rooms.id[rooms.cells.owners[cells[cells >= 0]]]
-        return [room or None for room in found.tolist()]
-
-
-def as_points(points: ArrayLike) -> Array:
-    """(n, 3) finite numbers, or an error that names the first bad point."""
-    rows = _numbers(points)
-    if rows.shape == (0,):
-        return np.zeros((0, 3))
-    if rows.shape[1:] != (3,):
-        listed = points if isinstance(points, list | tuple) else ()
-        bad = next((number for number, point in enumerate(listed, 1) if _numbers(point).shape != (3,)), None)
-        where = f", but point {bad} is not" if bad else ""
-        raise HammeriteError(f"The points must be a list of [x, y, z], each of three numbers{where}")
-    if not np.isfinite(rows).all():
-        raise HammeriteError(f"Point {np.isfinite(rows).all(axis=1).argmin() + 1} is not finite")
-    return rows
-
-
-def _numbers(values: Any) -> Array:
-    """An array of floats, with no axes if the values are ragged or not all numbers."""
-    try:
-        found = np.asarray(values)
-    except ValueError:
-        return np.zeros(())
-    return found.astype(float, copy=False) if found.dtype.kind in "iuf" else np.zeros(())
+        return [room or None for room in self._prepared.cell_rooms[cells].tolist()]
 
 
 def weather_without_graph(weather: Weather, point: ArrayLike = (0.0, 0.0, 0.0)) -> Heard:

@@ -25,5 +25,5 @@ def power_of(levels_db: Array) -> Array:
 
 def level_db(bands_db: Array) -> Array:
     """The power mean of the bands. Three equal bands give exactly their own level."""
-    top = np.max(bands_db, axis=-1, keepdims=True)
+    top = np.maximum.reduce(bands_db, axis=-1, keepdims=True)
     return top[..., 0] + 10 * np.log10(power_of(bands_db - top).sum(axis=-1) / 3)

@@ -4,7 +4,6 @@ Levels here are powers, 1 being the level of sound that arrives equally from all
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +23,7 @@ _LEAST_DECAY_LENGTH = 0.7
 _SHADOW = 0.5
 """The straight part falls as ``exp(-_SHADOW * reaches.detour)``."""
 
-_CLOSE = 16.0
+CLOSE = 16.0
 """Close to an opening, the level is drawn to a mean of what comes in and what goes out, which both sides share."""
 _INWARD = 0.44
 """The weight of what comes in. Being under a half, it makes any mismatch a fall in the direction of the flow."""
@@ -35,7 +34,7 @@ _BENDS = 1.0
 """Scattered sound is poor at turning corners: a detour counts this many more times."""
 
 _PATCH_PAIRS = 300_000
-PAIRS_AT_ONCE = 8_000
+PAIRS_AT_ONCE = 16_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +82,24 @@ class Diffusion:
 
     def heard(self, flows: Flows, reaches: Reaches, count: int) -> Array:
         """(points, 3): a weighted mean of the walls and the openings in view, so never more than what comes in."""
-        view = self._view(reaches.emitter, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
-        weight = 1 + np.bincount(reaches.point, view + _CLOSE * view**2, count)
-        parts = self._reaching(flows, reaches.emitter, winding(reaches), view)
-        return sum_by(reaches.point, parts.T, count) / weight[:, None]
+        side, metres = reaches.emitter, winding_of(reaches)
+        view = self.view(side, reaches.distance, reaches.detour)
+        close = CLOSE * view**2
+        coming, passing, glow, decay = flows.columns.take(side, axis=1, mode="wrap").reshape(4, 3, len(side))
+        parts = (coming * view + passing * close) * np.exp(-AIR[:, None] * metres) + glow * np.exp(decay * -metres)
+        first, found = run_heads(reaches.point).nonzero()[0], np.zeros((count, 3))
+        found[reaches.point[first]] = (
+            np.add.reduceat(parts, first, axis=1) / (1 + np.add.reduceat(view + close, first))
+        ).T
+        return found
 
     def prominence(self, flows: Flows, reaches: Reaches) -> Array:
         """(pairs, 3): how much each side stands out. Unlike its part in the level, it goes by size and route alone."""
         side = reaches.emitter
-        view = self._view(side, reaches.distance) * np.exp(-_SHADOW * reaches.detour)
-        return (view + self._even_glow.take(side, axis=1) * self._decayed(reaches)).T * take(flows.coming, side)
+        view = self.view(side, reaches.distance, reaches.detour)
+        return (view + self._even_glow.take(side, axis=1) * self._decayed(side, winding_of(reaches))).T * take(
+            flows.coming, side
+        )
 
     def levels(self, flows: Flows, cells: Array, points: Array) -> Array:
         """(n, 3) powers at (3, n) points, each as if in its listed cell."""
@@ -103,13 +110,6 @@ class Diffusion:
             found[rows] = self.heard(flows, reaches, len(rows))
         return found
 
-    def ceilings(self, flows: Flows) -> Array:
-        """(cells, 3) powers that no point within the cell exceeds."""
-        cell, side, wound, view = self._nearest_approaches
-        # With the close weight w, an opening's part of the mean is at most w / (1 + w).
-        parts = self._reaching(flows, side, wound, view, 1 + _CLOSE * view**2)
-        return sum_by(cell, parts.T, len(self.routes.by_cell))
-
     def wall_glow(self, spaces: Array, on_walls: Array, on_openings: Array) -> Array:
         """(n, 3): the level of the walls by an emitter, for each square metre of level 1 that it sends onto them.
 
@@ -119,28 +119,17 @@ class Diffusion:
         lost = (1 - reflected) * on_walls + on_openings + 1e-12
         return reflected * (on_walls + on_openings) / (on_walls + 1e-12) / lost
 
-    def _decayed(self, reaches: Reaches) -> Array:
-        return np.exp(self._side_decay.take(reaches.emitter, axis=1) * -winding(reaches))
-
-    def _view(self, side: Array, distance: Array) -> Array:
-        """The opening's solid angle over that of everything else."""
+    def view(self, side: Array, distance: Array, detour: Array) -> Array:
+        """The opening's solid angle over that of everything else, less what corners hide."""
         depths = self._depths.take(side, axis=1) + distance
-        return self.area[side] / (4 * np.pi * depths[0] * depths[1])
+        return self.area[side] / (4 * np.pi * depths[0] * depths[1]) * np.exp(-_SHADOW * detour)
 
-    def _reaching(self, flows: Flows, side: Array, distance: Array, view: Array, weight: Array | float = 1.0) -> Array:
-        coming, passing, glow, decay = flows.columns.take(side, axis=1).reshape(4, 3, len(side))
-        straight = coming * view + passing * (_CLOSE * view**2)
-        return straight * np.exp(AIR[:, None] * -distance) / weight + glow * np.exp(decay * -distance)
+    def scattered(self, side: Array, metres: Array) -> Array:
+        """(3, n): the level of the walls this far from each side, if a level of 1 comes in by it."""
+        return self._glow.take(side, axis=1) * self._decayed(side, metres)
 
-    @cached_property
-    def _nearest_approaches(self) -> tuple[Array, Array, Array, Array]:
-        """For each cell and each side that reaches it: those two, the least winding and the greatest view."""
-        routes = self.routes
-        cell, side = routes.by_cell.owners, routes.steps.emitter[routes.by_cell.values]
-        first = run_heads(cell * len(self.area) + side).nonzero()[0]
-        distance, detour, squeeze = (np.minimum.reduceat(least, first) for least in routes.least_lengths())
-        view = self._view(side[first], distance) * np.exp(-_SHADOW * detour)
-        return cell[first], side[first], distance + _BENDS * detour + squeeze, view
+    def _decayed(self, side: Array, metres: Array) -> Array:
+        return np.exp(self._side_decay.take(side, axis=1) * -metres)
 
     def _patch_sizes(self) -> Array:
         """A third of the decay length for each space, or up to all of it in a level where that would take long."""
@@ -185,11 +174,11 @@ class Diffusion:
         """Each side's decay summed over the walls; and its decay, visibility and distance over each other side."""
         patches = self.patches
         on_walls, on_pairs = np.zeros((len(rank), 3)), np.zeros((pair_count, 5))
-        for block in blocks(self.routes.by_cell.counts[patches.cell], 4 * PAIRS_AT_ONCE):
+        for block in blocks(self.routes.by_cell.counts[patches.cell], 2 * PAIRS_AT_ONCE):
             some = patches[block]
             reaches = self.routes.measure(some.cell, np.ascontiguousarray(some.point.T))
             patch, side, distance = reaches.point, reaches.emitter, reaches.distance
-            decayed = self._decayed(reaches)
+            decayed = self._decayed(side, winding_of(reaches))
             values = (
                 np.concatenate([decayed, [np.exp(-4 * _SHADOW * reaches.detour), distance]]).T * some.area[patch, None]
             )
@@ -211,9 +200,13 @@ class Diffusion:
         return factor * self.area[small] / self.area[outlet]
 
 
-def winding(reaches: Reaches) -> Array:
+def winding(distance: Array, detour: Array, squeeze: Array) -> Array:
     """The distance over which scattered sound decays."""
-    return reaches.distance + _BENDS * reaches.detour + reaches.squeeze
+    return distance + _BENDS * detour + squeeze
+
+
+def winding_of(reaches: Reaches) -> Array:
+    return winding(reaches.distance, reaches.detour, reaches.squeeze)
 
 
 def _view_factors(eyes: Array, normals: Array, shapes: Rectangles) -> Array:

@@ -1,12 +1,14 @@
 """Which opening each door fills, and how much it lets through."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Array, best_of_groups
 from ..diagnostics import Diagnostic
 from ..entities import Door
+from ..errors import HammeriteError
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
 from ..graph import Graph
@@ -63,6 +65,13 @@ def _why(door: Door) -> str:
     if door.portal:
         return f'Door "{door.name}" stops no sound: no opening is named "{door.portal}"'
     return f'Door "{door.name}" stops no sound: it names no opening and stands in none'
+
+
+def moved_doors(doors: Sequence[Door], openness: Mapping[str, float]) -> tuple[Door, ...]:
+    """All of them, the named ones with their new openness."""
+    if unknown := openness.keys() - {door.name for door in doors}:
+        raise HammeriteError(f'There is no door named "{min(unknown)}"')
+    return tuple(replace(door, openness=openness[door.name]) if door.name in openness else door for door in doors)
 
 
 def portal_losses(doors: Sequence[Door], rows: Array, portal_count: int) -> Array:

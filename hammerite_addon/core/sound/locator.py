@@ -17,9 +17,10 @@ class Locator:
     def cells_at(self, points: Array) -> Array:
         """As the graph finds them, with a short cut for one point that touches just one cell."""
         if len(points) == 1:
-            point = points[0]
-            near = (self._boxes <= np.concatenate([point, -point])[:, None]).all(axis=0).nonzero()[0]
-            inside = [cell for cell in near.tolist() if (self._planes.row(cell) @ (*point, -1) <= TOUCH).all()]
+            extended, bounds = np.array([*points[0].tolist(), -1]), np.concatenate([points[0], -points[0]])[:, None]
+            near = ((self._boxes[0] <= bounds[0]) & (self._boxes[3] <= bounds[3])).nonzero()[0]
+            near = near[(self._boxes.take(near, axis=1) <= bounds).all(axis=0)]
+            inside = [cell for cell in near.tolist() if (self._planes.row(cell) @ extended <= TOUCH).all()]
             if len(inside) == 1:
                 return np.array(inside)
         return self._graph.cells_at(points)

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import Array, flags, sum_by
 from ..table import Ragged, Table, take
+from .matrices import applied, inverse, product
 
 _SIDES_IN_A_LEAF = 128
 
@@ -87,14 +88,14 @@ class Network:
         """What comes in by each side, given what each sends out of its own accord. Both are (sides, 3)."""
         coming = self._gains * take(sent, np.arange(len(sent)) ^ 1)
         sent = sent + sum_by(self._fed.outlet, self._fed.share * take(coming, self._fed.inlet), len(sent))
-        sent, coming = sent.T[:, :, None].copy(), coming.T[:, :, None].copy()
+        sent, coming = sent.T.copy(), coming.T.copy()
         stages = list(zip(self._groups, self._responses, strict=True))
         for group, response in stages:
-            coming[:, group.inner] = settled = response.settle @ sent.take(group.inner, axis=1)
-            sent[:, group.outer] += response.leak @ settled
+            coming[:, group.inner] = settled = applied(response.settle, sent.take(group.inner, axis=1))
+            sent[:, group.outer] += applied(response.leak, settled)
         for group, response in reversed(stages):
-            coming[:, group.inner] += response.admit @ coming.take(group.outer, axis=1)
-        return np.maximum(coming[:, :, 0].T, 0, order="C")
+            coming[:, group.inner] += applied(response.admit, coming.take(group.outer, axis=1))
+        return np.maximum(coming.T, 0, order="C")
 
     def _divide(self, spaces: Array, centers: Array) -> int:
         """Add the group of these spaces after its parts, and return its number."""
@@ -140,6 +141,6 @@ class Network:
             matrix[:, place[:, None], place] = self._responses[part].through
         gains = self._gains[group.inner].T
         loop = gains[:, :, None] * matrix[:, group.twins, :count]
-        settle = (np.linalg.inv(np.eye(count) - loop) * gains[:, None, :]).take(group.twins, axis=2)
-        leak, admit = matrix[:, count:, :count].copy(), settle @ matrix[:, :count, count:]
-        return _Response(settle, leak, admit, matrix[:, count:, count:] + leak @ admit)
+        settle = (inverse(np.eye(count) - loop) * gains[:, None, :]).take(group.twins, axis=2)
+        leak, admit = matrix[:, count:, :count].copy(), product(settle, matrix[:, :count, count:])
+        return _Response(settle, leak, admit, matrix[:, count:, count:] + product(leak, admit))

@@ -14,7 +14,7 @@ from .arrivals import Arrivals, approach, through_openings, ways_in
 from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, power_of
 from .beams import NEAREST, Beam, Rays
 from .columns import Columns
-from .diffusion import winding
+from .diffusion import winding_of
 from .heard import Heard
 from .paths import paths
 from .propagation import Propagation
@@ -34,7 +34,7 @@ class SoundField:
         self._flows = self._diffusion.flows(propagation.network.solve(sent), sent)
         self._inflow = ways_in(self._flows, propagation.side_gains)
         self._at_home = (self._layout.spaces.of_cell == self._space)[:, None]
-        ceilings = _level(beam.ceilings(self._gains), self._glow * self._at_home, self._diffusion.ceilings(self._flows))
+        ceilings = _level(beam.ceilings(self._gains), self._glow * self._at_home, propagation.ceilings.of(self._flows))
         self._fade = Fade(neighborhoods, propagation.gate_losses, ceilings)
 
     def hear(self, cells: Array, points: Array, rooms: list[int | None], volume: float) -> list[Heard]:
@@ -70,7 +70,7 @@ class SoundField:
 
     def _decayed(self, cells: Array, points: Array) -> Array:
         reaches, found = self._beam.routes.measure(cells, points), np.zeros((len(cells), 3))
-        found[reaches.point] = np.exp(-self._diffusion.decay[self._space] * winding(reaches)[:, None])
+        found[reaches.point] = np.exp(-self._diffusion.decay[self._space] * winding_of(reaches)[:, None])
         return found
 
     def _sent_indoors(self) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from .bands import DOOR_TILT, power_of
+from .ceilings import Ceilings
 from .diffusion import Diffusion
 from .layout import Layout
 from .network import Network
@@ -17,6 +18,7 @@ class Propagation:
     def __init__(self, layout: Layout, portal_losses: Array) -> None:
         self.layout = layout
         self.diffusion = diffusion = Diffusion(layout)
+        self.ceilings = Ceilings(diffusion)
         self._set_losses(portal_losses)
         spaces, transfers = layout.spaces, diffusion.transfers
         self.side_exposure = spaces.exposure[layout.side_space]

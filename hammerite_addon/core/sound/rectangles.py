@@ -67,7 +67,7 @@ class Rectangles:
         return self.data.shape[1]
 
     def __getitem__(self, rows: Array) -> Rectangles:
-        return Rectangles(self.data.take(rows, axis=1))
+        return Rectangles(self.data.take(rows, axis=1, mode="wrap"))
 
     def followed_by(self, others: Rectangles) -> Rectangles:
         return Rectangles(np.concatenate([self.data, others.data], axis=1))

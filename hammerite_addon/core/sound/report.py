@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..graph import Graph
-from .acoustics import Acoustics, as_points
+from ..points import as_points
+from .acoustics import Acoustics
 from .columns import Columns
 from .heard import Heard
 

@@ -109,11 +109,13 @@ class Routes:
         useful = self._useful()
         self.by_cell = Ragged.grouped(useful, self.steps.cell[useful], len(regions))
         """For each cell, the steps that are best somewhere in it, in the order of their emitters."""
+        self.heads = run_heads(self.by_cell.owners * len(emitters) + self.steps.emitter[self.by_cell.values])
+        """Which of those is the first of its cell and emitter."""
 
     def strings(self, steps: Steps, rows: Array, points: Array) -> Strings:
         """Pull each listed step's string to its own one of (3, n) points."""
         emitters, travelled = self.emitters[steps.emitter[rows]], steps.travelled[rows]
-        bend, bent = take(steps.bend, rows).T, travelled > 0
+        bend, bent = take(steps.bend, rows).T.copy(), travelled > 0
         nearest = emitters.nearest(points)
         crossing = self._shapes[steps.gate[rows]].crossing(np.where(bent, bend, nearest), points)
         start = np.where(bent, bend, emitters.nearest(crossing))
@@ -125,13 +127,18 @@ class Routes:
         point, index = self.by_cell.expand(cells)
         rows = self.by_cell.values[index]
         strings = self.strings(self.steps, rows, points.take(point, axis=1))
-        emitter = self.steps.emitter[rows]
-        heads = run_heads(point * len(self.emitters) + emitter)
-        first = heads.nonzero()[0]
-        distance = np.minimum.reduceat(strings.length, first)
-        detour = np.maximum(distance - strings.straight[first], 0)
-        squeeze = np.minimum.reduceat(strings.length + self._squeezes[rows], first) - distance
-        return Reaches(point[first], emitter[first], distance, detour, squeeze, strings, heads)
+        heads = self.heads[index]
+        distance, squeezed = strings.length, strings.length + self._squeezes[rows]
+        straight, rivals = strings.straight, (~heads).nonzero()[0]
+        if len(rivals):
+            # Most pairs have one route, so this is far quicker than a reduction over all of them.
+            first, pair = heads.nonzero()[0], rivals - np.arange(1, len(rivals) + 1)
+            point, rows, straight = point[first], rows[first], straight[first]
+            distance, squeezed, others = distance[first], squeezed[first], squeezed[rivals]
+            np.minimum.at(distance, pair, strings.length[rivals])
+            np.minimum.at(squeezed, pair, others)
+        detour = np.maximum(distance - straight, 0)
+        return Reaches(point, self.steps.emitter[rows], distance, detour, squeezed - distance, strings, heads)
 
     @cached_property
     def depths(self) -> Array:

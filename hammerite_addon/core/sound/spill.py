@@ -112,7 +112,7 @@ class Neighborhoods:
         one, other = meeting_pairs(grown(boxes, -SILENCE_DB / slope), boxes)
         gaps = np.maximum(np.maximum(take(low, one) - take(high, other), take(low, other) - take(high, one)), 0)
         self._near = Ragged.grouped(other, one, len(first))
-        self._gaps = norm(gaps)
+        self._tolls = Ragged(slope * norm(gaps)[:, None], self._near.counts)
 
     def loudest(self, ceilings: Array) -> Array:
         """From the ceilings of cells, those of neighbourhoods."""
@@ -121,12 +121,15 @@ class Neighborhoods:
     def room(self, loudest: Array, cells: Array, levels: Array) -> Array:
         """For each point, the highest toll at which another cell might still be louder than its own."""
         own = self._of_cell[cells]
+        if len(cells) == 1:
+            leads = (take(loudest, self._near.row(own[0])) - levels) / _TILT
+            return np.array([leads.max(where=leads > self._tolls.row(own[0]), initial=0)])
         order = own.argsort()
         heads = run_heads(own[order])
         quietest = np.minimum.reduceat(take(levels, order), heads.nonzero()[0])
         group, index = self._near.expand(own[order[heads]])
         near = take(loudest, self._near.values[index])
-        heard = near - self.slope * self._gaps[index, None] * _TILT > take(quietest, group)
+        heard = near - take(self._tolls.values, index) * _TILT > take(quietest, group)
         top = np.maximum.reduceat(np.where(heard, near, SILENCE_DB), run_heads(group).nonzero()[0])
         room = np.empty(len(cells))
         room[order] = ((take(top, heads.cumsum() - 1) - take(levels, order)) / _TILT).max(axis=1)

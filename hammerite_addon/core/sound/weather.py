@@ -25,7 +25,7 @@ class WeatherField:
         heard = np.append(~graph.room_brushes.excluded[graph.rooms.cells.owners], False)
         self._exposure = np.append(layout.spaces.exposure[layout.spaces.of_cell], 0)[:, None] * heard[:, None]
         self._enclosed = heard & (self._exposure[:, 0] < 1)
-        ceilings = self._exposed(slice(0, -1), self._diffusion.ceilings(self._flows))
+        ceilings = self._exposed(slice(0, -1), propagation.ceilings.of(self._flows))
         self._fade = Fade(neighborhoods, propagation.gate_losses, ceilings)
 
     def bands(self, cells: Array, points: Array) -> Array:
@@ -38,6 +38,8 @@ class WeatherField:
         return found
 
     def listen(self, cells: Array, points: Array) -> Columns:
+        if len(cells) == 1 and self._enclosed[cells[0]]:
+            return Columns(*self._listen(cells, points))
         found = decibels(self._exposure[cells].repeat(3, axis=1))
         all_round, rows = found.copy(), self._enclosed[cells].nonzero()[0]
         if not len(rows):
