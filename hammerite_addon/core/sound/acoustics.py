@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..diagnostics import Point
-from ..entities import Entities, Sound, Weather
+from ..entities import Sound, Weather
 from ..formats.graph.numbers import rounded
 from ..graph import Graph
 from ..points import as_points
@@ -19,7 +19,7 @@ from .arrivals import Arrivals
 from .bands import SILENCE_DB, power_of
 from .beams import BEAM_SLOPE, Beam
 from .columns import Columns
-from .doors import door_portals, moved_doors, portal_losses
+from .doors import door_places, door_portals, moved_doors, portal_losses
 from .heard import Heard
 from .layout import Layout
 from .locator import Locator
@@ -90,7 +90,7 @@ class Acoustics:
         other = Acoustics(graph)
         if self._prepared.serves(graph):
             other._prepared = self._prepared
-            if _places(graph.entities) == _places(self.graph.entities):
+            if door_places(graph.entities.doors) == door_places(self.graph.entities.doors):
                 other._door_portals = self._door_portals
             if np.array_equal(other._losses, self._losses) and other._doorways == self._doorways:
                 kept = vars(self).keys() & {"_propagation", "_weather", "_sound_fields"}
@@ -209,7 +209,3 @@ def _played(columns: Columns, points: Array, weather: Weather) -> Columns:
         arrivals = Arrivals(rows, 0 * rows, points + FAR_AWAY * toward, toward, 0.0 * rows, power_of(bands))
         columns = Columns(bands, np.full(bands.shape, SILENCE_DB), arrivals)
     return replace(columns, volume=weather.volume)
-
-
-def _places(entities: Entities) -> list[str | Point]:
-    return [door.portal or door.position for door in entities.doors]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, best_of_groups
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, Point
 from ..entities import Door
 from ..errors import HammeriteError
 from ..geometry import polygons as poly
@@ -30,6 +30,11 @@ def door_portals(graph: Graph) -> Array:
     if unnamed and graph.portals.aperture.any():
         found[unnamed] = _apertures_at(graph, np.array([doors[index].position for index in unnamed], float))
     return found
+
+
+def door_places(doors: Sequence[Door]) -> list[str | Point]:
+    """All that decides which portals they fill."""
+    return [door.portal or door.position for door in doors]
 
 
 def _apertures_at(graph: Graph, points: Array) -> Array:

@@ -28,7 +28,7 @@ class Records:
         return self._costs.take(places) == costs
 
     def enter(self, slots: Array, costs: Array, doors: Array, sides: Array) -> tuple[Array, Array]:
-        """Offer routes, each of which comes to its gate from one side. Return those that win a place, and the places."""
+        """Offer routes, each from one side of its gate. Return those that win a place, and the places."""
         slack, width = tolerance(costs), self._costs.shape[1]
         places, wanted = self._choose(slots, costs + slack, doors) if width > 1 else (slots, True)
         lead = np.where(self._doors.take(places) == doors, (self._costs.take(places) - costs) / slack, np.inf)

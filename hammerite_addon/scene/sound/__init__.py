@@ -5,6 +5,6 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import acoustics, audition, properties
+    from . import acoustics, audition, properties, props
 
-    return [properties, acoustics, audition]
+    return [properties, acoustics, audition, props]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from math import dist, log10
 from typing import TYPE_CHECKING
 
@@ -18,15 +18,22 @@ from .files import has_aud
 from .listener import Ears, ears_of
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from ...core.arrays import Array
     from ...core.audio.gains import Source
     from ...core.entities import Entities
     from ...core.graph import Graph
+    from ...core.sound.acoustics import Acoustics
+    from .voices import Voice
 
     _Level = tuple[Graph | None, Entities]
 
 NO_AUD = "This Blender was built without its audio module, aud, so it cannot audition. Render Walk works on WAV files"
 MOST_VOICES = 24
 _INTERVAL = 1 / 30
+_PATIENCE = 0.015
+"""The window waits this many seconds for new gains. If they take longer, the old ones play on meanwhile."""
 _SLOW, _PAUSE = 0.1, 0.3
 """If hearing an edit takes more seconds than the first, edits wait until they have paused for the second."""
 
@@ -38,22 +45,25 @@ class _Pacer:
         self._level: _Level | None = None
         self._seen: object = None
         self._seen_at = self._seconds = 0.0
+        self._timing = False
 
-    @contextmanager
-    def paced(self, level: _Level, patient: bool) -> Iterator[_Level]:
-        """Gives the level to listen to, and times the listening."""
-        started, layout = time.perf_counter(), _layout(level)
+    def paced(self, level: _Level, patient: bool) -> _Level:
+        """The level to listen to."""
+        now, layout = time.perf_counter(), _layout(level)
         if layout != self._seen:
-            self._seen, self._seen_at = layout, started
-        if self._level and layout == _layout(self._level):
-            self._level = level
-            yield level
-        elif self._level and patient and self._seconds > _SLOW and started < self._seen_at + _PAUSE:
-            yield self._level
-        else:
-            self._level = level
-            yield level
-            self._seconds = time.perf_counter() - started
+            self._seen, self._seen_at = layout, now
+        self._timing = not self._level or layout != _layout(self._level)
+        waiting = self._timing and patient and self._seconds > _SLOW and now < self._seen_at + _PAUSE
+        if self._level and waiting:
+            self._timing = False
+            return self._level
+        self._level = level
+        return level
+
+    def took(self, seconds: float) -> None:
+        """Say how long that listening took."""
+        if self._timing:
+            self._seconds = seconds
 
 
 def _layout(level: _Level) -> object:
@@ -65,6 +75,8 @@ class _Audition:
     """Holds no Blender data, so it outlasts undo."""
 
     def __init__(self, context: Context, device_name: str, on_failure: Callable[[str], None]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
         from .entities import scene_entities
         from .player import Player
         from .voices import Cast
@@ -75,11 +87,28 @@ class _Audition:
         if not self.cast.voices(context.scene, scene_entities(context)):
             raise self.cast.refusal()
         self.player = Player(device_name)
+        self._worker = ThreadPoolExecutor(1, "Hammerite audition")
+        self._job: Future[tuple[dict[Voice, Array], float]] | None = None
 
     def follow(self, context: Context, patient: bool) -> None:
-        import numpy as np
+        self._play(0 if patient else None)
+        if self._job is None:
+            self._listen(context, patient)
+            self._play(_PATIENCE if patient else None)
 
-        from ...core.audio.gains import ear_gains, hear
+    def close(self) -> None:
+        self.player.close()
+        self._worker.shutdown(wait=False)
+
+    def _play(self, patience: float | None) -> None:
+        from concurrent.futures import wait
+
+        if self._job and wait([self._job], patience).done:
+            (gains, seconds), self._job = self._job.result(), None
+            self._pacer.took(seconds)
+            self.player.play(gains)
+
+    def _listen(self, context: Context, patient: bool) -> None:
         from ..rebuild import current_graph
         from .entities import scene_entities
 
@@ -88,21 +117,29 @@ class _Audition:
         ears = ears_of(scene, self._view(context))
         if ears is None:
             raise HammeriteError("Audition needs a listener object or a 3D view")
-        with self._pacer.paced(level, patient) as (graph, entities):
-            voices = self.cast.voices(scene, entities)
-            if (state := (graph, entities, voices, ears)) == self._state:
-                return
-            self._state = state
-            chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
-            heard = hear(acoustics_of(graph, entities), [voices[voice] for voice in chosen], np.array([ears.position]))
-        rights = np.array([ears.right])
-        self.player.play({voice: ear_gains(own, rights)[0] for voice, own in zip(chosen, heard, strict=True)})
+        graph, entities = self._pacer.paced(level, patient)
+        voices = self.cast.voices(scene, entities)
+        if (state := (graph, entities, voices, ears)) != self._state:
+            self._state, self._job = state, self._worker.submit(_gains, acoustics_of(graph, entities), voices, ears)
 
     def _view(self, context: Context) -> RegionView3D | None:
         """The one that it was started from, for as long as that is open."""
         areas = [area for window in context.window_manager.windows for area in window.screen.areas]
         views = {area.as_pointer(): area.spaces.active.region_3d for area in areas if area.type == "VIEW_3D"}
         return views.get(self.area) or next(iter(views.values()), None)
+
+
+def _gains(acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears) -> tuple[dict[Voice, Array], float]:
+    """Also the seconds that they took. This touches no Blender data, so that it may run on another thread."""
+    import numpy as np
+
+    from ...core.audio.gains import ear_gains, hear
+
+    started, rights = time.perf_counter(), np.array([ears.right])
+    chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
+    heard = hear(acoustics, [voices[voice] for voice in chosen], np.array([ears.position]))
+    gains = {voice: ear_gains(own, rights)[0] for voice, own in zip(chosen, heard, strict=True)}
+    return gains, time.perf_counter() - started
 
 
 _running: list[_Audition] = []
@@ -140,7 +177,7 @@ def follow(context: Context, patient: bool = False) -> None:
 @persistent
 def stop(*_: object) -> None:
     while _running:
-        _running.pop().player.close()
+        _running.pop().close()
     if bpy.app.timers.is_registered(_tick):
         bpy.app.timers.unregister(_tick)
 

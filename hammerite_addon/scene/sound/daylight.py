@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Collection, Context, Object, Scene
 
 from ...core.errors import HammeriteError
+from ..watch import has_graph
 
 _UNLIT = "Unlit Shell"
 
@@ -20,11 +21,19 @@ def is_linked(scene: Scene, sun: Object) -> bool:
     return bool(folder and receivers and _state_of(receivers, folder.collection) == "EXCLUDE")
 
 
+def linked_suns(scene: Scene) -> list[Object]:
+    return [sun for sun in _own_suns(scene) if is_linked(scene, sun)] if has_graph(scene) else []
+
+
 def unlinked_suns(scene: Scene) -> list[Object]:
     """Those that could be linked and are not."""
+    return [sun for sun in _own_suns(scene) if not is_linked(scene, sun)]
+
+
+def _own_suns(scene: Scene) -> list[Object]:
     if not any(light.type == "SUN" and light.users for light in bpy.data.lights):
         return []
-    return [obj for obj in scene.objects if is_sun(obj) and not obj.library and not is_linked(scene, obj)]
+    return [obj for obj in scene.objects if is_sun(obj) and not obj.library]
 
 
 def link_sun(scene: Scene, sun: Object) -> None:
@@ -38,10 +47,14 @@ def link_sun(scene: Scene, sun: Object) -> None:
     unlit, old = unlit_collection(scene), sun.light_linking.receiver_collection
     receivers = old.copy() if old else bpy.data.collections.new("")
     receivers.name = f"Light Linking for {sun.name}"
-    if _state_of(receivers, unlit) is None:
-        receivers.children.link(unlit)
-    receivers.collection_children[list(receivers.children).index(unlit)].light_linking.link_state = "EXCLUDE"
+    exclude(receivers, unlit)
     sun.light_linking.receiver_collection = receivers
+
+
+def exclude(receivers: Collection, child: Collection) -> None:
+    if _state_of(receivers, child) is None:
+        receivers.children.link(child)
+    receivers.collection_children[list(receivers.children).index(child)].light_linking.link_state = "EXCLUDE"
 
 
 def add_sun(context: Context) -> Object:

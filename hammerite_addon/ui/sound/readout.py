@@ -54,6 +54,8 @@ def decibels(level: float) -> str:
 
 def current_readout(context: Context) -> Readout | None:
     """None without rooms, and while a changed level is being prepared."""
+    from ...core.sound.doors import door_places
+
     graph, ears = shown_graph(context), ears_of(context.scene, context.space_data.region_3d)
     if graph is None or ears is None or not len(graph.rooms):
         return None
@@ -61,8 +63,9 @@ def current_readout(context: Context) -> Readout | None:
         {obj.name for obj in context.selected_objects if kind_of(obj) == "SOUND"} if graph.entities.sounds else ()
     )
     sounds = tuple(sound for sound in graph.entities.sounds if sound.name in selected)[:_MOST_SOUNDS]
-    # Only these take real work when they change. A step of the listener is quick, and so is a door for the weather.
-    slow = geometry_of(graph), [(sound.position, graph.entities.doors) for sound in sounds]
+    # Only these take real work when they change. A step of the listener is quick, and so is opening a door.
+    doorways = door_places(graph.entities.doors) if sounds else []
+    slow = geometry_of(graph), doorways, [sound.position for sound in sounds]
     if _preparing.get(slow, lambda: _prepare(graph, sounds)):
         return _read(graph, ears.position, sounds)
     return None

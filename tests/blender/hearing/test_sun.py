@@ -5,6 +5,7 @@ import pytest
 from hammerite_addon.core.daylight import daylight
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sound.daylight import is_linked
+from hammerite_addon.scene.sound.props import update_unlit_props
 from support.house_scene import add_box
 
 SIZE = 24
@@ -56,3 +57,24 @@ def test_a_lamp_of_the_user_changes_only_on_request_and_keeps_its_own_linking(sc
     assert not lit_floor(tmp_path).any()
     assert sun.light_linking.receiver_collection.collection_objects[0].light_linking.link_state == "EXCLUDE"
     assert not own.children
+
+
+def test_a_prop_gets_no_sun_while_it_stands_in_a_room_that_does_not_reach_the_sky(scene, hall, tmp_path):
+    bpy.ops.mesh.primitive_plane_add(size=1, location=(1.5, 0, 0.1))
+    rug, home = bpy.context.object, list(bpy.context.collection.objects)
+    bpy.ops.hammerite.add_sun()
+    sun = bpy.context.object
+    sun.rotation_euler = (0, -np.pi / 4, 0)
+    hall.hammerite.lighting = "INTERIOR"
+    assert not lit_floor(tmp_path).any()
+    listed = sun.light_linking.receiver_collection.children["Unlit Props"].objects
+    assert list(listed) == [rug]
+    assert set(bpy.context.collection.objects) == {*home, sun}
+    for x, unlit in ((0.1, False), (3, True), (30, False), (2, True)):
+        rug.location.x = x
+        bpy.context.view_layer.update()
+        update_unlit_props(scene)
+        assert list(listed) == [rug] * unlit
+    rug.location.x = 1.5
+    rug.keyframe_insert("location")
+    assert lit_floor(tmp_path).any()
