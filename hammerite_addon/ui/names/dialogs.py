@@ -90,7 +90,10 @@ def _tell(context: Context, title: str, text: str, overlap: int = 0) -> None:
         layout.label(text=title, icon="ERROR")
         paragraph(layout, context, text, pixels=20 * _WIDTH)
         if overlap:
-            layout.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = overlap
+            # The middle of this row opens under the pointer, where a second click must not reshape a room.
+            row = layout.split(factor=0.56)
+            row.row().template_popup_confirm("", cancel_text="Keep Overlap")
+            row.operator("hammerite.trim_overlap", icon="SELECT_SUBTRACT").portal = overlap
 
     context.window_manager.popover(draw, ui_units_x=_WIDTH)
 

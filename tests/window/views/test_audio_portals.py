@@ -100,8 +100,10 @@ def test_an_overlap_is_trimmed_from_its_explanation_and_then_named(window):
     shared, own = (window.colour_at(pixels, (x, 3.6, 0)) for x in (5, 2))
     assert shared[0] > own[0] + 30
     yield from window.press("LEFTMOUSE")
+    yield from window.click(np.add(window.pointer, 1))
     assert not current_graph(bpy.context.scene).portals.aperture.any()
-    yield from window.click(np.add(window.pointer, 1))  # Blender opens a popup with its button under the pointer
+    yield from window.click(window.project((5, 3, 0)))
+    yield from window.click(np.add(window.pointer, (80, 0)))  # Trim Overlap is beside the button under the pointer
     yield from window.press("ESC")
     yield from give_name(window, (6, 3, 0), "niche")
     assert names() == {"niche": {"Hall", "Niche"}}
