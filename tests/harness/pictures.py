@@ -1,20 +1,18 @@
 """Screenshots for the manual. They are taken only when scripts/pictures.py says where they go."""
 
-import os
 from pathlib import Path
 
 import bpy
 
-from .window import save_png
-
-FOLDER = os.environ.get("PICTURES_FOLDER")
+from .window import PICTURES_FOLDER, save_png
 
 
 def picture(window, name):
     """Of the 3D viewport, with its header and sidebar."""
-    if FOLDER:
+    if PICTURES_FOLDER:
         bpy.context.preferences.system.viewport_aa = "8"
         yield 1
         pixels, area = (yield from window.screenshot()), window.area
-        save_png(pixels[area.y : area.y + area.height, area.x : area.x + area.width], Path(FOLDER, f"{name}.png"))
+        viewport = pixels[area.y : area.y + area.height, area.x : area.x + area.width]
+        save_png(viewport, Path(PICTURES_FOLDER, f"{name}.png"))
         bpy.context.preferences.system.viewport_aa = "OFF"

@@ -13,6 +13,8 @@ import numpy as np
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 
+PICTURES_FOLDER = os.environ.get("PICTURES_FOLDER")
+"""Set by scripts/pictures.py."""
 _DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
 _KEYS = {" ": "SPACE", "-": "MINUS", ".": "PERIOD", "\n": "RET", **dict(zip("0123456789", _DIGITS, strict=True))}
 
@@ -53,12 +55,18 @@ class Window:
             return bpy.context.temp_override(window=self.window)
         return bpy.context.temp_override(window=self.window, area=self.area, region=self.region)
 
-    def reset(self):
+    def reset(self, factory=False):
+        """Start an empty file, or Blender's own with the cube."""
         Window.pointer = (0, 0)
         bpy.context.preferences.view.smooth_view = 0
         bpy.context.preferences.view.show_tooltips = False
-        bpy.context.preferences.system.viewport_aa = "OFF"  # each sample is a whole frame, drawn in software
-        bpy.ops.wm.read_homefile(use_empty=True)
+        system = bpy.context.preferences.system
+        system.viewport_aa = "OFF"  # each sample is a whole frame, drawn in software
+        # These and the grid are half the cost of such a frame, and only matter to the look.
+        system.use_region_overlap = system.use_overlay_smooth_wire = bool(PICTURES_FOLDER)
+        bpy.ops.wm.read_homefile(use_empty=not factory, use_factory_startup=factory)
+        overlay = self.space.overlay
+        overlay.show_floor = overlay.show_ortho_grid = overlay.show_axis_x = overlay.show_axis_y = bool(PICTURES_FOLDER)
 
     def send(self, kind, value, position=None, **details):
         """Queue one event, by default where the pointer is."""

@@ -9,7 +9,6 @@ from hammerite_addon.core.brush import Zone
 from hammerite_addon.scene.rebuild import current_graph
 from hammerite_addon.scene.watch import looks_out_of_date
 from hammerite_addon.ui.sound.readout import current_readout
-from harness import pictures
 from harness.controls import Controls
 from harness.pictures import picture
 
@@ -21,13 +20,8 @@ REDO_ROWS = {"Header": 12, "Size Y": 88, "Location X": 155, "Location Y": 176, "
 
 @pytest.fixture
 def factory_file(window):
-    bpy.ops.wm.read_homefile(use_factory_startup=True)
-    preferences = bpy.context.preferences
-    preferences.view.filebrowser_display_type = "SCREEN"
-    # These take half of each frame when it is drawn in software.
-    preferences.system.use_region_overlap = preferences.system.use_overlay_smooth_wire = bool(pictures.FOLDER)
-    yield
-    preferences.system.use_region_overlap = preferences.system.use_overlay_smooth_wire = True
+    window.reset(factory=True)
+    bpy.context.preferences.view.filebrowser_display_type = "SCREEN"
 
 
 def test_a_first_level(window, factory_file, tmp_path):

@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 
 from hammerite_addon.scene.rebuild import current_graph, is_out_of_date
+from hammerite_addon.ui.modelling.gesture import Stroke
+from hammerite_addon.ui.modelling.opening import HAMMERITE_OT_cut_opening as Cut
 from support.modelling import add, aperture_areas, box_of, select, two_rooms, volumes
 
 EAST_WALL = (4, 3, 1.2)
@@ -14,9 +16,7 @@ PIXEL = 0.04
 
 
 def start(window, tool=None):
-    rooms, overlay = two_rooms(), window.space.overlay
-    # The grid is most of the cost of a frame that is drawn in software.
-    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_ortho_grid = False
+    rooms = two_rooms()
     bpy.ops.ed.undo_push(message="Start")
     yield from window.look(EAST_WALL, direction=(1, 0.2, -0.45), distance=10)
     if tool:
@@ -46,6 +46,17 @@ def redo(**settings):
 
 def selected():
     return sorted(obj.name for obj in bpy.context.selected_objects)
+
+
+def test_a_new_doorway_draws_no_complaint_and_a_click_selects_it(window):
+    yield from start(window, "hammerite.opening_tool")
+    yield from window.click(window.project(EAST_WALL))
+    assert not Cut.proposal(bpy.context, Stroke(window.pointer)).text
+    assert "No room" in Cut.proposal(bpy.context, Stroke(window.project((3, 3, 0)))).text
+    bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
+    bpy.ops.object.select_all(action="DESELECT")
+    yield from window.click(window.project((4, 3, 1.5)))
+    assert selected() == ["Doorway"]
 
 
 def test_a_click_cuts_the_doorway_that_hovering_showed(window):

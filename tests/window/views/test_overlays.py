@@ -6,8 +6,10 @@ import bpy
 import numpy as np
 import pytest
 
+from hammerite_addon.core.plan.palette import DOOR, PENS
 from hammerite_addon.ui.views import layers
 from hammerite_addon.ui.views.card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
+from support.hearing import add_entity
 from support.house_scene import add_box
 from support.redraws import work_of_a_frame
 
@@ -171,6 +173,24 @@ def test_nothing_is_stale_after_undo_redo_or_opening_a_file(window, tmp_path):
     bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)
     yield
     assert (yield from porch()) == ["grey", "grey"]
+
+
+def test_the_sky_has_a_rim_and_a_door_shows_while_it_is_shut(window):
+    def shows(point, pen):
+        pixels, (x, y) = (yield from window.screenshot()), (round(part) for part in window.project(point))
+        near = pixels[y - 2 : y + 3, x - 2 : x + 3]
+        return (np.abs(near - np.multiply(pen.colour[:3], 255)).max(axis=2) < 12).any()
+
+    door = add_entity("Door", "DOOR", (0, 3, 1)).hammerite.door
+    build()
+    yield from from_above(window, ortho=False)
+    assert (yield from shows((-4, 0, 3), PENS["sky"]))
+    assert not (yield from shows((4, 1, 3), PENS["sky"]))
+    yield from from_above(window)
+    assert (yield from shows((0, 2, 1), DOOR))
+    door.openness = 1
+    bpy.ops.hammerite.rebuild_audio_graph()
+    assert not (yield from shows((0, 2, 1), DOOR))
 
 
 def test_an_out_of_date_graph_says_so(window):
