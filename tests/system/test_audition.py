@@ -34,6 +34,7 @@ add_street_and_cellar()
 listener, door = add_ears((-3, 0, 1.5)), add_entity("Door", "DOOR", (0.15, 0, 1)).hammerite.door
 audition.start(bpy.context, "OpenAL")
 for number, (listener.location.x, door.openness) in enumerate({MOMENTS}):
+    audition.follow(bpy.context, patient=True)  # as the timer does, which leaves slow work running
     audition.follow(bpy.context)
     wanted = tape.stat().st_size + 8 * 36000  # the device's buffers have to run through
     while tape.stat().st_size < wanted:

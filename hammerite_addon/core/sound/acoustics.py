@@ -99,10 +99,8 @@ class Acoustics:
 
     def with_openness(self, openness: Mapping[str, float]) -> Acoustics:
         """The same level with the named doors moved: 0 is shut and 1 is wide open."""
-        entities = self.graph.entities
-        return self.updated(
-            replace(self.graph, entities=replace(entities, doors=moved_doors(entities.doors, openness)))
-        )
+        entities = replace(self.graph.entities, doors=moved_doors(self.graph.entities.doors, openness))
+        return self.updated(replace(self.graph, entities=entities))
 
     def weather_bands(self, points: ArrayLike) -> Array:
         """For (n, 3) points, (n, 3) dB relative to the volume of any weather."""

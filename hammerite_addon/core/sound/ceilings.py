@@ -36,9 +36,8 @@ class Ceilings:
         coming, passing = flows.columns[:6].take(self._side, axis=1).reshape(2, 3, len(self._side))
         walls, parts = np.zeros((3, self._count)), coming * self._of_coming + passing * self._of_passing
         walls[:, self._cell[self._first]] = np.add.reduceat(parts, self._first, axis=1)
-        means = _greatest_means(
-            walls.ravel(), self._near_owners, flows.columns.take(self._near_columns), self._near_weights
-        )
+        near = flows.columns.take(self._near_columns)
+        means = _greatest_means(walls.ravel(), self._near_owners, near, self._near_weights)
         return means.reshape(3, self._count).T
 
 

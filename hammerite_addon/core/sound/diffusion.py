@@ -88,18 +88,16 @@ class Diffusion:
         coming, passing, glow, decay = flows.columns.take(side, axis=1, mode="wrap").reshape(4, 3, len(side))
         parts = (coming * view + passing * close) * np.exp(-AIR[:, None] * metres) + glow * np.exp(decay * -metres)
         first, found = run_heads(reaches.point).nonzero()[0], np.zeros((count, 3))
-        found[reaches.point[first]] = (
-            np.add.reduceat(parts, first, axis=1) / (1 + np.add.reduceat(view + close, first))
-        ).T
+        weight = 1 + np.add.reduceat(view + close, first)
+        found[reaches.point[first]] = (np.add.reduceat(parts, first, axis=1) / weight).T
         return found
 
     def prominence(self, flows: Flows, reaches: Reaches) -> Array:
         """(pairs, 3): how much each side stands out. Unlike its part in the level, it goes by size and route alone."""
         side = reaches.emitter
         view = self.view(side, reaches.distance, reaches.detour)
-        return (view + self._even_glow.take(side, axis=1) * self._decayed(side, winding_of(reaches))).T * take(
-            flows.coming, side
-        )
+        glow = self._even_glow.take(side, axis=1) * self._decayed(side, winding_of(reaches))
+        return (view + glow).T * take(flows.coming, side)
 
     def levels(self, flows: Flows, cells: Array, points: Array) -> Array:
         """(n, 3) powers at (3, n) points, each as if in its listed cell."""

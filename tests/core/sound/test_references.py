@@ -5,7 +5,7 @@ import pytest
 
 from support.levels import box
 from support.ray_tracer import RayTracer
-from support.sound import LAYOUTS
+from support.sound import LAYOUTS, UNFITTED_LAYOUTS
 from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, sound_errors, weather_errors
 
 
@@ -18,6 +18,11 @@ def test_the_ray_tracer_gives_the_known_level_of_a_sound_in_the_open():
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_weather_is_within_3_db_of_traced_rays(name):
     assert np.median(np.abs(weather_errors(LAYOUTS[name], 15, 600))) < 3
+
+
+@pytest.mark.parametrize("name", ["low car park", "offices off a corridor", "ring of corridors"])
+def test_so_it_is_in_layouts_that_nothing_was_fitted_to(name):
+    assert np.median(np.abs(weather_errors(UNFITTED_LAYOUTS[name], 15, 600))) < 3
 
 
 @pytest.mark.parametrize("name", ["one window", "corridor with bends", "chain of rooms", "cellar"])

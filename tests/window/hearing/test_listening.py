@@ -80,6 +80,18 @@ def test_the_view_listens_when_there_is_no_listener(window, scene):
     assert (yield from settled(window)).room is None
 
 
+def test_a_linked_sun_keeps_up_with_a_prop_that_leaves_an_unlit_room(window, scene):
+    scene.objects["Cellar"].hammerite.lighting = "INTERIOR"
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(4, 0, -2))
+    crate = bpy.context.object
+    bpy.ops.hammerite.add_sun()
+    bpy.ops.hammerite.rebuild_audio_graph()
+    receivers = scene.objects["Sun"].light_linking.receiver_collection
+    yield from window.until(lambda: crate.name in receivers.all_objects)
+    crate.location.z = 1
+    yield from window.until(lambda: crate.name not in receivers.all_objects)
+
+
 def test_the_panels_draw_with_problems_and_after_undo(window, scene):
     """The harness fails a test for any error in a panel."""
     add_ears((6, -2, 1.5))
