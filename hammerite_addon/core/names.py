@@ -17,6 +17,7 @@ from .errors import HammeriteError
 from .geometry import polygons as poly
 from .graph import Graph
 from .ids import inherit_ids
+from .tolerances import TOUCH
 
 _OVERLAP_TO_STAY = 0.01
 _OVERLAP_TO_RETURN = 0.25
@@ -181,7 +182,7 @@ def _matched(before: list[Opening], now: list[Opening]) -> list[Opening]:
         # Openings that never went away are served before names that wait.
         scores[: len(live)] = np.where(best > _OVERLAP_TO_STAY, 1 + best, 0)
         edited = any(was.mesh != pose.mesh for was, pose in zip(live[0].poses, now[0].poses, strict=True))
-        if edited and len(sources) == len(now) == 1:
+        if edited and len(sources) == len(now) == 1 and not _could_remain(live[0], now[0].poses):
             scores[0, 0] = 1
     for index in range(len(live), len(sources) if now else 0):
         motions = _motions_of(sources[index], now[0], stretch=False)
@@ -192,6 +193,12 @@ def _matched(before: list[Opening], now: list[Opening]) -> list[Opening]:
     names = {number: opening.name for number, opening in enumerate(sources, 1)}
     present = [replace(opening, name=names.pop(number, "")) for opening, number in zip(now, numbers, strict=True)]
     return present + [replace(sources[number - 1], portal=0) for number, name in names.items() if name]
+
+
+def _could_remain(opening: Opening, poses: tuple[Pose, Pose]) -> bool:
+    """Whether both brushes still reach to where it was. If it is not there, it was closed, not carried off."""
+    boxes, middle = np.array([pose.box for pose in poses]), np.mean(opening.corners, axis=0)
+    return bool(((boxes[:, :3] - TOUCH <= middle) & (middle <= boxes[:, 3:] + TOUCH)).all())
 
 
 def _motions_of(before: Opening, now: Opening, stretch: bool) -> Iterator[Array]:

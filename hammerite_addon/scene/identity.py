@@ -11,9 +11,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import Object, Scene, Text
+from bpy.types import Object, Scene
 
-from .record import read_entry, write_entry
+from .record import is_readable, read_entry, record_of, write_entry
 
 _Row = list[Any]
 """A key and its identity as stored, with names for the objects: key, owner, source, generation, place, *via."""
@@ -66,6 +66,7 @@ class Keys:
         self._next: int = stored["next"]
         self._linked: dict[tuple[str, int | None], int] = {}
         """The ``session_uid`` that each linked object or override last had, by its name and library."""
+        self._linked_uids: set[int] = set()
         self._claim_by_name()
         self.follow_libraries()
 
@@ -77,9 +78,12 @@ class Keys:
         return [*self.identities, *self.unclaimed]
 
     def assign(self, identity: Identity, key: int | None = None) -> int:
-        """Bind the identity to a stored key, or to one never used."""
+        """Bind the identity to a key that another had, or to one never used."""
         if key is None:
             key, self._next = self._next, self._next + 1
+        elif former := self.identities.get(key):
+            self.of_owner[former.owner].remove(key)
+            del self._keys[former]
         self._keys[identity], self.identities[key], self.unsaved = key, identity, True
         self.of_owner[identity.owner].append(key)
         self.unclaimed.pop(key, None)
@@ -94,15 +98,25 @@ class Keys:
         living = {obj.session_uid for obj in bpy.data.objects}
         heirs = {uid: now[name] for name, uid in self._linked.items() if name in now and uid not in living}
         self._linked |= now
+        self._linked_uids.update(now.values())
         for key, identity in list(self.identities.items()) if heirs else ():
             if not heirs.keys().isdisjoint(identity.objects):
-                self.of_owner[identity.owner].remove(key)
-                del self._keys[identity]
                 self.assign(identity.with_objects(*[heirs.get(uid, uid) for uid in identity.objects]), key)
         self._claim_by_name()
         return True
 
-    def save(self, record: Text) -> None:
+    def is_linked(self, identity: Identity) -> bool:
+        return identity.source in self._linked_uids
+
+    def save_changes(self, scene: Scene) -> None:
+        """An autosave calls no handler, so the record must not wait for one."""
+        if self.unsaved:
+            self.save(scene)
+
+    def save(self, scene: Scene) -> None:
+        record = record_of(scene)
+        if record is None or not is_readable(record):
+            return
         self.follow_libraries()
         write_entry(record, "keys", {"next": self._next, "brushes": [*self._rows(), *self.unclaimed.values()]})
         self.unsaved = False

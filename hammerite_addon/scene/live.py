@@ -67,6 +67,7 @@ def _follow(context: Context, started: float) -> bool:
         _last_duration[0] = time.perf_counter() - started + (_PATIENCE if earlier else 0)
     elif (build := current_build(scene)) is not None:
         refresh_entities(context, build)
+        state.keys.save_changes(scene)
     if earlier and earlier is not state.running:
         earlier.stop()
     if not transforming and state.running is None:

@@ -107,11 +107,10 @@ def finish(context: Context, job: Job) -> Graph:
         openings = follow(build.openings if build else (), carved)
         record = record_of(scene) or new_record(scene)
         save_graph(scene, record, carved)
-        if watch.keys.unsaved:
-            watch.keys.save(record)
         record["stamp"] = job.stamp
         build = commit(scene, carved, job.result, openings)
     assert build is not None
+    watch.keys.save_changes(scene)
     watch.out_of_date = False
     update_collection(context, build.named)
     return refresh_entities(context, build)

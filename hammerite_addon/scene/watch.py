@@ -16,7 +16,7 @@ from bpy.types import ID, Collection, Depsgraph, Object, Scene, ViewLayer
 
 from .identity import Keys
 from .kinds import BRUSH_KINDS, kind_of
-from .record import is_readable, record_of, remove_ownerless_records
+from .record import record_of, remove_ownerless_records
 
 if TYPE_CHECKING:
     from .background import Running
@@ -151,9 +151,8 @@ def _on_load(*_: object) -> None:
 def _on_save(*_: object) -> None:
     remove_ownerless_records()
     for scene in bpy.data.scenes:
-        record = record_of(scene)
-        if record is not None and is_readable(record) and is_watched(scene):
-            watch_of(scene).keys.save(record)
+        if is_watched(scene):
+            watch_of(scene).keys.save(scene)
 
 
 def register(undo: ExitStack) -> None:

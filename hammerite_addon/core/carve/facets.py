@@ -22,6 +22,8 @@ class Facets(Table):
     plane: Array
     """Along the polygon's own normal, which may point into the brush."""
     polygon: Polygons
+    winding: Array
+    """1 if it faces as its mesh has it, -1 if it was turned round, and 0 if its island's faces disagree."""
     material: Array
     uv_map: Ragged[Array]
     """As in ``Walls``."""
@@ -32,7 +34,7 @@ def _planes(polygons: Polygons) -> tuple[Array, Array]:
     return poly.planes_through(poly.middles(polygons), poly.unit(vectors)), poly.norm(vectors) > _NO_AREA
 
 
-def facets_of(soup: Soup, faces: Array) -> tuple[Facets, Array]:
+def facets_of(soup: Soup, faces: Array, oriented: Array) -> tuple[Facets, Array]:
     """Return the facets, and the position in ``faces`` of each. A bent or concave face gives Blender's triangles."""
     rings = soup.faces[faces]
     polygons = Ragged(take(soup.points, rings.values), rings.counts)
@@ -63,6 +65,7 @@ def facets_of(soup: Soup, faces: Array) -> tuple[Facets, Array]:
     return Facets(
         join([take(planes, whole), triangle_planes]),
         join([polygons[whole], triangles]),
+        oriented[origin].astype(np.int8),
         soup.face_material[faces[origin]],
         Ragged(maps, own_uvs[origin].astype(np.intp)),
     ), origin

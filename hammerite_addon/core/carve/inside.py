@@ -22,11 +22,12 @@ def are_inside(islands: Islands, facet_boxes: Array, rows: Array, points: Array)
         planes = Ragged(islands.facets.values.plane, islands.facets.counts)
         inside[convex] = depths(planes, rows[convex], points[convex]) > 0
     if len(concave):
-        inside[concave] = _facets_above(islands, facet_boxes, rows[concave], points[concave] + _NUDGE) % 2 == 1
+        inside[concave] = _are_enclosed(islands, facet_boxes, rows[concave], points[concave] + _NUDGE)
     return inside
 
 
-def _facets_above(islands: Islands, facet_boxes: Array, rows: Array, points: Array) -> Array:
+def _are_enclosed(islands: Islands, facet_boxes: Array, rows: Array, points: Array) -> Array:
+    """By the facets straight above each point."""
     rays = point_boxes(points)
     rays[:, 5] = islands.box[rows, 5]
     asked, ray_groups = np.unique(rows, return_inverse=True)
@@ -47,4 +48,7 @@ def _facets_above(islands: Islands, facet_boxes: Array, rows: Array, points: Arr
 
     planes = take(islands.facets.values.plane, facet)
     above = (at[:, 2] < facet_boxes[facet, 2]) | (poly.heights(at, planes) * planes[:, 2] < 0)
-    return np.bincount(ray[over & above], minlength=len(points))
+    crossed = over & above
+    ray, turns = ray[crossed], np.sign(planes[crossed, 2]) * islands.facets.values.winding[facet[crossed]]
+    # Where an island lies over itself, a ray crosses an even number of facets, but more on its way out than in.
+    return (np.bincount(ray, minlength=len(points)) % 2 == 1) | (np.bincount(ray, turns, len(points)) != 0)

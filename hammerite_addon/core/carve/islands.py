@@ -55,7 +55,7 @@ def read_islands(keys: Array, brushes: Sequence[Brush], materials: dict[str, int
     shape = topology(soup, np.flatnonzero(~errors.bad[soup.face_brush]))
     errors.add(Code.OPEN_BRUSH, shape.open_brushes, shape.open_points)
 
-    facets, face = facets_of(soup, shape.faces)
+    facets, face = facets_of(soup, shape.faces, shape.oriented)
     count = shape.island.max(initial=-1) + 1
     owner = np.zeros(count, np.intp)
     owner[shape.island] = soup.face_brush[shape.faces]
@@ -104,7 +104,8 @@ def _facing_away_from(islands: Ragged[Facets], centers: Array) -> Ragged[Facets]
     facets = islands.values
     inward = poly.heights(centers.repeat(islands.counts, axis=0), facets.plane) > 0
     planes = np.where(inward[:, None], -facets.plane, facets.plane)
-    return Ragged(facets.having(plane=planes, polygon=poly.reverse(facets.polygon, inward)), islands.counts)
+    polygons, winding = poly.reverse(facets.polygon, inward), np.where(inward, -facets.winding, facets.winding)
+    return Ragged(facets.having(plane=planes, polygon=polygons, winding=winding), islands.counts)
 
 
 def _are_convex(islands: Ragged[Facets], eligible: Array) -> Array:

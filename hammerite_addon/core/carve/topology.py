@@ -21,6 +21,8 @@ class Topology:
     """For each of those, its island. Islands are numbered in the order of their brushes."""
     manifold: Array
     """For each of those, whether exactly two faces meet at each of its edges."""
+    oriented: Array
+    """For each of those, whether all faces of its island face out, or all in."""
     open_brushes: Array
     open_points: Array
     """The middle of each edge at which a brush is open."""
@@ -38,9 +40,12 @@ def topology(soup: Soup, faces: Array) -> Topology:
         edges, sharing = _edges(rings)
     island = _islands(rings, edges, sharing)
     loose = np.flatnonzero(sharing % 2 == 1)
-    ends = soup.points[rings.values[loose]] + soup.points[rings.values[poly.successors(rings)[loose]]]
+    start, end = rings.values, rings.values[poly.successors(rings)]
     manifold = ~flags(rings.owners[sharing != 2], len(rings))
-    return Topology(faces, island, manifold, soup.face_brush[faces[rings.owners[loose]]], ends / 2)
+    opposed = np.bincount(edges, np.sign(end - start))[edges] == 0
+    oriented = ~flags(island[rings.owners[~opposed]], len(rings))[island]
+    middles = (soup.points[start[loose]] + soup.points[end[loose]]) / 2
+    return Topology(faces, island, manifold, oriented, soup.face_brush[faces[rings.owners[loose]]], middles)
 
 
 def _edges(rings: Ragged[Array]) -> tuple[Array, Array]:

@@ -148,27 +148,72 @@ def test_a_name_stays_with_its_instance_within_an_instance(scene, saved, tmp_pat
     assert names(rebuilt()) == {"north": (4, 11.5, 1)}
 
 
-@pytest.mark.parametrize("saved", [False, True])
-@pytest.mark.parametrize("way", ["instance", "collection", "override"])
-def test_reloading_a_library_keeps_ids_and_names(scene, way, saved, tmp_path):
-    kit, library = new_collection("Kit", linked=False), str(tmp_path / "kit.blend")
+def link_hall_and_porch(folder):
+    kit, library = new_collection("Kit", linked=False), str(folder / "kit.blend")
     rooms = add_hall_and_porch(kit)
     bpy.data.libraries.write(library, {kit})
     bpy.data.batch_remove([kit, *rooms])
     with bpy.data.libraries.load(library, link=True) as (_, loaded):
         loaded.collections = ["Kit"]
-    if way == "instance":
-        add_instance(loaded.collections[0], (0, 0, 0))
-    elif way == "collection":
-        scene.collection.children.link(loaded.collections[0])
+    return loaded.collections[0]
+
+
+@pytest.mark.parametrize("way", ["local", "override"])
+def test_taking_over_linked_brushes_keeps_ids_and_names(scene, way, tmp_path):
+    scene.collection.children.link(kit := link_hall_and_porch(tmp_path))
+    name_at(FRONT["front"], "front")
+    ids = room_ids(graph())
+    if way == "local":
+        bpy.ops.object.make_local(type="ALL")
     else:
-        loaded.collections[0].override_hierarchy_create(scene, bpy.context.view_layer)
+        kit.override_hierarchy_create(scene, bpy.context.view_layer)
+        if kit in scene.collection.children.values():
+            scene.collection.children.unlink(kit)
+    assert (room_ids(rebuilt()), names(graph())) == (ids, FRONT)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("way", ["instance", "collection", "override"])
+def test_reloading_a_library_keeps_ids_and_names(scene, way, saved, tmp_path):
+    kit = link_hall_and_porch(tmp_path)
+    if way == "instance":
+        add_instance(kit, (0, 0, 0))
+    elif way == "collection":
+        scene.collection.children.link(kit)
+    else:
+        kit.override_hierarchy_create(scene, bpy.context.view_layer)
     name_at(FRONT["front"], "front")
     ids = room_ids(graph())
     bpy.data.libraries[0].reload()
     if saved:
         reopen(tmp_path / "house.blend")
     assert (room_ids(rebuilt()), names(graph())) == (ids, FRONT)
+
+
+def test_an_autosave_knows_instances_that_have_swapped_names(scene, tmp_path):
+    add_hall_and_porch(kit := new_collection("Kit", linked=False))
+    first, second = add_instance(kit, (0, 0, 0)), add_instance(kit, (0, 10, 0))
+    name_at(FRONT["front"], "front")
+    first.name, second.name = "Other", first.name
+    rebuilt()
+    # An autosave calls no handlers.
+    handlers = bpy.app.handlers.save_pre[:]
+    bpy.app.handlers.save_pre.clear()
+    try:
+        reopen(tmp_path / "autosave.blend")
+    finally:
+        bpy.app.handlers.save_pre.extend(handlers)
+    assert names(rebuilt()) == FRONT
+
+
+def test_a_name_does_not_jump_to_an_opening_that_replaces_its_own(scene):
+    hall = add_brush("Hall", (0, 0, 0), (4, 9, 3))
+    add_brush("Yard", (4, 0, 0), (9, 9, 3))
+    wall = add_brush("Wall", (3.5, 2, 0), (4.5, 9, 3), "SOLID")
+    name_at((4, 1, 1.5), "south")
+    wall.location.y = 0
+    hall.data.vertices[0].co.x -= 1
+    assert names(rebuilt()) == {}
 
 
 def test_a_door_follows_a_rename(rooms, scene):

@@ -138,13 +138,21 @@ def test_an_edit_counts_under_a_modifier_that_edit_mode_leaves_out():
         assert volumes(rebuilt()) == [volume]
 
 
-@pytest.mark.parametrize("modifier", ["WELD", "EDGE_SPLIT"])
-def test_joined_boxes_that_overlap_from_one_corner_are_their_union(modifier):
+@pytest.mark.parametrize(
+    ("modifier", "corner", "volume"),
+    [
+        ("WELD", (1, 4, 3), 21),
+        ("EDGE_SPLIT", (1, 4, 3), 21),
+        ("EDGE_SPLIT", (2, 1, 3), 12),
+        ("EDGE_SPLIT", (4, 1, 3), 12),
+    ],
+)
+def test_joined_boxes_that_overlap_from_one_corner_are_their_union(modifier, corner, volume):
     wing = add_brush("Wing", (0, 0, 0), (4, 1, 3))
-    select_only(wing, add_brush("Other wing", (0, 0, 0), (1, 4, 3)))
+    select_only(wing, add_brush("Other wing", (0, 0, 0), corner))
     bpy.ops.object.join()
     wing.modifiers.new(modifier, modifier)
-    assert volumes(rebuilt()) == [21]
+    assert volumes(rebuilt()) == [volume]
 
 
 @pytest.mark.parametrize("switch", ["eye", "monitor", "collection's eye", "collection's monitor"])
