@@ -28,8 +28,9 @@ def update_unlit_props(scene: Scene) -> None:
     unlit = _unlit_props(scene) if suns else set()
     for sun in suns:
         receivers = sun.light_linking.receiver_collection
-        wanted = unlit - set(receivers.objects)  # the user has decided for these
         own = next((child for child in receivers.children if _MARK in child), None)
+        chosen = [receivers.objects, *(child.all_objects for child in receivers.children if child != own)]
+        wanted = unlit.difference(*chosen)  # the user has decided for those
         if own is None and wanted:
             own = _new_list(receivers)
         if own is not None:
@@ -83,7 +84,20 @@ def _on_pause() -> float | None:
     if bpy.app.is_job_running("RENDER"):
         return _PAUSE
     update_unlit_props(bpy.context.scene)
+    if _awaits_rebuild(bpy.context.scene):
+        bpy.app.timers.register(_after_rebuild, first_interval=_PAUSE)
     return None
+
+
+def _after_rebuild() -> float | None:
+    """A rebuild changes the rooms without counting as an edit."""
+    if _awaits_rebuild(bpy.context.scene):
+        return _PAUSE
+    return _on_pause()
+
+
+def _awaits_rebuild(scene: Scene) -> bool:
+    return watch.is_watched(scene) and bool(watch.looks_out_of_date(scene) or watch.watch_of(scene).running)
 
 
 @persistent
@@ -95,8 +109,8 @@ def _on_render(scene: Scene, *_: object) -> None:
 
 
 def _cancel() -> None:
-    if bpy.app.timers.is_registered(_on_pause):
-        bpy.app.timers.unregister(_on_pause)
+    for timer in filter(bpy.app.timers.is_registered, (_on_pause, _after_rebuild)):
+        bpy.app.timers.unregister(timer)
 
 
 def register(undo: ExitStack) -> None:

@@ -81,10 +81,11 @@ def test_the_view_listens_when_there_is_no_listener(window, scene):
 
 
 def test_a_linked_sun_keeps_up_with_a_prop_that_leaves_an_unlit_room(window, scene):
-    scene.objects["Cellar"].hammerite.lighting = "INTERIOR"
+    scene.hammerite.live, scene.objects["Cellar"].hammerite.lighting = False, "INTERIOR"
     bpy.ops.mesh.primitive_cube_add(size=1, location=(4, 0, -2))
     crate = bpy.context.object
     bpy.ops.hammerite.add_sun()
+    yield 0.5  # so that only the rebuild is left to prompt it
     bpy.ops.hammerite.rebuild_audio_graph()
     receivers = scene.objects["Sun"].light_linking.receiver_collection
     yield from window.until(lambda: crate.name in receivers.all_objects)
