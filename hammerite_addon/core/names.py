@@ -6,12 +6,13 @@ account that explains the most openings wins, so a new or a lost opening never s
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from .arrays import Array, find
+from .brush import Brush
 from .diagnostics import Diagnostic
 from .errors import HammeriteError
 from .geometry import polygons as poly
@@ -22,6 +23,7 @@ from .tolerances import TOUCH
 _OVERLAP_TO_STAY = 0.01
 _OVERLAP_TO_RETURN = 0.25
 _SAME_WAY = 0.7
+_MARKS = 12
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Pose:
     matrix: list[list[float]]
     mesh: int
     box: list[float]
+    marks: list[list[float]] = field(default_factory=list)
+    """Some of its vertices, which show how it moved when its matrix does not, as after Apply."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,8 @@ class Opening:
     """Of its two rooms. While they are the same, so is the opening."""
 
 
-def follow(openings: Sequence[Opening], graph: Graph) -> tuple[Opening, ...]:
-    """Find the remembered openings in a new graph."""
+def follow(openings: Sequence[Opening], graph: Graph, brushes: Mapping[int, Brush]) -> tuple[Opening, ...]:
+    """Find the remembered openings in a new graph of these brushes."""
     if not openings:
         return ()
     rows = find(graph.portals.id, np.array([opening.portal for opening in openings]))
@@ -61,13 +65,15 @@ def follow(openings: Sequence[Opening], graph: Graph) -> tuple[Opening, ...]:
     by_pair = defaultdict(list)
     for opening in openings:
         by_pair[opening.brushes].append(opening)
-    present = _openings_between(graph, unsettled)
+    present = _openings_between(graph, brushes, unsettled)
     for pair in unsettled:
         by_pair[pair] = _matched(by_pair[pair], present[pair])
     return tuple(opening for group in by_pair.values() for opening in group)
 
 
-def named(openings: Sequence[Opening], graph: Graph, names: dict[int, str]) -> tuple[Opening, ...]:
+def named(
+    openings: Sequence[Opening], graph: Graph, brushes: Mapping[int, Brush], names: dict[int, str]
+) -> tuple[Opening, ...]:
     """Give names to the apertures with these ids. An empty name takes one away."""
     rows = find(graph.portals.id, np.array(list(names), np.int64)).tolist()
     for portal, row in zip(names, rows, strict=True):
@@ -80,7 +86,7 @@ def named(openings: Sequence[Opening], graph: Graph, names: dict[int, str]) -> t
         taken.add(name)
 
     pairs = {(min(keys), max(keys)) for keys in graph.rooms.brush[graph.portal_rooms[rows]].tolist()}
-    fresh = _openings_between(graph, pairs - {opening.brushes for opening in openings})
+    fresh = _openings_between(graph, brushes, pairs - {opening.brushes for opening in openings})
     kept = [opening for opening in openings if opening.portal or opening.name not in names.values()]
     everything = [*kept, *(opening for group in fresh.values() for opening in group)]
     return needed(
@@ -134,7 +140,9 @@ def _waiting_warning(graph: Graph, opening: Opening) -> Diagnostic:
     return Diagnostic("warning", "name-without-opening", message, objects, (x, y, z), keys, subject=opening.name)
 
 
-def _openings_between(graph: Graph, pairs: set[tuple[int, int]]) -> dict[tuple[int, int], list[Opening]]:
+def _openings_between(
+    graph: Graph, brushes: Mapping[int, Brush], pairs: set[tuple[int, int]]
+) -> dict[tuple[int, int], list[Opening]]:
     """The apertures between each pair of brushes, unnamed."""
     found: dict[tuple[int, int], list[Opening]] = {pair: [] for pair in pairs}
     if not pairs:
@@ -152,7 +160,7 @@ def _openings_between(graph: Graph, pairs: set[tuple[int, int]]) -> dict[tuple[i
         along = poly.dot(offsets, axis[points.owners])
         spans.append([axis * reach(along, points)[:, None] for reach in (poly.lowest, poly.highest)])
     corners = np.stack([portals.center + across + up for across in spans[0] for up in spans[1]], axis=1)
-    poses = _poses(graph, np.unique(ends))
+    poses = _poses(graph, brushes, np.unique(ends))
     columns = np.sort(ends, axis=1), portals.id, corners, normals, graph.rooms.revision[graph.portal_rooms[rows]]
     for (low, high), portal, rectangle, normal, (first, second) in zip(
         *[each.tolist() for each in columns], strict=True
@@ -162,13 +170,19 @@ def _openings_between(graph: Graph, pairs: set[tuple[int, int]]) -> dict[tuple[i
     return found
 
 
-def _poses(graph: Graph, keys: Array) -> dict[int, Pose]:
-    brushes, place = graph.brushes[find(graph.brushes.key, keys)], find(keys, graph.rooms.brush)
+def _poses(graph: Graph, brushes: Mapping[int, Brush], keys: Array) -> dict[int, Pose]:
+    place = find(keys, graph.rooms.brush)
     low, high = np.full((len(keys), 3), np.inf), np.full((len(keys), 3), -np.inf)
     np.minimum.at(low, place[place >= 0], graph.rooms.box[place >= 0, :3])
     np.maximum.at(high, place[place >= 0], graph.rooms.box[place >= 0, 3:])
-    details = zip(brushes.matrix.tolist(), brushes.mesh_digest.tolist(), np.hstack([low, high]).tolist(), strict=True)
-    return {key: Pose(*detail) for key, detail in zip(keys.tolist(), details, strict=True)}
+    return {key: _pose(brushes[key], box) for key, box in zip(keys.tolist(), np.hstack([low, high]), strict=True)}
+
+
+def _pose(brush: Brush, box: Array) -> Pose:
+    used = np.unique(brush.mesh.corners)
+    sample = brush.mesh.vertices[used[np.linspace(0, len(used) - 1, _MARKS).astype(int)]]
+    marks = sample @ brush.matrix[:3, :3].T + brush.matrix[:3, 3]
+    return Pose(brush.matrix.tolist(), brush.mesh.digest, box.tolist(), marks.round(5).tolist())
 
 
 def _matched(before: list[Opening], now: list[Opening]) -> list[Opening]:
@@ -210,11 +224,21 @@ def _motions_of(before: Opening, now: Opening, stretch: bool) -> Iterator[Array]
         if was.matrix != pose.matrix:
             yield np.array(pose.matrix) @ np.linalg.pinv(was.matrix)
         if was.mesh != pose.mesh and stretch:
+            yield from _motion_of_marks(was, pose)
             old, new = np.reshape(was.box, (2, 3)), np.reshape(pose.box, (2, 3))
             scale = (new[1] - new[0]) / (old[1] - old[0])
             motion = np.diag([*scale, 1.0])
             motion[:3, 3] = new[0] - old[0] * scale
             yield motion
+
+
+def _motion_of_marks(was: Pose, now: Pose) -> Iterator[Array]:
+    """The one matrix that takes the old marks to the new, if there is one."""
+    if was.marks:
+        old, new = (np.column_stack([pose.marks, np.ones(_MARKS)]) for pose in (was, now))
+        motion, _, rank, _ = np.linalg.lstsq(old, new, rcond=None)
+        if rank == len(motion) and np.abs(old @ motion - new).max() < TOUCH:
+            yield motion.T
 
 
 def _likeness(before: list[Opening], now: list[Opening], motion: Array) -> Array:

@@ -37,6 +37,8 @@ class Harvest:
     stand_ins: dict[int, Object]
     """The objects whose meshes to read in place of others', by the ``session_uid`` of those."""
     entities: list[tuple[Identity, Array]] = field(default_factory=list)
+    animated: set[int] = field(default_factory=set)
+    """The owners of brushes with keyframes or drivers. Blender does not report what those do to our settings."""
     _drafts: dict[tuple[int, tuple[int, ...]], _Draft] = field(default_factory=dict)
     """By owner and Blender's ``persistent_id``, which is empty for the owner itself."""
     _meshes: dict[tuple[int, bool], Mesh] = field(default_factory=dict)
@@ -73,6 +75,8 @@ class Harvest:
         if kind in ENTITY_KINDS:
             self.entities.append((identity, matrix))
         elif kind in BRUSH_KINDS:
+            if source.animation_data:
+                self.animated.add(identity.owner)
             settings = source.hammerite
             own_uvs, (low, middle, high) = settings.own_uvs, settings.reverb if settings.override_reverb else (0.0,) * 3
             if source.session_uid in self.stand_ins:

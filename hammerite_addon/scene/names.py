@@ -9,7 +9,7 @@ from bpy.types import Context, Scene
 from ..core.arrays import find
 from ..core.graph import Graph
 from ..core.names import Opening, named, needed, same_opening
-from .reader import placed_entities
+from .reader import placed_entities, read
 from .rebuild import Build, commit, current_build, rebuild, refresh_entities
 
 
@@ -17,7 +17,7 @@ def name_portals(context: Context, names: dict[int, str]) -> Graph:
     """Name the apertures with these ids; an empty name takes one away. Doors follow a rename."""
     build = _fresh_build(context)
     names = {portal: name.strip() for portal, name in names.items()}
-    openings = named(build.openings, build.carved, names)
+    openings = named(build.openings, build.carved, read(context, thorough=False).brushes, names)
     before = {opening.portal: opening.name for opening in build.openings if opening.name}
     rows = find(build.carved.portals.id, np.array(list(names), np.int64)).tolist()
     renames = {

@@ -45,6 +45,7 @@ class Reading:
     entities: dict[int, list[tuple[int, Array]]] = field(default_factory=dict)
     """By owner: the source and the matrix of each."""
     instancers: set[int] = field(default_factory=set)
+    animated: set[int] = field(default_factory=set)
     missing: tuple[Diagnostic, ...] = ()
     fingerprints: dict[int, object] = field(default_factory=dict)
     census: Census | None = None
@@ -61,7 +62,7 @@ def read(context: Context, thorough: bool = True) -> Reading:
     found = None if watch.rewound or reading.census is None else census.changes_since(reading.census)
     if found is None:
         found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers}
-    changed = found | watch.changed | _repainted(reading, watch.reshaded - found)
+    changed = found | watch.changed | reading.animated | _repainted(reading, watch.reshaded - found)
     watch.keys.unsaved |= bool(found - watch.generated)
     moved = list(found & watch.generated)
     if not watch.changed.isdisjoint(watch.generated) or not np.isin(moved, census.members).all():
@@ -107,7 +108,7 @@ def _read_changed(
         if instancers:
             harvest.add_instances(instancers)
 
-    redone = changed | owners.keys()
+    redone, reading.animated = changed | owners.keys(), harvest.animated
     _replace_brushes(context.scene, watch.keys, reading, redone, harvest.brushes(), owners)
     for uid in redone:
         reading.entities.pop(uid, None)

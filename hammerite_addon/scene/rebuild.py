@@ -104,7 +104,7 @@ def finish(context: Context, job: Job) -> Graph:
         job.run()
     if job.result is not None:
         carved = job.result.graph
-        openings = follow(build.openings if build else (), carved)
+        openings = follow(build.openings if build else (), carved, job.brushes)
         record = record_of(scene) or new_record(scene)
         save_graph(scene, record, carved)
         record["stamp"] = job.stamp

@@ -25,13 +25,13 @@ class Level:
     def name(self, name, near):
         portals = self.carving.graph.portals
         portal = portals.id[np.linalg.norm(portals.center - near, axis=1).argmin()]
-        self.openings = named(self.openings, self.carving.graph, {int(portal): name})
+        self.openings = named(self.openings, self.carving.graph, self.brushes, {int(portal): name})
         return self
 
     def edit(self, changes):
         self.brushes = {key: brush for key, brush in (self.brushes | changes).items() if brush}
         self.carving = carve(self.brushes, self.carving)
-        self.openings = follow(self.openings, self.carving.graph)
+        self.openings = follow(self.openings, self.carving.graph, self.brushes)
         return self
 
     def move(self, motion, *keys):

@@ -1,7 +1,10 @@
 """Names of openings among Blender's objects. How they follow the geometry is tested in the core."""
 
+import math
+
 import bpy
 import pytest
+from mathutils import Matrix, Vector
 
 from support.scenes import (
     add_brush,
@@ -84,6 +87,19 @@ def test_a_name_outlasts_applying_transforms(rooms):
     select_only(*rooms)
     bpy.ops.object.transform_apply()
     assert names(rebuilt()) == {"front": (4, 8.5, 1)}
+
+
+@pytest.mark.parametrize("degrees", [90, 180])
+def test_a_name_among_several_outlasts_a_turn_that_is_applied_at_once(scene, degrees):
+    level = [add_brush("Hall", (0, 0, 0), (4, 9, 3)), add_brush("Yard", (4, 0, 0), (9, 9, 3))]
+    level += [add_brush("Pier", (3.5, y, 0), (4.5, y + 1, 3), "SOLID") for y in (2, 6)]
+    name_at((4, 1, 1.5), "south")
+    turn = Matrix.Rotation(math.radians(degrees), 4, "Z")
+    for brush in level:
+        brush.matrix_world = turn @ brush.matrix_world
+    select_only(*level)
+    bpy.ops.object.transform_apply()
+    assert names(rebuilt()) == {"south": pytest.approx(tuple(turn @ Vector((4, 1, 1.5))), abs=1e-3)}
 
 
 def test_naming_and_deleting_can_be_undone(rooms):

@@ -53,6 +53,15 @@ def test_shape_keys_and_animation_are_read_as_evaluated(scene):
     assert volumes(rebuilt()) == [96]
 
 
+def test_an_animated_setting_is_followed(scene):
+    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    for hall.hammerite.order in (1, 5):
+        hall.keyframe_insert("hammerite.order", frame=hall.hammerite.order)
+    for frame in (1, 5):
+        scene.frame_set(frame)
+        assert rebuilt().brushes.order.tolist() == [frame]
+
+
 def test_a_brush_follows_its_parent():
     _, porch = add_hall_and_porch()
     porch.parent = bpy.data.objects.new("Handle", None)
