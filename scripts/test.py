@@ -42,7 +42,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="hammerite-") as scratch:
         environment = dict(os.environ)
         if paths.keys() != {"core"}:
-            blender = toolchain.fetch(f"blender-{options.blender}") if options.blender else toolchain.blender()
+            blender = toolchain.blender(options.blender)
             environment = toolchain.install_extension(blender, Path(scratch, "profile"))
         for suite, chosen in paths.items():
             print(f"\n### tests/{suite}", flush=True)

@@ -47,7 +47,10 @@ class UnavailableError(SystemExit):
     """A program is missing and could not be fetched."""
 
 
-def blender() -> str:
+def blender(version: str | None = None) -> str:
+    """Debian's build of that major version, or else the machine's own."""
+    if version:
+        return fetch(f"blender-{version}")
     return _named("BLENDER") or shutil.which("blender") or fetch("blender-4")
 
 

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
-from ..core.errors import HammeriteError
+from .reporting import reporting
 
 if TYPE_CHECKING:
     from ..core.graph import Graph
@@ -20,13 +20,10 @@ class _Exporter(ExportHelper):
     def export(self, context: Context, path: Path) -> "Graph":
         raise NotImplementedError
 
+    @reporting
     def execute(self, context: Context) -> set[str]:
         path = Path(bpy.path.abspath(self.filepath))
-        try:
-            graph = self.export(context, path)
-        except HammeriteError as error:
-            self.report({"ERROR"}, str(error))
-            return {"FINISHED"}  # the rebuild has happened, and needs its undo step
+        graph = self.export(context, path)
         counts = f"{path.name}: rooms {len(graph.rooms)}, portals {len(graph.portals)}"
         if graph.diagnostics:
             self.report({"WARNING"}, f"Exported {counts}, warnings {len(graph.diagnostics)}")

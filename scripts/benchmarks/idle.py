@@ -41,8 +41,7 @@ for count in (100, 10_000):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--blender", choices=("4", "5"))
-    version = parser.parse_args().blender
-    blender = toolchain.fetch(f"blender-{version}") if version else toolchain.blender()
+    blender = toolchain.blender(parser.parse_args().blender)
     with tempfile.TemporaryDirectory() as profile:
         command = [blender, "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr", _SCRIPT]
         subprocess.run(command, env=toolchain.install_extension(blender, Path(profile)), check=True)

@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("levels", nargs="+", type=Path)
     parser.add_argument("--blender", choices=("4", "5"))
     options = parser.parse_args()
-    blender = toolchain.fetch(f"blender-{options.blender}") if options.blender else toolchain.blender()
+    blender = toolchain.blender(options.blender)
     print("|", " | ".join(HEADINGS), "|\n" + "|---" * len(HEADINGS) + "|")
     with tempfile.TemporaryDirectory() as folder:
         environment = toolchain.install_extension(blender, Path(folder, "profile"))
