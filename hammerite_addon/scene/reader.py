@@ -1,6 +1,5 @@
 """A scene's brushes and entities as plain data, reading again only what has changed."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -17,7 +16,7 @@ from .identity import Identity, Keys, objects_with
 from .kinds import is_marked, kind_of, may_instance
 from .libraries import missing_data
 from .modes import stand_ins
-from .store import stored_digests
+from .newcomers import give_keys
 from .watch import Watch, watch_of
 
 
@@ -156,7 +155,7 @@ def _replace_brushes(
     owners: dict[int, Object],
 ) -> None:
     before = {key: reading.brushes.pop(key) for uid in redone for key in reading.keys.pop(uid, ())}
-    _give_keys(scene, keys, found, before, owners)
+    give_keys(scene, keys, found, before, owners)
     if not reading.missing:
         keys.unclaimed.clear()
 
@@ -168,31 +167,6 @@ def _replace_brushes(
         reading.brushes[key] = before[key] if key in before and before[key].stamp == brush.stamp else brush
         reading.keys.setdefault(identity.owner, []).append(key)
         reading.stamp ^= _term(key, brush)
-
-
-def _give_keys(
-    scene: Scene, keys: Keys, found: list[tuple[Identity, Brush]], before: dict[int, Brush], owners: dict[int, Object]
-) -> None:
-    """A brush without a key gets a new one, unless it stands where a brush that Blender has replaced did."""
-    strangers = [each for each in found if keys.get(each[0]) is None]
-    if not strangers:
-        return
-    replaced = {}
-    if keys.follow_libraries():
-        strangers = [each for each in strangers if keys.get(each[0]) is None]
-        # Making a linked brush local, or overriding it, puts another object of the same name in its place.
-        left = before.keys() - {keys.get(identity) for identity, _ in found}
-        replaced = {(before[key].name, before[key].matrix.round(4).tobytes()): key for key in sorted(left)}
-    orphans = defaultdict(list)
-    for key, digest in stored_digests(scene, keys.unclaimed) if keys.unclaimed else ():
-        orphans[digest].append(key)
-    # In order of name, so that one saved file always gives the same ids.
-    for identity, brush in sorted(strangers, key=lambda each: (owners[each[0].owner].name_full, each[1].name)):
-        former = replaced.pop((brush.name, brush.matrix.round(4).tobytes()), None) if replaced else None
-        if former and (keys.is_linked(identity) or keys.is_linked(keys.identities[former])):
-            keys.assign(identity, former)
-        else:
-            keys.assign(identity, same_shape.pop(0) if (same_shape := orphans.get(brush.digest)) else None)
 
 
 def _term(key: int, brush: Brush) -> int:

@@ -135,6 +135,20 @@ def test_the_mode_changes_nothing(mode, shape):
     assert (len(bpy.data.objects), len(bpy.data.meshes), hall.mode) == (*blocks, mode)
 
 
+def test_rebuilding_in_edit_mode_leaves_shape_keys_as_blender_would():
+    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    add_tall_key(hall)
+    select_only(hall)
+    bpy.ops.object.mode_set(mode="EDIT")
+    for width in (5, 6, 7):
+        for vertex in bmesh.from_edit_mesh(hall.data).verts:
+            vertex.co.x += bool(vertex.co.x)
+        bmesh.update_edit_mesh(hall.data)
+        assert volumes(rebuilt()) == [24 * width]
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert (volumes(rebuilt()), len(bpy.data.shape_keys)) == ([168], 1)
+
+
 def test_an_edit_counts_under_a_modifier_that_edit_mode_leaves_out():
     hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
     add_cutter(hall)
