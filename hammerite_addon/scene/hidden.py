@@ -6,9 +6,10 @@ shown for a moment, and always hidden again.
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import bpy
-from bpy.types import LayerCollection, Object, ViewLayer
+from bpy.types import FCurve, LayerCollection, Object, ViewLayer
 
 from .census import Census
 from .identity import objects_with
@@ -41,6 +42,20 @@ def _layer_collections(root: LayerCollection) -> Iterator[LayerCollection]:
         yield from _layer_collections(child)
 
 
+def _hiding_curves(obj: Object) -> list[FCurve]:
+    """The drivers and keyframes that would disable it again at once."""
+    if not (animation := obj.animation_data):
+        return []
+    action: Any = animation.action
+    curves = list(animation.drivers)
+    if action and bpy.app.version < (4, 4):
+        curves += action.fcurves
+    elif action:
+        strips = [strip for layer in action.layers for strip in layer.strips]
+        curves += [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
+    return [curve for curve in curves if curve.data_path == "hide_viewport" and not curve.mute]
+
+
 @contextmanager
 def revealed(view_layer: ViewLayer, disabled: list[Object], instancers: Iterable[Object]) -> Iterator[None]:
     unseen = [obj for obj in instancers if not obj.visible_get(view_layer=view_layer)]
@@ -56,6 +71,9 @@ def revealed(view_layer: ViewLayer, disabled: list[Object], instancers: Iterable
     layers = _layer_collections(view_layer.layer_collection)
     switches += [each for each in layers if each.hide_viewport and holds_any(each.collection, unseen)]
     with ignoring_changes(view_layer), ExitStack() as restore:
+        for curve in [curve for obj in disabled for curve in _hiding_curves(obj)]:
+            curve.mute = True
+            restore.callback(setattr, curve, "mute", False)
         for switch in switches:
             switch.hide_viewport = False
             restore.callback(setattr, switch, "hide_viewport", True)

@@ -193,6 +193,18 @@ def test_hiding_changes_nothing_and_stays_as_it_was(switch):
     assert not porch.visible_get()
 
 
+@pytest.mark.parametrize("way", ["driver_add", "keyframe_insert"])
+def test_an_instance_of_a_brush_that_animation_hides_still_counts(scene, way):
+    cell = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=(kit := new_collection("Kit")))
+    add_instance(kit, (10, 0, 0))
+    cell.hide_viewport = True
+    getattr(cell, way)("hide_viewport")
+    for frame in (2, 3):
+        scene.frame_set(frame)
+        assert (volumes(rebuilt()), cell.hide_viewport) == ([8, 8], True)
+        cell.hide_viewport = False
+
+
 def test_an_excluded_collection_is_left_out():
     add_brush("Hall", (0, 0, 0), (4, 4, 3))
     add_brush("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Props"))
