@@ -11,11 +11,17 @@ from hammerite_addon.core.carve import carve
 from hammerite_addon.core.formats.graph.order import in_order
 from hammerite_addon.core.formats.graph.writing import graph_json
 from hammerite_addon.scene.generated import shell_objects
+from hammerite_addon.scene.provisional import note_undo_step, without_undo_step
 from hammerite_addon.scene.reader import read
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from support.scenes import add_brush, add_instance, graph, new_collection, reopen, select_only
 
 ops = bpy.ops.object
+
+
+def rebuild_live():
+    with without_undo_step():
+        return rebuild(bpy.context, thorough=False)
 
 
 def corner(rng):
@@ -33,7 +39,7 @@ def edit_mesh(rng, brush):
         vertex.co.x += 1
     bmesh.update_edit_mesh(brush.data)
     if rng.random() < 0.5:
-        rebuild(bpy.context)
+        rebuild_live()
     ops.mode_set(mode="OBJECT")
 
 
@@ -57,7 +63,7 @@ def separate(*_):
 
 
 def name_an_opening(rng, _):
-    portals = rebuild(bpy.context).portals
+    portals = rebuild_live().portals
     if portals.aperture.any():
         bpy.ops.hammerite.name_portal(portal=rng.choice(portals.id[portals.aperture].tolist()), name=str(rng.random()))
 
@@ -127,8 +133,9 @@ def test_edits_give_what_reopening_and_a_fresh_carve_give(scene, seed, tmp_path)
             select_only(rng.choice(brushes))
         (edit if brushes else add)(rng, bpy.context.object)
         bpy.ops.ed.undo_push(message="Edit")
+        note_undo_step()
         if rng.random() < 0.7:
-            rebuild(bpy.context, thorough=False)
+            rebuild_live()
     edited, area = rebuild(bpy.context), shell_area()
     reopen(tmp_path / "level.blend")
     assert not is_out_of_date(bpy.context)
