@@ -7,7 +7,7 @@ account that explains the most openings wins, so a new or a lost opening never s
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Pose:
     matrix: list[list[float]]
     mesh: int
     box: list[float]
-    marks: list[list[float]] = field(default_factory=list)
+    marks: list[list[float]]
     """Some of its vertices, which show how it moved when its matrix does not, as after Apply."""
 
 
@@ -234,11 +234,10 @@ def _motions_of(before: Opening, now: Opening, stretch: bool) -> Iterator[Array]
 
 def _motion_of_marks(was: Pose, now: Pose) -> Iterator[Array]:
     """The one matrix that takes the old marks to the new, if there is one."""
-    if was.marks:
-        old, new = (np.column_stack([pose.marks, np.ones(_MARKS)]) for pose in (was, now))
-        motion, _, rank, _ = np.linalg.lstsq(old, new, rcond=None)
-        if rank == len(motion) and np.abs(old @ motion - new).max() < TOUCH:
-            yield motion.T
+    old, new = (np.column_stack([pose.marks, np.ones(_MARKS)]) for pose in (was, now))
+    motion, _, rank, _ = np.linalg.lstsq(old, new, rcond=None)
+    if rank == len(motion) and np.abs(old @ motion - new).max() < TOUCH:
+        yield motion.T
 
 
 def _likeness(before: list[Opening], now: list[Opening], motion: Array) -> Array:

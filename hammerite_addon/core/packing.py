@@ -41,9 +41,7 @@ def _restored(kind: Any, description: Any, rest: list[memoryview]) -> Any:
     if get_origin(kind) is Ragged:
         return Ragged(_restored(get_args(kind)[0], description[0], rest), _restored(None, description[1], rest))
     if isinstance(description, dict):
-        kinds = _column_kinds(kind)
-        columns = {name: _restored(kinds.get(name), part, rest) for name, part in description.items()}
-        return kind(**{name: columns[name] for name in kinds})
+        return kind(**{name: _restored(_column_kinds(kind)[name], part, rest) for name, part in description.items()})
     dtype, shape = description
     if dtype == "text":
         return np.array(shape, object)

@@ -17,7 +17,7 @@ from ..core.chunks import chunks
 from ..core.graph import Graph
 from ..core.table import Ragged
 from .meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
-from .modelling.looks import see_inside
+from .modelling.looks import see_inside, wall_material
 from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
 from .provisional import note_made, note_repainted
 from .units import metres_per_unit
@@ -31,6 +31,7 @@ _FOLDERS = {
     CELLS: "Cells and Portals",
     PORTALS: "Cells and Portals",
 }
+_PLAIN = ".Hammerite Wall"
 _SEAL = "hammerite_seal"
 _CONTENT = "hammerite_content"
 _CROWD = 1500
@@ -136,12 +137,12 @@ def _folder(scene: Scene, name: str) -> Collection:
 def _new_object(scene: Scene, chunk: str, role: str, patterns: dict[str, Object]) -> Object:
     """``patterns`` holds a new object of each role: to hide an object, Blender looks at all others, but not to copy."""
     # Blender sorts each new name into its list, starting from the end.
-    mesh = bpy.data.meshes.new(f"~{role} {chunk}")
+    mesh = bpy.data.meshes.new(f"~{role}")
     if role in patterns:
         obj = patterns[role].copy()
-        obj.name, obj.data = mesh.name, mesh
+        obj.data = mesh
     else:
-        obj = patterns[role] = bpy.data.objects.new(mesh.name, mesh)
+        obj = patterns[role] = bpy.data.objects.new(f"~{role}", mesh)
         obj.hide_select, obj.visible_shadow = True, role != SKY
         obj.hide_viewport = obj.hide_render = role in (CELLS, PORTALS)
     note_made(mesh)
@@ -161,7 +162,7 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, Material]
         note_made(obj.data)
     if obj.matrix_basis != Matrix.Identity(4):
         obj.matrix_basis = Matrix.Identity(4)
-    mesh, points, wanted = obj.data, part.polygons, [materials.get(name) for name in part.materials]
+    mesh, points, wanted = obj.data, part.polygons, [materials.get(name) or _plain() for name in part.materials]
     was = mesh.pop(_SEAL, "")
     # Slots that fall out of use stay, since changing any makes Blender work out the scene's dependencies again.
     slots = list(mesh.materials)
@@ -178,6 +179,11 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, Material]
         write = rewrite_mesh if was and crowded else write_mesh
         write(mesh, vertices, faces, part.uvs, **numbers)
     mesh[_CONTENT], mesh[_SEAL] = content, f"{seal}|{_checksum(mesh)}"
+
+
+def _plain() -> Material:
+    """For walls without a material, which Material Preview would show from behind too."""
+    return bpy.data.materials.get((_PLAIN, None)) or wall_material(_PLAIN)
 
 
 def _remove(scene: Scene, slots: dict[tuple[str, str], Object | None]) -> None:

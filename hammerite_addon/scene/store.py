@@ -56,7 +56,7 @@ def load_graph(scene: Scene, keys: list[int]) -> Graph | None:
     record, summary = record_of(scene), read_entry(scene, "graph")
     if record is None or summary is None:
         return None
-    resting = unpack(Resting, record["resting"]) if "resting" in record else Resting()
+    resting = unpack(Resting, record["resting"])
     return Graph(
         **{table: _load(record, table) for table in _KINDS},
         materials=tuple(summary["materials"]),

@@ -37,7 +37,7 @@ _MESSAGES = {
     Code.AIR_FILLED: '"{0}" makes no room, because solids fill all of it. Raise its order to cut through them.',
     Code.ROOMS_NEARLY_TOUCH: '"{0}" stops {2} short of "{1}", so there is no opening here.',
     Code.THIN_OVERLAP: '"{0}" overlaps "{1}" by only {2}, so they join without an opening that can be named.',
-    Code.ROOM_SWALLOWED: '"{0}" lies wholly inside the bigger "{1}", so no point belongs to it.',
+    Code.ROOM_SWALLOWED: '"{0}" lies wholly inside "{1}", so no point belongs to it.',
 }
 
 

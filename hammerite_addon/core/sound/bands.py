@@ -4,7 +4,6 @@ import numpy as np
 
 from ..arrays import Array
 
-CENTERS_HZ = (400.0, 2500.0, 15000.0)
 EDGES_HZ = (800.0, 8000.0)
 SPEED_OF_SOUND = 343.0
 SILENCE_DB = -120.0

@@ -46,6 +46,13 @@ def see_inside(enable: bool = True) -> None:
                 shading.color_type = "TEXTURE"
 
 
+def wall_material(name: str) -> Material:
+    """A new material, through which the level can be looked into from outside."""
+    material = bpy.data.materials.new(name)
+    material.use_backface_culling = True
+    return material
+
+
 def two_sided_materials(scene: Scene) -> list[Material]:
     """The shell's materials that hide the level in Material Preview, where each material has its own say."""
     used = {material for part in scene.hammerite.parts if part.object for material in part.object.data.materials}

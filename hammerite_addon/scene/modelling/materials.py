@@ -16,16 +16,10 @@ from ..rebuild import rebuild
 from ..units import metres_per_unit
 from .brushes import editable_brushes
 from .editing import brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
+from .looks import wall_material
 
 _SKY_COLOUR = (0.35, 0.6, 1.0, 1.0)
 _FACING_UP = 0.5
-
-
-def wall_material(name: str) -> Material:
-    """A new material, through which the level can be looked into from outside."""
-    material = bpy.data.materials.new(name)
-    material.use_backface_culling = True
-    return material
 
 
 def sky_material() -> Material:

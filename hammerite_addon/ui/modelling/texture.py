@@ -70,7 +70,7 @@ class HAMMERITE_OT_new_material(Edit, Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.materials import wall_material
+        from ...scene.modelling.looks import wall_material
 
         context.scene.hammerite_tools.material = wall_material("Wall")
 

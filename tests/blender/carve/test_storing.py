@@ -42,6 +42,7 @@ def shell_area():
 def test_the_generated_meshes_are_valid_and_tagged(scene):
     assert not any(obj.data.validate() for obj in generated_objects(scene))
     assert shell_area() == SHELL_AREA
+    assert all(slot.material.use_backface_culling for obj in shell_objects(scene) for slot in obj.material_slots)
     tagged = {name for obj in generated_objects(scene) for name in obj.data.attributes.keys()}  # noqa: SIM118
     assert {"room", "cell", "portal", "UVMap"} <= tagged
 

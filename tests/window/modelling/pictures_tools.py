@@ -2,7 +2,8 @@
 
 import bpy
 
-from hammerite_addon.scene.modelling.materials import mark_sky, texture_wall, wall_material
+from hammerite_addon.scene.modelling.looks import wall_material
+from hammerite_addon.scene.modelling.materials import mark_sky, texture_wall
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild
 from harness.pictures import picture
