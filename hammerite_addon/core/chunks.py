@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,14 +17,18 @@ _MOST_WALLS = 1500
 """Blender is slow to make each object, and an edit is slow to write each wall. This balances the two."""
 _BITS = 16
 _SQUARE = 4.0
+_layouts: WeakKeyDictionary[Rooms, dict[int, tuple[Array, list[tuple[int, slice]]]]] = WeakKeyDictionary()
 
 
 def chunks(rooms: Rooms, *traits: Array, most_walls: int = _MOST_WALLS) -> Chunks:
     """The ground is halved again and again along fixed lines, wherever there are too many walls."""
-    codes = _z_order(rooms.center)
-    order = np.lexsort((rooms.id, codes))
-    loads = [0, *(rooms.walls.counts[order].cumsum() / most_walls).tolist()]
-    return _marked(order, _spans(codes[order].tolist(), loads), rooms.revision, rooms.id, *traits)
+    layouts = _layouts.setdefault(rooms, {})
+    if most_walls not in layouts:
+        codes = _z_order(rooms.center)
+        order = np.lexsort((rooms.id, codes))
+        loads = [0, *(rooms.walls.counts[order].cumsum() / most_walls).tolist()]
+        layouts[most_walls] = order, list(_spans(codes[order].tolist(), loads))
+    return _marked(*layouts[most_walls], rooms.revision, rooms.id, *traits)
 
 
 def brush_chunks(brushes: Brushes) -> Chunks:

@@ -14,7 +14,6 @@ from .arrays import Array, owners_of, ranges, starts_of
 Column = TypeVar("Column", bound="Array | Table | Ragged[Any]")
 Rows = Array | slice
 """Row numbers, a mask, or a slice with a step of one."""
-_SLICES_AT_MOST = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +103,3 @@ def join(parts: Sequence[Column]) -> Column:
     else:
         joined = type(joined)(*[join([getattr(item, name) for item in items]) for name in joined.__dataclass_fields__])
     return joined
-
-
-def without(column: Column, dropped: Array, *added: Column) -> Column:
-    """The rows that the mask does not drop, followed by the added ones."""
-    edges = np.flatnonzero(np.diff(dropped, prepend=True, append=True)).tolist()
-    if not 0 < len(edges) <= _SLICES_AT_MOST * 2:
-        return join([take(column, ~dropped), *added])
-    # After a small edit, copying a few long runs is far quicker than gathering every row.
-    return join([*[take(column, slice(*run)) for run in zip(edges[::2], edges[1::2], strict=True)], *added])

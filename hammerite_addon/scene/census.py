@@ -18,27 +18,28 @@ class Census:
     members: Array
     """The ``session_uid`` of each object in the view layer."""
     uids: Array
-    """Of each object in the file."""
+    """Of each object in the file, as the next two are."""
+    disabled: Array
     names: list[str]
     materials: dict[int, str]
 
     @staticmethod
     def of(context: Context) -> "Census":
+        names = bpy.data.objects.keys()
         return Census(
             metres_per_unit(context.scene),
             context.view_layer.name,
             read_column(context.view_layer.objects, "session_uid", np.int32),
-            read_column(bpy.data.objects, "session_uid", np.int32),
-            bpy.data.objects.keys(),
+            _of_objects("session_uid", np.int32, len(names)),
+            _of_objects("hide_viewport", bool, len(names)),
+            names,
             {material.session_uid: material.name_full for material in bpy.data.materials},
         )
 
     def changes_since(self, last: "Census") -> set[int] | None:
         """The objects that came, went or were renamed, or None if any object may read differently."""
-        if (self.scale, self.view_layer) != (
-            last.scale,
-            last.view_layer,
-        ) or last.materials.items() - self.materials.items():
+        renamed_materials = last.materials.items() - self.materials.items()
+        if self.scale != last.scale or self.view_layer != last.view_layer or renamed_materials:
             return None
         changed = set()
         if not np.array_equal(self.members, last.members):
@@ -47,3 +48,10 @@ class Census:
             now, before = (set(zip(each.uids.tolist(), each.names, strict=True)) for each in (self, last))
             changed.update(uid for uid, _ in now ^ before)
         return changed
+
+
+def _of_objects(field: str, kind: type, count: int) -> Array:
+    """As ``read_column``, but Blender takes as long to count objects as to read them."""
+    values: Array = np.empty(count, kind)
+    bpy.data.objects.foreach_get(field, values)
+    return values

@@ -175,10 +175,12 @@ def _write(obj: Object, part: Part, scale: float, materials: dict[str, Material]
         numbers["material_index"] = np.array([slots.index(material) for material in wanted])[numbers["material_index"]]
     vertices, faces = points.values / scale, Ragged(np.arange(len(points.values)), points.counts)
     content = _crc(vertices, points.counts, *numbers.values(), *([] if part.uvs is None else [part.uvs]))
-    if not was or mesh.get(_CONTENT) != content or not was.endswith(f"|{_checksum(mesh)}"):
+    checksum = was.rpartition("|")[2]
+    if mesh.get(_CONTENT) != content or checksum != _checksum(mesh):
         write = rewrite_mesh if was and crowded else write_mesh
         write(mesh, vertices, faces, part.uvs, **numbers)
-    mesh[_CONTENT], mesh[_SEAL] = content, f"{seal}|{_checksum(mesh)}"
+        checksum = _checksum(mesh)
+    mesh[_CONTENT], mesh[_SEAL] = content, f"{seal}|{checksum}"
 
 
 def _plain() -> Material:

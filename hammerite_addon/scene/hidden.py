@@ -14,7 +14,6 @@ from bpy.types import FCurve, LayerCollection, Object, ViewLayer
 from .census import Census
 from .identity import objects_with
 from .kinds import is_marked, may_instance
-from .meshes import read_column
 from .watch import ignoring_changes
 
 
@@ -24,7 +23,7 @@ def _matters(obj: Object) -> bool:
 
 def disabled_objects(census: Census, ignored: set[int]) -> dict[int, Object]:
     """The brushes, entities and instancers that a monitor icon disables, their own or a collection's."""
-    own = set(census.uids[read_column(bpy.data.objects, "hide_viewport", bool)].tolist()) - ignored
+    own = set(census.uids[census.disabled].tolist()) - ignored
     inherited = (obj for each in bpy.data.collections if each.hide_viewport for obj in each.all_objects)
     return {obj.session_uid: obj for obj in (*objects_with(own).values(), *inherited) if _matters(obj)}
 

@@ -82,7 +82,7 @@ def read(context: Context, thorough: bool = True) -> Reading:
 
 def _repainted(reading: Reading, uids: set[int]) -> set[int]:
     """Leave out the plain brushes whose materials are as they were read."""
-    plain = objects_with((uids & reading.keys.keys()) - reading.instancers)
+    plain = objects_with((reading.keys.keys() & uids) - reading.instancers)
     same = {uid for uid, obj in plain.items() if materials_of(obj) == reading.brushes[reading.keys[uid][0]].materials}
     return uids - same
 

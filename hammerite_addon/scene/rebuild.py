@@ -131,7 +131,7 @@ def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple
     build = builds[revision] = Build(record["stamp"], carved, carving, openings, named, named)
     while (
         len(builds) > _BUILDS_KEPT
-        and sum(len(each.carved.rooms.walls.values) + 5000 for each in builds.values()) > _WALLS_KEPT
+        and sum(each.carved.rooms.walls.counts.sum() + 5000 for each in builds.values()) > _WALLS_KEPT
     ):
         del builds[next(iter(builds))]
     return build

@@ -12,7 +12,8 @@ from ..errors import HammeriteError
 from ..geometry.boxes import grown, meeting_pairs
 from ..graph import Graph, is_sky
 from ..limits import MOST_BRUSHES
-from ..table import Ragged, join, without
+from ..splicing import without
+from ..table import Ragged, join
 from ..tables import Brushes, Portals, Rooms, Walls
 from ..tolerances import SUSPECT
 from .apertures import find_apertures
