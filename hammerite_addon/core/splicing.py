@@ -10,7 +10,6 @@ from .table import Column, Ragged, Rows, Table, join, take
 
 _VALUES_WORTH_SPARING = 5000
 _MOST_SOURCES = 32
-"""Past this many edits the values are gathered after all, which lets go of the rows that were dropped."""
 
 
 class _Spliced(Ragged[Any]):
@@ -30,6 +29,12 @@ class _Spliced(Ragged[Any]):
     @property
     def is_gathered(self) -> bool:
         return "values" in vars(self)
+
+    @property
+    def is_wasteful(self) -> bool:
+        """Whether it is time to gather the values after all, which lets go of the rows that were dropped."""
+        held = sum(len(source.values) for source in self.sources)
+        return len(self.sources) >= _MOST_SOURCES or held > 2 * self.counts.sum()
 
     def __getitem__(self, rows: Rows) -> Ragged[Any]:
         if self.is_gathered:
@@ -58,7 +63,7 @@ def without(column: Column, dropped: Array, *added: Column) -> Column:
 
 
 def _spliced(old: Ragged[Any], dropped: Array, added: tuple[Ragged[Any], ...]) -> _Spliced:
-    if isinstance(old, _Spliced) and not old.is_gathered and len(old.sources) < _MOST_SOURCES:
+    if isinstance(old, _Spliced) and not old.is_gathered and not old.is_wasteful:
         sources, places = old.sources, old.places
     else:
         sources, places = (Ragged(old.values, old.counts),), _places(0, old)

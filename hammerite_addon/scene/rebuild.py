@@ -22,7 +22,7 @@ from .watch import watch_of
 _CARVE_VERSION = 1
 """Raise it when the carve's results change, so that stored graphs count as out of date."""
 _BUILDS_KEPT = 3
-_WALLS_KEPT = 400_000
+_WALLS_KEPT = 150_000
 """Beyond the latest few, earlier builds are kept for undo for as long as they hold no more walls than this in all."""
 
 
@@ -129,12 +129,14 @@ def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple
     named = with_names(carved, openings)
     revision = record["revision"] = secrets.token_hex(8)
     build = builds[revision] = Build(record["stamp"], carved, carving, openings, named, named)
-    while (
-        len(builds) > _BUILDS_KEPT
-        and sum(each.carved.rooms.walls.counts.sum() + 5000 for each in builds.values()) > _WALLS_KEPT
-    ):
+    while len(builds) > _BUILDS_KEPT and sum(map(_weight, builds.values())) > _WALLS_KEPT:
         del builds[next(iter(builds))]
     return build
+
+
+def _weight(build: Build) -> int:
+    """In walls. Even the smallest level's build takes some room."""
+    return int(build.carved.rooms.walls.counts.sum()) + 2000
 
 
 def refresh_entities(context: Context, build: Build) -> Graph:
