@@ -21,7 +21,8 @@ def owners_of(counts: Array) -> Array:
 def ranges(starts: Array, counts: Array) -> Array:
     """All of ``arange(start, start + count)``, end to end."""
     shifts = (starts - starts_of(counts)).repeat(counts)
-    return shifts + np.arange(len(shifts))
+    shifts += np.arange(len(shifts))
+    return shifts
 
 
 def run_heads(keys: Array) -> Array:

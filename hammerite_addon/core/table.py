@@ -43,6 +43,7 @@ class Ragged(Generic[Column]):
         return len(self.counts)
 
     def __getitem__(self, rows: Rows) -> Ragged[Column]:
+        rows = _numbered(rows)
         counts = self.counts[rows]
         if isinstance(rows, slice):
             start = self.starts[rows][0] if len(counts) else 0
@@ -73,12 +74,19 @@ class Table:
         return len(getattr(self, next(iter(self.__dataclass_fields__))))
 
     def __getitem__(self, rows: Rows) -> Self:
-        if not isinstance(rows, slice) and rows.dtype == bool:
-            rows = rows.nonzero()[0]
+        rows = _numbered(rows)
         return type(self)(*[take(getattr(self, name), rows) for name in self.__dataclass_fields__])
 
     def having(self, **columns: Any) -> Self:
         return replace(self, **columns)
+
+
+def _numbered(rows: Rows) -> Rows:
+    """Numbers are quicker to index by than a mask. A mask that keeps all or none needs no copy at all."""
+    if isinstance(rows, slice) or rows.dtype != bool:
+        return rows
+    numbers = rows.nonzero()[0]
+    return numbers if 0 < len(numbers) < len(rows) else slice(len(numbers))
 
 
 def take(column: Column, rows: Rows) -> Column:

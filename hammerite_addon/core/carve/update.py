@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -72,6 +73,7 @@ def carve(
     return replace(last, graph=graph, brushes=dict(brushes), findings=found)
 
 
+@cache
 def _nothing() -> Carving:
     """The carving of no brushes, made by the steps themselves so that every column has its true shape."""
     keys = np.empty(0, np.int64)
