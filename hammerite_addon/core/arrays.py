@@ -94,10 +94,12 @@ def blocks(costs: Array, budget: int) -> list[slice]:
 def components(count: int, first: Array, second: Array) -> Array:
     """Label the connected parts of a graph 0, 1, 2... in the order of their lowest nodes."""
     nodes = np.arange(count)
-    apart = (first != second).nonzero()[0]
-    if not len(apart):
+    apart = first != second
+    if not apart.any():
         return nodes
-    first, second = first.take(apart), second.take(apart)
+    if not apart.all():
+        kept = apart.nonzero()[0]
+        first, second = first.take(kept), second.take(kept)
     root = nodes.copy()
     # Joining each node to its lowest neighbour at least halves the graph every two rounds.
     np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
