@@ -24,7 +24,11 @@ class _Spliced(Ragged[Any]):
 
     @cached_property
     def values(self) -> Any:
-        return self[:].values
+        # Copying a few long runs is far quicker than picking out every row.
+        source, row = self.places.T
+        starts = np.flatnonzero(run_heads(source) | run_heads(row - np.arange(len(row))))
+        runs = zip(source[starts], row[starts], np.diff(starts, append=len(row)), strict=True)
+        return join([self.sources[number][first : first + count].values for number, first, count in runs])
 
     @property
     def is_gathered(self) -> bool:

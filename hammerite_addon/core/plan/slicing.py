@@ -76,12 +76,12 @@ def section(graph: Graph, cut: Cut, rows: Array | None = None) -> Section:
     chosen = flags(rows, len(rooms))
     rows = rows[cut.meets(rooms.box[rows])]
 
-    owner, index = rooms.walls.expand(rows)
-    walls = rooms.walls.values
-    ends, wall = _crossings(walls.polygon[index], cut)
-    boundary, state = Lines(ends, rows[owner[wall]]), walls.state[index[wall]]
+    by_room = rooms.walls[rows]
+    walls = by_room.values
+    ends, wall = _crossings(walls.polygon, cut)
+    boundary, state = Lines(ends, rows[by_room.owners[wall]]), walls.state[wall]
     kept = (state == WallState.SHOWN) | (state == WallState.COVERED)
-    sky = graph.sky_materials[walls.material[index[wall]]]
+    sky = graph.sky_materials[walls.material[wall]]
     lines = {
         "seams": _link_lines(rooms.links, rows, cut),
         "removed": boundary.where(state == WallState.INSIDE),
@@ -106,9 +106,9 @@ def _crossings(polygons: Polygons, cut: Cut) -> tuple[Array, Array]:
 
 
 def _link_lines(links: Ragged, rows: Array, cut: Cut) -> Lines:
-    owner, index = links.expand(rows)
-    ends, link = _crossings(links.values.polygon[index], cut)
-    return Lines(ends, rows[owner[link]])
+    chosen = links[rows]
+    ends, link = _crossings(chosen.values.polygon, cut)
+    return Lines(ends, rows[chosen.owners[link]])
 
 
 def _cell_sections(graph: Graph, cells: Array, cut: Cut) -> tuple[Polygons, Array]:

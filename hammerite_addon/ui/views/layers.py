@@ -114,12 +114,13 @@ def _plan(graph: Graph, rows: Array, overlay: str, cut: Cut) -> _Chunk:
 
 
 def _tint(graph: Graph, rows: Array, overlay: str) -> _Chunk:
-    walls = graph.rooms.walls.values
-    owner, index = graph.rooms.walls.expand(rows)
-    shown, sky = walls.state[index] == WallState.SHOWN, graph.sky_materials[walls.material[index]]
+    by_room = graph.rooms.walls[rows]
+    walls, owner = by_room.values, by_room.owners
+    shown, sky = walls.state == WallState.SHOWN, graph.sky_materials[walls.material]
     # Seen from above, a sky face is as invisible as a ceiling. Only its rim tells them apart.
-    sky_rims, _ = rims(walls.polygon[index[shown & sky]], owner[shown & sky])
-    owner, index = owner[shown & ~sky], index[shown & ~sky]
+    sky_rims, _ = rims(walls.polygon[shown & sky], owner[shown & sky])
+    index = np.flatnonzero(shown & ~sky)
+    owner = owner[index]
     shades = 0.95 - np.abs(walls.plane[index, :3]) @ _LIGHT
     colours = cell_colours(graph, overlay, rows[owner], walls.cell[index]) * shades[:, None]
     own = flags(rows, len(graph.rooms))[graph.portal_rooms[:, 0]]

@@ -46,7 +46,7 @@ def _counts(graph: Graph) -> list[str]:
         counted(passages, "passage"),
         counted(apertures, "aperture"),
         counted(len(graph.portals) - apertures, "overlap"),
-        counted(len(graph.cells), "cell"),
+        counted(int(graph.rooms.cells.counts.sum()), "cell"),
         counted(len(graph.diagnostics), "problem"),
     ]
 
