@@ -30,8 +30,8 @@ class Census:
             metres_per_unit(context.scene),
             context.view_layer.name,
             read_column(context.view_layer.objects, "session_uid", np.int32),
-            _of_objects("session_uid", np.int32, len(names)),
-            _of_objects("hide_viewport", bool, len(names)),
+            read_column(bpy.data.objects, "session_uid", np.int32, count=len(names)),
+            read_column(bpy.data.objects, "hide_viewport", bool, count=len(names)),
             names,
             {material.session_uid: material.name_full for material in bpy.data.materials},
         )
@@ -48,10 +48,3 @@ class Census:
             now, before = (set(zip(each.uids.tolist(), each.names, strict=True)) for each in (self, last))
             changed.update(uid for uid, _ in now ^ before)
         return changed
-
-
-def _of_objects(field: str, kind: type, count: int) -> Array:
-    """As ``read_column``, but Blender takes as long to count objects as to read them."""
-    values: Array = np.empty(count, kind)
-    bpy.data.objects.foreach_get(field, values)
-    return values

@@ -42,10 +42,6 @@ def generated_objects(scene: Scene) -> list[Object]:
     return [part.object for part in scene.hammerite.parts if part.object]
 
 
-def shell_objects(scene: Scene) -> list[Object]:
-    return [part.object for part in scene.hammerite.parts if part.object and part.role in (SHELL, UNLIT, SKY)]
-
-
 def unlit_collection(scene: Scene) -> Collection:
     """It holds the shell of the rooms that do not reach the sky. It is made if need be, so do not ask in draw code."""
     return _folder(scene, _FOLDERS[UNLIT])

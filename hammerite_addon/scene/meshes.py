@@ -12,8 +12,11 @@ from ..core.geometry.stitch import following
 from ..core.table import Ragged
 
 
-def read_column(items: bpy.types.bpy_prop_collection, field: str, kind: type, width: int = 1) -> Array:
-    values: Array = np.empty(len(items) * width, kind)
+def read_column(
+    items: bpy.types.bpy_prop_collection, field: str, kind: type, width: int = 1, count: int | None = None
+) -> Array:
+    """Give the count if it is known: Blender takes as long to count objects as to read them."""
+    values: Array = np.empty((len(items) if count is None else count) * width, kind)
     items.foreach_get(field, values)
     return values.reshape(-1, width) if width > 1 else values
 

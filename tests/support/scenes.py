@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 
+from hammerite_addon.scene.parts import SHELL, SKY, UNLIT
 from hammerite_addon.scene.rebuild import current_graph
 
 _FACES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
@@ -37,13 +38,13 @@ def new_collection(name, linked=True):
     return collection
 
 
-def add_scatter(host, source, count):
-    """Geometry Nodes that put the source out along X, 5 m apart."""
+def add_scatter(host, source, count, apart=5):
+    """Geometry Nodes that put the source out along X."""
     tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
     tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     kinds = ("GeometryNodeMeshLine", "GeometryNodeObjectInfo", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
     line, info, scatter, output = map(tree.nodes.new, kinds)
-    line.inputs["Count"].default_value, line.inputs["Offset"].default_value = count, (5, 0, 0)
+    line.inputs["Count"].default_value, line.inputs["Offset"].default_value = count, (apart, 0, 0)
     info.inputs["Object"].default_value, info.inputs["As Instance"].default_value = source, True
     tree.links.new(line.outputs[0], scatter.inputs["Points"])
     tree.links.new(info.outputs["Geometry"], scatter.inputs["Instance"])
@@ -66,6 +67,15 @@ def graph():
 def rebuilt():
     assert bpy.ops.hammerite.rebuild_audio_graph() == {"FINISHED"}
     return graph()
+
+
+def shell_objects(scene):
+    return [part.object for part in scene.hammerite.parts if part.object and part.role in (SHELL, UNLIT, SKY)]
+
+
+def shell_area():
+    shown = [obj for obj in shell_objects(bpy.context.scene) if obj.visible_get()]
+    return round(sum(face.area for obj in shown for face in obj.data.polygons), 3)
 
 
 def volumes(graph):

@@ -6,18 +6,22 @@ import bpy
 import pytest
 
 from hammerite_addon.scene import live, rebuild
-from hammerite_addon.scene.generated import shell_objects
 from hammerite_addon.scene.watch import looks_out_of_date
-from support.scenes import add_brush, add_hall_and_porch, graph, name_at, names, room_ids, select_only, volumes
+from support.scenes import (
+    add_brush,
+    add_hall_and_porch,
+    graph,
+    name_at,
+    names,
+    room_ids,
+    select_only,
+    shell_area,
+    volumes,
+)
 
 
 def shows(*wanted):
     return lambda: (volumes(graph()) if graph() else []) == list(wanted)
-
-
-def shell_area():
-    shown = [obj for obj in shell_objects(bpy.context.scene) if obj.visible_get()]
-    return round(sum(face.area for obj in shown for face in obj.data.polygons), 3)
 
 
 def nudge(window, keys):

@@ -49,8 +49,7 @@ def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: A
 
     sky = np.flatnonzero(sky_materials[walls.values.material] & (walls.values.state <= WallState.COVERED))
     sky = sky[poly.widths(walls.values.polygon[sky]) > SLIVER]
-    finished = rooms.having(walls=walls, open_to_sky=flags(walls.owners[sky], len(rooms)))
-    return finished if wanted.all() else finished[wanted]
+    return rooms.having(walls=walls, open_to_sky=flags(walls.owners[sky], len(rooms)))[wanted]
 
 
 def _restate(

@@ -50,7 +50,7 @@ def meeting_pairs(
         crowded = tests > _TESTS_FOR_EACH_BOX * (members[0].counts + members[1].counts)
         if tests[crowded].sum() < _TESTS_WORTH_A_SPLIT:
             break
-        halves, useful = _halve(columns, members if crowded.all() else [each[crowded] for each in members])
+        halves, useful = _halve(columns, [each[crowded] for each in members])
         crowded[crowded] = useful
         found += _test_all(tested, *[each[~crowded] for each in members])
         members = halves

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, flags
+from ...core.arrays import Array
 from ...core.chunks import chunks
 from ...core.graph import Graph
 from ...core.outlines import outlines, rims
@@ -123,10 +123,9 @@ def _tint(graph: Graph, rows: Array, overlay: str) -> _Chunk:
     owner = owner[index]
     shades = 0.95 - np.abs(walls.plane[index, :3]) @ _LIGHT
     colours = cell_colours(graph, overlay, rows[owner], walls.cell[index]) * shades[:, None]
-    own = flags(rows, len(graph.rooms))[graph.portal_rooms[:, 0]]
     strokes = [
         rings(sky_rims, PENS["sky"].colour, PENS["sky"].width),
-        rings(outlines(graph.portals[own]).values, PENS["openings"].colour, 2),
+        rings(outlines(graph.portals_from(rows)).values, PENS["openings"].colour, 2),
     ]
     if overlay == "CELLS":
         strokes.insert(0, rings(graph.rooms.links[rows].values.polygon, PENS["seams"].colour, PENS["seams"].width))

@@ -6,7 +6,7 @@ import pytest
 
 import hammerite_addon
 from hammerite_addon.scene import generated, rebuild
-from hammerite_addon.scene.generated import generated_objects, shell_objects
+from hammerite_addon.scene.generated import generated_objects
 from hammerite_addon.scene.rebuild import is_out_of_date
 from hammerite_addon.scene.record import record_of
 from support.scenes import (
@@ -21,6 +21,8 @@ from support.scenes import (
     room_ids,
     save,
     select_only,
+    shell_area,
+    shell_objects,
     volumes,
 )
 
@@ -32,11 +34,6 @@ SHELL_AREA = 92
 def house(scene):
     add_hall_and_porch()
     name_at(FRONT["front"], "front")
-
-
-def shell_area():
-    shown = [obj for obj in shell_objects(bpy.context.scene) if obj.visible_get()]
-    return round(sum(face.area for obj in shown for face in obj.data.polygons), 3)
 
 
 def test_the_generated_meshes_are_valid_and_tagged(scene):

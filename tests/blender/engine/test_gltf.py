@@ -14,6 +14,7 @@ from hammerite_addon.core.errors import HammeriteError
 from hammerite_addon.scene.export import export_gltf
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from support.gltf import Gltf, bounds, y_up
+from support.scenes import add_scatter, new_collection
 
 MARKET = Path(__file__).parents[3] / "examples" / "market.py"
 
@@ -34,31 +35,10 @@ def cube(name, at=(0, 0, 0), size=(1, 1, 1), **options):
     return add(name, mesh, at, **options)
 
 
-def folder(name, linked=True):
-    collection = bpy.data.collections.new(name)
-    if linked:
-        bpy.context.scene.collection.children.link(collection)
-    return collection
-
-
 def instance(name, collection, at):
     obj = add(name, at=at)
     obj.instance_type, obj.instance_collection = "COLLECTION", collection
     return obj
-
-
-def scatter(obj, source, count):
-    """Put out instances of an object a metre apart along X, by Geometry Nodes."""
-    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
-    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
-    kinds = ("GeometryNodeMeshLine", "GeometryNodeObjectInfo", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
-    line, info, on_points, output = map(tree.nodes.new, kinds)
-    line.inputs["Count"].default_value, line.inputs["Offset"].default_value = count, (1, 0, 0)
-    info.inputs["Object"].default_value, info.inputs["As Instance"].default_value = source, True
-    tree.links.new(line.outputs[0], on_points.inputs["Points"])
-    tree.links.new(info.outputs["Geometry"], on_points.inputs["Instance"])
-    tree.links.new(on_points.outputs[0], output.inputs[0])
-    obj.modifiers.new("Scatter", "NODES").node_group = tree
 
 
 def edit(obj):
@@ -216,15 +196,15 @@ def test_props_stand_where_blender_shows_them_under_any_transform(two_rooms, exp
 
 
 def test_instances_share_a_mesh_and_have_their_own_rooms(two_rooms, export):
-    kit = folder("Kit", linked=False)
+    kit = new_collection("Kit", linked=False)
     cube("Booth", (0, 0, 1), (2, 2, 2), collection=kit, kind="AIR")
     cube("Chair", (0, 0, 0.5), collection=kit)
     gate = cube("Gate", (0.9, 0, 1), collection=kit, kind="DOOR")
     cube("Knob", size=(0.1, 0.1, 0.1), collection=kit).parent = gate
     instance("First", kit, (0, 10, 0))
     instance("Second", kit, (0, 20, 0))
-    scatter(cube("Row", (-2.5, 0, 1)), cube("Stone", collection=folder("Parts", linked=False)), 5)
-    scatter(cube("Alcoves", (0, 30, 0), kind="AIR"), bpy.data.objects["Stone"], 2)
+    add_scatter(cube("Row", (-2.5, 0, 1)), cube("Stone", collection=new_collection("Parts", linked=False)), 5, apart=1)
+    add_scatter(cube("Alcoves", (0, 30, 0), kind="AIR"), bpy.data.objects["Stone"], 2, apart=1)
     gltf, graph = export()
     nodes = {
         name: [node for node in gltf.nodes if node["name"] == name] for name in ("Chair", "Knob", "Stone", "Booth")
@@ -260,9 +240,9 @@ def test_props_are_exported_as_they_look(two_rooms, export):
 
 def test_what_is_not_rendered_is_left_out(two_rooms, export):
     cube("Cutter").hide_render = True
-    cube("Draft", collection=folder("Drafts"))
+    cube("Draft", collection=new_collection("Drafts"))
     bpy.data.collections["Drafts"].hide_render = True
-    cube("Old", collection=folder("Excluded"))
+    cube("Old", collection=new_collection("Excluded"))
     bpy.context.view_layer.layer_collection.children["Excluded"].exclude = True
     cube("Pane", (0, 0, 1), kind="DOOR").hide_render = True
     gltf, _ = export()
@@ -297,14 +277,14 @@ def state():
 
 @pytest.fixture
 def furnished(two_rooms):
-    kit = folder("Kit", linked=False)
+    kit = new_collection("Kit", linked=False)
     cube("Chair", collection=kit)
     instance("Chairs", kit, (-2, 0, 1))
     bench = cube("Bench", (2, 0, 1))
     bench.modifiers.new("Array", "ARRAY").show_in_editmode = False
     add("Twin", cube("Box", (3, 0, 1)).data, (4, 0, 1))
-    cube("Vase", (-1, 0, 1), collection=folder("Shelf"))
-    scatter(cube("Row", collection=folder("Rows")), bpy.data.objects["Chair"], 2)
+    cube("Vase", (-1, 0, 1), collection=new_collection("Shelf"))
+    add_scatter(cube("Row", collection=new_collection("Rows")), bpy.data.objects["Chair"], 2, apart=1)
     add("Lamp", bpy.data.lights.new("Lamp", "POINT"), (1, 0, 1))
     add("Sign", bpy.data.curves.new("Sign", "FONT")).data.body = "Inn"
     bpy.context.scene.frame_set(7)
