@@ -16,19 +16,19 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .core.changes import Change, changes
-from .core.daylight import daylight
-from .core.diagnostics import Diagnostic, Point
-from .core.entities import Bands, Door, Sound, Weather
-from .core.errors import HammeriteError
 from .core.formats.axes import Up, from_axes, matrix_to_axes, to_axes
 from .core.formats.graph.reading import read_graph
 from .core.formats.graph.writing import portal_records, room_records
-from .core.graph import Graph
+from .core.geometry.points import as_points
+from .core.level.daylight import daylight
+from .core.level.diff import Change, changes
+from .core.level.entities import Bands, Door, Sound, Weather
+from .core.level.graph import Graph
 from .core.navigation.agent import Agent
 from .core.navigation.navigator import Navigator
 from .core.navigation.route import Route
-from .core.points import as_points
+from .core.problems.diagnostics import Diagnostic, Point
+from .core.problems.errors import HammeriteError
 from .core.sound.acoustics import Acoustics
 from .core.sound.heard import Arrival, Heard
 from .core.tiles.summary import TilemapSummary

@@ -15,7 +15,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from hammerite_addon.core.brush import Brush  # noqa: E402
+from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from support import shapes  # noqa: E402
 from support.invariants import check_all  # noqa: E402
 from support.levels import graph_of  # noqa: E402

@@ -4,8 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.errors import HammeriteError
 from ..core.plan.palette import OVERLAYS
+from ..core.problems.errors import HammeriteError
 
 OUTPUTS = ("output", "gltf")
 _STATUSES = "Exit status: 0 done; 1 the level has errors, or warnings under --strict; 2 wrong usage or a bad file."

@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ..core.errors import HammeriteError
 from ..core.formats.files import write_file
 from ..core.formats.graph.writing import diagnostic_records
 from ..core.formats.json_text import json_bytes, read_json
-from ..core.graph import Graph
+from ..core.level.graph import Graph
+from ..core.problems.errors import HammeriteError
 from .arguments import OUTPUTS
 from .outcome import CANNOT_RUN, LEVEL_FAILED, Outcome, explained
 

@@ -9,7 +9,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from ..core.errors import HammeriteError
+from ..core.problems.errors import HammeriteError
 from .arguments import make_parser
 from .outcome import CANNOT_RUN, Outcome
 from .program import run

@@ -4,7 +4,7 @@ import traceback
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.errors import HammeriteError
+from ..core.problems.errors import HammeriteError
 
 DONE, LEVEL_FAILED, CANNOT_RUN = 0, 1, 2
 

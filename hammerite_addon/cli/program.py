@@ -46,8 +46,8 @@ def _report(options: Namespace, outcome: Outcome) -> None:
 
 
 def _diff(options: Namespace) -> int:
-    from ..core.changes import changes
     from ..core.formats.graph.reading import read_graph
+    from ..core.level.diff import changes
 
     found = changes(read_graph(options.old).graph, read_graph(options.new).graph)
     if options.json:

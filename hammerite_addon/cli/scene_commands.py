@@ -9,9 +9,9 @@ from typing import Any
 import bpy
 
 from ..core.carve import carve
-from ..core.diagnostics import Diagnostic
-from ..core.errors import HammeriteError
-from ..core.graph import Graph
+from ..core.level.graph import Graph
+from ..core.problems.diagnostics import Diagnostic
+from ..core.problems.errors import HammeriteError
 from ..scene.export import checked_graph, write_export
 from .commands import GRAPH_COMMANDS, perform
 from .outcome import Outcome

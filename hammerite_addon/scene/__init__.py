@@ -5,7 +5,9 @@ from types import ModuleType
 
 def modules() -> list[ModuleType]:
     """What this package registers, in order."""
-    from . import live, modelling, properties, provisional, sound, tiles, view_settings, watch
+    from . import live, modelling, properties, sound, tiles, view_settings
+    from .storage import provisional
+    from .sync import watch
 
     # The watch's handlers come first, because the tilemaps' act on what it has seen.
     return [

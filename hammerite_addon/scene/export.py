@@ -5,13 +5,13 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from ..core.diagnostics import Diagnostic
-from ..core.errors import HammeriteError
 from ..core.formats.axes import Up
 from ..core.formats.files import write_files
 from ..core.formats.graph.order import in_order
 from ..core.formats.graph.writing import graph_json
-from ..core.graph import Graph
+from ..core.level.graph import Graph
+from ..core.problems.diagnostics import Diagnostic
+from ..core.problems.errors import HammeriteError
 from ..core.tiles.summary import TilemapSummary
 from .gltf import level_gltf
 from .rebuild import rebuild

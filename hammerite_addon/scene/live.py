@@ -6,10 +6,10 @@ from contextlib import ExitStack, suppress
 import bpy
 from bpy.types import Context
 
-from ..core.errors import HammeriteError
-from . import watch
+from ..core.problems.errors import HammeriteError
 from .background import Running
-from .provisional import without_undo_step
+from .storage.provisional import without_undo_step
+from .sync import watch
 
 _SOON = 0.02
 _LATER = 0.1

@@ -6,10 +6,10 @@ import bmesh
 import bpy
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.brush import Mesh
+from ..core.arrays.indexing import Array
+from ..core.arrays.table import Ragged
 from ..core.geometry.stitch import following
-from ..core.table import Ragged
+from ..core.level.brush import Mesh
 
 
 def read_column(

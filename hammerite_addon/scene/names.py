@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Context, Scene
 
-from ..core.arrays import find
-from ..core.graph import Graph
-from ..core.names import Opening, named, needed, same_opening
-from .reader import placed_entities, read
+from ..core.arrays.indexing import find
+from ..core.level.graph import Graph
+from ..core.level.names import Opening, named, needed, same_opening
 from .rebuild import Build, commit, current_build, rebuild, refresh_entities
+from .sync.reader import placed_entities, read
 
 
 def name_portals(context: Context, names: dict[int, str]) -> Graph:

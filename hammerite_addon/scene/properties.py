@@ -15,9 +15,9 @@ from bpy.types import Collection, Context, Object, PropertyGroup
 
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
+from .sync.watch import note_change
 from .tiles.properties import TilemapSettings
 from .view_settings import ViewSettings
-from .watch import note_change
 
 
 def _changed(settings: PropertyGroup, _: Context) -> None:

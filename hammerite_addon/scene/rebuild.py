@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Context, Scene
 
-from ..core.brush import Brush
 from ..core.carve import Carving, carve
-from ..core.errors import HammeriteError
-from ..core.graph import Graph
-from ..core.names import Opening, follow, with_names
-from .generated import disown_if_shared, update_collection
+from ..core.level.brush import Brush
+from ..core.level.graph import Graph
+from ..core.level.names import Opening, follow, with_names
+from ..core.problems.errors import HammeriteError
 from .modelling.fitting import refit_openings
-from .reader import Reading, read
-from .record import check_version, is_readable, new_record, record_of
 from .sound.entities import with_entities
-from .store import load_graph, load_openings, save_graph, save_openings
-from .watch import watch_of
+from .storage.generated import disown_if_shared, update_collection
+from .storage.record import check_version, is_readable, new_record, record_of
+from .storage.store import load_graph, load_openings, save_graph, save_openings
+from .sync.reader import Reading, read
+from .sync.watch import watch_of
 
 _CARVE_VERSION = 1
 """Raise it when the carve's results change, so that stored graphs count as out of date."""

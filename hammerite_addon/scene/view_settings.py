@@ -12,7 +12,7 @@ from ..core.plan.palette import OVERLAYS
 from .units import metres_per_unit
 
 if TYPE_CHECKING:
-    from ..core.graph import Graph
+    from ..core.level.graph import Graph
     from ..core.plan.slicing import Cut
 
 OVERLAY_ITEMS = [(key, each.label, each.description, each.number) for key, each in OVERLAYS.items()]

@@ -11,7 +11,7 @@ from bpy_extras.io_utils import ExportHelper
 from .reporting import reporting
 
 if TYPE_CHECKING:
-    from ..core.graph import Graph
+    from ..core.level.graph import Graph
 
 
 class _Exporter(ExportHelper):

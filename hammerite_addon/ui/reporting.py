@@ -6,8 +6,8 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..core.errors import HammeriteError
-from ..scene.provisional import note_undo_step, without_undo_step
+from ..core.problems.errors import HammeriteError
+from ..scene.storage.provisional import note_undo_step, without_undo_step
 
 
 def reporting(execute: Callable[[Any, Context], set[str]]) -> Callable[[Any, Context], set[str]]:

@@ -14,7 +14,7 @@ sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 from sound import seconds  # noqa: E402
 
-from hammerite_addon.core.daylight import daylight  # noqa: E402
+from hammerite_addon.core.level.daylight import daylight  # noqa: E402
 from hammerite_addon.core.navigation.links import link_data  # noqa: E402
 from hammerite_addon.core.navigation.navigator import Navigator  # noqa: E402
 from hammerite_addon.core.plan.svg import plan_svg  # noqa: E402

@@ -18,7 +18,7 @@ ROOT = HERE.parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests"), str(ROOT / "scripts")]
 
 import toolchain  # noqa: E402
-from hammerite_addon.core.brush import Brush  # noqa: E402
+from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from support.invariants import triangles_of  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402
 

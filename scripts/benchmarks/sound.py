@@ -14,8 +14,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from hammerite_addon.core.entities import Door, Sound  # noqa: E402
 from hammerite_addon.core.geometry.polyhedra import volumes  # noqa: E402
+from hammerite_addon.core.level.entities import Door, Sound  # noqa: E402
 from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
 from hammerite_addon.core.sound.report import listen_entries  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402

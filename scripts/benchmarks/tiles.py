@@ -13,7 +13,7 @@ from scipy import ndimage
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-from hammerite_addon.core.arrays import Array
+from hammerite_addon.core.arrays.indexing import Array
 from hammerite_addon.core.tiles.grid import Grid
 from hammerite_addon.core.tiles.rooms import TileRooms, find_rooms
 

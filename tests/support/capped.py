@@ -7,7 +7,7 @@ from pathlib import Path
 
 _SCRIPT = """
 import importlib, pathlib, resource, sys
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 module, function, path = sys.argv[1:]
 read = getattr(importlib.import_module(module), function)
 resource.setrlimit(resource.RLIMIT_AS, (400 * 2**20,) * 2)

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import hammerite_addon
-from hammerite_addon.core.brush import Lighting, Zone
-from hammerite_addon.core.entities import Door, Entities, Sound, Surface, Weather
+from hammerite_addon.core.level.brush import Lighting, Zone
+from hammerite_addon.core.level.entities import Door, Entities, Sound, Surface, Weather
 from hammerite_addon.core.tiles.summary import RoomSummary, TilemapSummary
 
 from .levels import box, graph_of

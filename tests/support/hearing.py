@@ -2,7 +2,7 @@
 
 import bpy
 
-from hammerite_addon.core.audio.rain import write_rain
+from hammerite_addon.core.sound.render.rain import write_rain
 from support.house_scene import add_box
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 from manifold3d import Manifold, Mesh64, OpType
 
-from hammerite_addon.core.arrays import components, sum_by
+from hammerite_addon.core.arrays.indexing import components, sum_by
 from hammerite_addon.core.geometry import polygons as poly
 from hammerite_addon.core.geometry import polyhedra
 from hammerite_addon.core.geometry.stitch import loose_edges
-from hammerite_addon.core.shell import sealed_shell
+from hammerite_addon.core.level.shell import sealed_shell
 
 TOLERANCE = 1e-3
 

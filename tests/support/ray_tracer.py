@@ -5,7 +5,7 @@ The planes of the boxes cut space into a grid, and rays walk it box by box. Wall
 
 import numpy as np
 
-from hammerite_addon.core.brush import Zone
+from hammerite_addon.core.level.brush import Zone
 
 ABSORPTION = np.array([0.10, 0.20, 0.30])
 AIR = np.array([0.0004, 0.0034, 0.0364])

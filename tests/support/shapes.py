@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hammerite_addon.core.brush import Brush
+from hammerite_addon.core.level.brush import Brush
 from support.levels import BOX_FACES, box, box_corners, mesh_of, moved, prism, random_motion, shift, turn
 
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from hammerite_addon.core.brush import Zone
-from hammerite_addon.core.entities import Door, Entities, Weather
+from hammerite_addon.core.level.brush import Zone
+from hammerite_addon.core.level.entities import Door, Entities, Weather
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
 from hammerite_addon.core.sound.doors import door_portals

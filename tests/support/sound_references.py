@@ -5,7 +5,7 @@ import pyroomacoustics
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
-from hammerite_addon.core.entities import Sound, Surface
+from hammerite_addon.core.level.entities import Sound, Surface
 from hammerite_addon.core.sound.bands import level_db
 from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box, prism

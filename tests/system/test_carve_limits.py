@@ -10,9 +10,9 @@ from build import ROOT
 _SCRIPT = """
 import resource, sys
 import numpy as np
-from hammerite_addon.core.brush import Brush, Mesh
+from hammerite_addon.core.level.brush import Brush, Mesh
 from hammerite_addon.core.carve import carve
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 
 def brush(faces, size=1.0):
     corners = np.tile([0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3], faces // 4)

@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from hammerite_addon.scene import live, rebuild
-from hammerite_addon.scene.watch import looks_out_of_date
+from hammerite_addon.scene.sync.watch import looks_out_of_date
 from support.scenes import (
     add_brush,
     add_hall_and_porch,

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Array, components, group_rows, sum_by
+from ..arrays.indexing import Array, components, group_rows, sum_by
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs
-from ..table import Ragged, take
-from ..tables import Links, Overlaps, Portals, Rooms
-from ..tolerances import PARALLEL, SLIVER, TOUCH
+from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
+from ..level.tables import Links, Overlaps, Portals, Rooms
 from .facing import Patches
 
 

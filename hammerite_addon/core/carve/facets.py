@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, flags
+from ..arrays.indexing import Array, flags
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
-from ..table import Ragged, Table, join, take
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
 from .soup import Soup
 
 EXACT = 2e-5

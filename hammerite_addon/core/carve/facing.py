@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, flags, group_rows
+from ..arrays.indexing import Array, flags, group_rows
+from ..arrays.table import Table, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs
-from ..table import Table, take
-from ..tables import Links, Rooms
-from ..tolerances import SUSPECT, TOUCH
+from ..geometry.tolerances import SUSPECT, TOUCH
+from ..level.tables import Links, Rooms
 
 _FACING = -0.85
 """Normals face each other below this dot product: within about 30 degrees."""

@@ -5,11 +5,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Array, find
-from ..diagnostics import Diagnostic
-from ..limits import FURTHEST_COORDINATE, MOST_FACES_IN_A_BRUSH
-from ..table import Table
-from ..tables import Brushes
+from ..arrays.indexing import Array, find
+from ..arrays.table import Table
+from ..level.tables import Brushes
+from ..problems.diagnostics import Diagnostic
+from ..problems.limits import FURTHEST_COORDINATE, MOST_FACES_IN_A_BRUSH
 
 
 class Code(IntEnum):

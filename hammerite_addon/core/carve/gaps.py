@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, components, group_rows
+from ..arrays.indexing import Array, best_of_groups, components, group_rows
+from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
-from ..graph import locate
-from ..table import Ragged
-from ..tables import Portals, Rooms
-from ..tolerances import PARALLEL, SLIVER, SUSPECT, TOUCH
+from ..geometry.tolerances import PARALLEL, SLIVER, SUSPECT, TOUCH
+from ..level.graph import locate
+from ..level.tables import Portals, Rooms
 from .facing import Patches
 from .findings import Code, Findings, findings
 

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, find, flags
+from ..arrays.indexing import Array, find, flags
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
-from ..table import Ragged, Table, join, take
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
 from .inside import are_inside
 from .islands import Islands
 from .knives import Fragments, choose_knives

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import meeting_pairs, point_boxes
 from ..geometry.polyhedra import depths
-from ..table import Ragged, take
 from .islands import Islands
 
 _NUDGE = np.array([1.37e-7, 0.73e-7, 0.0])

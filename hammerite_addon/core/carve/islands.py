@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, best_of_runs, blocks, flags, ranges
-from ..brush import Brush
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, ranges
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.overlay import side_by_side, slabs
-from ..limits import FURTHEST_COORDINATE, MOST_FACES_IN_A_BRUSH
-from ..table import Ragged, Table, join, take
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.brush import Brush
+from ..problems.limits import FURTHEST_COORDINATE, MOST_FACES_IN_A_BRUSH
 from .facets import EXACT, Facets, facets_of
 from .findings import Code, Findings, findings
 from .soup import Soup, pour

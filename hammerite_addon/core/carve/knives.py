@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, best_of_runs, sum_by
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, sum_by
+from ..arrays.table import Table, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
-from ..table import Table, take
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
 
 _CROWD = 24
 _STALL = 0.8

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ..arrays import Array, find, group_rows, matches, sum_by
+from ..arrays.indexing import Array, find, group_rows, matches, sum_by
+from ..arrays.table import Ragged, join
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.polyhedra import Polyhedra
-from ..graph import Graph
-from ..ids import inherit_ids
-from ..table import Ragged, join
-from ..tables import Brushes, Portals, Rooms
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
+from ..level.ids import inherit_ids
+from ..level.tables import Brushes, Portals, Rooms
 from .resting import portal_traces, room_traces, waking
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, group_rows, sum_by
+from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
+from ..arrays.table import Ragged, join
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, meeting_pairs
-from ..graph import priorities
-from ..table import Ragged, join
-from ..tables import Links, Overlaps, Portals, Rooms
-from ..tolerances import SUSPECT, TOUCH
+from ..geometry.tolerances import SUSPECT, TOUCH
+from ..level.graph import priorities
+from ..level.tables import Links, Overlaps, Portals, Rooms
 from .findings import Code, Findings, findings
 
 _NEARLY_ALL = 0.999

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, flags, group_rows
+from ..arrays.indexing import Array, best_of_groups, flags, group_rows
+from ..arrays.table import take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.overlay import UNCOVERED, overlay, prisms
 from ..geometry.polyhedra import Faces
-from ..table import take
-from ..tables import Walls, WallState
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.tables import Walls, WallState
 from .hollow import Hollow, Job
 
 _REACH = 1.5 * TOUCH

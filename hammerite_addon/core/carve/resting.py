@@ -6,11 +6,11 @@ A brush is often open for a moment in Edit Mode, or in a collection that is excl
 
 import numpy as np
 
-from ..arrays import Array, find, group_rows, matches
+from ..arrays.indexing import Array, find, group_rows, matches
+from ..arrays.table import join
 from ..geometry import polygons as poly
-from ..graph import Graph
-from ..table import join
-from ..tables import Brushes, Portals, Resting, Rooms
+from ..level.graph import Graph
+from ..level.tables import Brushes, Portals, Resting, Rooms
 
 _ROOM = 2
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, best_of_runs, components, flags, sum_by
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, components, flags, sum_by
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
-from ..table import Ragged, take
-from ..tables import Links, Rooms
-from ..tolerances import SLIVER, TOUCH
+from ..geometry.tolerances import SLIVER, TOUCH
+from ..level.tables import Links, Rooms
 from .hollow import BOX_SIDE, Hollow, Job
 from .paint import paint
 

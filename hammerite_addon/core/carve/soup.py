@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, owners_of, starts_of
-from ..brush import Brush
-from ..table import Ragged, take
+from ..arrays.indexing import Array, owners_of, starts_of
+from ..arrays.table import Ragged, take
+from ..level.brush import Brush
 
 
 @dataclass(frozen=True)

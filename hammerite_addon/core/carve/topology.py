@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, components, flags, group_rows, run_heads
+from ..arrays.indexing import Array, components, flags, group_rows, run_heads
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
-from ..table import Ragged, take
 from .soup import Soup
 
 _WELD = 1e-5

@@ -7,16 +7,16 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, find, flags, run_heads
-from ..brush import Brush
-from ..errors import HammeriteError
+from ..arrays.indexing import Array, find, flags, run_heads
+from ..arrays.splicing import without
+from ..arrays.table import Ragged, join
 from ..geometry.boxes import grown, meeting_pairs
-from ..graph import Graph, is_sky
-from ..limits import MOST_BRUSHES
-from ..splicing import without
-from ..table import Ragged, join
-from ..tables import Brushes, Portals, Rooms, Walls
-from ..tolerances import SUSPECT
+from ..geometry.tolerances import SUSPECT
+from ..level.brush import Brush
+from ..level.graph import Graph, is_sky
+from ..level.tables import Brushes, Portals, Rooms, Walls
+from ..problems.errors import HammeriteError
+from ..problems.limits import MOST_BRUSHES
 from .apertures import find_apertures
 from .facing import facing_patches
 from .findings import Code, Findings, findings, shown, worded

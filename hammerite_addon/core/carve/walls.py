@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ..arrays import Array, find, flags, owners_of
+from ..arrays.indexing import Array, find, flags, owners_of
+from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.overlay import UNCOVERED, overlay, prisms
-from ..graph import priorities
-from ..table import Ragged, join, take
-from ..tables import Portals, Rooms, Walls, WallState
-from ..tolerances import PARALLEL, SLIVER, TOUCH
+from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
+from ..level.graph import priorities
+from ..level.tables import Portals, Rooms, Walls, WallState
 
 OVERLAPS_OF_INFLUENCE = 3
 _REMOVALS = np.array([WallState.OPENING, WallState.INSIDE], np.int8)

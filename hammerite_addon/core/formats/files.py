@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ..errors import HammeriteError
+from ..problems.errors import HammeriteError
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, owners_of, starts_of
-from ..table import take
-from .records import records
+from ..arrays.indexing import Array, owners_of, starts_of
+from ..arrays.records import records
+from ..arrays.table import take
 
 Record = dict[str, Any]
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..errors import HammeriteError
+from ..problems.errors import HammeriteError
 
 MOST_BYTES = 512 * 2**20
 

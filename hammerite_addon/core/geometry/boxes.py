@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, blocks, ranges, run_heads
-from ..table import Ragged
+from ..arrays.indexing import Array, blocks, ranges, run_heads
+from ..arrays.table import Ragged
 
 _TESTS_FOR_EACH_BOX = 12
 _TESTS_WORTH_A_SPLIT = 20_000

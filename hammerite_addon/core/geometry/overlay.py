@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, flags, starts_of
-from ..table import Ragged, join, take
+from ..arrays.indexing import Array, best_of_groups, flags, starts_of
+from ..arrays.table import Ragged, join, take
 from . import polygons as poly
 from .polygons import Polygons
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, blocks, flags, owners_of, run_heads
-from ..table import Ragged, join, take
+from ..arrays.indexing import Array, blocks, flags, owners_of, run_heads
+from ..arrays.table import Ragged, join, take
 
 Polygons = Ragged[Array]
 """Each row is a ring of at least three points, anticlockwise about the polygon's normal."""

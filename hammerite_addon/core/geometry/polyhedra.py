@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, best_of_runs, blocks, flags, sum_by
-from ..table import Ragged, Table, join, take
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, sum_by
+from ..arrays.table import Ragged, Table, join, take
 from . import polygons as poly
 from .polygons import ON_PLANE, Polygons
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, components, group_rows, run_heads
-from ..table import Ragged, take
+from ..arrays.indexing import Array, components, group_rows, run_heads
+from ..arrays.table import Ragged, take
 from . import polygons as poly
 from .boxes import grown, meeting_pairs, point_boxes
 from .polygons import Polygons

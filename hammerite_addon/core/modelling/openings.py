@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..errors import HammeriteError
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
-from ..graph import Graph
-from ..table import Ragged
-from ..tolerances import SLIVER, TOUCH
+from ..geometry.tolerances import SLIVER, TOUCH
+from ..level.graph import Graph
+from ..problems.errors import HammeriteError
 from .partitions import ACROSS, THROUGH, UP, Frame, Partition, Side, find_partition
 from .picking import wall_at, wall_outline
 from .shapes import Outline, arch, prism_faces, rectangle

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds
-from ..graph import Graph, locate
-from ..table import Ragged
-from ..tables import Walls, WallState
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph, locate
+from ..level.tables import Walls, WallState
 from .picking import line_hits, rooms_on_line
 
 ACROSS, THROUGH, UP = 0, 1, 2

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, find
-from ..graph import Graph
+from ..arrays.indexing import Array, find
+from ..level.graph import Graph
 
 
 def order_above_solids(graph: Graph) -> int:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..errors import HammeriteError
+from ..arrays.indexing import Array
 from ..geometry import polygons as poly
 from ..geometry.polygons import ON_PLANE, Polygons
 from ..geometry.stitch import following, loose_edges, stitch
-from ..graph import Graph
-from ..tables import WallState
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
+from ..level.tables import WallState
+from ..problems.errors import HammeriteError
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import cos, pi, sin
 
-from ..diagnostics import Point
+from ..problems.diagnostics import Point
 
 Outline = list[tuple[float, float]]
 """Anticlockwise."""

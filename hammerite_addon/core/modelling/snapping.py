@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.polygons import Polygons
-from ..graph import Graph
-from ..table import Ragged
-from ..tolerances import SLIVER, TOUCH
+from ..geometry.tolerances import SLIVER, TOUCH
+from ..level.graph import Graph
 from .partitions import Frame
 from .picking import WallHit, rooms_on_line, whole_wall
 

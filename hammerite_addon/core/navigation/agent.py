@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from numbers import Real
 
-from ..errors import HammeriteError
+from ..problems.errors import HammeriteError
 
 LEVEL_ENOUGH = math.cos(math.radians(45.1))
 """A surface is a floor if its normal is at least this upright."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, owners_of, ranges
+from ..arrays.indexing import Array, owners_of, ranges
 
 _SAMPLES = 96
 """A slanted or curved side is followed in this many steps."""

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, owners_of, ranges, sum_by
+from ..arrays.indexing import Array, owners_of, ranges, sum_by
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.overlay import UNCOVERED, overlay, side_by_side
 from ..geometry.polygons import Polygons
-from ..rays import DOWN, first_hits, segment_boxes
-from ..table import Ragged, Table, join, take
-from ..tables import Walls
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.rays import DOWN, first_hits, segment_boxes
+from ..level.tables import Walls
 from .agent import LEVEL_ENOUGH, Agent
 from .obstacles import Obstacles, quarter_turned
 

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, flags
+from ..arrays.indexing import Array, flags
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..geometry.polygons import Polygons
-from ..graph import Graph
-from ..outlines import outlines
-from ..rays import DOWN, first_hits, shown_walls
-from ..sound.rectangles import Rectangles
-from ..table import Ragged, Table, join, take
-from ..tables import Portals, WallState
-from ..tolerances import TOUCH
+from ..geometry.rectangles import Rectangles
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
+from ..level.outlines import outlines
+from ..level.rays import DOWN, first_hits, shown_walls
+from ..level.tables import Portals, WallState
 from .agent import LEVEL_ENOUGH
 from .clear import largest_rectangle
 

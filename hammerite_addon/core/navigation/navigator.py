@@ -8,17 +8,17 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, best_of_groups, components, flags
-from ..errors import HammeriteError
+from ..arrays.indexing import Array, best_of_groups, components, flags
+from ..arrays.table import join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
-from ..graph import Graph
-from ..points import as_points
-from ..rays import DOWN, crossings, first_hits, shown_walls
+from ..geometry.points import as_points
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
+from ..level.rays import DOWN, crossings, first_hits, shown_walls
+from ..level.tables import Links, Walls
+from ..problems.errors import HammeriteError
 from ..sound.doors import door_portals, moved_doors
-from ..table import join, take
-from ..tables import Links, Walls
-from ..tolerances import TOUCH
 from .agent import Agent
 from .ground import Patches, find_ground, jump_corners
 from .links import link_data

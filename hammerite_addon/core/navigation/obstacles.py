@@ -5,13 +5,13 @@ The body is a cylinder that narrows at 45° to a point at the height of its step
 
 import numpy as np
 
-from ..arrays import Array, flags
+from ..arrays.indexing import Array, flags
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.polygons import Polygons
-from ..rays import entries, segment_boxes
-from ..table import Ragged, take
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.rays import entries, segment_boxes
 from .agent import Agent
 
 _UP = np.array([0.0, 0.0, 1.0])

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, run_heads
-from ..diagnostics import Point
+from ..arrays.indexing import Array, run_heads
 from ..geometry import polygons as poly
-from ..graph import Graph
-from ..rays import crossings
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
+from ..level.rays import crossings
+from ..problems.diagnostics import Point
 
 _LOOK_EVERY = 0.1
 """Rooms that overlap have no aperture between them, so the room is also looked up at this interval."""

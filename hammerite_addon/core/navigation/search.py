@@ -5,7 +5,7 @@ from math import dist, hypot, inf
 
 import numpy as np
 
-from ..table import Ragged
+from ..arrays.table import Ragged
 from .ground import Moves
 from .strings import Spot, pull, side
 

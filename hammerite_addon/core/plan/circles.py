@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, flags
-from ..graph import Graph
+from ..arrays.indexing import Array, flags
+from ..level.graph import Graph
 from .palette import ERROR, WARNING
 from .slicing import Cut
 

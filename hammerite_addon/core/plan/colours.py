@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..brush import Zone
-from ..graph import Graph
+from ..arrays.indexing import Array
+from ..level.brush import Zone
+from ..level.graph import Graph
 from . import palette
 
 _GOLDEN = (5**0.5 - 1) / 2

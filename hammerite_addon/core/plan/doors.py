@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ..arrays.table import Ragged
 from ..geometry.polygons import Polygons, clip
-from ..graph import Graph
-from ..portal_boxes import portal_boxes
+from ..level.graph import Graph
+from ..level.portal_boxes import portal_boxes
 from ..sound.doors import door_portals
-from ..table import Ragged
 
 
 def door_leaves(graph: Graph) -> Polygons:

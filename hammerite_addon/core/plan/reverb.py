@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array, components, flags
-from ..graph import Graph
+from ..arrays.indexing import Array, components, flags
+from ..level.graph import Graph
 from ..sound.reverb import reverb_times
 
 

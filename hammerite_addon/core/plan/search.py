@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..graph import Graph
+from ..arrays.indexing import Array
+from ..level.graph import Graph
 
 
 def find_rooms(graph: Graph, query: str) -> Array:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..brush import Lighting
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged
 from ..geometry import polygons as poly
-from ..graph import Graph
-from ..table import Ragged
-from ..tables import WallState
+from ..level.brush import Lighting
+from ..level.graph import Graph
+from ..level.tables import WallState
 
 
 @dataclass(frozen=True)

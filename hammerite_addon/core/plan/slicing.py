@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, find, flags, sum_by
+from ..arrays.indexing import Array, best_of_groups, find, flags, sum_by
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
-from ..graph import Graph
-from ..table import Ragged, take
-from ..tables import WallState
+from ..level.graph import Graph
+from ..level.tables import WallState
 
 AXES = {"TOP": 2, "FRONT": 1, "SIDE": 0}
 """The axis that each view looks along."""

@@ -7,11 +7,11 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from ..arrays import Array, group_rows
-from ..errors import HammeriteError
+from ..arrays.indexing import Array, group_rows
+from ..arrays.table import Ragged
 from ..geometry.polygons import Polygons
-from ..graph import Graph
-from ..table import Ragged
+from ..level.graph import Graph
+from ..problems.errors import HammeriteError
 from .circles import circles
 from .colours import cell_colours
 from .palette import OPENING_NAME, OVERLAYS, PAPER, WARNING, Pen, pens_of

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ..arrays import Array, group_rows
+from ..arrays.indexing import Array, group_rows
+from ..arrays.table import join
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..geometry.polygons import Polygons
-from ..graph import Graph
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
 from ..sound.acoustics import Acoustics
 from ..sound.bands import level_db
-from ..table import join
-from ..tolerances import TOUCH
 from .palette import WEATHER_RAMP
 
 _FINEST = 0.25

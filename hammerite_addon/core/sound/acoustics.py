@@ -9,12 +9,12 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
-from ..diagnostics import Point
-from ..entities import Sound, Weather
+from ..arrays.indexing import Array
 from ..formats.graph.numbers import rounded
-from ..graph import Graph
-from ..points import as_points
+from ..geometry.points import as_points
+from ..level.entities import Sound, Weather
+from ..level.graph import Graph
+from ..problems.diagnostics import Point
 from .arrivals import Arrivals
 from .bands import SILENCE_DB, power_of
 from .beams import BEAM_SLOPE, Beam

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, run_heads, sum_by
+from ..arrays.indexing import Array, best_of_groups, run_heads, sum_by
+from ..arrays.table import Table, take
 from ..geometry import polygons as poly
-from ..table import Table, take
+from ..geometry.rectangles import length
 from .diffusion import Diffusion, Flows
 from .layout import FILLED
-from .rectangles import length
 from .routes import Reaches
 from .spill import SLOPE
 

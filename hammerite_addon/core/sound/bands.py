@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 
 EDGES_HZ = (800.0, 8000.0)
 SPEED_OF_SOUND = 343.0

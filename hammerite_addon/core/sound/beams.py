@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, run_heads
-from ..table import take
+from ..arrays.indexing import Array, run_heads
+from ..arrays.table import take
+from ..geometry.rectangles import Rectangles
 from .bands import AIR, DOOR_TILT, power_of
 from .layout import Layout
-from .rectangles import Rectangles
 from .routes import Routes, Strings
 
 # A 2 cm step may change a level by 1 dB, which is 50 dB a metre. These three share that out: the inverse square takes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, run_heads
+from ..arrays.indexing import Array, run_heads
 from .diffusion import CLOSE, Diffusion, Flows, winding
 
 _SLIGHT = 0.03

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 from .arrivals import Arrivals
 from .bands import decibels, level_db
 from .heard import Arrival, Heard

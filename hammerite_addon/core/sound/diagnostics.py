@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..diagnostics import Diagnostic
-from ..graph import Graph
+from ..level.graph import Graph
+from ..problems.diagnostics import Diagnostic
 
 
 def sound_diagnostics(graph: Graph) -> list[Diagnostic]:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, blocks, group_rows, ranges, run_heads, starts_of, sum_by
-from ..table import Ragged, take
+from ..arrays.indexing import Array, blocks, group_rows, ranges, run_heads, starts_of, sum_by
+from ..arrays.table import Ragged, take
+from ..geometry.rectangles import Rectangles, dot, length
 from .bands import AIR
 from .layout import Layout
 from .network import Transfers
 from .patches import find_patches
-from .rectangles import Rectangles, dot, length
 from .routes import Reaches, Routes
 
 # These three bound how fast a level can change from place to place; see spill.py.

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups
-from ..diagnostics import Diagnostic, Point
-from ..entities import Door
-from ..errors import HammeriteError
+from ..arrays.indexing import Array, best_of_groups
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
-from ..graph import Graph
+from ..level.entities import Door
+from ..level.graph import Graph
+from ..problems.diagnostics import Diagnostic, Point
+from ..problems.errors import HammeriteError
 
 STANDS_WITHIN = 0.3
 """A door with no opening's name stands in the nearest aperture, if that is no more than this many metres away."""

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, flags, sum_by
+from ..arrays.indexing import Array, flags, sum_by
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.polygons import Polygons
-from ..graph import Graph
-from ..table import Ragged, Table, join, take
-from ..tables import WallState
-from ..tolerances import PARALLEL, TOUCH
+from ..geometry.tolerances import PARALLEL, TOUCH
+from ..level.graph import Graph
+from ..level.tables import WallState
 
 _LEAST_SHARE = 1e-3
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..diagnostics import Point
-from ..entities import Bands
+from ..level.entities import Bands
+from ..problems.diagnostics import Point
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, group_rows, run_heads, sum_by
+from ..arrays.indexing import Array, best_of_groups, group_rows, run_heads, sum_by
+from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..graph import Graph
-from ..table import Ragged, take
-from ..tolerances import TOUCH
+from ..geometry.rectangles import Rectangles, dot
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
 from .gates import find_gates
 from .necks import neck_lengths
-from .rectangles import Rectangles, dot
 from .spaces import find_spaces
 
 FILLED = 0.9999

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 from ..geometry.boxes import grown
 from ..geometry.polyhedra import planes_of
-from ..graph import Graph
-from ..tolerances import TOUCH
+from ..geometry.tolerances import TOUCH
+from ..level.graph import Graph
 
 
 class Locator:

@@ -5,7 +5,7 @@ On a busy machine, waiting for those threads takes several times as long as the 
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 
 _LONGEST_SIDE = 60
 _MOST_DOUBLINGS = 20

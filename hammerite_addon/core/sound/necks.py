@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, components, group_rows, sum_by
+from ..arrays.indexing import Array, best_of_groups, components, group_rows, sum_by
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..graph import Graph
+from ..level.graph import Graph
 from .gates import Gates
 
 _DECAY_LENGTH = 3.0

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, flags, sum_by
-from ..table import Ragged, Table, take
+from ..arrays.indexing import Array, flags, sum_by
+from ..arrays.table import Ragged, Table, take
 from .matrices import applied, inverse, product
 
 _SIDES_IN_A_LEAF = 128

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, group_rows, owners_of, ranges, sum_by
+from ..arrays.indexing import Array, group_rows, owners_of, ranges, sum_by
+from ..arrays.table import Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
-from ..table import Table, join, take
-from ..tables import WallState
+from ..level.tables import WallState
 from .layout import Layout
 
 _MOST_ALONG_AN_EDGE = 64

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Array, ranges, starts_of
-from ..diagnostics import Point
-from ..table import Ragged
-from .rectangles import Rectangles, dot, length
+from ..arrays.indexing import Array, ranges, starts_of
+from ..arrays.table import Ragged
+from ..geometry.rectangles import Rectangles, dot, length
+from ..problems.diagnostics import Point
 from .routes import Routes
 
 _TIGHTENINGS = 12

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, sum_by
-from ..diagnostics import Point
-from ..table import Ragged, join
+from ..arrays.indexing import Array, best_of_groups, sum_by
+from ..arrays.table import Ragged, join
+from ..geometry.rectangles import dot
+from ..problems.diagnostics import Point
 from .arrivals import Arrivals, approach, through_openings, ways_in
 from .bands import SILENCE_DB, SPEED_OF_SOUND, decibels, power_of
 from .beams import NEAREST, Beam, Rays
@@ -18,7 +19,6 @@ from .diffusion import winding_of
 from .heard import Heard
 from .paths import paths
 from .propagation import Propagation
-from .rectangles import dot
 from .spill import Fade, Neighborhoods
 
 

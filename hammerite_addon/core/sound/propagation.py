@@ -6,7 +6,7 @@ from copy import copy
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 from .bands import DOOR_TILT, power_of
 from .ceilings import Ceilings
 from .diffusion import Diffusion

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups
+from ..arrays.indexing import Array, best_of_groups
 
 _METRES_FOR_A_DOOR = 200.0
 

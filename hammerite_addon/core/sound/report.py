@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..graph import Graph
-from ..points import as_points
+from ..geometry.points import as_points
+from ..level.graph import Graph
 from .acoustics import Acoustics
 from .columns import Columns
 from .heard import Heard

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..graph import Graph
+from ..arrays.indexing import Array
+from ..level.graph import Graph
 from .bands import AIR, SPEED_OF_SOUND
 from .gates import find_gates
 from .spaces import find_spaces

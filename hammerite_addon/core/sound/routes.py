@@ -11,11 +11,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, best_of_groups, blocks, flags, group_rows, ranges, run_heads, starts_of
-from ..table import Ragged, Table, join, take
+from ..arrays.indexing import Array, best_of_groups, blocks, flags, group_rows, ranges, run_heads, starts_of
+from ..arrays.table import Ragged, Table, join, take
+from ..geometry.rectangles import Rectangles, length
 from .layout import Layout
 from .records import Records, tolerance
-from .rectangles import Rectangles, length
 
 _WAVE = 8.0
 _FURTHEST_SIGHT = 12

@@ -7,10 +7,10 @@ alike, whatever edits led to the level.
 from dataclasses import replace
 from typing import Any
 
+from ..arrays.table import Ragged
 from ..formats.graph.numbers import planes, positions, rounded
 from ..formats.graph.order import in_order
-from ..graph import Graph
-from ..table import Ragged
+from ..level.graph import Graph
 
 _SHARED_VOLUME_DIGITS = 9
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, components, sum_by
+from ..arrays.indexing import Array, components, sum_by
 from ..geometry import polygons as poly
-from ..graph import Graph
-from ..tables import WallState
+from ..level.graph import Graph
+from ..level.tables import WallState
 from .gates import Gates, is_nested, shared_volumes
 from .presets import GENERIC
 

@@ -13,10 +13,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Array, group_rows, run_heads
+from ..arrays.indexing import Array, group_rows, run_heads
+from ..arrays.table import Ragged, take
 from ..geometry.boxes import grown, meeting_pairs
 from ..geometry.polygons import norm
-from ..table import Ragged, take
 from .bands import SILENCE_DB
 from .layout import Layout
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, blocks
-from ..table import join
+from ..arrays.indexing import Array, blocks
+from ..arrays.table import join
 from .arrivals import Arrivals, through_openings, ways_in
 from .bands import SILENCE_DB, decibels, power_of
 from .columns import Columns

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Array, components, flags
+from ..arrays.indexing import Array, components, flags
 from .grid import Grid
 
 _BAND_CELLS = 100_000

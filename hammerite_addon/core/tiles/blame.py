@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..errors import HammeriteError
+from ..problems.errors import HammeriteError
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, blocks, owners_of, ranges
+from ..arrays.indexing import Array, blocks, owners_of, ranges
 from .grid import Grid
 
 _CELLS_AT_ONCE = 2**18

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, flags
+from ..arrays.indexing import Array, flags
 from .bands import Kind
 from .rooms import TileRooms, find_rooms
 

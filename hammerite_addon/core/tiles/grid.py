@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 
 Cell = tuple[int, int]
 

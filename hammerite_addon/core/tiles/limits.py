@@ -1,6 +1,6 @@
 """How large a tilemap may be."""
 
-from ..errors import HammeriteError
+from ..problems.errors import HammeriteError
 
 MOST_CELLS = 2048 * 2048
 MOST_LAYER_CELLS = 16 * MOST_CELLS

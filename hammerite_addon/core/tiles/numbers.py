@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..errors import HammeriteError
+from ..problems.errors import HammeriteError
 from .limits import MOST_TILES
 
 Spans = tuple[range, ...]

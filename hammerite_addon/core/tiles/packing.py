@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..errors import HammeriteError
+from ..arrays.indexing import Array
+from ..problems.errors import HammeriteError
 from .grid import Cell, Grid, Shape
 from .rooms import TileRooms, find_rooms
 

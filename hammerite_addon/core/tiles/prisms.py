@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Array, run_heads
-from ..table import Ragged
+from ..arrays.indexing import Array, run_heads
+from ..arrays.table import Ragged
 from .grid import Grid, Shape
 from .rooms import TileRooms
 

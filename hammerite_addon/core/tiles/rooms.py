@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Array, components, find, flags, run_heads, starts_of
-from ..ids import inherit_ids
+from ..arrays.indexing import Array, components, find, flags, run_heads, starts_of
+from ..level.ids import inherit_ids
 from .bands import Band, split
 from .grid import Cell, Grid
 

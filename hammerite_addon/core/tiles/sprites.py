@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 from .grid import Grid, Shape
 from .tilemap import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TURN_120
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 from .bands import Kind
 from .grid import Cell, Grid
 from .rooms import find_rooms

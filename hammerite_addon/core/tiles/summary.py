@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..arrays import Array
-from ..table import Ragged
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged
 from .rooms import TileRooms
 
 

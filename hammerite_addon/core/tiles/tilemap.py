@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays.indexing import Array
 from .bands import Kind
 from .grid import Grid
 from .numbers import Spans

@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from bpy.types import Context
 
 from ...core.formats.json_text import without_garbage_collection
-from ...core.graph import Graph
-from ..watch import ignoring_changes
+from ...core.level.graph import Graph
+from ..sync.watch import ignoring_changes
 from .level import portal_nodes, room_nodes, shell_mesh
 from .nodes import add_groups, object_nodes
 from .objects import read_objects

@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...core.arrays.records import records
 from ...core.formats.glb import Glb, Record
 from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import room_records
-from ...core.formats.records import records
-from ...core.graph import Graph
-from ...core.portal_boxes import portal_boxes
-from ...core.shell import sealed_shell
+from ...core.level.graph import Graph
+from ...core.level.portal_boxes import portal_boxes
+from ...core.level.shell import sealed_shell
 from ..meshes import materials_by_name, set_materials, write_mesh
 from .nodes import xyzw
 from .stand_ins import StandIns

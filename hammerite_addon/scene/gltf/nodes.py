@@ -11,10 +11,10 @@ from mathutils import Matrix, Quaternion, Vector
 
 from ...core.formats.glb import Glb, Record
 from ...core.formats.graph.writing import entity_records
-from ...core.graph import Graph
+from ...core.level.graph import Graph
 from ..meshes import read_positions
-from ..reader import Placed
 from ..sound.entities import entities_of
+from ..sync.reader import Placed
 from ..units import metres_per_unit
 from .objects import Item, without_shear
 

@@ -9,10 +9,10 @@ import bpy
 from bpy.types import ID, Context, LayerCollection, Object
 from mathutils import Matrix
 
-from ...core.errors import HammeriteError
-from ..generated import generated_objects
-from ..hidden import revealed
+from ...core.problems.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, ENTITY_KINDS, kind_of, may_instance
+from ..storage.generated import generated_objects
+from ..sync.hidden import revealed
 from ..units import metres_per_unit
 from .stand_ins import StandIns
 

@@ -10,8 +10,8 @@ from typing import TypeVar
 import bpy
 from bpy.types import ID, Collection, Context
 
-from ...core.errors import HammeriteError
 from ...core.formats.glb import Glb, Record
+from ...core.problems.errors import HammeriteError
 
 Block = TypeVar("Block", bound=ID)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import bpy
 from bpy.types import Collection, Context, Object
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, kind_of
 
 SETTINGS = {
@@ -63,7 +63,7 @@ def is_kept_fitted(obj: Object) -> bool:
 
 def set_kind(objects: Iterable[Object], kind: str) -> list[Object]:
     """Turn meshes into brushes, or with NONE turn brushes back. Return those that it applied to."""
-    from ..generated import generated_objects
+    from ..storage.generated import generated_objects
 
     generated = {obj for scene in bpy.data.scenes for obj in generated_objects(scene)}
     allowed = BRUSH_KINDS if kind == "NONE" else ("NONE", *BRUSH_KINDS)

@@ -9,9 +9,9 @@ from bmesh.types import BMEdge, BMesh
 from bpy.types import Context, Object, Scene
 from mathutils import Matrix, Vector
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
-from ...core.tolerances import TOUCH
+from ...core.arrays.indexing import Array
+from ...core.geometry.tolerances import TOUCH
+from ...core.problems.errors import HammeriteError
 from ..rebuild import rebuild
 from ..units import metres_per_unit
 from .brushes import editable_brushes, is_opening

@@ -9,8 +9,8 @@ from bpy.types import Object, Scene
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
-from ...core.errors import HammeriteError
-from ...core.tolerances import TOUCH
+from ...core.geometry.tolerances import TOUCH
+from ...core.problems.errors import HammeriteError
 from ..units import metres_per_unit
 
 
@@ -20,7 +20,7 @@ def to_metres(scene: Scene, obj: Object) -> Matrix:
 
 
 def brush_to_edit(scene: Scene, key: int) -> Object:
-    from ..reader import object_of, source_of
+    from ..sync.reader import object_of, source_of
 
     obj, source = object_of(scene, key), source_of(scene, key)
     if obj is None or source is None:

@@ -6,19 +6,19 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 from mathutils import Vector
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.geometry import polygons as poly
-from ...core.graph import Graph
+from ...core.geometry.tolerances import TOUCH
+from ...core.level.graph import Graph
 from ...core.modelling.openings import hull, pierce, sill_of
 from ...core.modelling.partitions import ACROSS, THROUGH, UP, Frame, Partition, find_partition
 from ...core.modelling.passages import disturbed, walls_met
-from ...core.tolerances import TOUCH
-from ..identity import objects_with
 from ..kinds import kind_of
 from ..meshes import read_column, read_positions
-from ..reader import keys_of
+from ..sync.identity import objects_with
+from ..sync.reader import keys_of
+from ..sync.watch import watch_of
 from ..units import metres_per_unit
-from ..watch import watch_of
 from .brushes import is_kept_fitted, is_opening
 from .editing import to_metres
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import bmesh
 from bpy.types import Context
 
-from ...core.diagnostics import Diagnostic
-from ...core.errors import HammeriteError
-from ...core.tolerances import TOUCH
+from ...core.geometry.tolerances import TOUCH
+from ...core.problems.diagnostics import Diagnostic
+from ...core.problems.errors import HammeriteError
 from .editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
 
 
@@ -46,7 +46,7 @@ def _raise_order(context: Context, problem: Diagnostic) -> None:
 
 
 def _make_solid(context: Context, problem: Diagnostic) -> None:
-    from ..reader import source_of
+    from ..sync.reader import source_of
 
     settings = brush_to_edit(context.scene, problem.brushes[0]).hammerite
     around = source_of(context.scene, problem.brushes[1])

@@ -9,10 +9,10 @@ from bpy.types import Object
 from mathutils import Matrix, Vector
 from mathutils.geometry import delaunay_2d_cdt
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
-from ...core.graph import is_sky
-from ...core.tolerances import TOUCH
+from ...core.arrays.indexing import Array
+from ...core.geometry.tolerances import TOUCH
+from ...core.level.graph import is_sky
+from ...core.problems.errors import HammeriteError
 from .editing import is_closed, islands
 
 

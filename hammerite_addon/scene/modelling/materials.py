@@ -7,10 +7,10 @@ import bpy
 import numpy as np
 from bpy.types import Context, Material, Object
 
-from ...core.errors import HammeriteError
-from ...core.graph import Graph, is_sky
+from ...core.geometry.tolerances import TOUCH
+from ...core.level.graph import Graph, is_sky
 from ...core.modelling.picking import wall_at
-from ...core.tolerances import TOUCH
+from ...core.problems.errors import HammeriteError
 from ..meshes import materials_by_name
 from ..rebuild import rebuild
 from ..units import metres_per_unit

@@ -6,16 +6,16 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix
 
-from ...core.errors import HammeriteError
-from ...core.graph import Graph, is_sky
+from ...core.level.graph import Graph, is_sky
 from ...core.modelling.openings import Cut, partition_at, plan_cut, sill_of
 from ...core.modelling.partitions import THROUGH, UP
 from ...core.modelling.passages import aperture_of, order_above_solids
 from ...core.modelling.picking import wall_on_ray
+from ...core.problems.errors import HammeriteError
 from ..meshes import materials_by_name
 from ..names import name_portal
-from ..reader import keys_of, object_of
 from ..rebuild import rebuild
+from ..sync.reader import keys_of, object_of
 from ..units import metres_per_unit
 from .brushes import collection_for, make_brush
 from .entities import hang_door

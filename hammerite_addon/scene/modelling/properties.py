@@ -12,8 +12,8 @@ from bpy.props import (
 from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ..kinds import BRUSH_KINDS
+from ..sync.watch import has_graph
 from ..units import metres_per_unit
-from ..watch import has_graph
 from .brushes import is_kept_fitted, is_opening
 from .looks import dress, undress
 

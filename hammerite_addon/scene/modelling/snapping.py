@@ -7,14 +7,14 @@ from bmesh.types import BMesh, BMFace, BMVert
 from bpy.types import Context, Object
 from mathutils import Matrix, Vector
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
-from ...core.graph import Graph
+from ...core.arrays.indexing import Array
+from ...core.geometry.tolerances import SUSPECT, TOUCH
+from ...core.level.graph import Graph
 from ...core.modelling.picking import wall_at
 from ...core.modelling.snapping import neighbouring_plane, plane_behind
-from ...core.tolerances import SUSPECT, TOUCH
-from ..reader import keys_of
+from ...core.problems.errors import HammeriteError
 from ..rebuild import rebuild
+from ..sync.reader import keys_of
 from ..units import metres_per_unit
 from .editing import brush_to_edit, face_at, flat_region, plane_of, reshaping, to_metres
 

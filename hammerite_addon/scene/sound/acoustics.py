@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from bpy.app.handlers import persistent
 
 if TYPE_CHECKING:
-    from ...core.entities import Entities
-    from ...core.graph import Graph
+    from ...core.level.entities import Entities
+    from ...core.level.graph import Graph
     from ...core.sound.acoustics import Acoustics
 
 _latest: list[Acoustics] = []

@@ -12,7 +12,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Context, RegionView3D
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from .acoustics import acoustics_of, geometry_of
 from .files import has_aud
 from .listener import Ears, ears_of
@@ -20,11 +20,11 @@ from .listener import Ears, ears_of
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from ...core.arrays import Array
-    from ...core.audio.gains import Source
-    from ...core.entities import Entities
-    from ...core.graph import Graph
+    from ...core.arrays.indexing import Array
+    from ...core.level.entities import Entities
+    from ...core.level.graph import Graph
     from ...core.sound.acoustics import Acoustics
+    from ...core.sound.render.gains import Source
     from .voices import Voice
 
     _Level = tuple[Graph | None, Entities]
@@ -133,7 +133,7 @@ def _gains(acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears)
     """Also the seconds that they took. This touches no Blender data, so that it may run on another thread."""
     import numpy as np
 
-    from ...core.audio.gains import ear_gains, hear
+    from ...core.sound.render.gains import ear_gains, hear
 
     started, rights = time.perf_counter(), np.array([ears.right])
     chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]

@@ -5,8 +5,8 @@ from math import radians
 import bpy
 from bpy.types import Collection, Context, Object, Scene
 
-from ...core.errors import HammeriteError
-from ..watch import has_graph
+from ...core.problems.errors import HammeriteError
+from ..sync.watch import has_graph
 
 _UNLIT = "Unlit Shell"
 
@@ -38,7 +38,7 @@ def _own_suns(scene: Scene) -> list[Object]:
 
 def link_sun(scene: Scene, sun: Object) -> None:
     """The lamp keeps any light linking that it had, in a copy, since other lamps may share the original."""
-    from ..generated import unlit_collection
+    from ..storage.generated import unlit_collection
 
     if sun.library:
         raise HammeriteError(f'"{sun.name}" is linked from another file, so its light linking cannot be set')

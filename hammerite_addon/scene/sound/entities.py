@@ -8,13 +8,13 @@ from typing import Any
 import bpy
 from bpy.types import Context, Material, Scene
 
-from ...core.diagnostics import Diagnostic, Point
-from ...core.entities import Door, Entities, Sound, Surface, Weather
-from ...core.graph import Graph
+from ...core.level.entities import Door, Entities, Sound, Surface, Weather
+from ...core.level.graph import Graph
+from ...core.problems.diagnostics import Diagnostic, Point
 from ...core.sound.diagnostics import sound_diagnostics
 from ...core.sound.doors import door_diagnostics
 from ...core.sound.presets import GENERIC, PRESETS
-from ..reader import Placed, placed_entities
+from ..sync.reader import Placed, placed_entities
 from .files import is_missing, name_in_folder
 from .properties import CUSTOM
 

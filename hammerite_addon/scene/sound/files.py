@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 
 _RAIN = "synthetic-rain.wav"
 
@@ -41,7 +41,7 @@ def is_missing(scene: Scene, sound_file: str) -> bool:
 
 def make_rain(scene: Scene) -> str:
     """Write a loop of rain into the sounds folder, unless it is there already. Return its ``sound_file``."""
-    from ...core.audio.rain import write_rain
+    from ...core.sound.render.rain import write_rain
 
     if not bpy.data.filepath and (scene.hammerite.hearing.sounds_folder or "//").startswith("//"):
         raise HammeriteError("The rain needs a place to go. Save this file first, or choose a sounds folder")

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, Object, RegionView3D, Scene
 from mathutils import Matrix
 
-from ...core.diagnostics import Point
+from ...core.problems.diagnostics import Point
 from ..units import metres_per_unit
 
 _EAR_HEIGHT = 1.6

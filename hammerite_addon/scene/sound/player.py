@@ -7,9 +7,9 @@ from typing import Any
 import aud
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.audio.filters import BLOCK, RATE, split
-from ...core.errors import HammeriteError
+from ...core.arrays.indexing import Array
+from ...core.problems.errors import HammeriteError
+from ...core.sound.render.filters import BLOCK, RATE, split
 from .voices import Playback, Voice, load_clip
 
 _ADVICE = "Choose an Audio Device in Preferences > System > Sound"

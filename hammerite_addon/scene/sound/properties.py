@@ -5,7 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 from bpy.types import Context, Material, Object, PropertyGroup
 
 from ...core.sound.presets import GENERIC, PRESETS
-from ..watch import note_change
+from ..sync.watch import note_change
 
 CUSTOM = "CUSTOM"
 _BLEND_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()

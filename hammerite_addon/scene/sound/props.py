@@ -10,8 +10,8 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Collection, Object, Scene
 
-from .. import watch
 from ..kinds import is_marked
+from ..sync import watch
 from ..units import metres_per_unit
 from .daylight import exclude, linked_suns
 
@@ -52,8 +52,8 @@ def _unlit_props(scene: Scene) -> set[Object]:
     """Those that are mostly in such rooms, and nowhere in any other."""
     import numpy as np
 
-    from ..generated import generated_objects
     from ..rebuild import current_graph
+    from ..storage.generated import generated_objects
 
     graph, generated = current_graph(scene), set(generated_objects(scene))
     if graph is None or graph.reaches_sky.all():

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from bpy.types import Scene
 
-from ...core.audio.gains import Source
-from ...core.audio.wav import Clip, OtherFormatError, check_length, read_wav
-from ...core.entities import Entities, Sound
-from ...core.errors import HammeriteError
+from ...core.level.entities import Entities, Sound
+from ...core.problems.errors import HammeriteError
+from ...core.sound.render.gains import Source
+from ...core.sound.render.wav import Clip, OtherFormatError, check_length, read_wav
 from .files import has_aud, is_missing, sound_path
 
 

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Context, Object
 
-from ...core.arrays import Array
-from ...core.audio.gains import ear_gains, hear
-from ...core.audio.mixing import Track, write_mix
-from ...core.entities import Entities
-from ...core.errors import HammeriteError
-from ..census import Census
-from ..hidden import disabled_objects, revealed
+from ...core.arrays.indexing import Array
+from ...core.level.entities import Entities
+from ...core.problems.errors import HammeriteError
+from ...core.sound.render.gains import ear_gains, hear
+from ...core.sound.render.mixing import Track, write_mix
 from ..kinds import ENTITY_KINDS, kind_of
 from ..rebuild import rebuild
-from ..watch import has_graph
+from ..sync.census import Census
+from ..sync.hidden import disabled_objects, revealed
+from ..sync.watch import has_graph
 from .acoustics import acoustics_of
 from .entities import scene_entities
 from .listener import Ears, ears_at, listener_of

@@ -3,8 +3,8 @@
 import numpy as np
 from bpy.types import Mesh, Object
 
-from ...core.arrays import Array
-from ...core.table import Ragged
+from ...core.arrays.indexing import Array
+from ...core.arrays.table import Ragged
 from ...core.tiles.bands import Kind
 from ...core.tiles.grid import Grid
 from ...core.tiles.rooms import TileRooms

@@ -6,12 +6,12 @@ import numpy as np
 from bpy.types import Depsgraph, LayerCollection, Object, ViewLayer
 from mathutils import Matrix
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.tiles.colliders import covered_cells
 from ...core.tiles.grid import Grid
-from ..hidden import revealed
 from ..kinds import kind_of, may_instance
 from ..meshes import read_column, read_positions
+from ..sync.hidden import revealed
 from .placement import world_matrix
 
 _WITH_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}

@@ -7,8 +7,8 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..names import all_names, forget_names, name_portals
-from ..reader import keys_of
 from ..rebuild import rebuild
+from ..sync.reader import keys_of
 
 
 def hang_doors(context: Context, doorways: list[tuple[Object, Object]], removed_names: set[str]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Image, Object
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
+from ...core.arrays.indexing import Array
+from ...core.problems.errors import HammeriteError
 from ...core.tiles import numbers
 from ...core.tiles.blame import about
 from ...core.tiles.grid import Cell

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from bpy.types import Image, Object
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
+from ...core.arrays.indexing import Array
+from ...core.problems.errors import HammeriteError
 from ...core.tiles.numbers import Spans
 from ...core.tiles.sprites import hues
 from ...core.tiles.tilemap import listed, sheet_tiles

@@ -7,9 +7,9 @@ import bpy
 from bpy.types import Collection, Context, Object
 from mathutils import Matrix
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
-from ...core.limits import MOST_FACES_IN_A_BRUSH
+from ...core.arrays.indexing import Array
+from ...core.problems.errors import HammeriteError
+from ...core.problems.limits import MOST_FACES_IN_A_BRUSH
 from ...core.tiles.blame import about
 from ...core.tiles.doorways import Doorways, find_doorways
 from ...core.tiles.limits import MOST_RAISED

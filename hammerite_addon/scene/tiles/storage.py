@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from bpy.types import Object
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.tiles import numbers, packing
 from ...core.tiles.blame import about
 from ...core.tiles.grid import Grid, Shape

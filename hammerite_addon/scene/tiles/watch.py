@@ -11,9 +11,9 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import ID, Depsgraph, Object, Scene
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ..kinds import kind_of
-from ..watch import observers
+from ..sync.watch import observers
 from . import events
 
 if TYPE_CHECKING:

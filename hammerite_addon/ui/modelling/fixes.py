@@ -6,8 +6,8 @@ from typing import Any
 from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 from bpy.types import Context, Operator, UILayout
 
-from ...core.diagnostics import Diagnostic
-from ...core.errors import HammeriteError
+from ...core.problems.diagnostics import Diagnostic
+from ...core.problems.errors import HammeriteError
 from ...scene.modelling.fixes import FIXES, fix_for, fix_problem
 from .base import HIDDEN, Edit, ObjectEdit
 

@@ -11,11 +11,11 @@ import bpy
 from bpy.props import BoolProperty
 from bpy.types import Context, Event, SpaceView3D, WorkSpaceTool
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from .base import ObjectEdit
 
 if TYPE_CHECKING:
-    from ...core.arrays import Array
+    from ...core.arrays.indexing import Array
 
 Pixel = Sequence[float]
 AT_ONCE = {"properties": [("wait_for_input", False)]}

@@ -14,7 +14,7 @@ from .base import OnWall
 from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke, hover
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
 
 
 class HAMMERITE_OT_cut_opening(Gesture, OnWall, Operator):

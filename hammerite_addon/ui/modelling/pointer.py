@@ -6,10 +6,10 @@ import numpy as np
 from bpy.types import Context
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
-from ...core.graph import Graph
+from ...core.arrays.indexing import Array
+from ...core.level.graph import Graph
 from ...core.modelling.picking import WallHit, wall_on_ray
+from ...core.problems.errors import HammeriteError
 from ...scene.units import metres_per_unit
 from ..names.pointing import portal_under
 from ..views.shown import shown_graph

@@ -3,13 +3,13 @@
 import numpy as np
 from bpy.types import Context
 
-from ...core.arrays import Array
-from ...core.errors import HammeriteError
-from ...core.graph import Graph
+from ...core.arrays.indexing import Array
+from ...core.geometry.tolerances import TOUCH
+from ...core.level.graph import Graph
 from ...core.modelling.openings import Cut, drawn_on, partition_at, plan_cut
 from ...core.modelling.picking import WallHit, wall_near, wall_on_ray, wall_outline
 from ...core.modelling.snapping import plane_behind, straightened
-from ...core.tolerances import TOUCH
+from ...core.problems.errors import HammeriteError
 from ...scene.modelling.brushes import editable_brushes
 from ...scene.modelling.clipping import cross_section
 from ...scene.units import metres_per_unit

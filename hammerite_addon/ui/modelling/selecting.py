@@ -8,11 +8,11 @@ import bpy
 from bpy.props import BoolProperty
 from bpy.types import Context, Event, Object, Operator
 
-from ...scene.identity import objects_with
 from ...scene.kinds import BRUSH_KINDS, kind_of
 from ...scene.modelling.selecting import is_behind, select_only
+from ...scene.sync.identity import objects_with
+from ...scene.sync.watch import has_graph
 from ...scene.units import metres_per_unit
-from ...scene.watch import has_graph
 
 if TYPE_CHECKING:
     from ...core.modelling.picking import WallHit
@@ -93,7 +93,7 @@ def _restore(context: Context, selection: _Selection) -> None:
 
 
 def _selectable(context: Context, key: int | None) -> Object | None:
-    from ...scene.reader import object_of
+    from ...scene.sync.reader import object_of
 
     brush = None if key is None else object_of(context.scene, key)
     return brush if brush and not brush.hide_select and brush.visible_get(viewport=context.space_data) else None

@@ -4,7 +4,7 @@ import gpu
 from bpy.types import Context
 from mathutils import Matrix
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...scene.units import metres_per_unit
 from ..views.batches import draw_all, lines
 from ..views.labels import WHITE, draw_tip

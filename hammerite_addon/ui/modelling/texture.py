@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ..views.sidebar import counted
 from .base import Edit, OnWall
 from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke, hover

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event, Operator, Panel, PropertyGroup, UIPopover
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ..views.shown import shown_graph
 from ..views.sidebar import paragraph
 from ..views.viewport import redraw_viewports

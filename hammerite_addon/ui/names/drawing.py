@@ -3,9 +3,9 @@
 import numpy as np
 from bpy.types import Context
 
-from ...core.graph import Graph
-from ...core.outlines import outlines
-from ...core.portal_picking import shared_space
+from ...core.level.graph import Graph
+from ...core.level.outlines import outlines
+from ...core.plan.portal_picking import shared_space
 from ..views.batches import Shape, draw_all, faces, in_level, lines, rings
 from ..views.labels import draw_tip
 from ..views.memo import remembered

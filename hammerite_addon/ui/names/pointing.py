@@ -6,10 +6,10 @@ import numpy as np
 from bpy.types import Context
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
-from ...core.graph import Graph
-from ...core.names import same_opening
+from ...core.level.graph import Graph
+from ...core.level.names import same_opening
+from ...core.plan.portal_picking import Aim, PortalPicker
 from ...core.plan.slicing import Cut
-from ...core.portal_picking import Aim, PortalPicker
 from ...scene.units import metres_per_unit
 from ..views.memo import remembered
 from ..views.shown import shown_cut

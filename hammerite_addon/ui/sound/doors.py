@@ -3,7 +3,7 @@
 from bpy.types import Context
 
 from ...core.geometry.boxes import bounds
-from ...core.graph import Graph
+from ...core.level.graph import Graph
 from ...core.plan.doors import door_leaves
 from ...core.plan.palette import DOOR
 from ...core.plan.slicing import Cut

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Context
 
-from ...core.arrays import Array
-from ...core.diagnostics import Point
-from ...core.entities import Sound, Weather
+from ...core.arrays.indexing import Array
+from ...core.level.entities import Sound, Weather
+from ...core.problems.diagnostics import Point
 from ...core.sound.heard import Arrival, Heard
 from ...scene.sound.listener import listener_of
 from ..views.batches import Shape, draw_all, faces, in_level, lines

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, Panel, UILayout
 
-from ...core.entities import Sound, Weather
+from ...core.level.entities import Sound, Weather
 from ...scene.sound import audition
 from ...scene.sound.files import has_aud
 from ...scene.sound.listener import listener_of
-from ...scene.watch import has_graph
+from ...scene.sync.watch import has_graph
 from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .operators import audition_failure
@@ -56,7 +56,7 @@ def _draw_buttons(layout: UILayout, context: Context) -> None:
 
 
 def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:
-    from ...core.brush import Zone
+    from ...core.level.brush import Zone
 
     graph, room = readout.graph, readout.room
     if room is None:

@@ -7,7 +7,7 @@ from bpy.props import StringProperty
 from bpy.types import Context, Event, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ...scene.kinds import kind_of
 from ...scene.modelling.selecting import show_new
 from ...scene.sound import audition, daylight

@@ -16,7 +16,7 @@ from ..views.viewport import add_drawing
 from .readout import Readout, current_readout
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
     from ...core.plan.slicing import Cut
     from ..views.labels import Labels
 

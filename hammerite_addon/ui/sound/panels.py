@@ -10,13 +10,13 @@ from ...scene.kinds import kind_of
 from ...scene.sound import daylight
 from ...scene.sound.files import is_missing
 from ...scene.sound.properties import CUSTOM
-from ...scene.watch import has_graph
+from ...scene.sync.watch import has_graph
 from ..views.memo import remembered
 from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, paragraph
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
 
 BANDS = ("Low", "Mid", "High")
 
@@ -59,7 +59,7 @@ def _sides(graph: Graph, row: int) -> list[str]:
     """The rooms that an opening joins. A passage is only the way between them."""
     import numpy as np
 
-    from ...core.names import same_opening
+    from ...core.level.names import same_opening
 
     rooms = graph.room_brushes[np.unique(graph.portal_rooms[np.isin(graph.portals.id, same_opening(graph, row))])]
     return list(rooms.name[~rooms.passage] if (~rooms.passage).sum() > 1 else rooms.name)
@@ -98,7 +98,7 @@ class HAMMERITE_PT_sound(_EntityPanel, Panel):
 
 
 def _draw_acoustics(layout: UILayout, material: Material, label: str) -> None:
-    from ...core.graph import is_sky
+    from ...core.level.graph import is_sky
 
     row = layout.split(factor=0.5)
     row.label(text=label, translate=False)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context
 
-from ...core.diagnostics import Point
-from ...core.entities import Sound, Weather
+from ...core.level.entities import Sound, Weather
+from ...core.problems.diagnostics import Point
 from ...scene.kinds import kind_of
 from ...scene.sound.acoustics import acoustics_of, geometry_of
 from ...scene.sound.listener import ears_of
@@ -17,7 +17,7 @@ from ..views.shown import shown_graph
 from .deferred import Deferred
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
     from ...core.sound.heard import Heard
 
 _MOST_SOUNDS = 4
@@ -36,7 +36,7 @@ class Readout:
 
     def opening_of(self, portal: int) -> str:
         """Its name, which may be on the far end of a passage, or else that of the brush beyond it."""
-        from ...core.names import same_opening
+        from ...core.level.names import same_opening
 
         graph, ids = self.graph, self.graph.portals.id
         names = (graph.portals.name[(ids == each).argmax()] for each in same_opening(graph, (ids == portal).argmax()))
@@ -83,7 +83,7 @@ def _prepare(graph: Graph, sounds: tuple[Sound, ...]) -> bool:
 def _read(graph: Graph, position: Point, sounds: tuple[Sound, ...]) -> Readout:
     import numpy as np
 
-    from ...core.audio.gains import hear
+    from ...core.sound.render.gains import hear
 
     sources: list[Weather | Sound] = [*graph.entities.weather, *sounds]
     points = np.array([position])

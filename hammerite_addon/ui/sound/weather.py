@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Context
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.geometry.polygons import fan_triangles
-from ...core.graph import Graph
+from ...core.level.graph import Graph
 from ...core.plan.slicing import Cut, section
 from ...core.plan.weather import WeatherMesh
 from ...scene.sound.acoustics import acoustics_of, geometry_of

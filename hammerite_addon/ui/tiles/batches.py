@@ -11,7 +11,7 @@ from bpy.types import Object
 from gpu.types import GPUBatch, GPUIndexBuf, GPUShader, GPUVertBuf, GPUVertFormat
 from mathutils import Color, Matrix
 
-from ...core.arrays import Array, flags
+from ...core.arrays.indexing import Array, flags
 from ...core.tiles.grid import Grid
 from ...core.tiles.sprites import sprites
 from ...core.tiles.tilemap import tile_numbers

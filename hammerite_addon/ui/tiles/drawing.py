@@ -12,7 +12,7 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.tiles.grid import Cell, Grid
 from ...core.tiles.sprites import hues
 from ...scene.tiles.looks import look_of

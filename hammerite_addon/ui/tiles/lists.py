@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, StringProperty
 from bpy.types import Context, Event, Operator, PropertyGroup, UILayout, UIList
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from .base import OnTilemap
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import SpaceView3D
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ...scene.tiles.watch import tilemaps_in
 
 previews: dict[int, tuple[Any, int | None]] = {}

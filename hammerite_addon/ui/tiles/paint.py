@@ -4,7 +4,7 @@ from bpy.props import BoolProperty
 from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 from bpy_extras import view3d_utils
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ...scene.tiles.watch import is_tilemap
 from . import overlay
 from .base import OnTilemap

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bpy.types import Context, Panel
 
-from ...core.errors import HammeriteError
+from ...core.problems.errors import HammeriteError
 from ...scene.kinds import kind_of
 from ...scene.tiles.watch import is_tilemap, tilemaps_in
 from ..views.sidebar import Order, Sidebar, paragraph

@@ -11,7 +11,7 @@ from bpy.types import Context
 from gpu.types import GPUBatch, GPUIndexBuf, GPUVertBuf, GPUVertFormat
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.geometry.polygons import Polygons, fan_triangles, successors
 from ...scene.units import metres_per_unit
 

@@ -12,7 +12,7 @@ from .shown import MOST_ROOMS_EXPLAINED, active_rooms, chain_of, shown_graph
 from .sidebar import Order, Sidebar, counted, measure, paragraph
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
 
 _BANDS = ("Low", "Mid", "High")
 _ZONES = {1: "Interior", 2: "Exterior", 3: "Semi-exterior"}
@@ -107,7 +107,7 @@ class HAMMERITE_PT_brush_result(Sidebar, Panel):
         return shown_graph(context) is not None
 
     def draw(self, context: Context) -> None:
-        from ...scene.reader import keys_of
+        from ...scene.sync.reader import keys_of
 
         layout, graph, rooms = self.layout, shown_graph(context), _made_rooms(context)
         assert graph is not None

@@ -4,7 +4,7 @@ import gpu
 from bpy.types import Context
 from gpu.types import GPUBatch
 
-from ...core.graph import Graph
+from ...core.level.graph import Graph
 from ...core.plan.circles import circles
 from ...core.plan.slicing import Cut
 from ...scene.view_settings import cut_of

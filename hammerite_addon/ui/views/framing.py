@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from bpy.types import Context, Object
 
-from ...core.arrays import Array
-from ...core.diagnostics import Diagnostic
-from ...core.graph import Graph
-from ...scene.reader import object_of
+from ...core.arrays.indexing import Array
+from ...core.level.graph import Graph
+from ...core.problems.diagnostics import Diagnostic
+from ...scene.sync.reader import object_of
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import cut_of, slice_of
 from .shown import plan_view

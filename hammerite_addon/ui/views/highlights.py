@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...core.graph import Graph
-from ...core.outlines import outlines
+from ...core.level.graph import Graph
+from ...core.level.outlines import outlines
 from ...core.plan.palette import OPENING_NAME, SKY_CHAIN, Rgba
 from ...core.plan.sky import chain_points
 from ...core.plan.slicing import Cut, aperture_boxes, section

@@ -11,7 +11,7 @@ import numpy as np
 from bpy.types import Context
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...core.plan.palette import Rgba
 from .card import clear_width
 from .memo import remembered

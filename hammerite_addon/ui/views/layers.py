@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.chunks import chunks
-from ...core.graph import Graph
-from ...core.outlines import outlines, rims
+from ...core.arrays.indexing import Array
+from ...core.level.chunks import chunks
+from ...core.level.graph import Graph
+from ...core.level.outlines import outlines, rims
+from ...core.level.tables import WallState
 from ...core.plan.colours import cell_colours, classes
 from ...core.plan.palette import PENS, pens_of
 from ...core.plan.slicing import Cut, label_spots, section
-from ...core.tables import WallState
 from .batches import Shape, faces, lines, rings
 from .labels import Labels
 from .memo import remembered

@@ -6,13 +6,13 @@ import gpu
 import numpy as np
 from bpy.types import Context
 
+from ...core.arrays.table import Ragged
 from ...core.geometry.polygons import Polygons
-from ...core.graph import Graph
+from ...core.level.graph import Graph
+from ...core.level.tables import WallState
 from ...core.plan.palette import DOOR, OVERLAYS, PENS, WARNING, pens_of
 from ...core.plan.slicing import Cut
-from ...core.table import Ragged
-from ...core.tables import WallState
-from ...scene.watch import looks_out_of_date
+from ...scene.sync.watch import looks_out_of_date
 from .batches import Shape, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from .labels import font, write

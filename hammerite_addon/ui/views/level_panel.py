@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, Panel
 
-from ...scene.watch import looks_out_of_date
+from ...scene.sync.watch import looks_out_of_date
 from .memo import remembered
 from .shown import shown_graph
 from .sidebar import Order, Sidebar, counted, paragraph
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
 
 
 class HAMMERITE_PT_level(Sidebar, Panel):

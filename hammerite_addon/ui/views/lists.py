@@ -18,7 +18,7 @@ from .shown import shown_graph
 from .sidebar import Order, Sidebar, counted, in_units, measure, paragraph
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
 
 _SEVERITY_ICONS = {"error": "CANCEL", "warning": "ERROR"}
 _FEW_PROBLEMS = 4

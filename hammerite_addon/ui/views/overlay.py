@@ -12,7 +12,7 @@ from .shown import shown_graph
 from .viewport import add_drawing
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
     from ...core.plan.slicing import Cut
     from .labels import Labels
 

@@ -3,8 +3,8 @@
 import bpy
 from bpy.types import Context, Header, Panel
 
+from ...scene.sync.watch import has_graph, looks_out_of_date
 from ...scene.view_settings import VIEW_ITEMS, slice_of
-from ...scene.watch import has_graph, looks_out_of_date
 from .sidebar import Sidebar
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from gpu.types import GPUBatch, GPUShader
 from gpu_extras.batch import batch_for_shader
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from .batches import Shape
 from .memo import remembered
 from .sight import Sight

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Context, RegionView3D
 
+from ...scene.sync.watch import has_graph
 from ...scene.view_settings import cut_of
-from ...scene.watch import has_graph
 from .memo import remembered
 
 if TYPE_CHECKING:
-    from ...core.graph import Graph
+    from ...core.level.graph import Graph
     from ...core.plan.sky import SkyChain
     from ...core.plan.slicing import Cut
 
@@ -55,7 +55,7 @@ def shows_opening_names(context: Context) -> bool:
 
 def active_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
     """The rows of the rooms that the active object made, the biggest first."""
-    from ...scene.reader import keys_of
+    from ...scene.sync.reader import keys_of
 
     obj = context.active_object
     return _rooms_of(graph, tuple(keys_of(context.scene, obj))) if obj else ()

@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Context
 from mathutils import Matrix
 
-from ...core.arrays import Array
+from ...core.arrays.indexing import Array
 from ...scene.units import metres_per_unit
 
 _CORNERS = np.array([(x, y, z) for x in (0, 3) for y in (1, 4) for z in (2, 5)])

@@ -2,9 +2,9 @@
 
 from bpy.types import Context, Event, GizmoGroup, Operator
 
+from ...scene.sync.watch import has_graph
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import slice_of
-from ...scene.watch import has_graph
 from .card import CARD_PADDING, CARD_ROW, card_corner
 from .shown import plan_view, shown_graph
 

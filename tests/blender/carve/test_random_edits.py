@@ -10,9 +10,9 @@ import pytest
 from hammerite_addon.core.carve import carve
 from hammerite_addon.core.formats.graph.order import in_order
 from hammerite_addon.core.formats.graph.writing import graph_json
-from hammerite_addon.scene.provisional import note_undo_step, without_undo_step
-from hammerite_addon.scene.reader import read
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
+from hammerite_addon.scene.storage.provisional import note_undo_step, without_undo_step
+from hammerite_addon.scene.sync.reader import read
 from support.scenes import add_brush, add_instance, graph, new_collection, reopen, select_only, shell_objects
 
 ops = bpy.ops.object

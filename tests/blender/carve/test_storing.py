@@ -5,10 +5,11 @@ import bpy
 import pytest
 
 import hammerite_addon
-from hammerite_addon.scene import generated, rebuild
-from hammerite_addon.scene.generated import generated_objects
+from hammerite_addon.scene import rebuild
 from hammerite_addon.scene.rebuild import is_out_of_date
-from hammerite_addon.scene.record import record_of
+from hammerite_addon.scene.storage import generated
+from hammerite_addon.scene.storage.generated import generated_objects
+from hammerite_addon.scene.storage.record import record_of
 from support.scenes import (
     add_brush,
     add_hall_and_porch,

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from mathutils import Matrix
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.scene.export import export_gltf
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from support.gltf import Gltf, bounds, y_up

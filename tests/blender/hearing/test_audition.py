@@ -1,7 +1,7 @@
 import bpy
 import pytest
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.scene.sound import audition
 from hammerite_addon.scene.sound.files import has_aud
 from support.hearing import add_rain

@@ -2,7 +2,7 @@ import bpy
 import numpy as np
 import pytest
 
-from hammerite_addon.core.daylight import daylight
+from hammerite_addon.core.level.daylight import daylight
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sound.daylight import is_linked
 from hammerite_addon.scene.sound.props import update_unlit_props

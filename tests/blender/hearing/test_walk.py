@@ -5,14 +5,14 @@ import bpy
 import numpy as np
 import pytest
 
-from hammerite_addon.core.audio.wav import write_wav
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
+from hammerite_addon.core.sound.render.wav import write_wav
 from hammerite_addon.core.sound.reverb import reverb_times
-from hammerite_addon.scene.generated import generated_objects
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sound.daylight import is_linked
 from hammerite_addon.scene.sound.files import has_aud
 from hammerite_addon.scene.sound.walk import render_walk
+from hammerite_addon.scene.storage.generated import generated_objects
 from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
 from support.samples import level, read_stereo, tones
 

@@ -8,13 +8,13 @@ from statistics import median
 import bpy
 import numpy as np
 
-from hammerite_addon.core.errors import HammeriteError
 from hammerite_addon.core.modelling.openings import partition_at, plan_cut
 from hammerite_addon.core.modelling.picking import wall_on_ray, wall_outline
 from hammerite_addon.core.modelling.snapping import plane_behind
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.scene.modelling.fitting import refit_openings
-from hammerite_addon.scene.reader import object_of
 from hammerite_addon.scene.rebuild import rebuild
+from hammerite_addon.scene.sync.reader import object_of
 from support.level_scene import add_level
 from support.modelling import box_of, select
 

@@ -5,8 +5,8 @@ import bpy
 import pytest
 from pytest import approx
 
-from hammerite_addon.scene.generated import generated_objects
 from hammerite_addon.scene.rebuild import rebuild
+from hammerite_addon.scene.storage.generated import generated_objects
 from support.modelling import add, select, two_rooms, volumes
 
 ops = bpy.ops.hammerite

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.scene.modelling.clipping import clip
 from hammerite_addon.scene.modelling.materials import mark_sky
 from hammerite_addon.scene.modelling.openings import cut_opening

@@ -5,7 +5,7 @@ import bpy
 import numpy as np
 import pytest
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.scene.tiles import rooms, watch
 from hammerite_addon.scene.tiles.export import tilemap_rooms
 from support.tilemaps import add_map, closed_areas, end_step

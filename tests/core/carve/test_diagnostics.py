@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.brush import Brush
 from hammerite_addon.core.carve import carve
-from hammerite_addon.core.errors import HammeriteError
-from hammerite_addon.core.limits import FURTHEST_COORDINATE, MOST_BRUSHES
+from hammerite_addon.core.level.brush import Brush
+from hammerite_addon.core.problems.errors import HammeriteError
+from hammerite_addon.core.problems.limits import FURTHEST_COORDINATE, MOST_BRUSHES
 from support.levels import BOX_FACES, box, box_corners, graph_of, mesh_of, moved, shift
 from support.shapes import joined_boxes
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.brush import Brush, Zone
 from hammerite_addon.core.carve import carve
+from hammerite_addon.core.level.brush import Brush, Zone
 from support.levels import BOX_FACES, box, mesh_of, moved, shift, turn
 
 HALL = box("Hall", (0, 0, 0), (10, 4, 3))

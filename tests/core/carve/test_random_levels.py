@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.arrays import sum_by
+from hammerite_addon.core.arrays.indexing import sum_by
 from hammerite_addon.core.carve import carve
 from hammerite_addon.core.geometry import polygons as poly
 from hammerite_addon.core.geometry.stitch import loose_edges, stitch
-from hammerite_addon.core.shell import loose_shell
+from hammerite_addon.core.level.shell import loose_shell
 from support import shapes
 from support.invariants import check_all, summary
 from support.levels import box, graph_of, keyed, moved, random_motion, shift

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.brush import Brush
 from hammerite_addon.core.geometry import polygons as poly
-from hammerite_addon.core.outlines import outlines
+from hammerite_addon.core.level.brush import Brush
+from hammerite_addon.core.level.outlines import outlines
 from support.invariants import summary
 from support.levels import BOX_FACES, box, box_corners, graph_of, mesh_of, moved, prism, shift, turn
 from support.shapes import joined_boxes

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from hammerite_addon.core.arrays.table import Ragged
 from hammerite_addon.core.geometry import polygons as poly
-from hammerite_addon.core.shell import loose_shell
-from hammerite_addon.core.table import Ragged
+from hammerite_addon.core.level.shell import loose_shell
 from support.levels import box, graph_of, moved
 
 HALL = box("Hall", (0, 0, 0), (4, 4, 3), material="plaster")

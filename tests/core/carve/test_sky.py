@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from hammerite_addon.core.brush import Lighting, Zone
+from hammerite_addon.core.level.brush import Lighting, Zone
 from support.levels import box, graph_of
 
 YARD = box("Yard", (0, 0, 0), (10, 10, 6), sky=True)

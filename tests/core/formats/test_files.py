@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from build import ROOT
-from hammerite_addon.core.errors import HammeriteError
 from hammerite_addon.core.formats.files import replacing, write_file, write_files
+from hammerite_addon.core.problems.errors import HammeriteError
 
 _PRELUDE = """
 import os, resource, signal, sys

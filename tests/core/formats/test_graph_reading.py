@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from hammerite_addon.api import Level
-from hammerite_addon.core.changes import changes
-from hammerite_addon.core.errors import HammeriteError
 from hammerite_addon.core.formats.graph.reading import parse_graph, read_graph
 from hammerite_addon.core.formats.graph.writing import graph_json
+from hammerite_addon.core.level.diff import changes
 from hammerite_addon.core.plan.svg import plan_svg
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.acoustics import Acoustics
 from support.graphs import AWKWARD, TILEMAP, house, named
 from support.levels import box, graph_of

@@ -4,11 +4,11 @@ import pytest
 from pytest import approx
 from scipy.spatial import ConvexHull
 
-from hammerite_addon.core.brush import Brush
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.level.brush import Brush
 from hammerite_addon.core.modelling import shapes
 from hammerite_addon.core.modelling.openings import drawn_on, hull, partition_at, plan_cut
 from hammerite_addon.core.modelling.picking import wall_on_ray
+from hammerite_addon.core.problems.errors import HammeriteError
 from support.levels import box, graph_of, mesh_of, moved, prism, shift, turn
 
 HALL = box("Hall", (-4, -4, 0), (0, 4, 3))

@@ -4,7 +4,7 @@ import manifold3d
 import numpy as np
 import pytest
 
-from hammerite_addon.core.brush import Brush
+from hammerite_addon.core.level.brush import Brush
 from hammerite_addon.core.modelling import shapes
 from support.levels import graph_of, mesh_of
 

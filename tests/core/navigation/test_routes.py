@@ -5,10 +5,10 @@ import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
-from hammerite_addon.core.entities import Door
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.level.entities import Door
 from hammerite_addon.core.navigation.agent import Agent
 from hammerite_addon.core.navigation.navigator import Navigator
+from hammerite_addon.core.problems.errors import HammeriteError
 from support.levels import box, graph_of, moved, prism, shift, turn
 from support.sound import acoustics_of
 

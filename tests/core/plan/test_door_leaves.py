@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from hammerite_addon.core.entities import Door
 from hammerite_addon.core.geometry.polygons import areas
+from hammerite_addon.core.level.entities import Door
 from hammerite_addon.core.plan.doors import door_leaves
 from support.levels import box
 from support.sound import acoustics_of

@@ -7,11 +7,11 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
-from hammerite_addon.core.brush import Lighting
-from hammerite_addon.core.diagnostics import Diagnostic
+from hammerite_addon.core.level.brush import Lighting
 from hammerite_addon.core.plan.reverb import reverb_time
 from hammerite_addon.core.plan.search import find_portals, find_problems, find_rooms
 from hammerite_addon.core.plan.sky import chain_points, sky_chain
+from hammerite_addon.core.problems.diagnostics import Diagnostic
 from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box, graph_of
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import shapely
 
-from hammerite_addon.core.brush import Lighting, Zone
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.level.brush import Lighting, Zone
 from hammerite_addon.core.plan.palette import OVERLAYS
 from hammerite_addon.core.plan.svg import plan_svg
+from hammerite_addon.core.problems.errors import HammeriteError
 from support.levels import box, graph_of
 
 HOUSE = (

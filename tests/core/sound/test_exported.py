@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.entities import Sound, Surface
 from hammerite_addon.core.formats.graph.reading import parse_graph
 from hammerite_addon.core.formats.graph.writing import graph_json
+from hammerite_addon.core.level.entities import Sound, Surface
 from hammerite_addon.core.sound.report import listen_entries
 from support.sound import points_in_cells, random_graph, with_doors
 

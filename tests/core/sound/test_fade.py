@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.brush import Zone
+from hammerite_addon.core.level.brush import Zone
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.spill import Neighborhoods
 from support.levels import box, moved, prism, random_motion

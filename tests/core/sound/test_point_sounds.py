@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hammerite_addon.core.entities import Door, Sound
+from hammerite_addon.core.level.entities import Door, Sound
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import power_of
 from hammerite_addon.core.sound.diagnostics import sound_diagnostics

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hammerite_addon.core.entities import Sound
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.level.entities import Sound
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.report import listen_entries
 from support.sound import HALL, STREET, WINDOW, acoustics_of, levels
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hammerite_addon.core.entities import Surface
+from hammerite_addon.core.level.entities import Surface
 from hammerite_addon.core.sound.presets import PRESETS
 from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box

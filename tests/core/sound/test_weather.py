@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from hammerite_addon.core.brush import Lighting, Zone
-from hammerite_addon.core.entities import Surface, Weather
+from hammerite_addon.core.level.brush import Lighting, Zone
+from hammerite_addon.core.level.entities import Surface, Weather
 from hammerite_addon.core.sound.acoustics import weather_without_graph
 from hammerite_addon.core.sound.bands import level_db, power_of
 from support.levels import box

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.tiles.numbers import parse, spell, toggled
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from hammerite_addon.core.brush import Brush
 from hammerite_addon.core.carve import carve
+from hammerite_addon.core.level.brush import Brush
 from hammerite_addon.core.tiles.doorways import find_doorways
 from hammerite_addon.core.tiles.grid import Grid, Shape
 from hammerite_addon.core.tiles.prisms import footprints, prisms

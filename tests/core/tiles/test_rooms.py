@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.tiles import bands, packing
 from hammerite_addon.core.tiles.grid import Grid, Shape
 from hammerite_addon.core.tiles.rooms import find_rooms

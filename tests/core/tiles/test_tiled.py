@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hammerite_addon.core.errors import HammeriteError
+from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.tiles.numbers import spell
 from hammerite_addon.core.tiles.rooms import find_rooms
 from hammerite_addon.core.tiles.tiled.maps import read_tiled

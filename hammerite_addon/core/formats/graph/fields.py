@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
+from ...arrays.indexing import Array
 
 LARGEST = 1e15
 """Far above any real volume or id, yet small enough that no query overflows."""

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Array, run_heads
-from ...table import take
+from ...arrays.indexing import Array, run_heads
+from ...arrays.table import take
 from ..axes import Up, to_axes
 
 _LENGTH_DIGITS = 6

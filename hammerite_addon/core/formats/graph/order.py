@@ -5,12 +5,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from ...arrays import Array
-from ...entities import Entities
+from ...arrays.indexing import Array
+from ...arrays.table import Ragged
 from ...geometry.polygons import reverse
-from ...graph import Graph
-from ...table import Ragged
-from ...tables import Links, Portals
+from ...level.entities import Entities
+from ...level.graph import Graph
+from ...level.tables import Links, Portals
 
 
 def in_order(graph: Graph) -> Graph:

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, find, owners_of, starts_of
-from ...diagnostics import Diagnostic
-from ...entities import Door, Entities, Sound, Surface, Weather
-from ...errors import HammeriteError
+from ...arrays.indexing import Array, find, owners_of, starts_of
+from ...arrays.records import cut_up
+from ...arrays.records import records as records_of
+from ...arrays.table import Ragged, take
 from ...geometry import polygons as poly
 from ...geometry.boxes import bounds
 from ...geometry.polyhedra import Faces, Polyhedra, corners
-from ...graph import Graph
-from ...limits import FURTHEST_COORDINATE
-from ...table import Ragged, take
-from ...tables import Brushes, Links, Overlaps, Portals, Rooms, Walls, WallState
+from ...level.entities import Door, Entities, Sound, Surface, Weather
+from ...level.graph import Graph
+from ...level.tables import Brushes, Links, Overlaps, Portals, Rooms, Walls, WallState
+from ...problems.diagnostics import Diagnostic
+from ...problems.errors import HammeriteError
+from ...problems.limits import FURTHEST_COORDINATE
 from ...tiles.summary import RoomSummary, TilemapSummary
 from ..axes import Up, from_axes
 from ..json_text import read_json, without_garbage_collection
-from ..records import cut_up
-from ..records import records as records_of
 from . import FORMAT, LIGHTINGS, PORTAL_KINDS, SEVERITIES, VERSION, ZONES
 from .fields import DamageError, Values
 

@@ -6,24 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, group_rows, sum_by
-from ...diagnostics import Diagnostic
+from ...arrays.indexing import Array, group_rows, sum_by
+from ...arrays.records import cut_up, records
+from ...arrays.table import join, take
 from ...geometry import polygons as poly
 from ...geometry.polyhedra import Polyhedra, corners
-from ...graph import Graph
+from ...level.graph import Graph
+from ...level.outlines import outlines
+from ...level.portal_boxes import portal_boxes
+from ...level.tables import Links, Walls, WallState
 from ...navigation.links import link_data
-from ...outlines import outlines
-from ...portal_boxes import portal_boxes
+from ...problems.diagnostics import Diagnostic
 from ...sound.doors import door_portals
 from ...sound.presets import GENERIC
 from ...sound.reverb import reverb_times
 from ...sound.spaces import material_absorption
-from ...table import join, take
-from ...tables import Links, Walls, WallState
 from ...tiles.summary import TilemapSummary
 from ..axes import Up, matrix_to_axes
 from ..json_text import json_bytes, without_garbage_collection
-from ..records import cut_up, records
 from . import FORMAT, LIGHTINGS, PORTAL_KINDS, VERSION, ZONES
 from .numbers import directions, planes, pooled, positions, rounded
 from .order import in_order

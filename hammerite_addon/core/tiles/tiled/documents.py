@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from ...errors import HammeriteError
+from ...problems.errors import HammeriteError
 from ..limits import FURTHEST_CELL, MOST_FILE_BYTES
 
 Document = dict[str, Any]

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import HammeriteError
+from ...arrays.indexing import Array
+from ...problems.errors import HammeriteError
 
 
 def decode(data: Any, encoding: str, compression: str, count: int) -> Array:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...arrays import Array
-from ...errors import HammeriteError
+from ...arrays.indexing import Array
+from ...problems.errors import HammeriteError
 from ..blame import about
 from ..grid import Cell, Grid, Shape, regular_cell_size
 from ..limits import FURTHEST_CELL, MOST_LAYER_CELLS, check_size

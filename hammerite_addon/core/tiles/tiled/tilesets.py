@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...arrays import Array, run_heads
-from ...errors import HammeriteError
+from ...arrays.indexing import Array, run_heads
+from ...problems.errors import HammeriteError
 from ..blame import about
 from ..limits import FURTHEST_CELL, MOST_TILES
 from ..numbers import Spans, spans_of

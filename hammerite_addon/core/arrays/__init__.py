@@ -1,0 +1,1 @@
+"""Flat arrays: index arithmetic, tables, ragged lists and packing."""

@@ -1,0 +1,113 @@
+"""Columns of flat arrays that can be indexed and joined as one, however deeply they nest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from .indexing import Array, owners_of, ranges, starts_of
+
+Column = TypeVar("Column", bound="Array | Table | Ragged[Any]")
+Rows = Array | slice
+"""Row numbers, a mask, or a slice with a step of one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged(Generic[Column]):
+    """A list of lists: row ``i`` holds the next ``counts[i]`` of the values."""
+
+    values: Column
+    counts: Array
+
+    @staticmethod
+    def grouped(values: Column, owners: Array, count: int) -> Ragged[Column]:
+        """Sort values into rows by their owners, keeping their order within each row."""
+        if (owners[1:] < owners[:-1]).any():
+            values = take(values, owners.argsort(kind="stable"))
+        return Ragged(values, np.bincount(owners, minlength=count))
+
+    @cached_property
+    def starts(self) -> Array:
+        return starts_of(self.counts)
+
+    @cached_property
+    def owners(self) -> Array:
+        """The row of each value."""
+        return owners_of(self.counts)
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __getitem__(self, rows: Rows) -> Ragged[Column]:
+        rows = _numbered(rows)
+        counts = self.counts[rows]
+        if isinstance(rows, slice):
+            start = self.starts[rows][0] if len(counts) else 0
+            return Ragged(take(self.values, slice(start, start + counts.sum())), counts)
+        return Ragged(take(self.values, ranges(self.starts[rows], counts)), counts)
+
+    def row(self, index: int) -> Column:
+        return take(self.values, slice(self.starts[index], self.starts[index] + self.counts[index]))
+
+    def expand(self, rows: Array) -> tuple[Array, Array]:
+        """List the values of these rows: for each, its position in ``rows`` and its index in ``values``."""
+        counts = self.counts[rows]
+        return owners_of(counts), ranges(self.starts[rows], counts)
+
+    def where(self, keep: Array) -> Ragged[Column]:
+        """The same rows, holding only the values that the mask keeps."""
+        return Ragged(take(self.values, keep), np.bincount(self.owners[keep], minlength=len(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Base of frozen dataclasses whose fields are columns of one length. Treat the arrays as read-only."""
+
+    def columns(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def __len__(self) -> int:
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
+
+    def __getitem__(self, rows: Rows) -> Self:
+        rows = _numbered(rows)
+        return type(self)(*[take(getattr(self, name), rows) for name in self.__dataclass_fields__])
+
+    def having(self, **columns: Any) -> Self:
+        return replace(self, **columns)
+
+
+def _numbered(rows: Rows) -> Rows:
+    """Numbers are quicker to index by than a mask. A mask that keeps all or none needs no copy at all."""
+    if isinstance(rows, slice) or rows.dtype != bool:
+        return rows
+    numbers = rows.nonzero()[0]
+    return numbers if 0 < len(numbers) < len(rows) else slice(len(numbers))
+
+
+def take(column: Column, rows: Rows) -> Column:
+    """``column[rows]``, by numpy's fastest route for arrays of vectors."""
+    source: Any = column
+    if isinstance(rows, slice) or not isinstance(source, np.ndarray):
+        return source[rows]
+    found: Any = source.compress(rows, axis=0) if rows.dtype == bool else source.take(rows, axis=0)
+    return found
+
+
+def join(parts: Sequence[Column]) -> Column:
+    """The rows of one or more columns or tables of one kind, end to end."""
+    items: Sequence[Any] = parts
+    joined: Any = items[0]
+    if len(items) == 1:
+        return joined
+    if isinstance(joined, np.ndarray):
+        joined = np.concatenate(items)
+    elif isinstance(joined, Ragged):
+        joined = Ragged(join([item.values for item in items]), np.concatenate([item.counts for item in items]))
+    else:
+        joined = type(joined)(*[join([getattr(item, name) for item in items]) for name in joined.__dataclass_fields__])
+    return joined

@@ -1,0 +1,1 @@
+"""What users are told when something is wrong: errors, diagnostics and limits."""

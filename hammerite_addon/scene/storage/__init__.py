@@ -1,0 +1,1 @@
+"""What a .blend file keeps of a graph: the record and the generated collection."""

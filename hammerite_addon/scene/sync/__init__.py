@@ -1,0 +1,1 @@
+"""Reading the scene, and noticing what has changed in it."""
