@@ -8,8 +8,6 @@ A listed module may define any of:
 - ``MENUS``: ``(menu, header or panel type, draw function to append)``;
 - ``TOOLS``: ``(workspace tool, keyword arguments of register_tool)``;
 - ``register(undo)``: anything else, pushing its own removal onto the ``ExitStack``.
-
-Enabling must be quick, so listed modules import numpy, and whatever imports it, only inside functions.
 """
 
 from contextlib import ExitStack
@@ -17,14 +15,16 @@ from types import ModuleType
 
 import bpy
 
-from . import cli, scene, ui
+from .cli import in_blender
+from .scene import modules as scene
+from .ui import modules as ui
 
 _undo = ExitStack()
 
 
 def register() -> None:
     with ExitStack() as undo:
-        for module in (*scene.modules(), *ui.modules(), *cli.modules()):
+        for module in (*scene.MODULES, *ui.MODULES, in_blender):
             _add(module, undo)
         _undo.push(undo.pop_all())
 

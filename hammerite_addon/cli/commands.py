@@ -8,7 +8,9 @@ from ..core.formats.files import write_file
 from ..core.formats.graph.writing import diagnostic_records
 from ..core.formats.json_text import json_bytes, read_json
 from ..core.level.graph import Graph
+from ..core.plan.svg import plan_svg
 from ..core.problems.errors import HammeriteError
+from ..core.sound.report import listen_entries
 from .arguments import OUTPUTS
 from .outcome import CANNOT_RUN, LEVEL_FAILED, Outcome, explained
 
@@ -37,14 +39,10 @@ def _check(job: Namespace, graph: Graph) -> None:
 
 
 def _plan(job: Namespace, graph: Graph) -> None:
-    from ..core.plan.svg import plan_svg
-
     write_file(Path(job.output), plan_svg(graph, job.view.upper(), job.depth, job.overlay.upper()).encode())
 
 
 def _listen(job: Namespace, graph: Graph) -> None:
-    from ..core.sound.report import listen_entries
-
     points = read_json(Path(job.points))
     try:
         entries = listen_entries(graph, points)

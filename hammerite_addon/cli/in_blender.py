@@ -5,6 +5,10 @@ from contextlib import ExitStack
 import bpy
 from bpy.app.handlers import persistent
 
+from .arguments import make_parser
+from .program import run
+from .scene_commands import run_on_blend
+
 # Given a file that it cannot read, Blender carries on with its default scene, at times under that file's name.
 # So the open file counts as the level only if its loading was seen.
 _loaded: set[str] = set()
@@ -18,10 +22,6 @@ def _note_loading(path: str, *_: object) -> None:
 
 
 def _execute(arguments: list[str]) -> int:
-    from .arguments import make_parser
-    from .program import run
-    from .scene_commands import run_on_blend
-
     try:
         options = make_parser(inside_blender=True).parse_args(arguments)
     except SystemExit as stop:

@@ -9,8 +9,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from ..core.formats.graph.reading import read_graph
 from ..core.problems.errors import HammeriteError
 from .arguments import make_parser
+from .commands import GRAPH_COMMANDS, perform
 from .outcome import CANNOT_RUN, Outcome
 from .program import run
 
@@ -33,9 +35,6 @@ def _run_job(job: Namespace) -> Outcome:
         return _run_in_blender(job)
     if not job.takes_graphs:
         return Outcome(job.level, CANNOT_RUN, error=f"{job.command} needs a .blend, and {level} is a graph")
-
-    from ..core.formats.graph.reading import read_graph
-    from .commands import GRAPH_COMMANDS, perform
 
     return perform(job, lambda: read_graph(level).graph, GRAPH_COMMANDS[job.command])
 

@@ -5,7 +5,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict
 
+from ..core.formats.graph.reading import read_graph
 from ..core.formats.json_text import json_bytes
+from ..core.level.diff import changes
 from .arguments import jobs_for
 from .outcome import CANNOT_RUN, DONE, LEVEL_FAILED, Outcome, explained
 
@@ -46,9 +48,6 @@ def _report(options: Namespace, outcome: Outcome) -> None:
 
 
 def _diff(options: Namespace) -> int:
-    from ..core.formats.graph.reading import read_graph
-    from ..core.level.diff import changes
-
     found = changes(read_graph(options.old).graph, read_graph(options.new).graph)
     if options.json:
         _print_json([asdict(change) for change in found])

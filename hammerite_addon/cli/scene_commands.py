@@ -13,6 +13,7 @@ from ..core.level.graph import Graph
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
 from ..scene.export import checked_graph, write_export
+from ..scene.sound.walk import render_walk
 from .commands import GRAPH_COMMANDS, perform
 from .outcome import Outcome
 
@@ -70,7 +71,5 @@ def _export(job: Namespace, graph: Graph) -> None:
 
 
 def _walk(job: Namespace, graph: Graph) -> list[str]:
-    from ..scene.sound.walk import render_walk
-
     listener = job.listener and _named(bpy.context.scene.objects, job.listener, f"{job.level} has no object")
     return render_walk(bpy.context, Path(job.output), listener or None)

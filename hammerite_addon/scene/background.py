@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .rebuild import Job
+from .rebuild import Job
 
 
 class Running:

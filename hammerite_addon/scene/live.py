@@ -8,6 +8,7 @@ from bpy.types import Context
 
 from ..core.problems.errors import HammeriteError
 from .background import Running
+from .rebuild import begin, current_build, current_graph, finish, is_out_of_date, refresh_entities
 from .storage.provisional import without_undo_step
 from .sync import watch
 
@@ -51,8 +52,6 @@ def _is_running(prefixes: str | tuple[str, ...]) -> bool:
 
 def _follow(context: Context, started: float) -> bool:
     """Return whether a carve or a drag is still under way."""
-    from .rebuild import current_build, current_graph, is_out_of_date, refresh_entities
-
     scene, state = context.scene, watch.watch_of(context.scene)
     before = current_graph(scene), state.out_of_date
     stale = is_out_of_date(context, thorough=False)
@@ -82,8 +81,6 @@ def _follow(context: Context, started: float) -> bool:
 
 def _rebuild(context: Context, earlier: Running | None) -> Running | None:
     """Rebuild, or return the carve if it needs longer. An earlier one serves if nothing has changed since it began."""
-    from .rebuild import begin, finish
-
     job = begin(context, thorough=False)
     same = earlier and earlier.job.stamp == job.stamp and earlier.job.start is job.start
     running = earlier if earlier and same else Running(job)

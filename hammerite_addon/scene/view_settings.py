@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from bpy.types import PropertyGroup, Scene
 
+from ..core.level.graph import Graph
 from ..core.plan.palette import OVERLAYS
+from ..core.plan.slicing import Cut, best_depth
+from .rebuild import current_graph
 from .units import metres_per_unit
-
-if TYPE_CHECKING:
-    from ..core.level.graph import Graph
-    from ..core.plan.slicing import Cut
 
 OVERLAY_ITEMS = [(key, each.label, each.description, each.number) for key, each in OVERLAYS.items()]
 VIEW_ITEMS = [
@@ -31,8 +29,6 @@ def slice_of(scene: Scene, view: str) -> SliceSettings:
 
 def cut_of(scene: Scene, view: str) -> Cut:
     """Where the floorplan of the TOP, FRONT or SIDE view slices the level."""
-    from ..core.plan.slicing import Cut
-
     # Rounding undoes Blender's single precision, so that a depth typed as 2.1 is that.
     return Cut(view, float(f"{slice_of(scene, view).depth * metres_per_unit(scene):.7g}"))
 
@@ -42,9 +38,6 @@ def _get_depth(settings: TopSlice | FrontSlice | SideSlice) -> float:
 
 
 def _automatic_depth(scene: Scene, view: str) -> float:
-    from ..core.plan.slicing import best_depth
-    from .rebuild import current_graph
-
     graph = current_graph(scene)
     if graph is None:
         return 0.0

@@ -1,17 +1,15 @@
 """File > Export > Hammerite Audio Graph and Hammerite Level."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
+from ..core.level.graph import Graph
+from ..scene.export import export_audio_graph, export_gltf
 from .reporting import reporting
-
-if TYPE_CHECKING:
-    from ..core.level.graph import Graph
 
 
 class _Exporter(ExportHelper):
@@ -50,8 +48,6 @@ class HAMMERITE_OT_export_audio_graph(_Exporter, Operator):
     )
 
     def export(self, context: Context, path: Path) -> "Graph":
-        from ..scene.export import export_audio_graph
-
         return export_audio_graph(context, path, self.up)
 
 
@@ -70,8 +66,6 @@ class HAMMERITE_OT_export_gltf(_Exporter, Operator):
     )
 
     def export(self, context: Context, path: Path) -> "Graph":
-        from ..scene.export import export_gltf
-
         return export_gltf(context, path, self.with_graph)
 
 

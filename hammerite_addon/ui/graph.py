@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
 from ..scene.background import Running
+from ..scene.names import name_portal
+from ..scene.rebuild import Job, begin, finish
 from .reporting import reporting
-
-if TYPE_CHECKING:
-    from ..scene.rebuild import Job
 
 _QUICK = 0.2
 """Seconds to wait for a carve before showing its progress."""
@@ -26,8 +23,6 @@ class HAMMERITE_OT_rebuild_audio_graph(Operator):
 
     @reporting
     def execute(self, context: Context) -> set[str]:
-        from ..scene.rebuild import begin
-
         job = begin(context)
         job.run()
         return self._finish(context, job)
@@ -37,8 +32,6 @@ class HAMMERITE_OT_rebuild_audio_graph(Operator):
 
     @reporting
     def _start(self, context: Context) -> set[str]:
-        from ..scene.rebuild import begin
-
         self._running = Running(begin(context))
         if self._running.ends_within(_QUICK):
             return self._collect(context)
@@ -71,8 +64,6 @@ class HAMMERITE_OT_rebuild_audio_graph(Operator):
         return self._finish(context, self._running.finished_job())
 
     def _finish(self, context: Context, job: Job) -> set[str]:
-        from ..scene.rebuild import finish
-
         graph = finish(context, job)
         errors = [each.message for each in graph.diagnostics if each.severity == "error"]
         if errors:
@@ -95,8 +86,6 @@ class HAMMERITE_OT_name_portal(Operator):
 
     @reporting
     def execute(self, context: Context) -> set[str]:
-        from ..scene.names import name_portal
-
         name_portal(context, self.portal, self.name)
         return {"FINISHED"}
 

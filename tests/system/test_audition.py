@@ -20,11 +20,11 @@ import bl_ext.user_default.hammerite as package
 sys.modules["hammerite_addon"] = package
 sys.path.append({str(Path(__file__).parents[1])!r})
 from bl_ext.user_default.hammerite.core.audio.wav import write_wav
-from bl_ext.user_default.hammerite.scene.sound import audition, files
+from bl_ext.user_default.hammerite.scene.sound import audition, audaspace, files
 from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
 from support.samples import tones
 
-if not files.has_aud():
+if audaspace.aud is None:
     sys.exit(3)
 bpy.ops.wm.read_homefile(use_empty=True)
 folder, tape = Path.cwd(), Path("tape.wav")

@@ -1,7 +1,7 @@
 """What Blender is like with the extension on and unused, and after it is turned off."""
 
 _SCRIPT = """
-import sys, addon_utils, bpy
+import addon_utils, bpy
 
 def additions():
     handlers = {name: list(getattr(bpy.app.handlers, name)) for name in dir(bpy.app.handlers)
@@ -10,7 +10,7 @@ def additions():
               if "hammerite" in kind.bl_rna.properties]
     return handlers, owners, [name for name in dir(bpy.types) if "hammerite" in name.lower()]
 
-name, before, imported = "bl_ext.user_default.hammerite", additions(), set(sys.modules)
+name, before = "bl_ext.user_default.hammerite", additions()
 for _ in range(2):
     assert addon_utils.enable(name, default_set=True)
     bpy.ops.mesh.primitive_cube_add()
@@ -19,10 +19,9 @@ for _ in range(2):
     assert not any(obj.is_property_set("hammerite") for obj in bpy.data.objects)
     addon_utils.disable(name, default_set=True)
     assert additions() == before
-assert name + ".core.arrays" not in sys.modules and "numpy" not in sys.modules.keys() - imported
 """
 
 
-def test_it_enables_without_numpy_adds_no_data_and_disables_cleanly(blender):
+def test_it_enables_without_adding_data_and_disables_cleanly(blender):
     done = blender("--factory-startup", "--python-exit-code", "1", "--python-expr", _SCRIPT)
     assert "Traceback" not in done.stdout + done.stderr

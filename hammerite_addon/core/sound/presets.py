@@ -25,3 +25,5 @@ PRESETS = (
     Preset(9, "METAL", "Metal", (0.20, 0.07, 0.06)),
     Preset(10, "ROCK", "Rock", (0.13, 0.20, 0.24)),
 )
+CUSTOM = "CUSTOM"
+"""The key of a material whose figures are its own."""

@@ -1,10 +1,1 @@
 """Making and shaping brushes."""
-
-from types import ModuleType
-
-
-def modules() -> list[ModuleType]:
-    """What this package registers, in order."""
-    from . import properties
-
-    return [properties]

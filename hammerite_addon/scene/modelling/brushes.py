@@ -7,6 +7,7 @@ from bpy.types import Collection, Context, Object
 
 from ...core.problems.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, kind_of
+from ..storage.generated import generated_objects
 
 SETTINGS = {
     "FILL": ("kind",),
@@ -63,8 +64,6 @@ def is_kept_fitted(obj: Object) -> bool:
 
 def set_kind(objects: Iterable[Object], kind: str) -> list[Object]:
     """Turn meshes into brushes, or with NONE turn brushes back. Return those that it applied to."""
-    from ..storage.generated import generated_objects
-
     generated = {obj for scene in bpy.data.scenes for obj in generated_objects(scene)}
     allowed = BRUSH_KINDS if kind == "NONE" else ("NONE", *BRUSH_KINDS)
     chosen = [

@@ -11,6 +11,7 @@ from mathutils.bvhtree import BVHTree
 
 from ...core.geometry.tolerances import TOUCH
 from ...core.problems.errors import HammeriteError
+from ..sync.reader import object_of, source_of
 from ..units import metres_per_unit
 
 
@@ -20,8 +21,6 @@ def to_metres(scene: Scene, obj: Object) -> Matrix:
 
 
 def brush_to_edit(scene: Scene, key: int) -> Object:
-    from ..sync.reader import object_of, source_of
-
     obj, source = object_of(scene, key), source_of(scene, key)
     if obj is None or source is None:
         raise HammeriteError("That brush is gone. Rebuild the level")

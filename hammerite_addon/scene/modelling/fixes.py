@@ -7,9 +7,14 @@ import bmesh
 from bpy.types import Context
 
 from ...core.geometry.tolerances import TOUCH
+from ...core.modelling.passages import order_above_solids
 from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
+from ..names import forget_name
+from ..rebuild import rebuild
+from ..sync.reader import source_of
 from .editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
+from .snapping import snap_to_neighbour
 
 
 class Fix(NamedTuple):
@@ -31,23 +36,16 @@ def fix_problem(context: Context, diagnostic: Diagnostic) -> None:
 
 
 def _abut(context: Context, problem: Diagnostic) -> None:
-    from .snapping import snap_to_neighbour
-
     assert problem.remedy is not None
     face = [at - move / 2 for at, move in zip(problem.position, problem.remedy, strict=True)]
     snap_to_neighbour(context, problem.brushes[0], face, problem.remedy, problem.brushes[1])
 
 
 def _raise_order(context: Context, problem: Diagnostic) -> None:
-    from ...core.modelling.passages import order_above_solids
-    from ..rebuild import rebuild
-
     brush_to_edit(context.scene, problem.brushes[0]).hammerite.order = order_above_solids(rebuild(context))
 
 
 def _make_solid(context: Context, problem: Diagnostic) -> None:
-    from ..sync.reader import source_of
-
     settings = brush_to_edit(context.scene, problem.brushes[0]).hammerite
     around = source_of(context.scene, problem.brushes[1])
     settings.kind, settings.order = "SOLID", max(settings.order, around.hammerite.order if around else 0)
@@ -66,8 +64,6 @@ def _close_mesh(context: Context, problem: Diagnostic) -> None:
 
 
 def _forget_name(context: Context, problem: Diagnostic) -> None:
-    from ..names import forget_name
-
     forget_name(context, problem.subject)
 
 

@@ -12,16 +12,16 @@ from bpy.props import (
 from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ..kinds import BRUSH_KINDS
+from ..rebuild import current_graph
 from ..sync.watch import has_graph
 from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
+from .fitting import refit, resize_opening
 from .looks import dress, undress
 
 
 def _extent(axis: int, name: str) -> object:
     def resize(settings: PropertyGroup, value: float) -> None:
-        from .fitting import resize_opening
-
         resize_opening(settings.id_data, axis, value)
 
     return FloatProperty(
@@ -35,12 +35,8 @@ def _extent(axis: int, name: str) -> object:
 
 
 def _refit(settings: PropertyGroup, context: Context) -> None:
-    if is_kept_fitted(settings.id_data) and has_graph(context.scene):
-        from ..rebuild import current_graph
-        from .fitting import refit
-
-        if graph := current_graph(context.scene):
-            refit(context.scene, settings.id_data, graph)
+    if is_kept_fitted(settings.id_data) and has_graph(context.scene) and (graph := current_graph(context.scene)):
+        refit(context.scene, settings.id_data, graph)
 
 
 class OpeningSettings(PropertyGroup):

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from bpy.app.handlers import persistent
 
-if TYPE_CHECKING:
-    from ...core.level.entities import Entities
-    from ...core.level.graph import Graph
-    from ...core.sound.acoustics import Acoustics
+from ...core.level.entities import Entities
+from ...core.level.graph import Graph
+from ...core.sound.acoustics import Acoustics
 
 _latest: list[Acoustics] = []
 
 
 def acoustics_of(graph: Graph | None, entities: Entities | None = None) -> Acoustics | None:
     """None if there is no graph or it has no rooms. Any entities given stand in for the graph's own."""
-    from ...core.sound.acoustics import Acoustics
-
     if graph is None or not len(graph.rooms):
         return None
     if entities is not None and entities != graph.entities:

@@ -4,30 +4,30 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from math import dist, log10
-from typing import TYPE_CHECKING
 
 import bpy
+import numpy as np
 from bpy.app.handlers import persistent
 from bpy.types import Context, RegionView3D
 
+from ...core.arrays.indexing import Array
+from ...core.level.entities import Entities
+from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
+from ...core.sound.acoustics import Acoustics
+from ...core.sound.render.gains import Source, ear_gains, hear
+from ..rebuild import current_graph
 from .acoustics import acoustics_of, geometry_of
-from .files import has_aud
+from .audaspace import aud
+from .entities import scene_entities
 from .listener import Ears, ears_of
+from .player import Player
+from .voices import Cast, Voice
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-    from ...core.arrays.indexing import Array
-    from ...core.level.entities import Entities
-    from ...core.level.graph import Graph
-    from ...core.sound.acoustics import Acoustics
-    from ...core.sound.render.gains import Source
-    from .voices import Voice
-
-    _Level = tuple[Graph | None, Entities]
+_Level = tuple[Graph | None, Entities]
 
 NO_AUD = "This Blender was built without its audio module, aud, so it cannot audition. Render Walk works on WAV files"
 MOST_VOICES = 24
@@ -75,12 +75,6 @@ class _Audition:
     """Holds no Blender data, so it outlasts undo."""
 
     def __init__(self, context: Context, device_name: str, on_failure: Callable[[str], None]) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        from .entities import scene_entities
-        from .player import Player
-        from .voices import Cast
-
         self.cast, self.on_failure, self._pacer = Cast(), on_failure, _Pacer()
         self.area = context.area.as_pointer() if context.area else 0
         self._state: object = None
@@ -101,17 +95,12 @@ class _Audition:
         self._worker.shutdown(wait=False)
 
     def _play(self, patience: float | None) -> None:
-        from concurrent.futures import wait
-
         if self._job and wait([self._job], patience).done:
             (gains, seconds), self._job = self._job.result(), None
             self._pacer.took(seconds)
             self.player.play(gains)
 
     def _listen(self, context: Context, patient: bool) -> None:
-        from ..rebuild import current_graph
-        from .entities import scene_entities
-
         scene = context.scene
         level = current_graph(scene), scene_entities(context)  # this brings the listener up to date too
         ears = ears_of(scene, self._view(context))
@@ -131,10 +120,6 @@ class _Audition:
 
 def _gains(acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears) -> tuple[dict[Voice, Array], float]:
     """Also the seconds that they took. This touches no Blender data, so that it may run on another thread."""
-    import numpy as np
-
-    from ...core.sound.render.gains import ear_gains, hear
-
     started, rights = time.perf_counter(), np.array([ears.right])
     chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
     heard = hear(acoustics, [voices[voice] for voice in chosen], np.array([ears.position]))
@@ -154,7 +139,7 @@ def start(context: Context, device_name: str | None = None, on_failure: Callable
 
     If it later has to stop, as for a bad sound file, ``on_failure`` is given the reason.
     """
-    if not has_aud():
+    if aud is None:
         raise HammeriteError(NO_AUD)
     stop()
     audition = _Audition(context, device_name or context.preferences.system.audio_device, on_failure)

@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Collection, Context, Object, Scene
 
 from ...core.problems.errors import HammeriteError
+from ..storage.generated import unlit_collection
 from ..sync.watch import has_graph
 
 _UNLIT = "Unlit Shell"
@@ -38,8 +39,6 @@ def _own_suns(scene: Scene) -> list[Object]:
 
 def link_sun(scene: Scene, sun: Object) -> None:
     """The lamp keeps any light linking that it had, in a copy, since other lamps may share the original."""
-    from ..storage.generated import unlit_collection
-
     if sun.library:
         raise HammeriteError(f'"{sun.name}" is linked from another file, so its light linking cannot be set')
     if is_linked(scene, sun):

@@ -13,10 +13,9 @@ from ...core.level.graph import Graph
 from ...core.problems.diagnostics import Diagnostic, Point
 from ...core.sound.diagnostics import sound_diagnostics
 from ...core.sound.doors import door_diagnostics
-from ...core.sound.presets import GENERIC, PRESETS
+from ...core.sound.presets import CUSTOM, GENERIC, PRESETS
 from ..sync.reader import Placed, placed_entities
 from .files import is_missing, name_in_folder
-from .properties import CUSTOM
 
 _ABSORPTION = {preset.key: preset.absorption for preset in PRESETS}
 

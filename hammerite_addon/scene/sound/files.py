@@ -1,13 +1,13 @@
 """Where sound files are, and whether Blender can play them."""
 
 import os
-from functools import cache
 from pathlib import Path
 
 import bpy
 from bpy.types import Scene
 
 from ...core.problems.errors import HammeriteError
+from ...core.sound.render.rain import write_rain
 
 _RAIN = "synthetic-rain.wav"
 
@@ -41,20 +41,8 @@ def is_missing(scene: Scene, sound_file: str) -> bool:
 
 def make_rain(scene: Scene) -> str:
     """Write a loop of rain into the sounds folder, unless it is there already. Return its ``sound_file``."""
-    from ...core.sound.render.rain import write_rain
-
     if not bpy.data.filepath and (scene.hammerite.hearing.sounds_folder or "//").startswith("//"):
         raise HammeriteError("The rain needs a place to go. Save this file first, or choose a sounds folder")
     if is_missing(scene, _RAIN):
         write_rain(sound_path(scene, _RAIN))
     return _RAIN
-
-
-@cache
-def has_aud() -> bool:
-    """Some Linux distributions build Blender without its audio module."""
-    try:
-        import aud  # noqa: F401
-    except ImportError:
-        return False
-    return True

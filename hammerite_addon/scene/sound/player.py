@@ -4,12 +4,12 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-import aud
 import numpy as np
 
 from ...core.arrays.indexing import Array
 from ...core.problems.errors import HammeriteError
 from ...core.sound.render.filters import BLOCK, RATE, split
+from .audaspace import aud
 from .voices import Playback, Voice, load_clip
 
 _ADVICE = "Choose an Audio Device in Preferences > System > Sound"

@@ -4,10 +4,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, PointerProperty, StringProperty
 from bpy.types import Context, Material, Object, PropertyGroup
 
-from ...core.sound.presets import GENERIC, PRESETS
+from ...core.sound.presets import CUSTOM, GENERIC, PRESETS
+from ..names import all_names
 from ..sync.watch import note_change
 
-CUSTOM = "CUSTOM"
 _BLEND_RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
@@ -17,8 +17,6 @@ def _changed(settings: PropertyGroup, _: Context) -> None:
 
 
 def _opening_names(_: PropertyGroup, context: Context, __: str) -> list[str]:
-    from ..names import all_names
-
     return all_names(context.scene)
 
 

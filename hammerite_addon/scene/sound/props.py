@@ -7,10 +7,13 @@ from contextlib import ExitStack
 from itertools import product
 
 import bpy
+import numpy as np
 from bpy.app.handlers import persistent
 from bpy.types import Collection, Object, Scene
 
 from ..kinds import is_marked
+from ..rebuild import current_graph
+from ..storage.generated import generated_objects
 from ..sync import watch
 from ..units import metres_per_unit
 from .daylight import exclude, linked_suns
@@ -50,11 +53,6 @@ def _new_list(receivers: Collection) -> Collection:
 
 def _unlit_props(scene: Scene) -> set[Object]:
     """Those that are mostly in such rooms, and nowhere in any other."""
-    import numpy as np
-
-    from ..rebuild import current_graph
-    from ..storage.generated import generated_objects
-
     graph, generated = current_graph(scene), set(generated_objects(scene))
     if graph is None or graph.reaches_sky.all():
         return set()

@@ -10,7 +10,8 @@ from ...core.level.entities import Entities, Sound
 from ...core.problems.errors import HammeriteError
 from ...core.sound.render.gains import Source
 from ...core.sound.render.wav import Clip, OtherFormatError, check_length, read_wav
-from .files import has_aud, is_missing, sound_path
+from .audaspace import aud
+from .files import is_missing, sound_path
 
 
 class Playback(NamedTuple):
@@ -70,15 +71,13 @@ def load_clip(playback: Playback) -> Clip:
     try:
         clip = read_wav(playback.path)
     except OtherFormatError as error:
-        if not has_aud():
+        if aud is None:
             raise HammeriteError(f"{error}, and this Blender has no aud module to read other formats") from error
         clip = _decode(playback.path)
     return clip.mono() if playback.mono or clip.samples.shape[1] > 2 else clip
 
 
 def _decode(path: Path) -> Clip:
-    import aud
-
     try:
         sound = aud.Sound.file(str(path))
         rate, channels = sound.specs

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bpy.types import Image, Object
+from bpy.types import Image, Object, PropertyGroup
 
 from ...core.arrays.indexing import Array
 from ...core.problems.errors import HammeriteError
@@ -14,13 +14,12 @@ from ...core.tiles.limits import MOST_TILES, check_size
 from ...core.tiles.packing import pack_layer
 from ...core.tiles.tilemap import next_first, sheet_tiles, tile_numbers
 from .ownership import unshare_cell_mesh
-from .properties import TileLayer
 from .storage import grid_of, layer_tiles, layers_of, listed_tiles
 
 _PLAIN_TILES = 16
 
 
-def layer_at(tilemap: Object, index: int | None = None) -> TileLayer:
+def layer_at(tilemap: Object, index: int | None = None) -> PropertyGroup:
     """A layer by its position, or by default the active one."""
     return tilemap.hammerite.tilemap.layers[_layer_index(tilemap, index)]
 

@@ -7,7 +7,7 @@ from ...core.tiles.summary import TilemapSummary, summarise
 from ..units import metres_per_unit
 from .placement import world_matrix
 from .rooms import refresh
-from .watch import is_tilemap
+from .tilemaps import is_tilemap
 
 
 def tilemap_rooms(context: Context) -> list[TilemapSummary]:

@@ -18,12 +18,12 @@ from ...core.tiles.prisms import CEILING, footprints, prisms
 from ...core.tiles.rooms import TileRooms
 from ...core.tiles.tilemap import cells_holding
 from ..modelling.materials import sky_material
-from . import watch
 from .doors import hang_doors
 from .ownership import is_shared
 from .placement import world_matrix
 from .rooms import refresh
 from .storage import layers_of, listed_tiles
+from .tilemaps import paused
 
 _SKY = CEILING + 1
 """The material slot after those of the walls, floor and ceiling."""
@@ -84,7 +84,7 @@ def raise_tilemap(context: Context, tilemap: Object) -> tuple[int, int]:
         halls, passages = list(_spaces(rooms, rooms.open)), list(_spaces(doorways.patches, doorways.outdoors))
     height, door_height = settings.height / upright, min(settings.door_height, settings.height) / upright
 
-    with watch.paused():
+    with paused():
         parts, doors = _Parts(context, tilemap), []
         for space in halls:
             _shape(parts.get(f"Room {space.id}", "AIR"), space, height)

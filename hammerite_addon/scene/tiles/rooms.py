@@ -1,7 +1,5 @@
 """Keeping each tilemap's rooms, and all that is read from them, in step with its walls."""
 
-from dataclasses import dataclass, field
-from hashlib import blake2b
 from typing import Any
 
 import bpy
@@ -13,31 +11,13 @@ from ...core.tiles.blame import about
 from ...core.tiles.packing import pack_rooms, unpack_rooms
 from ...core.tiles.rooms import TileRooms, find_rooms
 from ...core.tiles.tilemap import classify
-from . import watch
+from ..session import session
 from .cell_mesh import update_cell_mesh
-from .colliders import Cover, layer_names
+from .colliders import layer_names
 from .ownership import unshare_cell_mesh
 from .placement import cell_at, world_matrix
 from .storage import grid_of, layers_of, listed_tiles
-
-
-@dataclass
-class Memory:
-    """What spares a tilemap needless work. It holds no Blender data, and is checked against the file before use."""
-
-    packed: str = ""
-    rooms: TileRooms | None = None
-    stamp: str = ""
-    """A short stand-in for ``packed``."""
-    announced: TileRooms | None = None
-    """The rooms that subscribers last heard of."""
-    walls: tuple[Any, ...] = ()
-    """All that the rooms were found from."""
-    cover: Cover = field(default_factory=Cover)
-
-    def keep(self, packed: str, rooms: TileRooms | None) -> None:
-        self.packed, self.rooms, self.walls = packed, rooms, ()
-        self.stamp = blake2b(packed.encode(), digest_size=8).hexdigest()
+from .tilemaps import Memory, Tilemaps, paused
 
 
 def last_found(tilemap: Object) -> TileRooms | None:
@@ -48,7 +28,7 @@ def last_found(tilemap: Object) -> TileRooms | None:
 def refresh(context: Context, tilemap: Object) -> TileRooms:
     """Bring a tilemap's rooms up to date at once. Subscribers hear of it at the end of the step."""
     unshare_cell_mesh(tilemap)
-    with watch.paused(), about(tilemap.name):
+    with paused(), about(tilemap.name):
         rooms = update(tilemap, context.evaluated_depsgraph_get())
     if _memory(tilemap).announced is not rooms:
         tilemap.update_tag()
@@ -83,12 +63,12 @@ def take_news(tilemap: Object) -> bool:
 
 
 def _memory(tilemap: Object) -> Memory:
-    packed = tilemap.hammerite.tilemap.packed_rooms
-    memory = watch.memories.get(tilemap.session_uid) or Memory()
+    packed, memories = tilemap.hammerite.tilemap.packed_rooms, session.of_file(Tilemaps).memories
+    memory = memories.get(tilemap.session_uid) or Memory()
     if memory.packed != packed:
         memory.keep(packed, unpack_rooms(packed) if packed else None)
-    if tilemap.session_uid not in watch.memories:
-        memory.announced, watch.memories[tilemap.session_uid] = memory.rooms, memory
+    if tilemap.session_uid not in memories:
+        memory.announced, memories[tilemap.session_uid] = memory.rooms, memory
     return memory
 
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.types import Object
 
+from ...core.tiles.rooms import TileRoom, TileRooms
 from . import events
-
-if TYPE_CHECKING:
-    from ...core.tiles.rooms import TileRoom, TileRooms
+from .editing import paint, tile_at
+from .placement import cell_at, cell_center, world_matrix
+from .rooms import last_found, refresh
 
 
 class TilemapMethods:
@@ -21,8 +22,6 @@ class TilemapMethods:
 
     def refresh(self) -> None:
         """Find the rooms now. Subscribers still hear of a change once, at the end of the step."""
-        from .rooms import refresh
-
         refresh(bpy.context, self.id_data)
 
     def rooms(self) -> list[TileRoom]:
@@ -40,30 +39,20 @@ class TilemapMethods:
 
     def room_of(self, obj: Object) -> TileRoom | None:
         """The room that an object's origin stands in."""
-        from .placement import world_matrix
-
         return self.room_at_point(world_matrix(obj).translation[:])
 
     def cell_at(self, point: Sequence[float]) -> tuple[int, int]:
-        from .placement import cell_at
-
         return cell_at(self.id_data, point)
 
     def cell_center(self, column: int, row: int) -> tuple[float, ...]:
-        from .placement import cell_center
-
         return cell_center(self.id_data, (column, row))
 
     def tile_at(self, column: int, row: int, layer: int | None = None) -> int | None:
         """The tile on a layer, or by default the highest one."""
-        from .editing import tile_at
-
         return tile_at(self.id_data, (column, row), layer)
 
     def paint(self, cells: Sequence[tuple[int, int]], tile: int | None, layer: int | None = None) -> None:
         """Put a tile, or None to erase, in (column, row) cells of a layer: by default the active one."""
-        from .editing import paint
-
         paint(self.id_data, cells, tile, layer)
 
     def subscribe(self, callback: events.Callback) -> Callable[[], None]:
@@ -76,6 +65,4 @@ class TilemapMethods:
         return events.subscribe(message, callback)
 
     def _found(self) -> TileRooms:
-        from .rooms import last_found, refresh
-
         return last_found(self.id_data.original) or refresh(bpy.context, self.id_data.original)

@@ -2,76 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, suppress
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import ID, Depsgraph, Object, Scene
+from bpy.types import Depsgraph, Object, Scene
 
 from ...core.problems.errors import HammeriteError
-from ..kinds import kind_of
+from ..session import session
 from ..sync.watch import observers
-from . import events
-
-if TYPE_CHECKING:
-    from .rooms import Memory
+from . import events, rooms
+from .tilemaps import Tilemaps, is_tilemap, paused, tilemaps_in
 
 _POLL_SECONDS = 0.1
-
-memories: dict[int, Memory] = {}
-"""By the tilemap's session id."""
-
-
-@dataclass
-class _Watch:
-    known: dict[int, tuple[str, str | None]] | None = None
-    """The name and library of each tilemap in the file, by session id. None when they have to be looked for."""
-    paused: bool = False
-
-
-_watch = _Watch()
-
-
-def is_tilemap(obj: Object | None) -> bool:
-    return obj is not None and kind_of(obj) == "TILEMAP"
-
-
-def lookup_key(data: ID) -> tuple[str, str | None]:
-    """What finds this data again in ``bpy.data``, even if linked data has the same name."""
-    return data.name, data.library.filepath if data.library else None
-
-
-def tilemaps_in(scene: Scene) -> list[Object]:
-    """The scene's tilemaps as of its last update, without going through its objects."""
-    if _watch.known is not None:
-        found = [bpy.data.objects.get(key) for key in _watch.known.values()]
-        if all(is_tilemap(obj) and obj.session_uid in _watch.known for obj in found):
-            return [obj for obj in found if obj.name in scene.objects]
-    found = [obj for obj in bpy.data.objects if is_tilemap(obj)]
-    _watch.known = {obj.session_uid: lookup_key(obj) for obj in found}
-    for gone in memories.keys() - _watch.known.keys():
-        del memories[gone]
-    return [obj for obj in found if obj.name in scene.objects]
-
-
-@contextmanager
-def paused() -> Iterator[None]:
-    """Updates of the scene within this block do not end a step."""
-    before, _watch.paused = _watch.paused, True
-    try:
-        yield
-    finally:
-        _watch.paused = before
 
 
 @persistent
 def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
     if depsgraph.mode != "VIEWPORT":
         return
-    if not _watch.paused and tilemaps_in(scene):
+    if not session.of_file(Tilemaps).paused and tilemaps_in(scene):
         # Blender calls no handler for what subscribers change from within this one, so that needs a later look too.
         unfinished = _is_dragging() or _end_step(scene, depsgraph)
         if unfinished and not bpy.app.timers.is_registered(_look_again):
@@ -79,9 +29,10 @@ def _after_update(scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 def _note_changes(objects: list[Object]) -> None:
-    if _watch.known is not None and any(is_tilemap(obj) and obj.session_uid not in _watch.known for obj in objects):
-        _watch.known = None
-    for memory in memories.values():
+    state = session.of_file(Tilemaps)
+    if state.known is not None and any(is_tilemap(obj) and obj.session_uid not in state.known for obj in objects):
+        state.known = None
+    for memory in state.memories.values():
         memory.cover.note_changes(objects)
 
 
@@ -101,8 +52,6 @@ def _look_again() -> float | None:
 
 def _end_step(scene: Scene, depsgraph: Depsgraph) -> bool:
     """Return whether any subscriber was called."""
-    from . import rooms
-
     changed, called = [], False
     with paused():
         for tilemap in tilemaps_in(scene):
@@ -120,19 +69,13 @@ def _end_step(scene: Scene, depsgraph: Depsgraph) -> bool:
 
 @persistent
 def _after_undo(*_arguments: object) -> None:
-    _watch.known = None
-    for memory in memories.values():
+    state = session.of_file(Tilemaps)
+    state.known = None
+    for memory in state.memories.values():
         memory.cover.forget()
 
 
-@persistent
-def _forget(*_arguments: object) -> None:
-    _watch.known = None
-    memories.clear()
-
-
 def _stop() -> None:
-    _forget()
     events.clear()
     if bpy.app.timers.is_registered(_look_again):
         bpy.app.timers.unregister(_look_again)
@@ -149,5 +92,4 @@ HANDLERS = (
     ("frame_change_post", _after_update),
     ("undo_post", _after_undo),
     ("redo_post", _after_undo),
-    ("load_post", _forget),
 )

@@ -3,8 +3,11 @@
 from bpy.props import EnumProperty, FloatVectorProperty
 from bpy.types import Context, Operator, UILayout, WorkSpaceTool
 
+from ...scene.modelling.clipping import clip
 from ...scene.modelling.selecting import show_new
-from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke
+from .gesture import AT_ONCE, Gesture, GestureTool, Stroke
+from .proposals import propose_clip
+from .sketch import Proposal
 
 
 class HAMMERITE_OT_clip(Gesture, Operator):
@@ -30,13 +33,9 @@ class HAMMERITE_OT_clip(Gesture, Operator):
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        from .proposals import propose_clip
-
         return propose_clip(context, stroke)
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.clipping import clip
-
         show_new(context, clip(context, context.selected_objects, self.point, self.normal, self.keep))
 
 

@@ -8,7 +8,9 @@ from bpy.types import Context, Operator, UILayout
 
 from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
+from ...scene.modelling.clipping import trim_overlap
 from ...scene.modelling.fixes import FIXES, fix_for, fix_problem
+from ...scene.rebuild import rebuild
 from .base import HIDDEN, Edit, ObjectEdit
 
 
@@ -33,8 +35,6 @@ class HAMMERITE_OT_fix_problem(Edit, Operator):
         return FIXES[properties.code].description if properties.code in FIXES else "Fix a problem with the level"
 
     def act(self, context: Context) -> None:
-        from ...scene.rebuild import rebuild
-
         problems = rebuild(context).diagnostics
         alike = [each for each in problems if each.code == self.code and self.message in ("", each.message)]
         if not alike:
@@ -53,9 +53,6 @@ class HAMMERITE_OT_trim_overlap(ObjectEdit, Operator):
     portal: IntProperty(name="Portal", description="The id of the overlap", options=HIDDEN)
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.clipping import trim_overlap
-        from ...scene.rebuild import rebuild
-
         trim_overlap(context, self.portal)
         rebuild(context)
 

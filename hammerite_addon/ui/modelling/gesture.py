@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import ExitStack
 from math import dist
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.props import BoolProperty
@@ -13,11 +12,8 @@ from bpy.types import Context, Event, SpaceView3D, WorkSpaceTool
 
 from ...core.problems.errors import HammeriteError
 from .base import ObjectEdit
+from .sketch import Pixel, Proposal, draw_proposal
 
-if TYPE_CHECKING:
-    from ...core.arrays.indexing import Array
-
-Pixel = Sequence[float]
 AT_ONCE = {"properties": [("wait_for_input", False)]}
 """For a tool's keymap, where the press that starts the operator is already the start of the gesture."""
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")
@@ -30,16 +26,6 @@ class Stroke(NamedTuple):
     end: Pixel | None = None
     """None for a click."""
     stepped: bool = False
-
-
-class Proposal(NamedTuple):
-    """What a stroke would do. Without settings it would do nothing, and the text may say why."""
-
-    text: str = ""
-    segments: Array | None = None
-    """(n, 2, 3), in metres."""
-    settings: dict[str, Any] | None = None
-    """The operator's properties."""
 
 
 class Gesture(ObjectEdit):
@@ -118,8 +104,6 @@ class Gesture(ObjectEdit):
         return self.execute(context)
 
     def _draw(self: Any) -> None:
-        from .sketch import draw_proposal
-
         if bpy.context.region.as_pointer() == self._region:
             draw_proposal(bpy.context, self._proposal, self._mouse, in_window=False)
 
@@ -138,8 +122,6 @@ def hover(gesture: type[Gesture]) -> Any:
     """A tool's ``draw_cursor``, showing what a click would do. Blender calls it without redrawing the scene."""
 
     def draw_cursor(context: Context, _tool: WorkSpaceTool, mouse: Pixel) -> None:
-        from .sketch import draw_proposal
-
         if not Gesture.busy and context.region_data:
             draw_proposal(context, gesture.proposal(context, Stroke(mouse)), mouse, in_window=True)
 

@@ -1,20 +1,21 @@
 """Cut Opening."""
 
-from typing import TYPE_CHECKING
-
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, StringProperty
 from bpy.types import Context, Operator, Panel, UILayout, WorkSpaceTool
 
+from ...core.level.graph import Graph
+from ...core.modelling.passages import aperture_of
+from ...core.sound.doors import door_portals
 from ...scene.modelling.brushes import is_kept_fitted, is_opening
+from ...scene.modelling.openings import cut_opening
 from ...scene.modelling.selecting import show_new
 from ..views.memo import remembered
 from ..views.shown import active_rooms, shown_graph
 from ..views.sidebar import Order, Sidebar, paragraph
 from .base import OnWall
-from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke, hover
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
+from .gesture import AT_ONCE, Gesture, GestureTool, Stroke, hover
+from .proposals import propose_opening
+from .sketch import Proposal
 
 
 class HAMMERITE_OT_cut_opening(Gesture, OnWall, Operator):
@@ -42,13 +43,9 @@ class HAMMERITE_OT_cut_opening(Gesture, OnWall, Operator):
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        from .proposals import propose_opening
-
         return propose_opening(context, stroke)
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.openings import cut_opening
-
         size = self.width, self.height
         options = {name: getattr(self, name) for name in ("offset", "on_floor", "arched", "door", "name")}
         show_new(context, [cut_opening(context, self.point, self.normal, size, **options)])
@@ -107,16 +104,12 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
 
 @remembered()
 def _door_name(graph: "Graph", room: int) -> str:
-    from ...core.sound.doors import door_portals
-
     doors = zip(graph.entities.doors, door_portals(graph), strict=True)
     return next((door.name for door, row in doors if row >= 0 and room in graph.portal_rooms[row]), "")
 
 
 @remembered()
 def _named_end(graph: "Graph", room: int) -> tuple[int, str] | None:
-    from ...core.modelling.passages import aperture_of
-
     row = aperture_of(graph, room)
     return None if row is None else (int(graph.portals.id[row]), graph.portals.name[row])
 

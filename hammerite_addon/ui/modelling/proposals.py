@@ -15,8 +15,9 @@ from ...scene.modelling.clipping import cross_section
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import cut_of
 from ..views.sidebar import measure
-from .gesture import Pixel, Proposal, Stroke
+from .gesture import Stroke
 from .pointer import graph_to_point_at, mouse_ray, passage_under, point_on_plane, wall_under
+from .sketch import Pixel, Proposal
 
 _STEP = 0.1
 _UP = np.array([0.0, 0.0, 1.0])

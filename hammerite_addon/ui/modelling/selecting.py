@@ -2,20 +2,20 @@
 
 from contextlib import ExitStack
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import bpy
 from bpy.props import BoolProperty
 from bpy.types import Context, Event, Object, Operator
 
+from ...core.modelling.picking import WallHit
 from ...scene.kinds import BRUSH_KINDS, kind_of
 from ...scene.modelling.selecting import is_behind, select_only
 from ...scene.sync.identity import objects_with
+from ...scene.sync.reader import object_of
 from ...scene.sync.watch import has_graph
 from ...scene.units import metres_per_unit
-
-if TYPE_CHECKING:
-    from ...core.modelling.picking import WallHit
+from .pointer import passage_under, wall_under
 
 _KEYMAPS = ("Object Mode", "3D View Tool: Tweak", "3D View Tool: Tweak (fallback)")
 
@@ -53,7 +53,6 @@ class HAMMERITE_OT_select_wall(Operator):
             _remember(context, (event.mouse_x, event.mouse_y))
             return {"PASS_THROUGH"}
         before = _at_press.pop() if _at_press else None
-        from .pointer import passage_under, wall_under
 
         mouse = event.mouse_x, event.mouse_y
         hit = wall_under(context, mouse)
@@ -93,8 +92,6 @@ def _restore(context: Context, selection: _Selection) -> None:
 
 
 def _selectable(context: Context, key: int | None) -> Object | None:
-    from ...scene.sync.reader import object_of
-
     brush = None if key is None else object_of(context.scene, key)
     return brush if brush and not brush.hide_select and brush.visible_get(viewport=context.space_data) else None
 

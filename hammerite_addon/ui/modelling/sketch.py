@@ -1,5 +1,8 @@
 """Drawing what a tool is about to do."""
 
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
 import gpu
 from bpy.types import Context
 from mathutils import Matrix
@@ -8,11 +11,21 @@ from ...core.arrays.indexing import Array
 from ...scene.units import metres_per_unit
 from ..views.batches import draw_all, lines
 from ..views.labels import WHITE, draw_tip
-from .gesture import Pixel, Proposal
 
+Pixel = Sequence[float]
 _LINE = (1.0, 0.9, 0.2, 1.0)
 _CASING = (0.0, 0.0, 0.0, 0.6)
 _REFUSAL = (1.0, 0.75, 0.6, 1.0)
+
+
+class Proposal(NamedTuple):
+    """What a stroke would do. Without settings it would do nothing, and the text may say why."""
+
+    text: str = ""
+    segments: Array | None = None
+    """(n, 2, 3), in metres."""
+    settings: dict[str, Any] | None = None
+    """The operator's properties."""
 
 
 def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, in_window: bool) -> None:

@@ -3,8 +3,11 @@
 from bpy.props import FloatVectorProperty
 from bpy.types import Context, Operator, WorkSpaceTool
 
+from ...scene.modelling.snapping import snap_selected_faces, snap_wall
 from .base import HIDDEN, Edit, OnWall
-from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke, hover
+from .gesture import AT_ONCE, Gesture, GestureTool, Stroke, hover
+from .proposals import propose_snap
+from .sketch import Proposal
 
 
 class HAMMERITE_OT_snap_wall(Gesture, OnWall, Operator):
@@ -23,13 +26,9 @@ class HAMMERITE_OT_snap_wall(Gesture, OnWall, Operator):
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        from .proposals import propose_snap
-
         return propose_snap(context, stroke)
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.snapping import snap_wall
-
         snap_wall(context, self.point, self.normal, self.plane if any(self.plane) else None)
 
 
@@ -45,8 +44,6 @@ class HAMMERITE_OT_snap_faces(Edit, Operator):
         return bool(context.mode == "EDIT_MESH")
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.snapping import snap_selected_faces
-
         snap_selected_faces(context)
 
 

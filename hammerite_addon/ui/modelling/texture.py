@@ -7,9 +7,15 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 
 from ...core.problems.errors import HammeriteError
+from ...scene.meshes import materials_by_name
+from ...scene.modelling.looks import wall_material
+from ...scene.modelling.materials import mark_sky, material_of, texture_wall
 from ..views.sidebar import counted
 from .base import Edit, OnWall
-from .gesture import AT_ONCE, Gesture, GestureTool, Proposal, Stroke, hover
+from .gesture import AT_ONCE, Gesture, GestureTool, Stroke, hover
+from .pointer import graph_to_point_at, wall_under
+from .proposals import propose_texture
+from .sketch import Proposal
 
 
 def _material_names(_: object, __: Context, ___: str) -> list[str]:
@@ -30,14 +36,9 @@ class HAMMERITE_OT_texture_wall(Gesture, OnWall, Operator):
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        from .proposals import propose_texture
-
         return propose_texture(context, stroke)
 
     def act(self, context: Context) -> None:
-        from ...scene.meshes import materials_by_name
-        from ...scene.modelling.materials import texture_wall
-
         material = materials_by_name().get(self.material)
         if self.material and material is None:
             raise HammeriteError(f'No material is called "{self.material}"')
@@ -52,9 +53,6 @@ class HAMMERITE_OT_sample_material(Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        from ...scene.modelling.materials import material_of
-        from .pointer import graph_to_point_at, wall_under
-
         if (hit := wall_under(context, (event.mouse_x, event.mouse_y))) is None:
             return {"CANCELLED"}
         context.scene.hammerite_tools.material = material_of(graph_to_point_at(context), hit.wall)
@@ -70,8 +68,6 @@ class HAMMERITE_OT_new_material(Edit, Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.looks import wall_material
-
         context.scene.hammerite_tools.material = wall_material("Wall")
 
 
@@ -92,8 +88,6 @@ class HAMMERITE_OT_mark_sky(Edit, Operator):
         return context.mode in ("OBJECT", "EDIT_MESH")
 
     def act(self, context: Context) -> None:
-        from ...scene.modelling.materials import mark_sky
-
         count = mark_sky(context.objects_in_mode_unique_data or context.selected_objects, self.clear)
         self.report({"INFO"}, f"{'Cleared' if self.clear else 'Marked'} {counted(count, 'sky face')}")
 

@@ -5,25 +5,23 @@ from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event, Operator, Panel, PropertyGroup, UIPopover
 
 from ...core.problems.errors import HammeriteError
+from ...scene.names import name_portal
 from ..views.shown import shown_graph
 from ..views.sidebar import paragraph
 from ..views.viewport import redraw_viewports
+from .pointing import opening_of
 
 _WIDTH = 14
 """In the interface's units of 20 pixels."""
 
 
 def _get_name(naming: "Naming") -> str:
-    from .pointing import opening_of
-
     graph = shown_graph(bpy.context)
     opening = graph and opening_of(graph, naming.portal)
     return opening.name if opening else ""
 
 
 def _set_name(naming: "Naming", name: str) -> None:
-    from ...scene.names import name_portal
-
     try:
         name_portal(bpy.context, naming.portal, name)
     except HammeriteError as error:
@@ -68,8 +66,6 @@ class HAMMERITE_OT_rename_opening(Operator):
     portal: IntProperty(name="Portal", description="The id of the portal", options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        from .pointing import opening_of
-
         graph = shown_graph(context)
         if not (opening := graph and opening_of(graph, self.portal)):
             return {"CANCELLED"}

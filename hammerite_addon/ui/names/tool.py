@@ -8,6 +8,8 @@ from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 
 from ..views.shown import PORTALS_TOOL, is_naming, shown_graph
 from ..views.viewport import add_drawing, redraw_viewports
+from .drawing import draw_highlight, draw_hint
+from .pointing import portal_under
 
 
 @dataclass
@@ -24,7 +26,6 @@ _hover = _Hover()
 def _portal_at(context: Context, event: Event) -> int:
     if not (graph := shown_graph(context)):
         return 0
-    from .pointing import portal_under
 
     return portal_under(context, graph, event.mouse_region_x, event.mouse_region_y)
 
@@ -92,15 +93,11 @@ def draw_in_world(context: Context) -> None:
     if _hover.portal and not is_naming(context):
         _hover.portal = 0
     if _hover.portal and (graph := shown_graph(context)):
-        from .drawing import draw_highlight
-
         draw_highlight(context, graph, _hover.portal)
 
 
 def draw_in_pixels(context: Context) -> None:
     if _hover.portal and _hover.region == context.region.as_pointer() and (graph := shown_graph(context)):
-        from .drawing import draw_hint
-
         draw_hint(context, graph, _hover.portal, _hover.pointer)
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+import numpy as np
 from bpy.types import Context, Panel, UILayout
 
+from ...core.level.brush import Zone
 from ...core.level.entities import Sound, Weather
+from ...core.sound.bands import level_db
+from ...core.sound.heard import Heard
 from ...scene.sound import audition
-from ...scene.sound.files import has_aud
+from ...scene.sound.audaspace import aud
 from ...scene.sound.listener import listener_of
 from ...scene.sync.watch import has_graph
 from ..views.shown import shown_graph
@@ -16,9 +18,6 @@ from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .operators import audition_failure
 from .panels import BANDS
 from .readout import Readout, current_readout, decibels, is_audible
-
-if TYPE_CHECKING:
-    from ...core.sound.heard import Heard
 
 
 class HAMMERITE_PT_listen(Sidebar, Panel):
@@ -49,15 +48,13 @@ def _draw_buttons(layout: UILayout, context: Context) -> None:
     text, icon = ("Stop", "PAUSE") if playing else ("Audition", "PLAY_SOUND")
     row.operator("hammerite.audition", text=text, icon=icon, depress=playing)
     row.operator("hammerite.render_walk", icon="FILE_SOUND")
-    if not has_aud():
+    if aud is None:
         paragraph(layout, context, f"{audition.NO_AUD}.", "INFO")
     elif audition_failure[0]:
         paragraph(layout, context, audition_failure[0], "ERROR", alert=True)
 
 
 def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:
-    from ...core.level.brush import Zone
-
     graph, room = readout.graph, readout.room
     if room is None:
         layout.label(text="Not in any room", icon="HOME")
@@ -71,10 +68,6 @@ def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:
 
 
 def _draw_heard(column: UILayout, context: Context, readout: Readout, source: Weather | Sound, heard: Heard) -> None:
-    import numpy as np
-
-    from ...core.sound.bands import level_db
-
     icon = "SPEAKER" if isinstance(source, Sound) else "MOD_FLUIDSIM"
     if not is_audible(source, heard.level_db):
         _pair(column, source.name, "Silent", icon)

@@ -11,8 +11,10 @@ from ...core.problems.errors import HammeriteError
 from ...scene.kinds import kind_of
 from ...scene.modelling.selecting import show_new
 from ...scene.sound import audition, daylight
-from ...scene.sound.files import has_aud, make_rain, name_in_folder, sound_path
+from ...scene.sound.audaspace import aud
+from ...scene.sound.files import make_rain, name_in_folder, sound_path
 from ...scene.sound.listener import add_listener
+from ...scene.sound.walk import render_walk
 from ..reporting import reporting
 from ..views.viewport import redraw_viewports
 
@@ -34,7 +36,7 @@ class HAMMERITE_OT_audition(Operator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         cls.poll_message_set(audition.NO_AUD)
-        return has_aud()
+        return aud is not None
 
     @reporting
     def execute(self, context: Context) -> set[str]:
@@ -58,8 +60,6 @@ class HAMMERITE_OT_render_walk(Operator, ExportHelper):
     filter_glob: StringProperty(default="*.wav", options={"HIDDEN"})
 
     def execute(self, context: Context) -> set[str]:
-        from ...scene.sound.walk import render_walk
-
         path, manager = Path(bpy.path.abspath(self.filepath)), context.window_manager
         manager.progress_begin(0, 1)
         try:

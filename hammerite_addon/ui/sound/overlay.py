@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 import bpy
 from bpy.types import Context
 
+from ...core.level.graph import Graph
+from ...core.plan.slicing import Cut
 from ...scene.sound.listener import listener_of
+from ..views.labels import Labels
 from ..views.memo import remembered
 from ..views.overlay import add_labeller, add_painter
 from ..views.shown import shown_graph
 from ..views.viewport import add_drawing
+from .doors import draw_doors
+from .drawing import draw_ways, level_labels
 from .readout import Readout, current_readout
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
-    from ...core.plan.slicing import Cut
-    from ..views.labels import Labels
+from .weather import paint
 
 
 def _shown_readout(context: Context) -> Readout | None:
@@ -63,26 +63,18 @@ def _latest_views() -> dict[int, object]:
 
 def _draw_in_world(context: Context) -> None:
     if (graph := shown_graph(context)) and graph.entities.doors and context.scene.hammerite.view.overlay != "NONE":
-        from .doors import draw_doors
-
         draw_doors(context, graph)
     if readout := _shown_readout(context):
-        from .drawing import draw_ways
-
         draw_ways(context, readout)
 
 
 def _levels(context: Context) -> Labels | None:
     if readout := _shown_readout(context):
-        from .drawing import level_labels
-
         return level_labels(readout)
     return None
 
 
 def _paint_weather(context: Context, graph: Graph, cut: Cut) -> None:
-    from .weather import paint
-
     paint(context, graph, cut)
 
 

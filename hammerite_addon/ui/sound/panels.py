@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+import numpy as np
 from bpy.types import Context, Material, Panel, PropertyGroup, UILayout
 
+from ...core.level.graph import Graph, is_sky
+from ...core.level.names import same_opening
+from ...core.sound.doors import door_portals
+from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
 from ...scene.sound import daylight
 from ...scene.sound.files import is_missing
-from ...scene.sound.properties import CUSTOM
 from ...scene.sync.watch import has_graph
 from ..views.memo import remembered
 from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, paragraph
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
 
 BANDS = ("Low", "Mid", "High")
 
@@ -49,18 +48,12 @@ class HAMMERITE_PT_door(_EntityPanel, Panel):
 
 @remembered()
 def _door_rows(graph: Graph) -> dict[str, int]:
-    from ...core.sound.doors import door_portals
-
     return {door.name: row for door, row in zip(graph.entities.doors, door_portals(graph).tolist(), strict=True)}
 
 
 @remembered()
 def _sides(graph: Graph, row: int) -> list[str]:
     """The rooms that an opening joins. A passage is only the way between them."""
-    import numpy as np
-
-    from ...core.level.names import same_opening
-
     rooms = graph.room_brushes[np.unique(graph.portal_rooms[np.isin(graph.portals.id, same_opening(graph, row))])]
     return list(rooms.name[~rooms.passage] if (~rooms.passage).sum() > 1 else rooms.name)
 
@@ -98,8 +91,6 @@ class HAMMERITE_PT_sound(_EntityPanel, Panel):
 
 
 def _draw_acoustics(layout: UILayout, material: Material, label: str) -> None:
-    from ...core.level.graph import is_sky
-
     row = layout.split(factor=0.5)
     row.label(text=label, translate=False)
     if is_sky(material.name):

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import numpy as np
 from bpy.types import Context
 
+from ...core.geometry.polyhedra import corners
 from ...core.level.entities import Sound, Weather
+from ...core.level.graph import Graph
+from ...core.level.names import same_opening
 from ...core.problems.diagnostics import Point
+from ...core.sound.doors import door_places
+from ...core.sound.heard import Heard
+from ...core.sound.render.gains import hear
 from ...scene.kinds import kind_of
 from ...scene.sound.acoustics import acoustics_of, geometry_of
 from ...scene.sound.listener import ears_of
 from ..views.memo import remembered
 from ..views.shown import shown_graph
 from .deferred import Deferred
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
-    from ...core.sound.heard import Heard
 
 _MOST_SOUNDS = 4
 _AUDIBLE_DB = -100
@@ -36,8 +38,6 @@ class Readout:
 
     def opening_of(self, portal: int) -> str:
         """Its name, which may be on the far end of a passage, or else that of the brush beyond it."""
-        from ...core.level.names import same_opening
-
         graph, ids = self.graph, self.graph.portals.id
         names = (graph.portals.name[(ids == each).argmax()] for each in same_opening(graph, (ids == portal).argmax()))
         first, second = graph.portal_rooms[(ids == portal).argmax()]
@@ -54,8 +54,6 @@ def decibels(level: float) -> str:
 
 def current_readout(context: Context) -> Readout | None:
     """None without rooms, and while a changed level is being prepared."""
-    from ...core.sound.doors import door_places
-
     graph, ears = shown_graph(context), ears_of(context.scene, context.space_data.region_3d)
     if graph is None or ears is None or not len(graph.rooms):
         return None
@@ -73,18 +71,12 @@ def current_readout(context: Context) -> Readout | None:
 
 def _prepare(graph: Graph, sounds: tuple[Sound, ...]) -> bool:
     """Listening anywhere in the air does it."""
-    from ...core.geometry.polyhedra import corners
-
     _read(graph, tuple(corners(graph.cells).row(0).mean(axis=0).tolist()), sounds)
     return True
 
 
 @remembered(4)
 def _read(graph: Graph, position: Point, sounds: tuple[Sound, ...]) -> Readout:
-    import numpy as np
-
-    from ...core.sound.render.gains import hear
-
     sources: list[Weather | Sound] = [*graph.entities.weather, *sounds]
     points = np.array([position])
     heard = [own[0] for own in hear(acoustics_of(graph), sources, points)] if sources else []

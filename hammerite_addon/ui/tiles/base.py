@@ -2,7 +2,7 @@
 
 from bpy.types import Context
 
-from ...scene.tiles.watch import is_tilemap
+from ...scene.tiles.tilemaps import is_tilemap
 from ..reporting import reporting
 
 

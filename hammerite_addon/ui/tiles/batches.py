@@ -16,7 +16,7 @@ from ...core.tiles.grid import Grid
 from ...core.tiles.sprites import sprites
 from ...core.tiles.tilemap import tile_numbers
 from ...scene.tiles.looks import frames, plain_colours
-from ...scene.tiles.watch import lookup_key
+from ...scene.tiles.tilemaps import lookup_key
 
 _FLAT = "void main() { colour = vec4(pow(shade.rgb, vec3(2.2)), shade.a * opacity); }"
 # Fetching texels by number keeps pixel art sharp, and the clamp keeps neighbouring tiles from bleeding in.

@@ -5,6 +5,8 @@ from typing import Any
 import bpy.utils.previews
 from bpy.types import Object
 
+from ...scene.tiles.looks import look_of, thumbnails
+
 _SIZE = 32
 _PAGES_KEPT = 16
 
@@ -13,8 +15,6 @@ _pages: dict[tuple[Any, ...], Any] = {}
 
 
 def icons_of(tilemap: Object, tiles: range) -> list[int]:
-    from ...scene.tiles.looks import look_of, thumbnails
-
     key = (tiles, look_of(tilemap))
     if key not in _pages:
         if len(_pages) >= _PAGES_KEPT:

@@ -7,6 +7,9 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
 from bpy.types import Context, Event, Operator, PropertyGroup, UILayout, UIList
 
 from ...core.problems.errors import HammeriteError
+from ...scene.tiles import editing
+from ...scene.tiles.creating import load_image
+from ...scene.tiles.editing import add_readout, add_tileset, remove_tileset
 from .base import OnTilemap
 
 
@@ -60,8 +63,6 @@ class HAMMERITE_OT_edit_tile_layers(OnTilemap, Operator):
     )
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles import editing
-
         if self.action == "ADD":
             editing.add_layer(context.active_object)
         elif self.action == "REMOVE":
@@ -90,9 +91,6 @@ class HAMMERITE_OT_add_tileset(OnTilemap, Operator):
         return {"RUNNING_MODAL"}
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles.creating import load_image
-        from ...scene.tiles.editing import add_tileset
-
         path = Path(bpy.path.abspath(self.filepath))
         if not (image := load_image(str(path))):
             raise HammeriteError(f"{path.name}: the image cannot be opened")
@@ -107,8 +105,6 @@ class HAMMERITE_OT_remove_tileset(OnTilemap, Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles.editing import remove_tileset
-
         remove_tileset(context.active_object)
 
 
@@ -119,8 +115,6 @@ class HAMMERITE_OT_add_room_readout(OnTilemap, Operator):
     bl_label = "Add Room Readout"
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles.editing import add_readout
-
         for obj in [obj for obj in context.selected_objects if obj != context.active_object] or [None]:
             add_readout(context.active_object, obj)
 

@@ -7,7 +7,10 @@ from bpy.props import EnumProperty, FloatProperty, IntVectorProperty, StringProp
 from bpy.types import Context, Event, FileHandler, Menu, Object, Operator
 from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
 
+from ...core.tiles.grid import Grid, Shape, regular_cell_size
+from ...scene.tiles.creating import add_tilemap, import_tiled
 from ...scene.tiles.properties import SHAPES, STAGGER_AXES, STAGGER_INDICES
+from ...scene.tiles.raising import raise_tilemap
 from .base import OnTilemap, Step
 
 
@@ -40,9 +43,6 @@ class HAMMERITE_OT_add_tilemap(MakesTilemap, Operator):
     stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES)
 
     def act(self, context: Context) -> None:
-        from ...core.tiles.grid import Grid, Shape, regular_cell_size
-        from ...scene.tiles.creating import add_tilemap
-
         shape, columns = Shape(self.shape), self.stagger_axis == "X"
         cell_size = regular_cell_size(shape, columns, self.cell_size)
         add_tilemap(context, Grid(self.size[:], (0, 0), shape, columns, self.stagger_index == "EVEN", cell_size))
@@ -66,8 +66,6 @@ class HAMMERITE_OT_import_tiled(MakesTilemap, ImportHelper, Operator):
         return self.invoke_popup(context)
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles.creating import import_tiled
-
         tilemap = import_tiled(context, Path(bpy.path.abspath(self.filepath)), self.cell_size)
         self.report({"INFO"}, _closed_rooms(tilemap))
 
@@ -117,8 +115,6 @@ class HAMMERITE_OT_raise_tilemap(OnTilemap, Operator):
         return super().poll(context) and context.mode == "OBJECT"
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles.raising import raise_tilemap
-
         tilemap = context.active_object
         if self.properties.is_property_set("height"):
             tilemap.hammerite.tilemap.height = self.height

@@ -7,7 +7,8 @@ import bpy
 from bpy.types import SpaceView3D
 
 from ...core.problems.errors import HammeriteError
-from ...scene.tiles.watch import tilemaps_in
+from ...scene.tiles.tilemaps import tilemaps_in
+from .drawing import Drawing
 
 previews: dict[int, tuple[Any, int | None]] = {}
 """The cells and tile of a stroke that is under way, by the tilemap's session id."""
@@ -21,8 +22,6 @@ def _draw() -> None:
     for gone in _drawings.keys() - shown.keys():
         del _drawings[gone]
     for key, tilemap in shown.items():
-        from .drawing import Drawing
-
         if tilemap.visible_get(viewport=context.space_data):
             # The panel shows what is wrong with a map that cannot be read.
             with suppress(HammeriteError):

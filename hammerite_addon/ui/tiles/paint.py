@@ -5,17 +5,20 @@ from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 from bpy_extras import view3d_utils
 
 from ...core.problems.errors import HammeriteError
-from ...scene.tiles.watch import is_tilemap
+from ...core.tiles.strokes import Stroke
+from ...scene.tiles.editing import layer_at
+from ...scene.tiles.placement import cell_on_ray
+from ...scene.tiles.storage import grid_of, layer_tiles
+from ...scene.tiles.tilemaps import is_tilemap
 from . import overlay
 from .base import OnTilemap
+from .drawing import draw_cell_cursor
 from .palette import PAINT_TOOL
 
 _NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
 
 
 def _cell_under(context: Context, window_xy: tuple[int, int]) -> tuple[int, int] | None:
-    from ...scene.tiles.placement import cell_on_ray
-
     ray = context.region, context.region_data, (window_xy[0] - context.region.x, window_xy[1] - context.region.y)
     origin, direction = view3d_utils.region_2d_to_origin_3d(*ray), view3d_utils.region_2d_to_vector_3d(*ray)
     return cell_on_ray(context.active_object, origin, direction)
@@ -31,10 +34,6 @@ class HAMMERITE_OT_paint_tiles(OnTilemap, Operator):
     erase: BoolProperty(name="Erase", description="Take tiles away instead", options={"SKIP_SAVE"})
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        from ...core.tiles.strokes import Stroke
-        from ...scene.tiles.editing import layer_at
-        from ...scene.tiles.storage import grid_of, layer_tiles
-
         tilemap, palette = context.active_object, context.window_manager.hammerite_tiles
         try:
             layer, grid = layer_at(tilemap), grid_of(tilemap)
@@ -137,11 +136,9 @@ class TilePaintTool(WorkSpaceTool):
 
     @staticmethod
     def draw_cursor(context: Context, _tool: WorkSpaceTool, xy: tuple[int, int]) -> None:
-        if is_tilemap(context.active_object) and not context.active_object.hammerite.tilemap.problem:
-            from .drawing import draw_cell_cursor
-
-            if cell := _cell_under(context, xy):
-                draw_cell_cursor(context, context.active_object, cell)
+        tilemap = context.active_object
+        if is_tilemap(tilemap) and not tilemap.hammerite.tilemap.problem and (cell := _cell_under(context, xy)):
+            draw_cell_cursor(context, tilemap, cell)
 
 
 CLASSES = (HAMMERITE_OT_paint_tiles, HAMMERITE_OT_sample_tile)

@@ -8,6 +8,8 @@ from bpy.types import Context, Object, Operator, OperatorProperties, PropertyGro
 
 from ...core.tiles import numbers
 from ...core.tiles.limits import MOST_TILES
+from ...scene.tiles.editing import toggle_tile
+from ...scene.tiles.looks import tiles_or_none
 from . import icons
 from .base import OnTilemap
 
@@ -55,8 +57,6 @@ class HAMMERITE_OT_pick_tile(OnTilemap, Operator):
         return f"Tile {properties.tile}"
 
     def act(self, context: Context) -> None:
-        from ...scene.tiles.editing import toggle_tile
-
         palette = context.window_manager.hammerite_tiles
         if palette.picking != "PAINT":
             toggle_tile(context.active_object, palette.picking.lower(), self.tile)
@@ -69,8 +69,6 @@ class HAMMERITE_OT_pick_tile(OnTilemap, Operator):
 
 
 def draw_palette(layout: UILayout, context: Context, tilemap: Object) -> None:
-    from ...scene.tiles.looks import tiles_or_none
-
     settings, palette = tilemap.hammerite.tilemap, context.window_manager.hammerite_tiles
     layout.row().prop(palette, "picking", expand=True)
     if palette.picking == "PAINT":

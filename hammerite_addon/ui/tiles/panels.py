@@ -6,7 +6,8 @@ from bpy.types import Context, Panel
 
 from ...core.problems.errors import HammeriteError
 from ...scene.kinds import kind_of
-from ...scene.tiles.watch import is_tilemap, tilemaps_in
+from ...scene.tiles.rooms import last_found
+from ...scene.tiles.tilemaps import is_tilemap, tilemaps_in
 from ..views.sidebar import Order, Sidebar, paragraph
 from .paint import draw_stroke_settings
 from .palette import draw_palette
@@ -158,8 +159,6 @@ class HAMMERITE_PT_tile_room(Sidebar, Panel):
         return obj is not None and kind_of(obj) not in ("TILEMAP", "AIR") and bool(tilemaps_in(context.scene))
 
     def draw(self, context: Context) -> None:
-        from ...scene.tiles.rooms import last_found
-
         for tilemap in tilemaps_in(context.scene):
             with suppress(HammeriteError):
                 if last_found(tilemap):

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+import numpy as np
 from bpy.types import Context, Menu, Panel, UILayout
 
+from ...core.level.graph import Graph
+from ...core.plan.reverb import reverb_time
 from ...scene.kinds import BRUSH_KINDS, kind_of
+from ...scene.sync.reader import keys_of
 from .memo import remembered
 from .shown import MOST_ROOMS_EXPLAINED, active_rooms, chain_of, shown_graph
 from .sidebar import Order, Sidebar, counted, measure, paragraph
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
 
 _BANDS = ("Low", "Mid", "High")
 _ZONES = {1: "Interior", 2: "Exterior", 3: "Semi-exterior"}
@@ -107,8 +106,6 @@ class HAMMERITE_PT_brush_result(Sidebar, Panel):
         return shown_graph(context) is not None
 
     def draw(self, context: Context) -> None:
-        from ...scene.sync.reader import keys_of
-
         layout, graph, rooms = self.layout, shown_graph(context), _made_rooms(context)
         assert graph is not None
         keys = tuple(keys_of(context.scene, context.active_object))
@@ -137,8 +134,6 @@ def _draw_room(layout: UILayout, context: Context, graph: Graph, room: int, with
 
 @remembered(MOST_ROOMS_EXPLAINED)
 def _reverb(graph: Graph, room: int) -> list[float]:
-    from ...core.plan.reverb import reverb_time
-
     return reverb_time(graph, room).tolist()
 
 
@@ -150,8 +145,6 @@ def _portal_count(graph: Graph, room: int) -> int:
 @remembered()
 def _without_rooms(graph: Graph, keys: tuple[int, ...]) -> str:
     """What became of a solid, or of air that made no room."""
-    import numpy as np
-
     own = np.isin(graph.brushes.key, keys)
     if not own.any():
         return "Not in the graph yet. Rebuild to carve it."

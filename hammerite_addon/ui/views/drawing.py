@@ -1,5 +1,7 @@
 """One frame of the overlay. All that it draws is kept from frame to frame."""
 
+from collections.abc import Callable
+
 import gpu
 from bpy.types import Context
 from gpu.types import GPUBatch
@@ -14,10 +16,11 @@ from .labels import Labels, draw_labels
 from .layers import Layer, Picture
 from .legend import draw_legend
 from .memo import remembered
-from .overlay import Painter
 from .shaders import circle_batch, draw_circles, draw_faded
 from .shown import active_rooms, shown_cut, shows_opening_names
 from .sight import sight_of
+
+Painter = Callable[[Context, Graph, Cut], None]
 
 _TINT = 0.65
 """Walls keep some of their own look."""

@@ -7,6 +7,7 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
+from ...scene.plan import export_floorplan
 from ...scene.view_settings import OVERLAY_ITEMS, VIEW_ITEMS, slice_of
 from ..reporting import reporting
 from .shown import plan_view
@@ -40,8 +41,6 @@ class HAMMERITE_OT_export_floorplan(Operator, ExportHelper):
 
     @reporting
     def execute(self, context: Context) -> set[str]:
-        from ...scene.plan import export_floorplan
-
         path = Path(bpy.path.abspath(self.filepath))
         export_floorplan(context, path, self.view, self.overlay)
         self.report({"INFO"}, f"Wrote {path.name}")

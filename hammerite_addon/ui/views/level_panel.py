@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from bpy.types import Context, Panel
 
+from ...core.level.graph import Graph
 from ...scene.sync.watch import looks_out_of_date
 from .memo import remembered
 from .shown import shown_graph
 from .sidebar import Order, Sidebar, counted, paragraph
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
 
 
 class HAMMERITE_PT_level(Sidebar, Panel):

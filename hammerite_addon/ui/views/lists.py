@@ -6,19 +6,19 @@ holds only blank items, as many as there are rows, and the few rows on screen lo
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context, Panel, PropertyGroup, UILayout, UIList
 
+from ...core.level.graph import Graph
+from ...core.plan.search import find_portals, find_problems, find_rooms
 from ..modelling.fixes import draw_fix
+from .framing import show_portal, show_problem, show_room
 from .memo import remembered
 from .shown import shown_graph
 from .sidebar import Order, Sidebar, counted, in_units, measure, paragraph
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
 
 _SEVERITY_ICONS = {"error": "CANCEL", "warning": "ERROR"}
 _FEW_PROBLEMS = 4
@@ -35,8 +35,6 @@ class _Found(NamedTuple):
 
 @remembered(3)
 def _found(graph: Graph, kind: str, query: str) -> _Found:
-    from ...core.plan.search import find_portals, find_problems, find_rooms
-
     rows = {"problems": find_problems, "rooms": find_rooms, "portals": find_portals}[kind](graph, query)
     shown = rows[:_MOST_ROWS]
     numbers = range(1, len(shown) + 1) if kind == "problems" else getattr(graph, kind).id[shown].tolist()
@@ -61,8 +59,6 @@ def _set_active(listing: Listing, position: int) -> None:
 
 
 def _show_active(listing: Listing, context: Context) -> None:
-    from .framing import show_portal, show_problem, show_room
-
     graph = shown_graph(context)
     row = listing.active_row(graph) if graph else None
     if graph is None or row is None:

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
 
 from bpy.types import Context
 
+from .drawing import Painter, draw_level, draw_texts
+from .labels import Labels
 from .shown import shown_graph
 from .viewport import add_drawing
 
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
-    from ...core.plan.slicing import Cut
-    from .labels import Labels
-
-Painter = Callable[[Context, "Graph", "Cut"], None]
-Labeller = Callable[[Context], "Labels | None"]
+Labeller = Callable[[Context], Labels | None]
 
 _painters: dict[str, Painter] = {}
 _labellers: list[Labeller] = []
@@ -37,15 +32,11 @@ def add_labeller(undo: ExitStack, labeller: Labeller) -> None:
 
 def draw_in_world(context: Context) -> None:
     if graph := shown_graph(context):
-        from .drawing import draw_level
-
         draw_level(context, graph, _painters.get(context.scene.hammerite.view.overlay))
 
 
 def draw_in_pixels(context: Context) -> None:
     if graph := shown_graph(context):
-        from .drawing import draw_texts
-
         draw_texts(context, graph, [labels for labeller in _labellers if (labels := labeller(context))])
 
 

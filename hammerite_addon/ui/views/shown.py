@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+import numpy as np
 from bpy.types import Context, RegionView3D
 
+from ...core.level.graph import Graph
+from ...core.plan.sky import SkyChain, sky_chain
+from ...core.plan.slicing import Cut
+from ...scene.rebuild import current_graph
+from ...scene.sync.reader import keys_of
 from ...scene.sync.watch import has_graph
 from ...scene.view_settings import cut_of
 from .memo import remembered
-
-if TYPE_CHECKING:
-    from ...core.level.graph import Graph
-    from ...core.plan.sky import SkyChain
-    from ...core.plan.slicing import Cut
 
 PORTALS_TOOL = "hammerite.audio_portals"
 MOST_ROOMS_EXPLAINED = 3
@@ -24,7 +23,6 @@ _ALIGNED = 0.99999
 def shown_graph(context: Context) -> Graph | None:
     if not has_graph(context.scene):
         return None
-    from ...scene.rebuild import current_graph
 
     return current_graph(context.scene)
 
@@ -55,22 +53,16 @@ def shows_opening_names(context: Context) -> bool:
 
 def active_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
     """The rows of the rooms that the active object made, the biggest first."""
-    from ...scene.sync.reader import keys_of
-
     obj = context.active_object
     return _rooms_of(graph, tuple(keys_of(context.scene, obj))) if obj else ()
 
 
 @remembered(2)
 def _rooms_of(graph: Graph, keys: tuple[int, ...]) -> tuple[int, ...]:
-    import numpy as np
-
     rows = np.flatnonzero(np.isin(graph.rooms.brush, keys))
     return tuple(rows[np.lexsort((graph.rooms.id[rows], -graph.rooms.volume[rows]))].tolist())
 
 
 @remembered(2 * MOST_ROOMS_EXPLAINED)
 def chain_of(graph: Graph, room: int) -> SkyChain:
-    from ...core.plan.sky import sky_chain
-
     return sky_chain(graph, room)

@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Event, GizmoGroup, Operator
 
+from ...core.plan.slicing import AXES
 from ...scene.sync.watch import has_graph
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import slice_of
@@ -30,8 +31,6 @@ class HAMMERITE_OT_move_slice(Operator):
         return _shows_plan(context)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        from ...core.plan.slicing import AXES
-
         graph, self._view = shown_graph(context), plan_view(context) or "TOP"
         if graph is None or not len(graph.rooms):
             return {"CANCELLED"}

@@ -9,8 +9,8 @@ from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.render.wav import write_wav
 from hammerite_addon.core.sound.reverb import reverb_times
 from hammerite_addon.scene.rebuild import rebuild
+from hammerite_addon.scene.sound.audaspace import aud
 from hammerite_addon.scene.sound.daylight import is_linked
-from hammerite_addon.scene.sound.files import has_aud
 from hammerite_addon.scene.sound.walk import render_walk
 from hammerite_addon.scene.storage.generated import generated_objects
 from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
@@ -129,7 +129,7 @@ def test_other_formats_need_aud_and_a_failure_leaves_the_earlier_file(rain, rend
     with pytest.raises(HammeriteError, match=r"rain\.flac is not a"):
         render_walk(bpy.context, tmp_path / "walk.wav")
     assert np.array_equal(read_stereo(tmp_path / "walk.wav"), before)
-    if has_aud():
+    if aud is not None:
         import aud
 
         formats = aud.FORMAT_S16, aud.CONTAINER_FLAC, aud.CODEC_FLAC

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.problems.errors import HammeriteError
-from hammerite_addon.scene.tiles import rooms, watch
+from hammerite_addon.scene.tiles import rooms, tilemaps, watch
 from hammerite_addon.scene.tiles.export import tilemap_rooms
 from support.tilemaps import add_map, closed_areas, end_step
 from support.tiles import LAYOUTS, drawn, tmx, xml_layer
@@ -372,7 +372,8 @@ def test_without_tilemaps_an_update_looks_only_at_what_changed(scene, monkeypatc
     objects = [add_empty("Lamp", (0, 0, 0)) for _ in range(50)]
     end_step()
     looked_at = []
-    monkeypatch.setattr(watch, "is_tilemap", looked_at.append)
+    for module in (tilemaps, watch):
+        monkeypatch.setattr(module, "is_tilemap", looked_at.append)
     objects[7].location.x = 1
     end_step()
     assert looked_at == [objects[7]]

@@ -1,9 +1,5 @@
 """Reverberation times, and the materials that they come from."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -25,10 +21,8 @@ def hall(**settings):
     return box("Hall", (0.3, -3, 0), (8.3, 3, 3), **settings)
 
 
-def test_presets_have_their_own_numbers_and_load_without_numpy():
+def test_presets_have_their_own_numbers():
     assert len({preset.number for preset in PRESETS}) == len(ABSORPTION) == len(PRESETS)
-    check = "import sys, hammerite_addon.core.sound.presets; sys.exit('numpy' in sys.modules)"
-    subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[3], check=True)
 
 
 def test_a_material_sets_the_time_and_one_without_a_preset_is_generic():

@@ -1,0 +1,21 @@
+"""What this package registers, in order."""
+
+from . import live, properties, session, view_settings
+from .modelling import properties as modelling_properties
+from .sound import modules as sound
+from .storage import provisional
+from .sync import watch
+from .tiles import properties as tile_properties
+
+# The watch's handlers come early, because the tilemaps' act on what it has seen.
+MODULES = [
+    session,
+    watch,
+    modelling_properties,
+    *sound.MODULES,
+    tile_properties,
+    view_settings,
+    properties,
+    provisional,
+    live,
+]
