@@ -2,25 +2,50 @@
 
 import time
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 
 import bpy
-from bpy.types import Context
+from bpy.app.handlers import persistent
+from bpy.types import Context, Scene
 
+from ..core.carve import Carving
 from ..core.problems.errors import HammeriteError
-from .background import Running
-from .rebuild import begin, current_build, current_graph, finish, is_out_of_date, refresh_entities
+from ..core.steps import Task
+from .rebuild import CarveJob, annotate, is_out_of_date, next_job, store_carving
+from .session import session
+from .storage.builds import current_build, current_graph, history_of
 from .storage.provisional import without_undo_step
+from .storage.record import has_graph
 from .sync import watch
+from .sync.identity import keys_in
 
 _SOON = 0.02
 _LATER = 0.1
 _SLOW = 0.04
 """A rebuild that takes more seconds than this would make a drag stutter."""
-_PATIENCE = 0.08
-"""Seconds to wait for a carve, before the window goes on without it."""
+_FIRST_SLICE = 0.08
+"""Seconds of carving before the window goes on without the result."""
+_SLICE = 0.04
+_BETWEEN_SLICES = 0.001
 _TOOLS = ("TRANSFORM_OT", "MESH_OT", "GIZMOGROUP_OT", "VIEW3D_OT", "OBJECT_OT", "SCULPT_OT", "HAMMERITE_OT")
 """Other add-ons keep modal operators running for good, so only Blender's own tools and ours count as drags."""
-_last_duration = [0.0]
+
+
+@dataclass
+class _Live:
+    unfinished: tuple[CarveJob, Task[Carving | None]] | None = None
+    seconds: float = 0
+    """What the last rebuild took."""
+    undone: bool = False
+    """Whether the generated collection has yet to be looked at after an undo."""
+
+    def close(self) -> None:
+        if bpy.app.timers.is_registered(_tick):
+            bpy.app.timers.unregister(_tick)
+
+
+def is_carving(scene: Scene) -> bool:
+    return session.of_scene(scene, _Live).unfinished is not None
 
 
 def _wake() -> None:
@@ -29,20 +54,16 @@ def _wake() -> None:
 
 
 def _tick() -> float | None:
-    windows = bpy.context.window_manager.windows
-    busy = any(window.screen.is_animation_playing for window in windows) or _is_running(_TOOLS)
-    if (
-        bpy.app.is_job_running("RENDER")
-        or (busy and _last_duration[0] > _SLOW)
-        or _is_running("HAMMERITE_OT_rebuild_audio_graph")
-    ):
+    if bpy.app.is_job_running("RENDER") or _is_running("HAMMERITE_OT_rebuild_audio_graph"):
         return _LATER
-    started, unfinished = time.perf_counter(), False
+    windows, waits = bpy.context.window_manager.windows, []
+    busy = any(window.screen.is_animation_playing for window in windows) or _is_running(_TOOLS)
     for window in {window.scene: window for window in reversed(windows)}.values():
         if watch.is_watched(window.scene):
+            live = session.of_scene(window.scene, _Live)
             with bpy.context.temp_override(window=window):
-                unfinished |= _follow(bpy.context, started)
-    return _LATER if unfinished else None
+                waits.append(_LATER if busy and live.seconds > _SLOW else _follow(bpy.context, live))
+    return min(filter(None, waits), default=None)
 
 
 def _is_running(prefixes: str | tuple[str, ...]) -> bool:
@@ -50,53 +71,59 @@ def _is_running(prefixes: str | tuple[str, ...]) -> bool:
     return any(operator.bl_idname.startswith(prefixes) for window in windows for operator in window.modal_operators)
 
 
-def _follow(context: Context, started: float) -> bool:
-    """Return whether a carve or a drag is still under way."""
-    scene, state = context.scene, watch.watch_of(context.scene)
-    before = current_graph(scene), state.out_of_date
+def _follow(context: Context, live: _Live) -> float | None:
+    """Return the seconds until the next look, if a carve or a drag is still under way."""
+    scene, history, started = context.scene, history_of(context.scene), time.perf_counter()
+    before = current_graph(scene), history.out_of_date
     stale = is_out_of_date(context, thorough=False)
-    earlier, state.running = state.running, None
+    earlier, live.unfinished = live.unfinished, None
     transforming = _is_running("TRANSFORM_OT")
-    if transforming and state.before_drag is None:
-        state.before_drag = current_build(scene)
-    if scene.hammerite.live and (stale or (state.undone and watch.has_graph(scene))):
+    if transforming and history.before_drag is None:
+        history.before_drag = current_build(scene)
+    if scene.hammerite.live and (stale or (live.undone and has_graph(scene))):
         # The graph goes on saying that it is out of date, and the button gives the reason.
         with suppress(HammeriteError), without_undo_step():
-            state.running = _rebuild(context, earlier)
-        _last_duration[0] = time.perf_counter() - started + (_PATIENCE if earlier else 0)
+            live.unfinished = _rebuild(context, earlier)
+        live.seconds = time.perf_counter() - started + (live.seconds if earlier else 0)
     elif (build := current_build(scene)) is not None:
-        refresh_entities(context, build)
-        state.keys.save_changes(scene)
-    if earlier and earlier is not state.running:
-        earlier.stop()
-    if not transforming and state.running is None:
-        state.before_drag = None
-    state.undone &= state.running is not None
-    if before != (current_graph(scene), state.out_of_date):
+        annotate(context, build)
+        keys_in(scene).save_changes(scene)
+    if before != (current_graph(scene), history.out_of_date):
         for window in context.window_manager.windows:
             for area in window.screen.areas:
                 area.tag_redraw()
-    return state.running is not None or state.before_drag is not None
+    if live.unfinished:
+        return _BETWEEN_SLICES
+    live.undone = False
+    if not transforming:
+        history.before_drag = None
+    return _LATER if history.before_drag else None
 
 
-def _rebuild(context: Context, earlier: Running | None) -> Running | None:
-    """Rebuild, or return the carve if it needs longer. An earlier one serves if nothing has changed since it began."""
-    job = begin(context, thorough=False)
-    same = earlier and earlier.job.stamp == job.stamp and earlier.job.start is job.start
-    running = earlier if earlier and same else Running(job)
-    if not running.ends_within(0 if same else _PATIENCE):
-        return running
-    finish(context, running.finished_job())
+def _rebuild(
+    context: Context, earlier: tuple[CarveJob, Task[Carving | None]] | None
+) -> tuple[CarveJob, Task[Carving | None]] | None:
+    """Rebuild, or return the carve if it needs longer. An earlier one goes on if nothing has changed since it began."""
+    job = next_job(context, thorough=False)
+    if earlier and earlier[0].stamp == job.stamp and earlier[0].start is job.start:
+        (job, task), seconds = earlier, _SLICE
+    else:
+        task, seconds = Task(job.steps()), _FIRST_SLICE
+    if not task.advance(seconds):
+        return job, task
+    store_carving(context, job, task.result)
     return None
 
 
-def _stop() -> None:
-    watch.listeners.remove(_wake)
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+@persistent
+def _on_undo(*_: object) -> None:
+    for scene in filter(watch.is_watched, bpy.data.scenes):
+        session.of_scene(scene, _Live).undone = True
 
 
 def register(undo: ExitStack) -> None:
     if not bpy.app.background:
-        watch.listeners.append(_wake)
-        undo.callback(_stop)
+        watch.on_change.add(undo, _wake)
+
+
+HANDLERS = (("undo_post", _on_undo), ("redo_post", _on_undo))

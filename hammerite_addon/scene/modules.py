@@ -1,16 +1,20 @@
 """What this package registers, in order."""
 
 from . import live, properties, session, view_settings
+from .modelling import fitting
 from .modelling import properties as modelling_properties
 from .sound import modules as sound
-from .storage import provisional
-from .sync import watch
+from .storage import builds, provisional
+from .sync import identity, watch
 from .tiles import properties as tile_properties
 
 # The watch's handlers come early, because the tilemaps' act on what it has seen.
 MODULES = [
     session,
+    identity,
     watch,
+    builds,
+    fitting,
     modelling_properties,
     *sound.MODULES,
     tile_properties,

@@ -9,7 +9,8 @@ from bpy.types import Context, Scene
 from ..core.arrays.indexing import find
 from ..core.level.graph import Graph
 from ..core.level.names import Opening, named, needed, same_opening
-from .rebuild import Build, commit, current_build, rebuild, refresh_entities
+from .rebuild import annotate, rebuild
+from .storage.builds import Build, commit, current_build
 from .sync.reader import placed_entities, read
 
 
@@ -61,4 +62,4 @@ def _fresh_build(context: Context) -> Build:
 
 
 def _keep(context: Context, build: Build, openings: tuple[Opening, ...]) -> Graph:
-    return refresh_entities(context, commit(context.scene, build.carved, build.carving, openings))
+    return annotate(context, commit(context.scene, build.carved, build.carving, openings))

@@ -26,11 +26,11 @@ class Session:
             self._of_file[kind] = kind()
         return self._of_file[kind]
 
-    def of_scene(self, scene: Scene, kind: Callable[[], State]) -> State:
-        """This scene's one instance of the class, made on first use."""
+    def of_scene(self, scene: Scene, kind: Callable[..., State], *arguments: object) -> State:
+        """This scene's one instance of the class, made from the arguments on first use."""
         states = self.by_scene(kind)
         if scene.session_uid not in states:
-            states[scene.session_uid] = kind()
+            states[scene.session_uid] = kind(*arguments)
         return states[scene.session_uid]
 
     def by_scene(self, kind: Callable[..., State]) -> dict[int, State]:

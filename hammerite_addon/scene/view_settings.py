@@ -10,7 +10,7 @@ from bpy.types import PropertyGroup, Scene
 from ..core.level.graph import Graph
 from ..core.plan.palette import OVERLAYS
 from ..core.plan.slicing import Cut, best_depth
-from .rebuild import current_graph
+from .storage.builds import current_graph
 from .units import metres_per_unit
 
 OVERLAY_ITEMS = [(key, each.label, each.description, each.number) for key, each in OVERLAYS.items()]

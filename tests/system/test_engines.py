@@ -15,7 +15,7 @@ AWKWARD = "a\"b' <c> & d/e\\f Двор 庭"
 SPOIL = f"""
 import bpy
 from mathutils import Matrix
-from bl_ext.user_default.hammerite.scene.rebuild import current_graph
+from bl_ext.user_default.hammerite.scene.storage.builds import current_graph
 
 objects, portals = bpy.data.objects, current_graph(bpy.context.scene).portals
 bpy.ops.hammerite.name_portal(portal=int(portals.id[portals.name == "well"][0]), name={AWKWARD!r})

@@ -6,8 +6,7 @@ import bpy
 import pytest
 
 from hammerite_addon.core.level.brush import Zone
-from hammerite_addon.scene.rebuild import current_graph
-from hammerite_addon.scene.sync.watch import looks_out_of_date
+from hammerite_addon.scene.storage.builds import current_graph, looks_out_of_date
 from hammerite_addon.ui.sound.readout import current_readout
 from harness.controls import Controls
 from harness.pictures import picture

@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from hammerite_addon.scene import live, rebuild
-from hammerite_addon.scene.sync.watch import looks_out_of_date
+from hammerite_addon.scene.storage.builds import looks_out_of_date
 from support.scenes import (
     add_brush,
     add_hall_and_porch,
@@ -18,6 +18,8 @@ from support.scenes import (
     shell_area,
     volumes,
 )
+
+THREADS = threading.active_count()
 
 
 def shows(*wanted):
@@ -160,8 +162,14 @@ def hold_carves(monkeypatch):
     """Call it, and carves wait until the event that it returns is set."""
 
     def hold():
-        carve, release = rebuild.carve, threading.Event()
-        monkeypatch.setattr(rebuild, "carve", lambda *arguments: release.wait(20) and carve(*arguments))
+        carving_steps, release = rebuild.carving_steps, threading.Event()
+
+        def held(*arguments):
+            while not release.is_set():
+                yield 0
+            return (yield from carving_steps(*arguments))
+
+        monkeypatch.setattr(rebuild, "carving_steps", held)
         return release
 
     return hold
@@ -173,6 +181,7 @@ def test_editing_goes_on_during_a_long_live_rebuild(window, porch, hold_carves):
     for porch.scale.x in (2, 3):
         yield 0.3
         assert looks_out_of_date(bpy.context.scene)
+        assert threading.active_count() == THREADS
     release.set()
     yield from window.until(lambda: not shows(4, 48)())
     assert volumes(graph()) == [12, 48]

@@ -11,6 +11,6 @@ Each step is one module, and serves all the brushes that need it at once:
 ``lineage`` passes ids on, ``resting`` keeps those of absent brushes, and ``update`` runs the steps on what has changed.
 """
 
-from .update import Carving, carve
+from .update import Carving, carve, carving_steps
 
-__all__ = ["Carving", "carve"]
+__all__ = ["Carving", "carve", "carving_steps"]

@@ -6,7 +6,6 @@ stay convex and fit each other. An island has a *claim* on a cell for as long as
 After that the cell is wholly inside or outside the island, and one point tells which.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +18,7 @@ from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
 from ..geometry.tolerances import TOUCH
+from ..steps import Steps
 from .inside import are_inside
 from .islands import Islands
 from .knives import Fragments, choose_knives
@@ -69,7 +69,7 @@ class _Claims(Table):
     island: Array
 
 
-def hollow_out(job: Job, progress: Callable[[float], None]) -> Hollow:
+def hollow_out(job: Job) -> Steps[Hollow]:
     facet_boxes = bounds(job.islands.facets.values.polygon)
     cells, boxes = _first_cells(job)
     claims, claim, facet = _first_claims(job, cells, boxes, facet_boxes)
@@ -84,7 +84,7 @@ def hollow_out(job: Job, progress: Callable[[float], None]) -> Hollow:
         done.append(finished)
         if not len(cells):
             break
-        progress(1 - min(len(fragments) / total, 1))
+        yield 1 - min(len(fragments) / total, 1)
         tags = BOX_SIDE - 1 - splits - np.arange(len(cells))
         splits += len(cells)
         cells, claims, fragments = _split(cells, claims, fragments, wholes, tags)

@@ -1,7 +1,7 @@
 """One carve: find what has changed, run each step on just that, and splice the results into the last carve's."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -17,6 +17,7 @@ from ..level.graph import Graph, is_sky
 from ..level.tables import Brushes, Portals, Rooms, Walls
 from ..problems.errors import HammeriteError
 from ..problems.limits import MOST_BRUSHES
+from ..steps import Steps, between, finish
 from .apertures import find_apertures
 from .facing import facing_patches
 from .findings import Code, Findings, findings, shown, worded
@@ -28,8 +29,6 @@ from .overlaps import find_overlaps
 from .resting import still_resting
 from .rooms import gather_rooms
 from .walls import OVERLAPS_OF_INFLUENCE, finish_walls
-
-Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +43,16 @@ class Carving:
     findings: Findings
 
 
-def carve(
-    brushes: Mapping[int, Brush], previous: Carving | Graph | None = None, progress: Progress = lambda _: None
-) -> Carving:
+def carve(brushes: Mapping[int, Brush], previous: Carving | Graph | None = None) -> Carving:
     """Carve brushes, which are known by keys that last from one carve to the next.
 
     Given the previous carving, only brushes that differ and their neighbours are carved again. Given only its graph,
-    everything is, but ids carry over. ``progress`` hears shares from 0 to 1; if it raises, nothing has changed.
+    everything is, but ids carry over.
     """
+    return finish(carving_steps(brushes, previous))
+
+
+def carving_steps(brushes: Mapping[int, Brush], previous: Carving | Graph | None = None) -> Steps[Carving]:
     if len(brushes) > MOST_BRUSHES:
         raise HammeriteError(f"The level has {len(brushes):,} brushes, and the limit is {MOST_BRUSHES:,}.")
     last = previous if isinstance(previous, Carving) else _nothing()
@@ -66,7 +67,7 @@ def carve(
     table = without(table, np.isin(table.key, reread + gone), reread_rows)
     reshaped = [key for key in reread if key not in known or known[key].digest != brushes[key].digest]
     if reshaped or gone or previous is not last:
-        last = _recarve(last, elder, table, {key: brushes[key] for key in reshaped}, gone, progress)
+        last = yield from _recarve(last, elder, table, {key: brushes[key] for key in reshaped}, gone)
         table = last.graph.brushes
     found = worded(last.findings, table, reread_rows.key)
     graph = replace(last.graph, brushes=table, diagnostics=shown(found))
@@ -79,7 +80,7 @@ def _nothing() -> Carving:
     keys = np.empty(0, np.int64)
     table = _brush_rows([], [])
     islands, found = read_islands(keys, [], {})
-    rooms = _rooms_of(keys, islands, table, lambda _: None)
+    rooms = finish(_rooms_of(keys, islands, table))
     portals = find_overlaps(rooms, np.empty(0, bool))[0]
     return Carving(Graph(table, rooms, portals), {}, islands, rooms.walls, found)
 
@@ -107,8 +108,8 @@ def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush]) -> Brushes:
 
 
 def _recarve(
-    last: Carving, elder: Graph, table: Brushes, reshaped: dict[int, Brush], gone: list[int], progress: Progress
-) -> Carving:
+    last: Carving, elder: Graph, table: Brushes, reshaped: dict[int, Brush], gone: list[int]
+) -> Steps[Carving]:
     """``elder`` is the graph whose ids carry over: the last carving's, or a stored one."""
     old = last.graph
     materials = {name: number for number, name in enumerate(elder.materials)}
@@ -117,14 +118,14 @@ def _recarve(
     new_islands, errors = read_islands(keys, list(reshaped.values()), materials)
     outdated = np.isin(last.islands.brush, changed)
     islands = without(last.islands, outdated, new_islands)
-    progress(0.15)
+    yield 0.15
 
     air = _air_to_recarve(islands, table, keys, last.islands[outdated], old.brushes)
     redone = np.union1d(air, changed)
-    rooms = _rooms_of(air, islands, table, lambda share: progress(0.15 + 0.4 * share))
+    rooms = yield from between(0.15, 0.55, _rooms_of(air, islands, table))
     elder_rooms = np.isin(elder.rooms.brush, redone) | (elder is not old)
     rooms, next_room_id = number_rooms(rooms, table, elder, np.flatnonzero(elder_rooms))
-    progress(0.7)
+    yield 0.7
 
     dropped = np.isin(old.rooms.brush, redone)
     bare = old.rooms.having(walls=last.boundaries)
@@ -136,7 +137,7 @@ def _recarve(
     new_portals, next_portal_id = number_portals(new_portals, local, table, elder, np.flatnonzero(elder_portals))
     lost = elder_portals if elder is old else np.zeros(0, bool)
     portals = without(old.portals, lost, new_portals)
-    progress(0.85)
+    yield 0.85
 
     # A room that overlaps another can be reached through that one's walls, without a portal of its own.
     joined = np.concatenate([old.portals.rooms[lost], new_portals.rooms, portals.rooms[~portals.aperture]])
@@ -163,7 +164,7 @@ def _air_to_recarve(islands: Islands, table: Brushes, reshaped: Array, outdated:
     return np.union1d(islands.brush[met], islands.brush[~solid & is_new])
 
 
-def _rooms_of(air: Array, islands: Islands, table: Brushes, progress: Progress) -> Rooms:
+def _rooms_of(air: Array, islands: Islands, table: Brushes) -> Steps[Rooms]:
     own = np.flatnonzero(np.isin(islands.brush, air))
     own = own[islands.brush[own].argsort(kind="stable")]
     solids = np.flatnonzero(np.isin(islands.brush, table.key[table.solid]))
@@ -173,7 +174,7 @@ def _rooms_of(air: Array, islands: Islands, table: Brushes, progress: Progress) 
     chosen = islands[join([own, solids])]
     counts = np.bincount(air.searchsorted(islands.brush[own]), minlength=len(air))
     job = Job(chosen, counts, table.order[find(table.key, chosen.brush)])
-    return gather_rooms(job, hollow_out(job, progress), air)
+    return gather_rooms(job, (yield from hollow_out(job)), air)
 
 
 def _portals_of(rooms: Rooms, fresh: Array) -> tuple[Portals, Findings]:

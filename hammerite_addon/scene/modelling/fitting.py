@@ -1,5 +1,6 @@
 """Keeping cut openings abutting as the level changes, and resizing them."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
@@ -15,9 +16,9 @@ from ...core.modelling.partitions import ACROSS, THROUGH, UP, Frame, Partition, 
 from ...core.modelling.passages import disturbed, walls_met
 from ..kinds import kind_of
 from ..meshes import read_column, read_positions
-from ..sync.identity import objects_with
+from ..rebuild import adjusters
+from ..sync.identity import keys_in, objects_with
 from ..sync.reader import keys_of
-from ..sync.watch import watch_of
 from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
 from .editing import to_metres
@@ -29,7 +30,7 @@ _REACH_TO_A_STRANGER = 2.0
 
 def refit_openings(context: Context, graph: Graph, previous: Graph | None) -> bool:
     """Reshape the openings whose surroundings have changed since the previous graph. Return whether any was."""
-    identities = watch_of(context.scene).keys.identities
+    identities = keys_in(context.scene).identities
     chosen = [identities[key] for key in disturbed(graph, previous).tolist() if key in identities]
     if not chosen:
         return False
@@ -154,3 +155,7 @@ def write_opening(scene: Scene, obj: Object, vertices: Array, faces: list[list[i
         if not np.allclose(getattr(mesh.hammerite, name), value):
             setattr(mesh.hammerite, name, value)
     return bool(differs)
+
+
+def register(undo: ExitStack) -> None:
+    adjusters.add(undo, refit_openings)

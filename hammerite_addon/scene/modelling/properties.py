@@ -12,8 +12,8 @@ from bpy.props import (
 from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ..kinds import BRUSH_KINDS
-from ..rebuild import current_graph
-from ..sync.watch import has_graph
+from ..storage.builds import current_graph
+from ..storage.record import has_graph
 from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
 from .fitting import refit, resize_opening

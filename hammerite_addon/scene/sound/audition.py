@@ -19,7 +19,7 @@ from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ...core.sound.acoustics import Acoustics
 from ...core.sound.render.gains import Source, ear_gains, hear
-from ..rebuild import current_graph
+from ..storage.builds import current_graph
 from .acoustics import acoustics_of, geometry_of
 from .audaspace import aud
 from .entities import scene_entities

@@ -7,7 +7,7 @@ from bpy.types import Collection, Context, Object, Scene
 
 from ...core.problems.errors import HammeriteError
 from ..storage.generated import unlit_collection
-from ..sync.watch import has_graph
+from ..storage.record import has_graph
 
 _UNLIT = "Unlit Shell"
 

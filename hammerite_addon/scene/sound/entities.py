@@ -1,6 +1,7 @@
 """Reading doors, weather, sounds and the acoustics of materials from the scene."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -14,6 +15,7 @@ from ...core.problems.diagnostics import Diagnostic, Point
 from ...core.sound.diagnostics import sound_diagnostics
 from ...core.sound.doors import door_diagnostics
 from ...core.sound.presets import CUSTOM, GENERIC, PRESETS
+from ..rebuild import annotators
 from ..sync.reader import Placed, placed_entities
 from .files import is_missing, name_in_folder
 
@@ -96,3 +98,7 @@ def _file_diagnostics(scene: Scene, placed: Iterable[Placed]) -> list[Diagnostic
             message = f'"{one.name}" is silent: its sound file "{own.sound_file}" is missing'
             found.append(Diagnostic("warning", "missing-sound-file", message, (one.name,), _position(one)))
     return found
+
+
+def register(undo: ExitStack) -> None:
+    annotators.add(undo, with_entities)

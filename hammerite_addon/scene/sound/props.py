@@ -12,7 +12,8 @@ from bpy.app.handlers import persistent
 from bpy.types import Collection, Object, Scene
 
 from ..kinds import is_marked
-from ..rebuild import current_graph
+from ..live import is_carving
+from ..storage.builds import current_graph, looks_out_of_date
 from ..storage.generated import generated_objects
 from ..sync import watch
 from ..units import metres_per_unit
@@ -95,7 +96,7 @@ def _after_rebuild() -> float | None:
 
 
 def _awaits_rebuild(scene: Scene) -> bool:
-    return watch.is_watched(scene) and bool(watch.looks_out_of_date(scene) or watch.watch_of(scene).running)
+    return looks_out_of_date(scene) or is_carving(scene)
 
 
 @persistent
@@ -112,8 +113,7 @@ def _cancel() -> None:
 
 
 def register(undo: ExitStack) -> None:
-    watch.listeners.append(_on_change)
-    undo.callback(watch.listeners.remove, _on_change)
+    watch.on_change.add(undo, _on_change)
     undo.callback(_cancel)
 
 

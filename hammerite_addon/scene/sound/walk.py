@@ -15,9 +15,9 @@ from ...core.sound.render.gains import ear_gains, hear
 from ...core.sound.render.mixing import Track, write_mix
 from ..kinds import ENTITY_KINDS, kind_of
 from ..rebuild import rebuild
+from ..storage.record import has_graph
 from ..sync.census import Census
 from ..sync.hidden import disabled_objects, revealed
-from ..sync.watch import has_graph
 from .acoustics import acoustics_of
 from .entities import scene_entities
 from .listener import Ears, ears_at, listener_of

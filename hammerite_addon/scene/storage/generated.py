@@ -6,6 +6,7 @@ own objects are safe in it, and so are their copies of ours.
 
 import zlib
 from collections import defaultdict
+from dataclasses import dataclass, field
 
 import bpy
 import numpy as np
@@ -18,10 +19,12 @@ from ...core.level.chunks import chunks
 from ...core.level.graph import Graph
 from ..meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
 from ..modelling.looks import see_inside, wall_material
-from ..sync.watch import has_graph, ignoring_changes, watch_of
+from ..session import session
+from ..sync.watch import ignoring_changes, watch_of
 from ..units import metres_per_unit
 from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
 from .provisional import note_made, note_repainted
+from .record import has_graph
 
 _ROOT = "Hammerite"
 _FOLDERS = {
@@ -36,6 +39,12 @@ _SEAL = "hammerite_seal"
 _CONTENT = "hammerite_content"
 _CROWD = 1500
 """Among more brushes than this, ``rewrite_mesh`` is the quicker way."""
+
+
+@dataclass
+class _Meshed:
+    signatures: dict[str, str] = field(default_factory=dict)
+    """Of each chunk's generated meshes."""
 
 
 def generated_objects(scene: Scene) -> list[Object]:
@@ -65,12 +74,13 @@ def update_collection(context: Context, graph: Graph) -> None:
     scene, watch, scale = context.scene, watch_of(context.scene), metres_per_unit(context.scene)
     present = chunks(graph.rooms, graph.reaches_sky)
     wanted = {name: f"{mark:x} {scale}" for name, (_, mark) in present.items()}
-    if watch.meshed == wanted:
+    meshed = session.of_scene(scene, _Meshed)
+    if not watch.generated_dirty and meshed.signatures == wanted:
         return
     with ignoring_changes(context.view_layer):
-        meshed = _audit(scene) if watch.meshed is None else watch.meshed
-        watch.meshed = None
-        stale = {name for name in wanted.keys() | meshed.keys() if wanted.get(name) != meshed.get(name)}
+        found = _audit(scene) if watch.generated_dirty else meshed.signatures
+        watch.generated_dirty = True
+        stale = {name for name in wanted.keys() | found.keys() if wanted.get(name) != found.get(name)}
         slots = {(part.name, part.role): part.object for part in scene.hammerite.parts if part.name in stale}
         materials = materials_by_name()
         patterns: dict[str, Object] = {}
@@ -82,7 +92,7 @@ def update_collection(context: Context, graph: Graph) -> None:
                 _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}", crowded)
                 watch.generated.add(obj.session_uid)
         _remove(scene, slots)
-        watch.meshed = wanted
+        watch.generated_dirty, meshed.signatures = False, wanted
 
 
 def _audit(scene: Scene) -> dict[str, str]:

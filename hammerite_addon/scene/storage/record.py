@@ -22,6 +22,10 @@ def record_of(scene: Scene) -> Text | None:
     return next((text for text in bpy.data.texts if text.get(_OWNER) == scene), None)
 
 
+def has_graph(scene: Scene) -> bool:
+    return record_of(scene) is not None
+
+
 def new_record(scene: Scene) -> Text:
     record = bpy.data.texts.new(".Hammerite")
     record.write("Hammerite keeps a scene's graph, room ids and names of openings in this text's properties.\n")

@@ -11,14 +11,19 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.types import Object, Scene
 
-from ..storage.record import is_readable, read_entry, record_of, write_entry
+from ..session import session
+from ..storage.record import has_graph, is_readable, read_entry, record_of, remove_ownerless_records, write_entry
 
 _Row = list[Any]
 """A key and its identity as stored, with names for the objects: key, owner, source, generation, place, *via."""
 _LOOKUPS_WORTH_A_PASS = 40
-_last_names: dict[int, tuple[str, str | None]] = {}
+
+
+class _LastNames(dict[int, tuple[str, str | None]]):
+    """The name and library that each ``session_uid`` last had. Blender finds objects only by those."""
 
 
 class Identity(NamedTuple):
@@ -42,13 +47,14 @@ class Identity(NamedTuple):
 
 def objects_with(uids: Collection[int]) -> dict[int, Object]:
     """The objects with these ``session_uid``s that still exist. References to them must not be kept."""
-    if len(uids) < _LOOKUPS_WORTH_A_PASS and all(uid in _last_names for uid in uids):
-        found = {uid: bpy.data.objects.get(_last_names[uid]) for uid in uids}
+    last_names = session.of_file(_LastNames)
+    if len(uids) < _LOOKUPS_WORTH_A_PASS and all(uid in last_names for uid in uids):
+        found = {uid: bpy.data.objects.get(last_names[uid]) for uid in uids}
         if all(obj is not None and obj.session_uid == uid for uid, obj in found.items()):
             return found
     everything = {obj.session_uid: obj for obj in bpy.data.objects}
     found = {uid: everything[uid] for uid in uids if uid in everything}
-    _last_names.update({uid: (obj.name, obj.library and obj.library.filepath) for uid, obj in found.items()})
+    last_names.update({uid: (obj.name, obj.library and obj.library.filepath) for uid, obj in found.items()})
     return found
 
 
@@ -136,3 +142,25 @@ class Keys:
         for key, (owner, source, generation, place, via) in self.identities.items():
             if owner in names and source in names and all(map(names.__contains__, via)):
                 yield [key, names[owner], names[source], generation, place, *map(names.get, via)]
+
+
+def keys_in(scene: Scene) -> Keys:
+    return session.of_scene(scene, Keys, scene)
+
+
+@persistent
+def _on_load(*_: object) -> None:
+    """Stored keys go by name, so they must be claimed before anything can be renamed."""
+    for scene in filter(has_graph, bpy.data.scenes):
+        keys_in(scene)
+
+
+@persistent
+def _on_save(*_: object) -> None:
+    remove_ownerless_records()
+    for scene in bpy.data.scenes:
+        if keys := session.by_scene(Keys).get(scene.session_uid):
+            keys.save(scene)
+
+
+HANDLERS = (("load_post", _on_load), ("save_pre", _on_save))

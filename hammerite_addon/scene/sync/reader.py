@@ -10,14 +10,15 @@ from ...core.arrays.indexing import Array
 from ...core.level.brush import Brush
 from ...core.problems.diagnostics import Diagnostic
 from ..kinds import is_marked, kind_of, may_instance
+from ..session import session
 from .census import Census
 from .evaluated import Harvest, materials_of
 from .hidden import disabled_objects, fingerprint, revealed
-from .identity import Identity, Keys, objects_with
+from .identity import Identity, Keys, keys_in, objects_with
 from .libraries import missing_data
 from .modes import stand_ins
 from .newcomers import give_keys
-from .watch import Watch, watch_of
+from .watch import watch_of
 
 
 @dataclass(frozen=True)
@@ -52,31 +53,31 @@ class Reading:
 
 def read(context: Context, thorough: bool = True) -> Reading:
     """Bring the scene's reading up to date. Unless thorough, it trusts that disabled meshes were not edited."""
-    watch = watch_of(context.scene)
+    watch, keys = watch_of(context.scene), keys_in(context.scene)
     context.evaluated_depsgraph_get()
-    reading = watch.reading = watch.reading or Reading()
-    if not (thorough or watch.stirred):
+    reading = session.of_scene(context.scene, Reading)
+    if not (thorough or watch.dirty):
         return reading
     census = Census.of(context)
     found = None if watch.rewound or reading.census is None else census.changes_since(reading.census)
     if found is None:
         found = {*census.members.tolist(), *reading.keys, *reading.entities, *reading.instancers}
     changed = found | watch.changed | reading.animated | _repainted(reading, watch.reshaded - found)
-    watch.keys.unsaved |= bool(found - watch.generated)
+    keys.unsaved |= bool(found - watch.generated)
     moved = list(found & watch.generated)
     if not watch.changed.isdisjoint(watch.generated) or not np.isin(moved, census.members).all():
-        watch.meshed = None
+        watch.generated_dirty = True
 
     reading.missing = missing_data()
     disabled = disabled_objects(census, watch.generated)
     fingerprints = {uid: fingerprint(obj) for uid, obj in disabled.items()}
     changed |= {uid for uid, now in fingerprints.items() if thorough or reading.fingerprints.get(uid) != now}
     changed |= reading.fingerprints.keys() - fingerprints.keys()
-    _read_changed(context, watch, reading, census, changed - watch.generated, disabled)
+    _read_changed(context, reading, census, changed - watch.generated, disabled)
     reading.census, reading.fingerprints = census, fingerprints
     if watch.rewound:
         reading.stamp_at_undo = reading.stamp
-    watch.changed, watch.reshaded, watch.stirred, watch.rewound = set(), set(), False, False
+    watch.changed, watch.reshaded, watch.dirty, watch.rewound = set(), set(), False, False
     return reading
 
 
@@ -88,7 +89,7 @@ def _repainted(reading: Reading, uids: set[int]) -> set[int]:
 
 
 def _read_changed(
-    context: Context, watch: Watch, reading: Reading, census: Census, changed: set[int], disabled: dict[int, Object]
+    context: Context, reading: Reading, census: Census, changed: set[int], disabled: dict[int, Object]
 ) -> None:
     uids = np.array(list(changed), np.int64)
     objects = objects_with(uids[np.isin(uids, census.uids)].tolist())
@@ -108,7 +109,7 @@ def _read_changed(
             harvest.add_instances(instancers)
 
     redone, reading.animated = changed | owners.keys(), harvest.animated
-    _replace_brushes(context.scene, watch.keys, reading, redone, harvest.brushes(), owners)
+    _replace_brushes(context.scene, keys_in(context.scene), reading, redone, harvest.brushes(), owners)
     for uid in redone:
         reading.entities.pop(uid, None)
     for identity, matrix in harvest.entities:
@@ -183,17 +184,17 @@ def placed_entities(context: Context) -> list[Placed]:
 
 def keys_of(scene: Scene, obj: Object) -> list[int]:
     """The keys of the brush that this object is, or of those that it instances."""
-    watch = watch_of(scene)
-    return list((watch.reading.keys if watch.reading else watch.keys.of_owner).get(obj.session_uid, ()))
+    reading = session.of_scene(scene, Reading)
+    return list((reading.keys if reading.census else keys_in(scene).of_owner).get(obj.session_uid, ()))
 
 
 def object_of(scene: Scene, key: int) -> Object | None:
     """What a user would select for this brush: itself, or its instancer."""
-    identity = watch_of(scene).keys.identities.get(key)
+    identity = keys_in(scene).identities.get(key)
     return objects_with([identity.owner]).get(identity.owner) if identity else None
 
 
 def source_of(scene: Scene, key: int) -> Object | None:
     """The object that holds this brush's mesh and settings."""
-    identity = watch_of(scene).keys.identities.get(key)
+    identity = keys_in(scene).identities.get(key)
     return objects_with([identity.source]).get(identity.source) if identity else None

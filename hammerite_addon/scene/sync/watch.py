@@ -1,81 +1,56 @@
-"""What is known about each scene while its file is open, and the handlers that say what has changed.
+"""Noting what Blender reports as changed, so that only that is read again.
 
 A scene is watched only once it has a brush, so that the handlers cost other scenes next to nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import ID, Collection, Depsgraph, Object, Scene, ViewLayer
 
+from ..hooks import Hook
 from ..kinds import BRUSH_KINDS, kind_of
-from ..storage.record import record_of, remove_ownerless_records
-from .identity import Keys
+from ..session import session
+from ..storage.record import has_graph
 
-if TYPE_CHECKING:
-    from ..background import Running
-    from ..rebuild import Build
-    from .reader import Reading
+on_change: Hook[Callable[[], None]] = Hook()
+"""Called whenever a watched scene may have changed."""
+on_edit: Hook[Callable[[list[Object]], None]] = Hook()
+"""Called with the objects edited in each update of any scene. Blender is slow to list them, so that is done once."""
 
 
 @dataclass
 class Watch:
-    keys: Keys
+    """What has happened to one scene since it was last read. Data-blocks are known by ``session_uid``."""
+
     changed: set[int] = field(default_factory=set)
-    """The ``session_uid`` of each object and collection that has changed since the scene was last read."""
+    """Objects and collections."""
     reshaded: set[int] = field(default_factory=set)
-    """Those of which at most the materials have. Blender reports every object so when one is added."""
-    stirred: bool = True
-    """Whether anything at all has happened since then."""
+    """Objects of which at most the materials have changed. Blender reports every object so when one is added."""
+    dirty: bool = True
+    """Whether anything at all has happened."""
     rewound: bool = True
-    """Whether anything may have changed unseen since then, as on undo."""
-    undone: bool = False
-    """Whether live rebuild has yet to look at the generated collection after an undo."""
-    out_of_date: bool = False
-    reading: Reading | None = None
-    running: Running | None = None
-    """The live rebuild's carve, while it takes too long to wait for."""
-    builds: dict[str, Build] = field(default_factory=dict)
-    """The last few, by the revision in the record, so that undo seldom means a full carve."""
-    before_drag: Build | None = None
-    """While a drag is being followed. Each step is carved from this, so that what it passes through changes no id."""
+    """Whether anything may have changed unseen, as on undo."""
     generated: set[int] = field(default_factory=set)
-    """The ``session_uid`` of each generated object."""
-    meshed: dict[str, str] | None = None
-    """The signature of each chunk's generated meshes, or None if they must be looked at."""
+    """The generated objects, which are never read."""
+    generated_dirty: bool = True
+    """Whether someone else may have changed those since we last wrote them."""
 
 
-listeners: list[Callable[[], None]] = []
-"""Called whenever a watched scene may have changed."""
-observers: list[Callable[[list[Object]], None]] = []
-"""Called with the objects edited in each update of any scene. Blender is slow to list them, so that is done once."""
-_watches: dict[int, Watch] = {}
-_deafness: list[None] = []
+@dataclass
+class _Suppression:
+    depth: int = 0
 
 
 def watch_of(scene: Scene) -> Watch:
-    if scene.session_uid not in _watches:
-        _watches[scene.session_uid] = Watch(Keys(scene))
-    return _watches[scene.session_uid]
+    return session.of_scene(scene, Watch)
 
 
 def is_watched(scene: Scene) -> bool:
-    return scene.session_uid in _watches
-
-
-def has_graph(scene: Scene) -> bool:
-    return record_of(scene) is not None
-
-
-def looks_out_of_date(scene: Scene) -> bool:
-    """What the last look at the scene found. It is safe in draw code, and a moment behind at most."""
-    return is_watched(scene) and watch_of(scene).out_of_date
+    return scene.session_uid in session.by_scene(Watch)
 
 
 def note_change(block: ID) -> None:
@@ -86,25 +61,26 @@ def note_change(block: ID) -> None:
 @contextmanager
 def ignoring_changes(view_layer: ViewLayer) -> Iterator[None]:
     """Keep our own writes from counting as edits. The user's must have been evaluated already."""
-    _deafness.append(None)
+    suppression = session.of_file(_Suppression)
+    suppression.depth += 1
     try:
         yield
     finally:
         try:
             view_layer.update()
         finally:
-            _deafness.pop()
+            suppression.depth -= 1
 
 
 def _note(uids: Iterable[int] = (), reshaded: Iterable[int] = ()) -> None:
     # An object may be in several scenes.
-    for watch in _watches.values():
+    watches = session.by_scene(Watch).values()
+    for watch in watches:
         watch.changed.update(uids)
         watch.reshaded.update(reshaded)
-        watch.stirred = True
-    if _watches:
-        for listener in listeners:
-            listener()
+        watch.dirty = True
+    for listener in on_change if watches else ():
+        listener()
 
 
 def _brings_brushes(obj: Object) -> bool:
@@ -114,49 +90,35 @@ def _brings_brushes(obj: Object) -> bool:
 
 @persistent
 def _on_evaluated(scene: Scene, depsgraph: Depsgraph) -> None:
-    if _deafness or depsgraph.mode != "VIEWPORT":
+    if session.of_file(_Suppression).depth or depsgraph.mode != "VIEWPORT":
         return
-    edited, reshaded = [], []
+    watches, edited, reshaded = session.by_scene(Watch), [], []
     for update in depsgraph.updates:
         if update.is_updated_geometry or update.is_updated_transform or not update.is_updated_shading:
             edited.append(update.id.original)
-        elif _watches and isinstance(update.id, Object):
+        elif watches and isinstance(update.id, Object):
             reshaded.append(update.id.original.session_uid)
     objects = [each for each in edited if isinstance(each, Object)]
-    for observer in observers:
-        observer(objects)
+    for listener in on_edit:
+        listener(objects)
     if not is_watched(scene) and any(map(_brings_brushes, objects)):
         watch_of(scene)
-    if _watches:
+    if watches:
         _note([each.session_uid for each in edited if isinstance(each, Object | Collection)], reshaded)
 
 
 @persistent
 def _on_undo(*_: object) -> None:
-    for watch in _watches.values():
-        watch.rewound, watch.undone, watch.meshed, watch.before_drag = True, True, None, None
+    for watch in session.by_scene(Watch).values():
+        watch.rewound = watch.generated_dirty = True
     _note()
 
 
 @persistent
 def _on_load(*_: object) -> None:
-    _watches.clear()
-    for scene in bpy.data.scenes:
-        if has_graph(scene):
-            watch_of(scene)
+    for scene in filter(has_graph, bpy.data.scenes):
+        watch_of(scene)
     _note()
-
-
-@persistent
-def _on_save(*_: object) -> None:
-    remove_ownerless_records()
-    for scene in bpy.data.scenes:
-        if is_watched(scene):
-            watch_of(scene).keys.save(scene)
-
-
-def register(undo: ExitStack) -> None:
-    undo.callback(_watches.clear)
 
 
 HANDLERS = (
@@ -165,5 +127,4 @@ HANDLERS = (
     ("undo_post", _on_undo),
     ("redo_post", _on_undo),
     ("load_post", _on_load),
-    ("save_pre", _on_save),
 )

@@ -10,7 +10,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...core.problems.errors import HammeriteError
 from ..session import session
-from ..sync.watch import observers
+from ..sync.watch import on_edit
 from . import events, rooms
 from .tilemaps import Tilemaps, is_tilemap, paused, tilemaps_in
 
@@ -82,8 +82,7 @@ def _stop() -> None:
 
 
 def register(undo: ExitStack) -> None:
-    observers.append(_note_changes)
-    undo.callback(observers.remove, _note_changes)
+    on_edit.add(undo, _note_changes)
     undo.callback(_stop)
 
 

@@ -12,7 +12,7 @@ from ...core.sound.heard import Heard
 from ...scene.sound import audition
 from ...scene.sound.audaspace import aud
 from ...scene.sound.listener import listener_of
-from ...scene.sync.watch import has_graph
+from ...scene.storage.record import has_graph
 from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .operators import audition_failure

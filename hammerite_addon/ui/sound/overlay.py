@@ -12,7 +12,7 @@ from ...core.plan.slicing import Cut
 from ...scene.sound.listener import listener_of
 from ..views.labels import Labels
 from ..views.memo import remembered
-from ..views.overlay import add_labeller, add_painter
+from ..views.overlay import labellers, painters
 from ..views.shown import shown_graph
 from ..views.viewport import add_drawing
 from .doors import draw_doors
@@ -81,5 +81,5 @@ def _paint_weather(context: Context, graph: Graph, cut: Cut) -> None:
 def register(undo: ExitStack) -> None:
     undo.callback(_cancel_redraw)
     add_drawing(undo, _draw_in_world)
-    add_labeller(undo, _levels)
-    add_painter(undo, "WEATHER", _paint_weather)
+    labellers.add(undo, _levels)
+    painters.add(undo, ("WEATHER", _paint_weather))

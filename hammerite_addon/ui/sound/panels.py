@@ -12,7 +12,7 @@ from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
 from ...scene.sound import daylight
 from ...scene.sound.files import is_missing
-from ...scene.sync.watch import has_graph
+from ...scene.storage.record import has_graph
 from ..views.memo import remembered
 from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, paragraph

@@ -12,7 +12,7 @@ from ...core.level.graph import Graph
 from ...core.level.tables import WallState
 from ...core.plan.palette import DOOR, OVERLAYS, PENS, WARNING, pens_of
 from ...core.plan.slicing import Cut
-from ...scene.sync.watch import looks_out_of_date
+from ...scene.storage.builds import looks_out_of_date
 from .batches import Shape, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from .labels import font, write

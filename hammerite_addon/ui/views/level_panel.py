@@ -5,7 +5,7 @@ from __future__ import annotations
 from bpy.types import Context, Panel
 
 from ...core.level.graph import Graph
-from ...scene.sync.watch import looks_out_of_date
+from ...scene.storage.builds import looks_out_of_date
 from .memo import remembered
 from .shown import shown_graph
 from .sidebar import Order, Sidebar, counted, paragraph

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from bpy.types import Context
 
+from ...scene.hooks import Hook
 from .drawing import Painter, draw_level, draw_texts
 from .labels import Labels
 from .shown import shown_graph
@@ -14,30 +15,20 @@ from .viewport import add_drawing
 
 Labeller = Callable[[Context], Labels | None]
 
-_painters: dict[str, Painter] = {}
-_labellers: list[Labeller] = []
-
-
-def add_painter(undo: ExitStack, overlay: str, paint: Painter) -> None:
-    """Have ``paint`` colour the slice while this overlay is chosen: in metres, over the fills and under the lines."""
-    _painters[overlay] = paint
-    undo.callback(_painters.pop, overlay)
-
-
-def add_labeller(undo: ExitStack, labeller: Labeller) -> None:
-    """Have its labels laid out with the overlay's own, so that they keep clear of each other."""
-    _labellers.append(labeller)
-    undo.callback(_labellers.remove, labeller)
+painters: Hook[tuple[str, Painter]] = Hook()
+"""Each colours the slice while the overlay that it names is chosen: in metres, over the fills and under the lines."""
+labellers: Hook[Labeller] = Hook()
+"""Their labels are laid out with the overlay's own, so that they keep clear of each other."""
 
 
 def draw_in_world(context: Context) -> None:
     if graph := shown_graph(context):
-        draw_level(context, graph, _painters.get(context.scene.hammerite.view.overlay))
+        draw_level(context, graph, dict(painters).get(context.scene.hammerite.view.overlay))
 
 
 def draw_in_pixels(context: Context) -> None:
     if graph := shown_graph(context):
-        draw_texts(context, graph, [labels for labeller in _labellers if (labels := labeller(context))])
+        draw_texts(context, graph, [labels for labeller in labellers if (labels := labeller(context))])
 
 
 def register(undo: ExitStack) -> None:

@@ -8,9 +8,9 @@ from bpy.types import Context, RegionView3D
 from ...core.level.graph import Graph
 from ...core.plan.sky import SkyChain, sky_chain
 from ...core.plan.slicing import Cut
-from ...scene.rebuild import current_graph
+from ...scene.storage.builds import current_graph
+from ...scene.storage.record import has_graph
 from ...scene.sync.reader import keys_of
-from ...scene.sync.watch import has_graph
 from ...scene.view_settings import cut_of
 from .memo import remembered
 

@@ -130,8 +130,6 @@ def test_other_formats_need_aud_and_a_failure_leaves_the_earlier_file(rain, rend
         render_walk(bpy.context, tmp_path / "walk.wav")
     assert np.array_equal(read_stereo(tmp_path / "walk.wav"), before)
     if aud is not None:
-        import aud
-
         formats = aud.FORMAT_S16, aud.CONTAINER_FLAC, aud.CODEC_FLAC
         aud.Sound(str(tmp_path / "rain.wav")).write(str(tmp_path / "rain.flac"), 48000, 2, *formats)
         assert level(render()) == pytest.approx(level(before), abs=0.1)

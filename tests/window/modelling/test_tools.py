@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from hammerite_addon.scene.rebuild import current_graph, is_out_of_date
+from hammerite_addon.scene.rebuild import is_out_of_date
+from hammerite_addon.scene.storage.builds import current_graph
 from hammerite_addon.ui.modelling.gesture import Stroke
 from hammerite_addon.ui.modelling.opening import HAMMERITE_OT_cut_opening as Cut
 from support.modelling import add, aperture_areas, box_of, select, two_rooms, volumes
