@@ -94,7 +94,9 @@ def gltf_validator() -> Path:
 
 def development_python() -> str:
     """A Python with the development dependencies: this one if it has them, otherwise the one in .venv."""
-    if all(find_spec(name) for name in ("pytest", "manifold3d", "pyroomacoustics", "jsonschema", "shapely")):
+    if all(
+        find_spec(name) for name in ("pytest", "manifold3d", "pyroomacoustics", "jsonschema", "shapely", "importlinter")
+    ):
         return sys.executable
     requirements = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["dependency-groups"]["dev"]
     folder = ROOT / ".venv"

@@ -1,24 +1,30 @@
 """``blender -b level.blend -c hammerite ...``"""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 
 import bpy
 from bpy.app.handlers import persistent
 
+from ..scene.session import session
 from .arguments import make_parser
 from .program import run
 from .scene_commands import run_on_blend
 
-# Given a file that it cannot read, Blender carries on with its default scene, at times under that file's name.
-# So the open file counts as the level only if its loading was seen.
-_loaded: set[str] = set()
+
+@dataclass
+class _Loaded:
+    """Given a file that it cannot read, Blender carries on with its default scene, at times under that file's name.
+
+    So the open file counts as the level only if its loading was seen.
+    """
+
+    path: str | None = None
 
 
 @persistent
 def _note_loading(path: str, *_: object) -> None:
-    _loaded.clear()
-    if path:
-        _loaded.add(bpy.data.filepath)
+    session.of_file(_Loaded).path = bpy.data.filepath if path else None
 
 
 def _execute(arguments: list[str]) -> int:
@@ -26,7 +32,8 @@ def _execute(arguments: list[str]) -> int:
         options = make_parser(inside_blender=True).parse_args(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
-    return run(options, [bpy.data.filepath], lambda job: run_on_blend(job, already_open=job.level in _loaded))
+    loaded = session.of_file(_Loaded).path
+    return run(options, [bpy.data.filepath], lambda job: run_on_blend(job, already_open=job.level == loaded))
 
 
 def register(undo: ExitStack) -> None:

@@ -1,6 +1,7 @@
 """Clicking a wall selects its brush, and clicking a doorway or window selects that."""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from bpy.types import Context, Event, Object, Operator
 from ...core.modelling.picking import WallHit
 from ...scene.kinds import BRUSH_KINDS, kind_of
 from ...scene.modelling.selecting import is_behind, select_only
+from ...scene.session import session
 from ...scene.storage.record import has_graph
 from ...scene.sync.identity import objects_with
 from ...scene.sync.reader import object_of
@@ -28,8 +30,11 @@ class _Selection(NamedTuple):
     active: int
 
 
-_at_press: list[_Selection] = []
-"""The Tweak tool and the right button select as soon as they are pressed. A click starts again from before that."""
+@dataclass
+class _Press:
+    """The Tweak tool and the right button select as soon as they are pressed. A click starts again from before that."""
+
+    before: _Selection | None = None
 
 
 class HAMMERITE_OT_select_wall(Operator):
@@ -52,7 +57,8 @@ class HAMMERITE_OT_select_wall(Operator):
         if event.value == "PRESS":
             _remember(context, (event.mouse_x, event.mouse_y))
             return {"PASS_THROUGH"}
-        before = _at_press.pop() if _at_press else None
+        press = session.of_file(_Press)
+        before, press.before = press.before, None
 
         mouse = event.mouse_x, event.mouse_y
         hit = wall_under(context, mouse)
@@ -79,9 +85,10 @@ class HAMMERITE_OT_select_wall(Operator):
 
 def _remember(context: Context, pointer: tuple[int, int]) -> None:
     """One press may come through several keymaps, and only the first sees the selection as it was."""
-    if not _at_press or _at_press[0].pointer != pointer:
+    press = session.of_file(_Press)
+    if not press.before or press.before.pointer != pointer:
         selected = [obj.session_uid for obj in context.selected_objects]
-        _at_press[:] = [_Selection(pointer, selected, getattr(context.active_object, "session_uid", 0))]
+        press.before = _Selection(pointer, selected, getattr(context.active_object, "session_uid", 0))
 
 
 def _restore(context: Context, selection: _Selection) -> None:
@@ -96,7 +103,7 @@ def _selectable(context: Context, key: int | None) -> Object | None:
     return brush if brush and not brush.hide_select and brush.visible_get(viewport=context.space_data) else None
 
 
-def _picked_before(context: Context, event: Event, hit: "WallHit | None") -> Object | None:
+def _picked_before(context: Context, event: Event, hit: WallHit | None) -> Object | None:
     """What Blender's own click selects, unless the wall hides it: the shell cannot be selected, so it stops nothing."""
     bpy.ops.view3d.select(location=(event.mouse_region_x, event.mouse_region_y), deselect_all=True)
     picked, shading = next(iter(context.selected_objects), None), context.space_data.shading

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
 
+from ...scene.session import session
 from ..views.shown import PORTALS_TOOL, is_naming, shown_graph
 from ..views.viewport import add_drawing, redraw_viewports
 from .drawing import draw_highlight, draw_hint
@@ -20,13 +21,9 @@ class _Hover:
     pointer: tuple[int, int] = (0, 0)
 
 
-_hover = _Hover()
-
-
 def _portal_at(context: Context, event: Event) -> int:
     if not (graph := shown_graph(context)):
         return 0
-
     return portal_under(context, graph, event.mouse_region_x, event.mouse_region_y)
 
 
@@ -45,10 +42,10 @@ class HAMMERITE_OT_hover_portal(_InViewport, Operator):
     bl_label = "Highlight Portal"
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        portal = _portal_at(context, event)
-        if portal != _hover.portal:
-            _hover.portal, _hover.region = portal, context.region.as_pointer()
-            _hover.pointer = event.mouse_region_x, event.mouse_region_y
+        portal, hover = _portal_at(context, event), session.of_file(_Hover)
+        if portal != hover.portal:
+            hover.portal, hover.region = portal, context.region.as_pointer()
+            hover.pointer = event.mouse_region_x, event.mouse_region_y
             redraw_viewports()
         return {"PASS_THROUGH"}
 
@@ -62,7 +59,7 @@ class HAMMERITE_OT_click_portal(_InViewport, Operator):
     def invoke(self, context: Context, event: Event) -> set[str]:
         if not (portal := _portal_at(context, event)):
             return {"PASS_THROUGH"}
-        _hover.region = 0  # the hint has done its job
+        session.of_file(_Hover).region = 0  # the hint has done its job
         redraw_viewports()
         bpy.ops.hammerite.rename_opening("INVOKE_DEFAULT", portal=portal)
         return {"FINISHED"}
@@ -90,15 +87,17 @@ class AudioPortalsTool(WorkSpaceTool):
 
 
 def draw_in_world(context: Context) -> None:
-    if _hover.portal and not is_naming(context):
-        _hover.portal = 0
-    if _hover.portal and (graph := shown_graph(context)):
-        draw_highlight(context, graph, _hover.portal)
+    hover = session.of_file(_Hover)
+    if hover.portal and not is_naming(context):
+        hover.portal = 0
+    if hover.portal and (graph := shown_graph(context)):
+        draw_highlight(context, graph, hover.portal)
 
 
 def draw_in_pixels(context: Context) -> None:
-    if _hover.portal and _hover.region == context.region.as_pointer() and (graph := shown_graph(context)):
-        draw_hint(context, graph, _hover.portal, _hover.pointer)
+    hover = session.of_file(_Hover)
+    if hover.portal and hover.region == context.region.as_pointer() and (graph := shown_graph(context)):
+        draw_hint(context, graph, hover.portal, hover.pointer)
 
 
 def register(undo: ExitStack) -> None:

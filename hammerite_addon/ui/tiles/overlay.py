@@ -7,29 +7,32 @@ import bpy
 from bpy.types import SpaceView3D
 
 from ...core.problems.errors import HammeriteError
+from ...scene.session import session
 from ...scene.tiles.tilemaps import tilemaps_in
 from .drawing import Drawing
 
-previews: dict[int, tuple[Any, int | None]] = {}
-"""The cells and tile of a stroke that is under way, by the tilemap's session id."""
 
-_drawings: dict[int, Any] = {}
+class Strokes(dict[int, tuple[Any, int | None]]):
+    """The cells and tile of a stroke that is under way, by the tilemap's ``session_uid``."""
+
+
+class _Drawings(dict[int, Drawing]):
+    """By the same."""
 
 
 def _draw() -> None:
-    context = bpy.context
+    context, strokes, drawings = bpy.context, session.of_file(Strokes), session.of_file(_Drawings)
     shown = {tilemap.session_uid: tilemap for tilemap in tilemaps_in(context.scene)}
-    for gone in _drawings.keys() - shown.keys():
-        del _drawings[gone]
+    for gone in drawings.keys() - shown.keys():
+        del drawings[gone]
     for key, tilemap in shown.items():
         if tilemap.visible_get(viewport=context.space_data):
             # The panel shows what is wrong with a map that cannot be read.
             with suppress(HammeriteError):
-                _drawings.setdefault(key, Drawing()).draw(context, tilemap, previews.get(key))
+                drawings.setdefault(key, Drawing()).draw(context, tilemap, strokes.get(key))
 
 
 def register(undo: ExitStack) -> None:
     undo.callback(
         SpaceView3D.draw_handler_remove, SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"), "WINDOW"
     )
-    undo.callback(_drawings.clear)

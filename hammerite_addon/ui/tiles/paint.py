@@ -6,13 +6,14 @@ from bpy_extras import view3d_utils
 
 from ...core.problems.errors import HammeriteError
 from ...core.tiles.strokes import Stroke
+from ...scene.session import session
 from ...scene.tiles.editing import layer_at
 from ...scene.tiles.placement import cell_on_ray
 from ...scene.tiles.storage import grid_of, layer_tiles
 from ...scene.tiles.tilemaps import is_tilemap
-from . import overlay
 from .base import OnTilemap
 from .drawing import draw_cell_cursor
+from .overlay import Strokes
 from .palette import PAINT_TOOL
 
 _NAVIGATION = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM"}
@@ -71,12 +72,12 @@ class HAMMERITE_OT_paint_tiles(OnTilemap, Operator):
         context.active_object.hammerite.tilemap.paint(self._stroke.cells, self._tile)
 
     def cancel(self, context: Context) -> None:
-        overlay.previews.clear()
+        session.of_file(Strokes).clear()
         if context.area:
             context.area.tag_redraw()
 
     def _preview(self, context: Context) -> None:
-        overlay.previews[context.active_object.session_uid] = self._stroke.cells, self._tile
+        session.of_file(Strokes)[context.active_object.session_uid] = self._stroke.cells, self._tile
         context.area.tag_redraw()
 
 

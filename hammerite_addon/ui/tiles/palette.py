@@ -1,7 +1,5 @@
 """The tile palette: what is painted, and which tiles are solid, walls or doors."""
 
-from contextlib import ExitStack
-
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 from bpy.types import Context, Object, Operator, OperatorProperties, PropertyGroup, UILayout
@@ -92,10 +90,6 @@ def draw_palette(layout: UILayout, context: Context, tilemap: Object) -> None:
         layout.prop(palette, "tile")
     else:
         layout.prop(settings, palette.picking.lower(), text="", placeholder="10-15, 20")
-
-
-def register(undo: ExitStack) -> None:
-    undo.callback(icons.release)
 
 
 CLASSES = (TilePalette, HAMMERITE_OT_pick_tile)

@@ -1,15 +1,16 @@
 """Keeps what drawing needs from one frame to the next."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
-from functools import lru_cache
-from typing import Any, TypeVar
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
 
-from bpy.app.handlers import persistent
+from ...scene.session import session
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_caches: list[Any] = []
+
+class _Memos(dict[Callable[..., Any], Callable[..., Any]]):
+    """Each function's caching twin."""
 
 
 def remembered(count: int = 1) -> Callable[[Function], Function]:
@@ -19,21 +20,13 @@ def remembered(count: int = 1) -> Callable[[Function], Function]:
     """
 
     def decorate(function: Function) -> Function:
-        cached: Any = lru_cache(count)(function)
-        _caches.append(cached)
-        return cached
+        @wraps(function)
+        def cached(*arguments: Any, **named: Any) -> Any:
+            memos = session.of_file(_Memos)
+            if function not in memos:
+                memos[function] = lru_cache(count)(function)
+            return memos[function](*arguments, **named)
+
+        return cast(Function, cached)
 
     return decorate
-
-
-@persistent
-def forget(*_: object) -> None:
-    for cache in _caches:
-        cache.cache_clear()
-
-
-HANDLERS = (("load_pre", forget),)
-
-
-def register(undo: ExitStack) -> None:
-    undo.callback(forget)

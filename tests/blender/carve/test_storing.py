@@ -132,7 +132,9 @@ def test_purging_unused_data_loses_nothing():
     assert names(rebuilt()) == FRONT
 
 
-@pytest.mark.parametrize(("module", "step"), [(rebuild, "carve"), (rebuild, "save_graph"), (generated, "write_mesh")])
+@pytest.mark.parametrize(
+    ("module", "step"), [(rebuild, "carving_steps"), (rebuild, "save_graph"), (generated, "write_mesh")]
+)
 def test_an_exception_in_a_rebuild_loses_nothing(module, step, monkeypatch):
     def fail(*_, **__):
         raise MemoryError
