@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ..core.arrays.indexing import Array
+from ..core.arrays.keys import edge_keys
 from ..core.arrays.table import Ragged
 from ..core.geometry.stitch import following
 from ..core.level.brush import Mesh
@@ -42,8 +43,7 @@ def write_mesh(
 ) -> None:
     """Replace the mesh's geometry. Each further keyword becomes an integer attribute on the faces."""
     # Through attributes alone: Mesh.update and its kin make Blender look at every object in the scene again.
-    start, end = faces.values.astype(np.int64), following(faces)
-    edges, corner_edges = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)
+    edges, corner_edges = np.unique(edge_keys(faces.values, following(faces)), return_inverse=True)
     mesh.clear_geometry()
     if not len(faces):
         return

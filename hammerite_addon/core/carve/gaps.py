@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays.indexing import Array, best_of_groups, components, group_rows
+from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -18,7 +19,7 @@ def find_gaps(rooms: Rooms, patches: Patches, portals: Portals) -> Findings:
     """One finding for each stretch where two rooms' walls are apart, but only just."""
     patches = patches[~patches.touching & (patches.least_gap >= -TOUCH)]
     ids = rooms.id[patches.rooms]
-    joined = np.isin(ids[:, 0] << 32 | ids[:, 1], portals.rooms[:, 0] << 32 | portals.rooms[:, 1])
+    joined = np.isin(packed_keys(*ids.T), packed_keys(*portals.rooms.T))
     level = poly.dot(patches.link.plane[:, :3], patches.far_plane[:, :3]) < -PARALLEL
     # Walls at an angle come close wherever two rooms meet, or share a corner; that is no slip.
     patches = patches[level | (~joined & (patches.least_gap > TOUCH))]

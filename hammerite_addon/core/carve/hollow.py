@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays.indexing import Array, find, flags
+from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -120,7 +121,7 @@ def _first_claims(job: Job, cells: _Cells, boxes: Array, facet_boxes: Array) -> 
     filled = np.unique(air)
     near_air, facet = meeting_pairs(boxes[filled], facet_boxes[first_facet:], depth=TOUCH)
     facet += first_facet
-    claim = find(air * len(islands) + solid, filled[near_air] * len(islands) + islands.facets.owners[facet])
+    claim = find(packed_keys(air, solid), packed_keys(filled[near_air], islands.facets.owners[facet]))
     claims = _Claims(join([island_air[own], air]), join([own, solid]))
     return claims, join([own_claim, claim[claim >= 0] + len(own)]), join([own_facet, facet[claim >= 0]])
 

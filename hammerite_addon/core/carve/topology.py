@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays.indexing import Array, components, flags, group_rows, run_heads
+from ..arrays.keys import edge_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
@@ -51,8 +52,7 @@ def topology(soup: Soup, faces: Array) -> Topology:
 def _edges(rings: Ragged[Array]) -> tuple[Array, Array]:
     """For the edge that leaves each corner: its number, and how many faces have it, or 0 if it has no length."""
     start, end = rings.values, rings.values[poly.successors(rings)]
-    keys = np.minimum(start, end) << 32 | np.maximum(start, end)
-    _, edges, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    _, edges, counts = np.unique(edge_keys(start, end), return_inverse=True, return_counts=True)
     return edges, counts[edges] * (start != end)
 
 

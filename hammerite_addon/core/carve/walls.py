@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays.indexing import Array, find, flags, owners_of
+from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -40,7 +41,7 @@ def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: A
     # Touching is not transitive: a wall may touch one that has been opened, yet just miss the room beyond.
     # Between two rooms that abut, the opened wall may lead into the very room whose wall this is.
     apertures = np.concatenate([ends[portals.aperture], ends[portals.aperture, ::-1]])
-    abut = np.isin(overlapping[:, 0] << 32 | overlapping[:, 1], apertures[:, 0] << 32 | apertures[:, 1])
+    abut = np.isin(packed_keys(*overlapping.T), packed_keys(*apertures.T))
     walls = _restate_twins(walls, overlapping[~abut], walls.values.state != WallState.SHOWN, WallState.INSIDE)
     walls = _restate_twins(walls, overlapping[abut], walls.values.state == WallState.INSIDE, WallState.INSIDE)
     priority = priorities(rooms)[overlapping]

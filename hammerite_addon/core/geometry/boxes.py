@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays.indexing import Array, blocks, ranges, run_heads
+from ..arrays.keys import packed_keys, unpacked_pairs
 from ..arrays.table import Ragged
 
 _TESTS_FOR_EACH_BOX = 12
@@ -56,7 +57,7 @@ def meeting_pairs(
         members = halves
     keys = np.concatenate([*found, *_test_all(tested, *members)])
     keys.sort()
-    return np.divmod(keys[run_heads(keys)], len(second))
+    return unpacked_pairs(keys[run_heads(keys)])
 
 
 def _halve(columns: list[Array], members: list[Ragged[Array]]) -> tuple[list[Ragged[Array]], Array]:
@@ -92,5 +93,5 @@ def _test_all(columns: list[Array], first: Ragged[Array], second: Ragged[Array])
             meet &= columns[1][axis].take(other) <= columns[0][axis + 3].take(one)
             kept = meet.nonzero()[0]
             one, other = one.take(kept), other.take(kept)
-        found.append(one * columns[1].shape[1] + other)
+        found.append(packed_keys(one, other))
     return found

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays.indexing import Array, components, group_rows, run_heads
+from ..arrays.keys import edge_keys
 from ..arrays.table import Ragged, take
 from . import polygons as poly
 from .boxes import grown, meeting_pairs, point_boxes
@@ -49,7 +50,7 @@ def following(rings: Ragged[Array]) -> Array:
 def loose_edges(rings: Ragged[Array]) -> Array:
     """The corners that start an edge which is not run the other way as often."""
     start, end = rings.values, following(rings)
-    edge = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)[1]
+    edge = np.unique(edge_keys(start, end), return_inverse=True)[1]
     return np.flatnonzero(np.bincount(edge, np.sign(end - start))[edge] != 0)
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays.indexing import Array, find
+from ..arrays.keys import edge_keys, packed_keys
 from ..geometry import polygons as poly
 from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Diagnostic
@@ -148,8 +149,7 @@ def _openings_between(
     if not pairs:
         return found
     ends = graph.rooms.brush[graph.portal_rooms]
-    keys = ends.min(axis=1) << 32 | ends.max(axis=1)
-    rows = np.flatnonzero(graph.portals.aperture & np.isin(keys, [low << 32 | high for low, high in pairs]))
+    rows = np.flatnonzero(graph.portals.aperture & np.isin(edge_keys(*ends.T), packed_keys(*zip(*pairs, strict=True))))
     rows = rows[graph.portals.id[rows].argsort()]
     portals, ends = graph.portals[rows], ends[rows]
     normals = portals.normal * np.where(ends[:, :1] > ends[:, 1:], -1, 1)

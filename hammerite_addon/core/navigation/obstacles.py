@@ -6,6 +6,7 @@ The body is a cylinder that narrows at 45° to a point at the height of its step
 import numpy as np
 
 from ..arrays.indexing import Array, flags
+from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
@@ -72,7 +73,7 @@ class Obstacles:
 def _distinct(directions: Array, rows: Array) -> tuple[Array, Array]:
     """Each row's unit vectors once, in the order of the rows. Most of an upright wall's are repeats."""
     wanted = np.flatnonzero(directions.any(axis=1))
-    digits = (take(directions, wanted) * 2000).round().astype(np.int64) + 2048
-    keys = rows[wanted] << 36 | digits @ np.array([1 << 24, 1 << 12, 1])
+    digits = (take(directions, wanted) * 2000).round() + 2048
+    keys = packed_keys(rows[wanted], *digits.T, bits=12)
     wanted = wanted[np.unique(keys, return_index=True)[1]]
     return take(directions, wanted), rows[wanted]

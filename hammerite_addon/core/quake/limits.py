@@ -1,0 +1,11 @@
+"""How large a Quake map may be. The largest that people make have about 100,000 brushes in 70 MB."""
+
+MOST_FILE_BYTES = 128 * 2**20
+MOST_ENTITIES = 100_000
+MOST_KEYS_IN_AN_ENTITY = 4096
+MOST_SIDES_IN_A_BRUSH = 512
+"""Each side is cut by all the others, so the work grows with the square of this."""
+MOST_TEXTURES = 10_000
+DEEPEST_GROUP = 64
+LARGEST_NUMBER = 1e15
+"""Beyond this, a product of a few numbers could overflow."""
