@@ -29,6 +29,18 @@ class Facets(Table):
     """As in ``Walls``."""
 
 
+@dataclass(frozen=True, eq=False)
+class Islands(Table):
+    """Closed bodies. The facets round a cavity belong to the body that it is in."""
+
+    brush: Array
+    """Its key."""
+    box: Array
+    convex: Array
+    """Whether it is a cell as it stands. If so, its facets face out."""
+    facets: Ragged[Facets]
+
+
 def _planes(polygons: Polygons) -> tuple[Array, Array]:
     vectors = poly.area_vectors(polygons)
     return poly.planes_through(poly.middles(polygons), poly.unit(vectors)), poly.norm(vectors) > _NO_AREA

@@ -29,7 +29,7 @@ class Patches(Table):
 
 
 def facing_patches(rooms: Rooms, fresh: Array) -> Patches:
-    """All such patches between rooms of which at least one is fresh."""
+    """All such patches between rooms of different brushes, of which at least one is fresh."""
     walls, owner = rooms.walls.values, rooms.walls.owners
     one, other = _facing_pairs(rooms, fresh)
     low, high = poly.height_ranges(walls.polygon, one, take(walls.plane, other))
@@ -59,7 +59,8 @@ def _facing_pairs(rooms: Rooms, fresh: Array) -> tuple[Array, Array]:
     sights = grown(boxes[asking], -TOUCH / 100) + reach
     one, other = meeting_pairs(sights, take(boxes, answering), leaning[asking].argmax(axis=1), way)
     one, other = asking[one], answering[other]
-    wanted = (owner[one] != owner[other]) & (poly.dot(take(normals, one), take(normals, other)) < _FACING)
+    wanted = rooms.brush[owner[one]] != rooms.brush[owner[other]]
+    wanted &= poly.dot(take(normals, one), take(normals, other)) < _FACING
     one, other = one[wanted], other[wanted]
     swap = rooms.id[owner[one]] > rooms.id[owner[other]]
     one, other = np.where(swap, other, one), np.where(swap, one, other)

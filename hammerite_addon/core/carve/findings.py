@@ -20,7 +20,6 @@ class Code(IntEnum):
     TOO_FAR_OUT = 2
     OPEN_BRUSH = 3
     FLAT_BRUSH = 4
-    SELF_CROSSING_BRUSH = 5
     AIR_FILLED = 6
     ROOMS_NEARLY_TOUCH = 7
     THIN_OVERLAP = 8
@@ -33,7 +32,6 @@ _MESSAGES = {
     Code.TOO_FAR_OUT: f'"{{0}}" reaches more than {FURTHEST_COORDINATE / 1000:.0f} km from the origin. Move it closer.',
     Code.OPEN_BRUSH: '"{0}" is not closed: a face is missing or stray here. Select ▸ Non Manifold shows where.',
     Code.FLAT_BRUSH: '"{0}" is flat: it has no faces, or a part of it is no more than 1 mm thick.',
-    Code.SELF_CROSSING_BRUSH: '"{0}" crosses itself: two of its faces pass through each other here.',
     Code.AIR_FILLED: '"{0}" makes no room, because solids fill all of it. Raise its order to cut through them.',
     Code.ROOMS_NEARLY_TOUCH: '"{0}" stops {2} short of "{1}", so there is no opening here.',
     Code.THIN_OVERLAP: '"{0}" overlaps "{1}" by only {2}, so they join without an opening that can be named.',

@@ -20,8 +20,8 @@ from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
+from .facets import Islands
 from .inside import are_inside
-from .islands import Islands
 from .knives import Fragments, choose_knives
 
 BOX_SIDE = -1

@@ -7,7 +7,7 @@ from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import meeting_pairs, point_boxes
 from ..geometry.polyhedra import depths
-from .islands import Islands
+from .facets import Islands
 
 _NUDGE = np.array([1.37e-7, 0.73e-7, 0.0])
 """Keeps a ray from running exactly along the round coordinates at which edges lie."""

@@ -1,36 +1,24 @@
 """Brushes as checked, closed islands of facets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, ranges
-from ..arrays.table import Ragged, Table, join, take
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, flags, ranges
+from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, meeting_pairs
-from ..geometry.overlay import side_by_side, slabs
+from ..geometry.boxes import bounds
 from ..geometry.tolerances import TOUCH
 from ..level.brush import Brush
 from ..problems.limits import FURTHEST_COORDINATE, MOST_FACES_IN_A_BRUSH
-from .facets import EXACT, Facets, facets_of
+from .cavities import with_cavities
+from .facets import EXACT, Facets, Islands, facets_of
 from .findings import Code, Findings, findings
 from .soup import Soup, pour
 from .topology import topology
 
 _MOST_FACES_IN_A_CELL = 600
 """Work on a cell grows with the square of its faces, so a finer convex island is split like a concave one."""
-_PAIRS_AT_ONCE = 200_000
-
-
-@dataclass(frozen=True, eq=False)
-class Islands(Table):
-    brush: Array
-    """Its key."""
-    box: Array
-    convex: Array
-    """Whether it is a cell as it stands. If so, its facets face out."""
-    facets: Ragged[Facets]
 
 
 class _Errors:
@@ -48,22 +36,21 @@ class _Errors:
 
 
 def read_islands(keys: Array, brushes: Sequence[Brush], materials: dict[str, int]) -> tuple[Islands, Findings]:
-    """The islands of the good brushes, and one error for each of the others."""
+    """The good islands, and one error for each brush that has a bad one."""
     soup, errors = pour(brushes, materials), _Errors(keys)
     origins = np.nan_to_num(np.array([brush.matrix[:3, 3] for brush in brushes]).reshape(-1, 3), posinf=0, neginf=0)
-    _check_limits(soup, origins, errors)
-    shape = topology(soup, np.flatnonzero(~errors.bad[soup.face_brush]))
-    errors.add(Code.OPEN_BRUSH, shape.open_brushes, shape.open_points)
-
-    facets, face = facets_of(soup, shape.faces, shape.oriented)
+    shape = topology(soup, _faces_within_limits(soup, origins, errors))
     count = shape.island.max(initial=-1) + 1
     owner = np.zeros(count, np.intp)
     owner[shape.island] = soup.face_brush[shape.faces]
+    errors.add(Code.OPEN_BRUSH, owner[shape.open_islands], shape.open_points)
+
+    facets, face = facets_of(soup, shape.faces, shape.oriented)
     grouped = Ragged.grouped(facets, shape.island[face], count)
     hollow = np.concatenate([owner[grouped.counts == 0], np.flatnonzero(~flags(owner, len(keys)))])
     errors.add(Code.FLAT_BRUSH, hollow, origins[hollow])
 
-    good = ~errors.bad[owner]
+    good = (grouped.counts > 0) & ~flags(shape.open_islands, count)
     grouped, owner, manifold = grouped[good], owner[good], ~flags(shape.island[~shape.manifold], count)[good]
     points = _points(grouped)
     centers = poly.middles(points)
@@ -72,21 +59,20 @@ def read_islands(keys: Array, brushes: Sequence[Brush], materials: dict[str, int
 
     grouped = _facing_away_from(grouped, centers)
     convex = _are_convex(grouped, manifold & (grouped.counts <= _MOST_FACES_IN_A_CELL))
-    concave = np.flatnonzero(~convex & ~errors.bad[owner])
-    crossed, places = _crossings(grouped[concave])
-    errors.add(Code.SELF_CROSSING_BRUSH, owner[concave[crossed]], places)
-    return Islands(keys[owner], bounds(points), convex, grouped)[~errors.bad[owner]], join(errors.found)
+    return with_cavities(Islands(keys[owner], bounds(points), convex, grouped)[~flat]), join(errors.found)
 
 
-def _check_limits(soup: Soup, origins: Array, errors: _Errors) -> None:
-    heavy = np.flatnonzero(np.bincount(soup.face_brush) > MOST_FACES_IN_A_BRUSH)
-    errors.add(Code.TOO_MANY_FACES, heavy, origins[heavy])
+def _faces_within_limits(soup: Soup, origins: Array, errors: _Errors) -> Array:
+    heavy = np.bincount(soup.face_brush, minlength=len(origins)) > MOST_FACES_IN_A_BRUSH
+    errors.add(Code.TOO_MANY_FACES, np.flatnonzero(heavy), origins[heavy])
     used = flags(soup.faces.values, len(soup.points))
     reach = np.abs(soup.points).max(axis=1)
-    broken = soup.point_brush[used & ~np.isfinite(reach)]
-    errors.add(Code.NON_FINITE_BRUSH, broken, origins[broken])
-    far = used & (reach > FURTHEST_COORDINATE)
+    broken, far = used & ~np.isfinite(reach), used & (reach > FURTHEST_COORDINATE)
+    errors.add(Code.NON_FINITE_BRUSH, soup.point_brush[broken], origins[soup.point_brush[broken]])
     errors.add(Code.TOO_FAR_OUT, soup.point_brush[far], soup.points[far])
+    # Without such faces, the rest of their island is open, and is left out for that.
+    stray = flags(soup.faces.owners[(broken | far)[soup.faces.values]], len(soup.faces))
+    return np.flatnonzero(~stray & ~heavy[soup.face_brush])
 
 
 def _points(islands: Ragged[Facets]) -> Ragged[Array]:
@@ -119,26 +105,3 @@ def _are_convex(islands: Ragged[Facets], eligible: Array) -> Array:
         high = poly.height_ranges(tested, islands.owners[rows], take(islands.values.plane, rows))[1]
         convex[islands.owners[rows[high > EXACT]]] = False
     return convex
-
-
-def _crossings(islands: Ragged[Facets]) -> tuple[Array, Array]:
-    """The islands in which one facet passes through another, once for each such pair, and where."""
-    if not len(islands):
-        return np.empty(0, np.intp), np.empty((0, 3))
-    facets, boxes = islands.values, bounds(islands.values.polygon)
-    one, other = meeting_pairs(boxes, boxes, islands.owners, islands.owners, TOUCH)
-    one, other = one[one < other], other[one < other]
-    for _ in range(2):
-        low, high = poly.height_ranges(facets.polygon, one, take(facets.plane, other))
-        through = (low < -TOUCH) & (high > TOUCH)
-        one, other = other[through], one[through]
-    crossed, places = [], []
-    for block in blocks(facets.polygon.counts[other], _PAIRS_AT_ONCE):
-        walls = facets[other[block]]
-        sides = poly.edge_planes(walls.polygon, walls.plane[:, :3])
-        within = side_by_side(Ragged(sides.values - (0, 0, 0, TOUCH), sides.counts), slabs(walls.plane, EXACT))
-        seams, rows = poly.clip(facets.polygon[one[block]], within)
-        long = np.add.reduceat(poly.norm(poly.edge_vectors(seams)), seams.starts) > 4 * TOUCH
-        crossed.append(islands.owners[one[block][rows[long]]])
-        places.append(poly.middles(seams)[long])
-    return join(crossed), join(places)

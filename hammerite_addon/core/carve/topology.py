@@ -9,9 +9,11 @@ from ..arrays.keys import edge_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.stitch import welded, with_junctions
 from .soup import Soup
 
 _WELD = 1e-5
+_CRACK = 2.5e-4
 
 
 @dataclass(frozen=True)
@@ -24,29 +26,33 @@ class Topology:
     """For each of those, whether exactly two faces meet at each of its edges."""
     oriented: Array
     """For each of those, whether all faces of its island face out, or all in."""
-    open_brushes: Array
+    open_islands: Array
     open_points: Array
-    """The middle of each edge at which a brush is open."""
+    """With ``open_islands``: the middle of each edge at which an island is open."""
 
 
 def topology(soup: Soup, faces: Array) -> Topology:
     rings = soup.faces[faces]
     edges, sharing = _edges(rings)
-    if (sharing == 1).any():
-        rings = _welded(soup, rings, sharing == 1)
-        edges, sharing = _edges(rings)
+    # Imported meshes come split at every seam, and a face may end along the edge of a larger one.
+    for mend, reach in ((welded, _WELD), (with_junctions, _WELD), (welded, _CRACK), (with_junctions, _CRACK)):
+        if (sharing == 1).any():
+            rings = mend(rings, soup.points, soup.point_brush, reach, np.flatnonzero(sharing == 1))
+            edges, sharing = _edges(rings)
     if (sharing % 2 == 1).any():
         outer = ~_partitions(soup, rings, sharing, soup.face_brush[faces])
         faces, rings = faces[outer], rings[outer]
         edges, sharing = _edges(rings)
     island = _islands(rings, edges, sharing)
     loose = np.flatnonzero(sharing % 2 == 1)
+    own = group_rows(edges[loose], island[rings.owners[loose]])[0]
+    loose = loose[np.bincount(own)[own] % 2 == 1]
     start, end = rings.values, rings.values[poly.successors(rings)]
     manifold = ~flags(rings.owners[sharing != 2], len(rings))
     opposed = np.bincount(edges, np.sign(end - start))[edges] == 0
     oriented = ~flags(island[rings.owners[~opposed]], len(rings))[island]
     middles = (soup.points[start[loose]] + soup.points[end[loose]]) / 2
-    return Topology(faces, island, manifold, oriented, soup.face_brush[faces[rings.owners[loose]]], middles)
+    return Topology(faces, island, manifold, oriented, island[rings.owners[loose]], middles)
 
 
 def _edges(rings: Ragged[Array]) -> tuple[Array, Array]:
@@ -70,15 +76,6 @@ def _islands(rings: Ragged[Array], edges: Array, sharing: Array) -> Array:
         return pieces
     meeting = group_rows(edges[crowded], pieces[rings.owners[crowded]])[0]
     return joined_at(np.concatenate([plain, crowded[np.bincount(meeting)[meeting] % 2 == 1]]))
-
-
-def _welded(soup: Soup, rings: Ragged[Array], loose: Array) -> Ragged[Array]:
-    """Merge points of loose edges that are in one place: imported meshes come split at every seam."""
-    ends = np.union1d(rings.values[loose], rings.values[poly.successors(rings)[loose]])
-    places, first = group_rows(soup.point_brush[ends], *np.round(soup.points[ends] / _WELD).T)
-    merged = np.arange(len(soup.points))
-    merged[ends] = ends[first[places]]
-    return Ragged(merged[rings.values], rings.counts)
 
 
 def _partitions(soup: Soup, rings: Ragged[Array], sharing: Array, brushes: Array) -> Array:

@@ -19,11 +19,12 @@ from ..problems.errors import HammeriteError
 from ..problems.limits import MOST_BRUSHES
 from ..steps import Steps, between, finish
 from .apertures import find_apertures
+from .facets import Islands
 from .facing import facing_patches
 from .findings import Code, Findings, findings, shown, worded
 from .gaps import find_gaps, mute_filled_gaps
 from .hollow import Job, hollow_out
-from .islands import Islands, read_islands
+from .islands import read_islands
 from .lineage import number_portals, number_rooms
 from .overlaps import find_overlaps
 from .resting import still_resting

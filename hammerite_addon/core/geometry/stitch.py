@@ -23,8 +23,8 @@ def stitch(polygons: Polygons, groups: Array, gap: float) -> tuple[Array, Ragged
     rings = _tidied(Ragged(place, polygons.counts))
     # Exact seams first, so that the wide tolerance only ever moves what is really apart.
     for reach in (3 * _SAME_PLACE, gap, gap):
-        rings = _tidied(_welded(rings, vertices, vertex_groups, reach))
-        rings = _tidied(_with_junctions(rings, vertices, vertex_groups, reach))
+        rings = _tidied(welded(rings, vertices, vertex_groups, reach, loose_edges(rings)))
+        rings = _tidied(with_junctions(rings, vertices, vertex_groups, reach, loose_edges(rings)))
     used, index = np.unique(rings.values, return_inverse=True)
     return take(vertices, used), Ragged(index, rings.counts)
 
@@ -54,8 +54,8 @@ def loose_edges(rings: Ragged[Array]) -> Array:
     return np.flatnonzero(np.bincount(edge, np.sign(end - start))[edge] != 0)
 
 
-def _welded(rings: Ragged[Array], vertices: Array, groups: Array, reach: float) -> Ragged[Array]:
-    loose = loose_edges(rings)
+def welded(rings: Ragged[Array], vertices: Array, groups: Array, reach: float, loose: Array) -> Ragged[Array]:
+    """Merge those ends of the loose edges that are within reach of each other, and in one group."""
     ends = np.union1d(rings.values[loose], following(rings)[loose])
     boxes = point_boxes(take(vertices, ends))
     one, other = meeting_pairs(grown(boxes, reach), boxes, groups[ends], groups[ends])
@@ -65,8 +65,8 @@ def _welded(rings: Ragged[Array], vertices: Array, groups: Array, reach: float) 
     return Ragged(merged[rings.values], rings.counts)
 
 
-def _with_junctions(rings: Ragged[Array], vertices: Array, groups: Array, reach: float) -> Ragged[Array]:
-    loose = loose_edges(rings)
+def with_junctions(rings: Ragged[Array], vertices: Array, groups: Array, reach: float, loose: Array) -> Ragged[Array]:
+    """Put the ends of the loose edges into the other loose edges of their group that they lie on."""
     start, end = rings.values[loose], following(rings)[loose]
     ends, tail, head = np.union1d(start, end), take(vertices, start), take(vertices, end)
     boxes = grown(np.concatenate([np.minimum(tail, head), np.maximum(tail, head)], axis=1), reach)

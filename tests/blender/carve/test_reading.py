@@ -294,3 +294,38 @@ def test_the_graph_knows_when_it_is_out_of_date(edit):
     assert is_out_of_date(bpy.context)
     rebuilt()
     assert not is_out_of_date(bpy.context)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_solidify_makes_a_cavity(mirror):
+    add_brush("Yard", (-9, -9, -1), (9, 9, 9))
+    hut = add_brush("Hut", (0, 0, 0), (4, 4, 3), "SOLID")
+    hut.scale.x = mirror
+    solidify = hut.modifiers.new("Solidify", "SOLIDIFY")
+    solidify.thickness, solidify.use_even_offset = 0.2, True
+    graph = rebuilt()
+    assert (volumes(graph), graph.diagnostics) == ([33.696, 3240 - 48], ())
+
+
+@pytest.mark.parametrize(("words", "bevel"), [("Hammerite", 0.01), ("B&8 g@%", 0.03)])
+def test_bevelled_text_carves(scene, words, bevel):
+    add_brush("Hall", (-1, -1, -1), (9, 2, 1))
+    curve = bpy.data.curves.new("Sign", "FONT")
+    curve.body, curve.extrude, curve.bevel_depth, curve.bevel_resolution, curve.resolution_u = words, 0.1, bevel, 1, 3
+    sign = bpy.data.objects.new("Sign", curve)
+    sign.hammerite.kind = "SOLID"
+    scene.collection.objects.link(sign)
+    graph = rebuilt()
+    assert graph.diagnostics == ()
+
+    # A point is in the letters if the mesh winds round it, which the solid angles of its triangles tell.
+    mesh = sign.evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh()
+    corners = np.array([[mesh.vertices[each].co for each in triangle.vertices] for triangle in mesh.loop_triangles])
+    points = np.random.default_rng(0).uniform(corners.min(axis=(0, 1)), corners.max(axis=(0, 1)), (100, 3))
+    nearby = points[:, None] + 0.003 * np.concatenate([np.eye(3), -np.eye(3)])
+    rays = corners - nearby.reshape(-1, 1, 1, 3)
+    a, b, c = np.moveaxis(rays / np.linalg.norm(rays, axis=3, keepdims=True), 2, 0)
+    angles = np.arctan2((a * np.cross(b, c)).sum(axis=2), 1 + (a * b + b * c + c * a).sum(axis=2))
+    solid = (np.abs(angles.sum(axis=1)) > np.pi).reshape(-1, 6)
+    assert set(graph.rooms_at(points[solid.all(axis=1)])) == {0}
+    assert graph.rooms_at(points[~solid.any(axis=1)]).all()

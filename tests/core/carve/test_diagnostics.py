@@ -8,7 +8,6 @@ from hammerite_addon.core.level.brush import Brush
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.problems.limits import FURTHEST_COORDINATE, MOST_BRUSHES
 from support.levels import BOX_FACES, box, box_corners, graph_of, mesh_of, moved, shift
-from support.shapes import joined_boxes
 
 HALL = box("Hall", (0, 0, 0), (4, 4, 3))
 CORNERS = np.array(box_corners((10, 0, 0), (12, 2, 2)), float)
@@ -24,9 +23,7 @@ BAD = {
         box("Bad", (10, 0, 0), (12, 2, 0.0005)),
         Brush("Bad", mesh_of([], [])),
         moved(box("Bad", (10, 0, 0), (12, 2, 2)), np.diag([1, 0, 1, 1.0])),
-        joined_boxes("Bad", [((10, 0, 0), (12, 2, 2)), ((13, 0, 0), (14, 2, 0))]),
     ],
-    "self-crossing-brush": [with_corner((11, 1, -2))],
     "non-finite-brush": [with_corner((np.nan, 0, 0)), replace(box("Bad", *CORNERS[[0, 7]]), matrix=shift(np.inf))],
     "too-far-out": [with_corner((2 * FURTHEST_COORDINATE, 2, 2))],
 }
@@ -41,6 +38,26 @@ def test_a_bad_brush_is_named_and_the_rest_carves(code, brush, solid):
     assert '"Bad"' in error.message
     assert np.isfinite(error.position).all()
     assert graph.room_brushes.name.tolist() == ["Hall"]
+
+
+@pytest.mark.parametrize(
+    ("code", "corners", "faces"),
+    [
+        ("open-brush", CORNERS + 5, BOX_FACES[:5]),
+        ("flat-brush", CORNERS * (1, 1, 0) + 5, BOX_FACES),
+        ("non-finite-brush", [*CORNERS[:7] + 5, (np.nan, 0, 0)], BOX_FACES),
+        ("open-brush", [(9, -1, 0)], [[-8, -4, 0]]),
+    ],
+    ids=["open", "flat", "not a number", "a fin on an edge"],
+)
+def test_a_bad_island_is_reported_and_the_rest_of_its_brush_carves(code, corners, faces):
+    graph = graph_of(Brush("Pair", mesh_of([*CORNERS, *corners], [*BOX_FACES, *np.add(faces, 8)])))
+    assert [(each.severity, each.code, each.objects) for each in graph.diagnostics] == [("error", code, ("Pair",))]
+    assert graph.rooms.volume == pytest.approx([8])
+
+
+def test_no_warning_is_about_a_brush_and_itself():
+    assert graph_of(HALL, box("Sheet", (2, -1, -1), (2.02, 5, 4), solid=True)).diagnostics == ()
 
 
 def test_an_open_brush_is_marked_at_its_hole():

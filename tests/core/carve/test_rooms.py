@@ -141,6 +141,47 @@ def test_a_brush_is_the_union_of_its_islands():
     assert sorted(graph_of(joined_boxes("Joined", boxes)).rooms.volume) == pytest.approx([1, 4])
 
 
+def nested(*boxes):
+    """One brush of boxes ``(low, high, whether it faces out)``."""
+    corners = [corner for low, high, _ in boxes for corner in box_corners([low] * 3, [high] * 3)]
+    faces = [np.add(face, 8 * n)[:: 1 if out else -1] for n, (*_, out) in enumerate(boxes) for face in BOX_FACES]
+    return Brush("Nested", mesh_of(corners, faces))
+
+
+@pytest.mark.parametrize(
+    ("boxes", "volumes"),
+    [
+        ([(0, 6, True), (1, 5, False)], [152]),
+        ([(0, 6, False), (1, 5, True)], [152]),
+        ([(0, 6, True), (1, 5, True)], [216]),
+        ([(0, 6, True), (0, 5, False)], [91]),
+        ([(0, 6, True), (1, 5, False), (2, 4, True)], [8, 152]),
+        ([(0, 6, True), (1, 5, False), (2, 4, True), (2.5, 3.5, False)], [7, 152]),
+        ([(0, 6, True), (5, 7, False)], [223]),
+    ],
+)
+def test_an_island_inside_another_that_faces_the_other_way_is_a_cavity(boxes, volumes):
+    assert sorted(graph_of(nested(*boxes)).rooms.volume) == pytest.approx(volumes)
+
+
+def test_a_mesh_with_t_junctions_is_closed():
+    corners = [*box_corners((0, 0, 0), (4, 4, 3)), (1, 0, 3), (1, 4, 3), (1, 2, 3), (4, 2, 3)]
+    ceiling = [[4, 8, 9, 6], [8, 5, 11, 10], [10, 11, 7, 9]]
+    motion = shift(700, 300) @ turn(33, (1, 2, 3))
+    rounded = np.float32(np.array(corners) @ motion[:3, :3].T + motion[:3, 3])
+    graph = graph_of(Brush("Hall", mesh_of(rounded, BOX_FACES[:5] + ceiling)))
+    assert (graph.rooms.volume, graph.diagnostics) == (pytest.approx([48], abs=0.01), ())
+
+
+def test_a_brush_that_crosses_itself_is_all_that_it_encloses():
+    star = [(np.cos(angle), np.sin(angle), z) for z in (0, 1) for angle in np.arange(5) * 0.8 * np.pi]
+    sides = [[i, (i + 1) % 5, (i + 1) % 5 + 5, i + 5] for i in range(5)]
+    caps = [face for i in range(5) for face in ([10, (i + 1) % 5, i], [11, i + 5, (i + 1) % 5 + 5])]
+    graph = graph_of(Brush("Pentagram", mesh_of([*star, (0, 0, 0), (0, 0, 1)], sides + caps)))
+    inner_radius = np.cos(0.4 * np.pi) / np.cos(0.2 * np.pi)
+    assert (graph.rooms.volume, graph.diagnostics) == (pytest.approx([5 * inner_radius * np.sin(0.2 * np.pi)]), ())
+
+
 def test_a_mesh_split_at_every_seam_is_closed():
     corners = np.array(box_corners((0, 0, 0), (4, 4, 3)))[np.ravel(BOX_FACES)]
     graph = graph_of(Brush("Imported", mesh_of(corners, np.arange(24).reshape(6, 4))))
