@@ -24,6 +24,11 @@ class Shell:
     walls: Walls
     """For each face, its wall, for the material, the source brush and the cell."""
 
+    def sized_uvs(self, sizes: Array) -> Array:
+        """The UVs, given the width and height in metres of each material's texture. A wall's own UVs stay."""
+        by_face = np.where(self.walls.uv_map.counts[:, None] > 0, 1, take(sizes, self.walls.material))
+        return self.uvs / by_face.repeat(self.faces.counts, axis=0)
+
 
 def loose_shell(rooms: Rooms) -> Shell:
     """One polygon for each wall, sharing no vertices. It is quick, and can be made for any rooms alone."""

@@ -14,6 +14,7 @@ from ...core.level.graph import Graph
 from ...core.level.portal_boxes import portal_boxes
 from ...core.level.shell import sealed_shell
 from ..meshes import materials_by_name, set_materials, write_mesh
+from ..textures import texture_sizes
 from .nodes import xyzw
 from .stand_ins import StandIns
 
@@ -28,7 +29,8 @@ def shell_mesh(graph: Graph, stand_ins: StandIns) -> bpy.types.Mesh:
     materials, slots = materials_by_name(), shell.walls.material
     set_materials(mesh, [materials.get(name) for name in graph.materials])
     parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
-    write_mesh(mesh, shell.vertices, shell.faces, shell.uvs, material_index=slots, **{_PART: parts})
+    uvs = shell.sized_uvs(texture_sizes(graph.materials))
+    write_mesh(mesh, shell.vertices, shell.faces, uvs, material_index=slots, **{_PART: parts})
     return mesh
 
 

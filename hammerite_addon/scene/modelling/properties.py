@@ -1,5 +1,6 @@
 """What the modelling tools remember about an object and a scene."""
 
+import bpy
 from bpy.props import (
     BoolProperty,
     EnumProperty,
@@ -13,7 +14,10 @@ from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ..kinds import BRUSH_KINDS
 from ..storage.builds import current_graph
+from ..storage.generated import update_collection
 from ..storage.record import has_graph
+from ..sync.watch import note_change
+from ..textures import has_alignments, materials_of
 from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
 from .fitting import refit, resize_opening
@@ -51,6 +55,9 @@ class OpeningSettings(PropertyGroup):
     )
     width: _extent(0, "Width")
     height: _extent(1, "Height")
+    # Names, since undo could free a material that a live rebuild had pointed at.
+    reveal: StringProperty(description="The material of the wall that it goes through", options={"HIDDEN"})
+    threshold: StringProperty(description="The material of the floor before it", options={"HIDDEN"})
 
 
 class FitNotes(PropertyGroup):
@@ -113,6 +120,29 @@ class ToolSettings(PropertyGroup):
     material: PointerProperty(type=Material, name="Material", description="What the Texture tool puts on walls")
 
 
+def _texture_resized(settings: PropertyGroup, context: Context) -> None:
+    """The reader works out the UVs of brushes that were aligned by hand, and the shell those of the rest."""
+    for obj in bpy.data.objects:
+        if obj.type == "MESH" and has_alignments(obj.data) and settings.id_data.name_full in materials_of(obj):
+            note_change(obj)
+    if graph := current_graph(context.scene):
+        context.view_layer.update()
+        update_collection(context, graph)
+
+
+class TextureSettings(PropertyGroup):
+    size: FloatVectorProperty(
+        name="Texture Size",
+        description="The width and height, in metres, that one repeat of the material's texture covers on walls",
+        size=2,
+        default=(1, 1),
+        min=0.001,
+        subtype="XYZ",
+        options=set(),
+        update=_texture_resized,
+    )
+
+
 def kind_changed(obj: Object) -> None:
     """Dress the object for its new kind."""
     if obj.hammerite.kind in BRUSH_KINDS:
@@ -121,5 +151,9 @@ def kind_changed(obj: Object) -> None:
         undress(obj)
 
 
-CLASSES = (OpeningSettings, FitNotes, ModellingSettings, ToolSettings)
-PROPERTIES = ((Scene, "hammerite_tools", ToolSettings), (Mesh, "hammerite", FitNotes))
+CLASSES = (OpeningSettings, FitNotes, ModellingSettings, ToolSettings, TextureSettings)
+PROPERTIES = (
+    (Scene, "hammerite_tools", ToolSettings),
+    (Mesh, "hammerite", FitNotes),
+    (Material, "hammerite_texture", TextureSettings),
+)

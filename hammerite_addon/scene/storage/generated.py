@@ -21,6 +21,7 @@ from ..meshes import materials_by_name, read_column, read_positions, rewrite_mes
 from ..modelling.looks import see_inside, wall_material
 from ..session import session
 from ..sync.watch import ignoring_changes, watch_of
+from ..textures import sized_materials, texture_sizes
 from ..units import metres_per_unit
 from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
 from .provisional import note_made, note_repainted
@@ -72,8 +73,9 @@ def disown_if_shared(scene: Scene) -> None:
 def update_collection(context: Context, graph: Graph) -> None:
     """Write again the meshes of the chunks that have changed, or that someone has deleted or edited."""
     scene, watch, scale = context.scene, watch_of(context.scene), metres_per_unit(context.scene)
-    present = chunks(graph.rooms, graph.reaches_sky)
-    wanted = {name: f"{mark:x} {scale}" for name, (_, mark) in present.items()}
+    present, sized = chunks(graph.rooms, graph.reaches_sky), sized_materials()
+    sizes_mark = zlib.crc32(repr(sized).encode()) if sized else 0
+    wanted = {name: f"{mark ^ sizes_mark:x} {scale}" for name, (_, mark) in present.items()}
     meshed = session.of_scene(scene, _Meshed)
     if not watch.generated_dirty and meshed.signatures == wanted:
         return
@@ -82,11 +84,11 @@ def update_collection(context: Context, graph: Graph) -> None:
         watch.generated_dirty = True
         stale = {name for name in wanted.keys() | found.keys() if wanted.get(name) != found.get(name)}
         slots = {(part.name, part.role): part.object for part in scene.hammerite.parts if part.name in stale}
-        materials = materials_by_name()
+        materials, sizes = materials_by_name(), texture_sizes(graph.materials, sized)
         patterns: dict[str, Object] = {}
         crowded = len(graph.brushes) > _CROWD
         for name in sorted(stale & wanted.keys()):
-            parts = list(parts_of(graph, present[name][0]))
+            parts = list(parts_of(graph, present[name][0], sizes))
             for part in parts:
                 obj = slots.pop((name, part.role), None) or _new_object(scene, name, part.role, patterns)
                 _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}", crowded)

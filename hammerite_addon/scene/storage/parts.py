@@ -25,9 +25,9 @@ class Part:
     materials: tuple[str, ...] = ()
 
 
-def parts_of(graph: Graph, rows: Array) -> Iterator[Part]:
+def parts_of(graph: Graph, rows: Array, texture_sizes: Array) -> Iterator[Part]:
     rooms = graph.rooms[rows]
-    yield from _shell_parts(graph, rooms, graph.reaches_sky[rows])
+    yield from _shell_parts(graph, rooms, graph.reaches_sky[rows], texture_sizes)
 
     cells = rooms.cells
     room = cells.owners[cells.values.owners]
@@ -42,7 +42,7 @@ def parts_of(graph: Graph, rows: Array) -> Iterator[Part]:
         )
 
 
-def _shell_parts(graph: Graph, rooms: Rooms, lit: Array) -> Iterator[Part]:
+def _shell_parts(graph: Graph, rooms: Rooms, lit: Array, texture_sizes: Array) -> Iterator[Part]:
     shell = loose_shell(rooms)
     walls, polygons = shell.walls, Ragged(take(shell.vertices, shell.faces.values), shell.faces.counts)
     sky, in_light = graph.sky_materials[walls.material], np.isin(shell.room, rooms.id[lit])
@@ -51,5 +51,5 @@ def _shell_parts(graph: Graph, rooms: Rooms, lit: Array) -> Iterator[Part]:
             used, slots = np.unique(walls.material[chosen], return_inverse=True)
             columns = {"room": shell.room, "cell": walls.cell, "brush": walls.source}
             numbers = {"material_index": slots} | {name: column[chosen] for name, column in columns.items()}
-            uvs = take(shell.uvs, chosen[shell.faces.owners])
+            uvs = take(shell.sized_uvs(texture_sizes), chosen[shell.faces.owners])
             yield Part(role, polygons[chosen], numbers, uvs, tuple(graph.materials[each] for each in used))

@@ -10,8 +10,10 @@ from bpy.types import Depsgraph, Object
 
 from ...core.arrays.indexing import Array, starts_of
 from ...core.level.brush import Brush, Lighting, Mesh, Zone
+from ...core.modelling.projection import Alignments, with_aligned_uvs
 from ..kinds import BRUSH_KINDS, ENTITY_KINDS, kind_of
 from ..meshes import read_mesh
+from ..textures import evaluated_alignments, materials_of, sized_materials, texture_sizes
 from .identity import Identity
 
 _END_OF_ID = 2**31 - 1
@@ -25,6 +27,7 @@ class _Draft:
     identity: Identity
     brush: Brush
     own_uvs: bool
+    alignments: Alignments | None
     extras: list[Brush] = field(default_factory=list)
 
 
@@ -67,7 +70,13 @@ class Harvest:
                 self._add(identity, path, source, kind, evaluated, self._in_metres(instance.matrix_world))
 
     def brushes(self) -> list[tuple[Identity, Brush]]:
-        return [(each.identity, _united(each) if each.extras else each.brush) for each in self._drafts.values()]
+        found, sized = [], sized_materials()
+        for draft in self._drafts.values():
+            brush = _united(draft) if draft.extras else draft.brush
+            if draft.alignments is not None:
+                brush = with_aligned_uvs(brush, draft.alignments, texture_sizes(brush.materials or ("",), sized))
+            found.append((draft.identity, brush))
+        return found
 
     def _add(
         self, identity: Identity, path: tuple[int, ...], source: Object, kind: str, evaluated: Object, matrix: Array
@@ -95,7 +104,8 @@ class Harvest:
                 passage=settings.passage,
                 reverb=(round(low, 6), round(middle, 6), round(high, 6)),
             )
-            self._drafts[identity.owner, path] = _Draft(identity, brush, own_uvs)
+            alignments = None if own_uvs else evaluated_alignments(evaluated)
+            self._drafts[identity.owner, path] = _Draft(identity, brush, own_uvs, alignments)
 
     def _shape(self, evaluated: Object, matrix: Array, with_uvs: bool) -> Brush:
         return Brush("", self._mesh(evaluated, with_uvs), matrix, materials=materials_of(evaluated))
@@ -130,10 +140,6 @@ def _route(
         holder, path = members(holder.instance_collection)[path[-1]], path[:-1]
         via.append(holder.session_uid)
     return (path, tuple(via)) if path else ((1,), tuple(via[:-1]))
-
-
-def materials_of(obj: Object) -> tuple[str, ...]:
-    return tuple(material.name_full if (material := slot.material) else "" for slot in obj.material_slots)
 
 
 def _united(draft: _Draft) -> Brush:

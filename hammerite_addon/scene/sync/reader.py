@@ -11,8 +11,9 @@ from ...core.level.brush import Brush
 from ...core.problems.diagnostics import Diagnostic
 from ..kinds import is_marked, kind_of, may_instance
 from ..session import session
+from ..textures import materials_of
 from .census import Census
-from .evaluated import Harvest, materials_of
+from .evaluated import Harvest
 from .hidden import disabled_objects, fingerprint, revealed
 from .identity import Identity, Keys, keys_in, objects_with
 from .libraries import missing_data
