@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .core.formats.axes import Up, from_axes, matrix_to_axes, to_axes
 from .core.formats.graph.reading import read_graph
-from .core.formats.graph.writing import portal_records, room_records
+from .core.formats.graph.writing import opening_records, room_records
 from .core.geometry.points import as_points
 from .core.level.daylight import daylight
 from .core.level.diff import Change, changes
@@ -246,7 +246,7 @@ class _Shared:
     def portals(self) -> dict[int, Portal]:
         return {
             record["id"]: _typed(Portal, record | {"link": record.get("link") and _typed(Link, record["link"])})
-            for record in portal_records(self.graph, self.up)
+            for record in opening_records(self.graph, self.up)["portals"]
         }
 
     @cached_property

@@ -14,8 +14,9 @@ sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 from sound import seconds  # noqa: E402
 
+from hammerite_addon.core.level.clearances import clearances  # noqa: E402
 from hammerite_addon.core.level.daylight import daylight  # noqa: E402
-from hammerite_addon.core.navigation.links import link_data  # noqa: E402
+from hammerite_addon.core.level.frames import frames  # noqa: E402
 from hammerite_addon.core.navigation.navigator import Navigator  # noqa: E402
 from hammerite_addon.core.plan.svg import plan_svg  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402
@@ -32,7 +33,7 @@ def timings(level: Path) -> dict[str, float]:
     return {
         "Carve": seconds(graph_of, *brushes),
         f"Daylight at {POINTS:,} points": seconds(daylight, graph, points, (0.3, 0.4, -1)),
-        "Links": seconds(link_data, graph),
+        "Links": seconds(lambda: clearances(graph, frames(graph))),
         "First route": first,
         "Later route, median": median(later),
         "Later route, slowest": max(later),

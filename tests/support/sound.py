@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from hammerite_addon.core.level.brush import Zone
+from hammerite_addon.core.level.doors import door_portals
 from hammerite_addon.core.level.entities import Door, Entities, Weather
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
-from hammerite_addon.core.sound.doors import door_portals
 from support.levels import box, graph_of, moved, random_motion, shift, turn
 
 RAIN = Weather("Rain")

@@ -16,6 +16,7 @@ from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Diagnostic
 from .brush import Lighting, Zone
 from .entities import Entities
+from .openings import Openings, find_openings
 from .tables import Brushes, Portals, Resting, Rooms
 
 
@@ -58,6 +59,8 @@ class Graph:
     next_room_id: int = 1
     next_portal_id: int = 1
     resting: Resting = field(default_factory=Resting)
+    ties: Array = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """Pairs of portal ids that are one opening though their shapes do not show it, as when a post divides a gate."""
 
     def room_rows(self, ids: Array) -> Array:
         """The row of each room id, or -1."""
@@ -76,6 +79,18 @@ class Graph:
     def room_brushes(self) -> Brushes:
         """The name and settings of each room's brush."""
         return self.brushes[find(self.brushes.key, self.rooms.brush)]
+
+    @cached_property
+    def openings(self) -> Openings:
+        ties = find(self.portals.id, self.ties)
+        return find_openings(self.rooms, self.portals, self.portal_rooms, self.room_brushes.passage, ties)
+
+    @cached_property
+    def portal_openings(self) -> Array:
+        """For each portal, the row of its opening, or -1 for an overlap that is in none."""
+        found = np.full(len(self.portals), -1, np.intp)
+        found[self.openings.portals.values] = self.openings.portals.owners
+        return found
 
     @cached_property
     def sky_materials(self) -> Array:

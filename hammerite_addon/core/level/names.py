@@ -102,10 +102,9 @@ def needed(openings: Sequence[Opening]) -> tuple[Opening, ...]:
 
 
 def same_opening(graph: Graph, row: int) -> list[int]:
-    """The ids of the apertures that a designer sees as one with this: itself, and the other end of a passage."""
-    ends = graph.portal_rooms[row]
-    passages = ends[graph.room_brushes.passage[ends]]
-    return [int(graph.portals.id[row]), *graph.portals.id[np.isin(graph.portal_rooms, passages).any(axis=1)].tolist()]
+    """The ids of the portals that a designer sees as one with this."""
+    opening = graph.portal_openings[row]
+    return graph.portals.id[graph.openings.portals.row(opening) if opening >= 0 else [row]].tolist()
 
 
 def with_names(graph: Graph, openings: Sequence[Opening]) -> Graph:

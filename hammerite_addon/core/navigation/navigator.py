@@ -14,14 +14,13 @@ from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..geometry.points import as_points
 from ..geometry.tolerances import TOUCH
+from ..level.doors import Leaves, clear_gaps, hang_doors, moved_doors
 from ..level.graph import Graph
 from ..level.rays import DOWN, crossings, first_hits, shown_walls
 from ..level.tables import Links, Walls
 from ..problems.errors import HammeriteError
-from ..sound.doors import door_portals, moved_doors
 from .agent import Agent
 from .ground import Patches, find_ground, jump_corners
-from .links import link_data
 from .obstacles import quarter_turned
 from .route import Route, describe
 from .search import Search
@@ -58,22 +57,16 @@ class Navigator:
         return None if feet is None else describe(self.graph, feet, ground.waist)
 
     @cached_property
-    def _door_portals(self) -> Array:
-        return door_portals(self.graph)
-
-    @cached_property
-    def _widths(self) -> Array:
-        return link_data(self.graph).width
+    def _leaves(self) -> Leaves:
+        return hang_doors(self.graph)
 
     def _shut(self, agent: Agent, moved: Mapping[str, float]) -> tuple[int, ...]:
         """The rows of the portals whose doors leave too small a gap."""
-        doors = moved_doors(self.graph.entities.doors, moved)
-        states = zip(self._door_portals.tolist(), [door.openness for door in doors], strict=True)
-        return tuple(
-            row
-            for row, openness in states
-            if row >= 0 and openness < 1 and (openness <= 0 or openness * self._widths[row] < 2 * agent.radius - TOUCH)
-        )
+        openness = np.array([door.openness for door in moved_doors(self.graph.entities.doors, moved)], float)
+        leaves, gaps = self._leaves, clear_gaps(self._leaves, openness)
+        passable = leaves.layer[(gaps > 0) & (gaps >= 2 * agent.radius - TOUCH)]
+        shut = np.unique(leaves.opening[(leaves.layer >= 0) & ~np.isin(leaves.layer, passable)])
+        return tuple(self.graph.openings.portals[shut].values.tolist())
 
     def _footing(self, ground: _Map, point: Array, shut: tuple[int, ...]) -> tuple[Array, int] | None:
         """The nearest place to stand, and its patch, for a point that may be in the air or close to a wall."""

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..arrays.indexing import Array
 from ..formats.graph.numbers import rounded
 from ..geometry.points import as_points
+from ..level.doors import door_places, door_portals, moved_doors
 from ..level.entities import Sound, Weather
 from ..level.graph import Graph
 from ..problems.diagnostics import Point
@@ -19,7 +20,7 @@ from .arrivals import Arrivals
 from .bands import SILENCE_DB, power_of
 from .beams import BEAM_SLOPE, Beam
 from .columns import Columns
-from .doors import door_places, door_portals, moved_doors, portal_losses
+from .doors import portal_losses
 from .heard import Heard
 from .layout import Layout
 from .locator import Locator

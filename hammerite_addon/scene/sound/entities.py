@@ -9,11 +9,11 @@ from typing import Any
 import bpy
 from bpy.types import Context, Material, Scene
 
+from ...core.level.doors import door_diagnostics
 from ...core.level.entities import Door, Entities, Sound, Surface, Weather
 from ...core.level.graph import Graph
 from ...core.problems.diagnostics import Diagnostic, Point
 from ...core.sound.diagnostics import sound_diagnostics
-from ...core.sound.doors import door_diagnostics
 from ...core.sound.presets import CUSTOM, GENERIC, PRESETS
 from ..rebuild import annotators
 from ..sync.reader import Placed, placed_entities

@@ -3,9 +3,9 @@
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, StringProperty
 from bpy.types import Context, Operator, Panel, UILayout, WorkSpaceTool
 
+from ...core.level.doors import door_portals
 from ...core.level.graph import Graph
 from ...core.modelling.passages import aperture_of
-from ...core.sound.doors import door_portals
 from ...scene.modelling.brushes import is_kept_fitted, is_opening
 from ...scene.modelling.openings import cut_opening
 from ...scene.modelling.selecting import show_new

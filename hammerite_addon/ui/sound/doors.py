@@ -4,7 +4,7 @@ from bpy.types import Context
 
 from ...core.geometry.boxes import bounds
 from ...core.level.graph import Graph
-from ...core.plan.doors import door_leaves
+from ...core.plan.doors import shut_parts
 from ...core.plan.palette import DOOR
 from ...core.plan.slicing import Cut
 from ..views.batches import Shape, draw_all, faces, in_level, rings
@@ -21,7 +21,7 @@ def draw_doors(context: Context, graph: Graph) -> None:
 
 @remembered(4)
 def _shapes(graph: Graph, cut: Cut | None) -> list[Shape]:
-    leaves = door_leaves(graph)
+    leaves = shut_parts(graph)
     if cut is None:
         return [faces(leaves, (*DOOR.colour[:3], 0.85))]
     return [rings(leaves[cut.meets(bounds(leaves))], DOOR.colour, DOOR.width)]

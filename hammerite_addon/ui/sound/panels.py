@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from bpy.types import Context, Material, Panel, PropertyGroup, UILayout
 
+from ...core.level.doors import door_portals
 from ...core.level.graph import Graph, is_sky
 from ...core.level.names import same_opening
-from ...core.sound.doors import door_portals
 from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
 from ...scene.sound import daylight

@@ -8,11 +8,11 @@ import numpy as np
 from bpy.types import Context
 
 from ...core.geometry.polyhedra import corners
+from ...core.level.doors import door_places
 from ...core.level.entities import Sound, Weather
 from ...core.level.graph import Graph
 from ...core.level.names import same_opening
 from ...core.problems.diagnostics import Point
-from ...core.sound.doors import door_places
 from ...core.sound.heard import Heard
 from ...core.sound.render.gains import hear
 from ...scene.kinds import kind_of

@@ -6,8 +6,8 @@ import pytest
 from mathutils import Matrix, Vector
 from pytest import approx
 
+from hammerite_addon.core.level.doors import door_portals
 from hammerite_addon.core.problems.errors import HammeriteError
-from hammerite_addon.core.sound.doors import door_portals
 from hammerite_addon.core.sound.reverb import reverb_times
 from hammerite_addon.scene.modelling import fitting
 from hammerite_addon.scene.modelling.materials import texture_wall

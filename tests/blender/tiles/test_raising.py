@@ -2,8 +2,8 @@ import bpy
 import numpy as np
 import pytest
 
+from hammerite_addon.core.level.doors import door_portals
 from hammerite_addon.core.sound.acoustics import Acoustics
-from hammerite_addon.core.sound.doors import door_portals
 from hammerite_addon.scene.names import all_names, name_portal
 from hammerite_addon.scene.rebuild import rebuild
 from support.tilemaps import add_map, end_step

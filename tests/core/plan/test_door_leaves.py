@@ -3,14 +3,14 @@ import pytest
 
 from hammerite_addon.core.geometry.polygons import areas
 from hammerite_addon.core.level.entities import Door
-from hammerite_addon.core.plan.doors import door_leaves
+from hammerite_addon.core.plan.doors import shut_parts
 from support.levels import box
 from support.sound import acoustics_of
 
 
 def leaves_of(*doors):
     rooms = box("Hall", (0, 0, 0), (4, 9, 3)), box("Den", (4, 1, 0), (6, 3, 2)), box("Shed", (4, 5, 0), (6, 6, 1))
-    return door_leaves(acoustics_of(*rooms, doors=doors).graph)
+    return shut_parts(acoustics_of(*rooms, doors=doors).graph)
 
 
 @pytest.mark.parametrize("openness", [0, 0.25, 1])

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from hammerite_addon.core.level.doors import door_diagnostics, door_portals
 from hammerite_addon.core.level.entities import Door, Sound
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
-from hammerite_addon.core.sound.doors import door_diagnostics, door_portals
 from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box, graph_of
 from support.sound import (

@@ -34,6 +34,11 @@ class Values:
         except KeyError:
             raise DamageError(f"{where} is missing") from None
 
+    def optional(self, key: str, default: Any) -> Values:
+        """A field that the first release did not write."""
+        where = f"{self.where}.{key}".lstrip(".")
+        return Values([item.get(key, default) for item in self.of_type("an object", dict)], where)
+
     def require(self, condition: Any, fault: str) -> None:
         if not np.all(condition):
             raise DamageError(f"{self.where} {fault}")

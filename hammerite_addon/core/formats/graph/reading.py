@@ -77,6 +77,7 @@ class _Reader:
             self._entities(materials),
             int(rooms.id.max(initial=0)) + 1,
             int(portals.id.max(initial=0)) + 1,
+            ties=self._ties(portals),
         )
         # Rounding can turn a near tie, so the file's ranking stands in for the cached property.
         vars(graph)["priority"] = records["priority"].integers()
@@ -173,6 +174,13 @@ class _Reader:
             links=links,
             overlaps=Ragged(overlaps, counts),
         )
+
+    def _ties(self, portals: Portals) -> Array:
+        """The file does not keep all that showed which portals are one opening. An early file lists no openings."""
+        lists = self.root.optional("openings", []).entries()["portals"]
+        members = Ragged(lists.entries().integers(least=1), lists.lengths(least=1))
+        lists.require(find(portals.id, members.values) >= 0, "must be among the portals")
+        return np.column_stack([members.values, members.values[members.starts[members.owners]]])
 
     def _diagnostics(self, records: Values) -> tuple[Diagnostic, ...]:
         return _each(

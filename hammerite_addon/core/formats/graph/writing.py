@@ -11,13 +11,14 @@ from ...arrays.records import cut_up, records
 from ...arrays.table import join, take
 from ...geometry import polygons as poly
 from ...geometry.polyhedra import Polyhedra, corners
+from ...level.clearances import clearances
+from ...level.doors import door_portals, hang_doors
+from ...level.frames import Frames, frames
 from ...level.graph import Graph
 from ...level.outlines import outlines
 from ...level.portal_boxes import portal_boxes
 from ...level.tables import Links, Walls, WallState
-from ...navigation.links import link_data
 from ...problems.diagnostics import Diagnostic
-from ...sound.doors import door_portals
 from ...sound.presets import GENERIC
 from ...sound.reverb import reverb_times
 from ...sound.spaces import material_absorption
@@ -43,7 +44,7 @@ def graph_json(graph: Graph, up: Up = "Y", tilemaps: Sequence[TilemapSummary] = 
                 **entity_records(graph, up),
                 "materials": _materials(graph),
                 "rooms": _rooms(graph, up),
-                "portals": portal_records(graph, up),
+                **opening_records(graph, up),
                 "tilemaps": [_tilemap(tilemap, up) for tilemap in tilemaps],
                 "geometry": _geometry(graph, up),
             }
@@ -75,6 +76,15 @@ def entity_records(graph: Graph, up: Up) -> Record:
 
     entities = graph.entities
     filled = np.append(graph.portals.id, 0)[door_portals(graph)].tolist()
+    leaves = hang_doors(graph)
+    hung = leaves.opening >= 0
+    parts = records(
+        opening=np.append(graph.openings.id, 0)[leaves.opening],
+        barrier=leaves.barrier,
+        layer=leaves.layer,
+        share=rounded(leaves.share),
+    )
+    parts = [part if has else dict.fromkeys(part) for part, has in zip(parts, hung, strict=True)]
     rooms = graph.rooms_at(np.array([sound.position for sound in entities.sounds])).tolist()
     return {
         "weather": [{"classname": "env_sound_environment", **settings(weather)} for weather in entities.weather],
@@ -82,8 +92,8 @@ def entity_records(graph: Graph, up: Up) -> Record:
             {**settings(sound), "room": room or None} for sound, room in zip(entities.sounds, rooms, strict=True)
         ],
         "doors": [
-            {**settings(door), "portal": door.portal or None, "portal_id": portal or None}
-            for door, portal in zip(entities.doors, filled, strict=True)
+            {**settings(door), "portal": door.portal or None, "portal_id": portal or None, **part}
+            for door, portal, part in zip(entities.doors, filled, parts, strict=True)
         ],
     }
 
@@ -147,20 +157,62 @@ def _cells(cells: Polyhedra, up: Up) -> list[Record]:
     )
 
 
-def portal_records(graph: Graph, up: Up) -> list[Record]:
+def opening_records(graph: Graph, up: Up) -> dict[str, list[Record]]:
+    """The openings, and the portals, each with the link of its opening."""
+    openings, frame = graph.openings, frames(graph)
+    clear, room_ids = clearances(graph, frame), np.append(graph.rooms.id, 0)[frame.rooms]
+
+    def links(rows: Array, center: Array, sills: Array) -> list[Record]:
+        return records(
+            kind=np.where(frame.in_floor[rows], "floor", "wall"),
+            center=positions(center, up),
+            width=rounded(clear.width[rows], 4),
+            height=rounded(clear.height[rows], 4),
+            sill=rounded(sills.max(axis=1), 4),
+            sills=rounded(sills, 4),
+        )
+
+    portals, members, owner = _portals(graph, up), openings.portals.values, openings.portals.owners
+    depths, forward = _within_frames(graph, members, frame[owner])
+    centers = clear.center[owner] + frame.axes[owner, 2] * depths[:, None]
+    sills = np.where(forward[:, None], clear.sills[owner], clear.sills[owner, ::-1])
+    for row, link in zip(members.tolist(), links(owner, centers, sills), strict=True):
+        portals[row]["link"] = link
+    found = records(
+        id=openings.id,
+        name=[name or None for name in openings.name],
+        portals=cut_up(graph.portals.id[members].tolist(), openings.portals.counts),
+        back_room=[room or None for room in room_ids[:, 0].tolist()],
+        front_room=[room or None for room in room_ids[:, 1].tolist()],
+        center=positions(frame.center, up),
+        axes=directions(frame.axes, up),
+        size=rounded(frame.size),
+        link=links(frame.opening, clear.center, clear.sills),
+    )
+    return {"portals": portals, "openings": found}
+
+
+def _within_frames(graph: Graph, rows: Array, frame: Frames) -> tuple[Array, Array]:
+    """For the portals in these rows: how far in front of its frame's centre each is, and if it leads to the front."""
+    portals, way, ends = graph.portals, frame.axes[:, 2], graph.rooms.center[graph.portal_rooms[rows]]
+    heading = np.where(portals.aperture[rows, None], portals.normal[rows], ends[:, 1] - ends[:, 0])
+    return poly.dot(portals.center[rows] - frame.center, way), poly.dot(heading, way) >= 0
+
+
+def _portals(graph: Graph, up: Up) -> list[Record]:
     portals = graph.portals
     found = records(
         id=portals.id,
         kind=np.array(PORTAL_KINDS)[portals.aperture.astype(int)],
         rooms=portals.rooms,
         name=[name or None for name in portals.name],
+        opening=[each or None for each in np.append(graph.openings.id, 0)[graph.portal_openings].tolist()],
         center=positions(portals.center, up),
     )
     rows = np.flatnonzero(portals.aperture)
     apertures = portals[rows]
     loops = outlines(apertures)
     boxes = portal_boxes(apertures)
-    links = link_data(graph)[rows]
     details = records(
         area=rounded(apertures.area),
         normal=directions(apertures.normal, up),
@@ -171,14 +223,6 @@ def portal_records(graph: Graph, up: Up) -> list[Record]:
             size=rounded(boxes.size),
             back_room=apertures.rooms[:, 0],
             front_room=apertures.rooms[:, 1],
-        ),
-        link=records(
-            kind=np.where(links.in_floor, "floor", "wall"),
-            center=positions(links.center, up),
-            width=rounded(links.width, 4),
-            height=rounded(links.height, 4),
-            sill=rounded(links.sill, 4),
-            sills=rounded(links.sills, 4),
         ),
     )
     for row, detail in zip(rows.tolist(), details, strict=True):

@@ -4,19 +4,24 @@ import numpy as np
 import pytest
 import shapely
 
-from hammerite_addon.core.navigation.clear import largest_rectangle
-from hammerite_addon.core.navigation.links import link_data
+from hammerite_addon.core.geometry.clear import largest_rectangle
+from hammerite_addon.core.level.clearances import clearances
+from hammerite_addon.core.level.frames import frames
 from support.levels import box, graph_of, moved, prism, shift, turn
 from support.sound import portal_row
 
 WEST, EAST = box("West", (-5, -4, -0.5), (0, 4, 4)), box("East", (0.4, -4, 0), (5, 4, 4))
 
 
+def links_of(graph):
+    return clearances(graph, frames(graph))
+
+
 def link_at(point, *brushes, motion=None):
     motion = np.eye(4) if motion is None else motion
     graph = graph_of(*[moved(brush, motion) for brush in brushes])
-    links, row = link_data(graph), portal_row(graph, (motion @ [*point, 1])[:3])
-    return [links.width[row], links.height[row], *sorted(links.sills[row]), links.in_floor[row]]
+    links, row = links_of(graph), graph.portal_openings[portal_row(graph, (motion @ [*point, 1])[:3])]
+    return [links.width[row], links.height[row], *sorted(links.sills[row]), frames(graph).in_floor[row]]
 
 
 def shaped(outline, **settings):
@@ -31,9 +36,9 @@ def test_a_window_has_its_size_and_a_sill_on_each_side(motion):
         assert link_at((end, 2, 1.5), WEST, window, EAST, motion=motion) == pytest.approx([1.5, 1, 1, 1.5, 0], abs=1e-4)
 
 
-def test_the_sill_is_the_greater_climb():
-    links = link_data(graph_of(WEST, box("Doorway", (0, 0, 0), (0.4, 1, 2)), EAST))
-    assert sorted(links.sill) == pytest.approx([0, 0.5])
+def test_an_unmarked_doorway_has_a_sill_at_each_end():
+    links = links_of(graph_of(WEST, box("Doorway", (0, 0, 0), (0.4, 1, 2)), EAST))
+    assert sorted(links.sills.max(axis=1)) == pytest.approx([0, 0.5])
 
 
 def test_a_concave_opening_gives_what_fits_and_not_its_bounds():
@@ -58,7 +63,7 @@ def test_a_passage_is_as_clear_as_its_narrowest_part():
         assert link_at((end, 1, 1), *brushes, post) == pytest.approx([1.3, 2, 0, 0.5, 0], abs=1e-4)
 
 
-def test_a_passage_that_bends_is_judged_at_each_end():
+def test_a_passage_that_bends_is_judged_by_its_mouth():
     bend = box("Bend", (0, 0, 0), (1, 1, 2), passage=True)
     assert link_at((0, 0.5, 1), WEST, bend, box("North", (0.2, 1, 0), (4, 4, 3)))[:2] == pytest.approx([1, 2])
 
@@ -70,8 +75,8 @@ def test_a_hatch_is_in_a_floor_above_a_drop(motion):
 
 
 def test_overlaps_and_empty_levels_have_no_size():
-    assert len(link_data(graph_of())) == 0
-    assert link_data(graph_of(WEST, box("Other", (-1, 0, 0), (3, 2, 2)))).width.tolist() == [0]
+    assert len(links_of(graph_of())) == 0
+    assert links_of(graph_of(WEST, box("Other", (-1, 0, 0), (3, 2, 2)))).width.tolist() == []
 
 
 @pytest.mark.parametrize("seed", range(12))
