@@ -25,8 +25,8 @@ def make_parser(inside_blender: bool) -> ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary, epilog=_STATUSES)
         if not inside_blender:
             kinds = ".blend files or exported .json graphs" if takes_graphs else ".blend files"
-            command.add_argument("levels", nargs="+", metavar="LEVEL", help=kinds)
-            command.add_argument("--blender", metavar="PATH", help="by default $BLENDER, or blender on the PATH")
+            command.add_argument("levels", nargs="+", metavar="LEVEL", help=f"{kinds}; * and ? work in any shell")
+            command.add_argument("--blender", metavar="PATH", help="by default $BLENDER, or else one that is found")
         if writes:
             command.add_argument("-o", "--output", required=True, metavar=writes, help=f"what to write{_LEVEL_NAME}")
         command.add_argument("--scene", help="by default the scene that was open when the file was saved")
@@ -62,20 +62,27 @@ def make_parser(inside_blender: bool) -> ArgumentParser:
 
 def jobs_for(options: Namespace, levels: list[str]) -> list[Namespace]:
     """The options for each level, with ``{name}`` filled in. No output may replace an input or another output."""
-    taken = {os.path.realpath(path) for path in (*levels, getattr(options, "points", levels[0]))}
+    taken = {_identity(path) for path in (*levels, getattr(options, "points", levels[0]))}
     jobs = []
     for level in levels:
         job = Namespace(**vars(options) | {"level": level, "levels": None})
         for key in OUTPUTS:
             if (pattern := getattr(options, key, None)) is None:
                 continue
+            if pattern.startswith("'") and pattern.endswith("'"):  # cmd.exe takes these for part of the path
+                pattern = pattern[1:-1]
             path = pattern.replace("{name}", Path(level).stem)
             if key == "gltf" and Path(path).suffix.lower() != ".glb":
                 raise HammeriteError(f"--gltf writes binary glTF, so {path} must end in .glb")
-            if os.path.realpath(path) in taken:
+            if _identity(path) in taken:
                 advice = ". Put {name} in the path" if len(levels) > 1 and path == pattern else ""
                 raise HammeriteError(f"{path} would replace another file that this command reads or writes{advice}")
-            taken.add(os.path.realpath(path))
+            taken.add(_identity(path))
             setattr(job, key, path)
         jobs.append(job)
     return jobs
+
+
+def _identity(path: str) -> str:
+    """The same for any two spellings of one file."""
+    return os.path.normcase(os.path.realpath(path))

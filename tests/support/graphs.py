@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-import hammerite_addon
 from hammerite_addon.core.level.brush import Lighting, Zone
 from hammerite_addon.core.level.entities import Door, Entities, Sound, Surface, Weather
 from hammerite_addon.core.tiles.summary import RoomSummary, TilemapSummary
 
 from .levels import box, graph_of
 
-SCHEMA = json.loads((Path(hammerite_addon.__file__).parent / "core/formats/graph/schema.json").read_text())
+SCHEMA = json.loads((Path(__file__).parents[2] / "hammerite_addon/core/formats/graph/schema.json").read_text())
 AWKWARD = "a \"b\" <c> & d/e\\f 'g' Ωж漢 {name} %s"
 
 TILEMAP = TilemapSummary(

@@ -126,7 +126,7 @@ def test_a_mishap_leaves_both_earlier_files(blender, levels, tmp_path, mishap):
     if mishap == _FULL_DISK:
         assert (done.returncode, "unexpected" in done.stderr) == (2, False), done.stderr
     else:
-        assert len(list(tmp_path.glob(".hammerite-*/*"))) == 2
+        assert len(list(tmp_path.glob(".hammerite-*.new"))) == 2
         blender(levels / "good.blend", *command)
     assert sorted(tmp_path.iterdir()) == earlier
 
@@ -208,6 +208,15 @@ bpy.context.object.keyframe_insert("location", frame=24)
     assert '"Nobody"' in hammerite("walk", level, "--listener", "Nobody", "-o", "walk.wav", status=2).stderr
 
 
+def test_wildcards_and_quotes_that_the_shell_left_are_understood(hammerite, graph, tmp_path):
+    folder = tmp_path / "act [1]"
+    folder.mkdir()
+    for name in ("a.json", "b.json", "c.json5"):
+        shutil.copy(graph, folder / name)
+    hammerite("plan", "act [1]/*.json", "-o", "'plans/{name}.svg'")
+    assert sorted(path.name for path in tmp_path.glob("plans/*")) == ["a.svg", "b.svg"]
+
+
 def test_diff_tells_what_changed(hammerite, levels, graph):
     hammerite("export", levels / "warned.blend", "-o", "new.json", "--up", "Z")
     (line,) = hammerite("diff", graph, "new.json").stdout.splitlines()
@@ -227,6 +236,7 @@ def test_diff_tells_what_changed(hammerite, levels, graph):
         ("export a.blend -o out.json --blender nowhere", "Cannot find Blender"),
         ("export a.blend -o out.json --blender false", "Blender stopped"),
         ("export good.json -o out.json", "needs a .blend"),
+        ("check *.bland", "There is no file *.bland"),
         ("plan good.json -o good.json", "would replace"),
         ("listen good.json --points bad.json -o bad.json", "would replace"),
         ("listen good.json --points bad.json -o out.json", "bad.json: The points must be"),

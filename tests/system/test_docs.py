@@ -58,6 +58,12 @@ def test_the_examples_run(page, run, blender, example_export, installed_wheel, e
         run(installed_wheel / "python", "-c", outside, **options)
 
 
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
+def test_the_commands_mean_the_same_in_the_shells_of_windows(page):
+    """cmd.exe knows no single quotes, and PowerShell takes bare braces for code."""
+    assert [line for line in commands(page) if re.search(r"['{}$%]", re.sub(r'"[^"$%]*"', "", line))] == []
+
+
 def test_the_workflow_exports_draws_and_compares(run, blender, example_export, environment, tmp_path):
     (workflow,) = blocks("export.md", "yaml")
     steps = re.findall(r"- name: .*\n(?: +if: .*\n)? +run: \|\n((?: {10}.*\n)+)", workflow)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import zipfile
 
 import jsonschema
 import pytest
@@ -16,6 +17,14 @@ def test_the_zip_is_valid_and_the_same_every_time(blender, example_export, tmp_p
     (archive,) = example_export.glob("*.zip")
     blender("-c", "extension", "validate", archive)
     assert build(tmp_path).read_bytes() == archive.read_bytes()
+
+
+def test_the_zip_holds_nothing_that_the_extensions_platform_forbids(tmp_path):
+    with zipfile.ZipFile(build(tmp_path)) as archive:
+        sources = {name: archive.read(name).decode() for name in archive.namelist() if name.endswith(".py")}
+        assert not re.search(r"launcher|__main__|py\.typed|\.pyc", " ".join(archive.namelist()))
+    forbidden = r"\bsys\.(path|modules)\b|(?<![\w.])(exec|eval)\(|^ *(import|from) (hammerite|bl_ext|urllib|http|pip)"
+    assert [name for name, text in sources.items() if re.search(forbidden, text, re.MULTILINE)] == []
 
 
 def test_the_zip_exports_the_example(example_export):

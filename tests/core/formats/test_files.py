@@ -60,6 +60,27 @@ def test_two_files_change_together_or_not_at_all(earlier, monkeypatch, refused_s
     assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
 
 
+@pytest.mark.parametrize("held", ["graph.json", "new.json", "level.glb"])
+def test_a_file_that_cannot_be_replaced_changes_none(earlier, monkeypatch, held):
+    def replace(source, target, replace=os.replace):
+        if target.name == held:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(type(earlier), "replace", replace)
+    saved_at = earlier.stat().st_mtime_ns
+    with pytest.raises(HammeriteError, match=f"{held}: .* open in another program"):
+        write_files({earlier.with_name(name): b"later" for name in ("graph.json", "new.json", "level.glb")})
+    assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
+    assert earlier.stat().st_mtime_ns == saved_at
+
+
+def test_a_file_is_made_in_its_own_folder_so_that_it_gets_the_usual_rights(earlier):
+    with replacing(earlier.with_name("new.json")) as scratch:
+        scratch.write_text("new")
+    assert (scratch.parent, earlier.with_name("new.json").stat().st_mode) == (earlier.parent, earlier.stat().st_mode)
+
+
 def test_links_and_permissions_are_kept(earlier):
     earlier.chmod(0o640)
     link = earlier.with_name("link.json")

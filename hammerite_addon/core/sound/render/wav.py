@@ -15,6 +15,7 @@ from ...problems.errors import HammeriteError
 MOST_SAMPLES = 350_000_000
 """In all channels together: an hour of stereo."""
 _PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
+_UNKNOWN_SIZE = 0xFFFFFFFF
 _RATES = range(1000, 768_001)
 
 
@@ -40,15 +41,19 @@ def read_wav(path: Path) -> Clip:
     try:
         with path.open("rb") as file:
             head = file.read(12)
-            if head[:4] not in (b"RIFF", b"RF64") or head[8:] != b"WAVE":
+            if head[:4] not in (b"RIFF", b"RF64", b"BW64") or head[8:] != b"WAVE":
                 raise OtherFormatError(f"{path.name} is not a WAV file")
-            layout = None
+            layout, long_size = None, 0
             while len(header := file.read(8)) == 8:
                 kind, size = struct.unpack("<4sI", header)
                 start = file.tell()
                 if kind == b"fmt ":
                     layout = _layout(path, file.read(min(size, 40)))
+                elif kind == b"ds64":  # RF64 keeps its sizes here, in 64 bits
+                    long_size = int.from_bytes(file.read(16)[8:], "little")
                 elif kind == b"data" and layout:
+                    if size == _UNKNOWN_SIZE:
+                        size = long_size
                     # A recorder that streams to a pipe leaves the size at zero or at its maximum.
                     size = min(size or 2**63, path.stat().st_size - start)
                     check_length(path, size // layout[1])

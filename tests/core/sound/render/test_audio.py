@@ -47,6 +47,14 @@ def test_24_bits_tags_and_streamed_sizes_are_read(tmp_path, quirk):
     assert read_wav(tmp_path / "a.wav").samples == pytest.approx(SIGNAL, abs=1e-6)
 
 
+@pytest.mark.parametrize("form", [b"RF64", b"BW64"])
+def test_tags_after_the_samples_of_a_64_bit_file_are_not_played(tmp_path, form):
+    sizes = chunk(b"ds64", struct.pack("<QQQI", 0, SIGNAL.size * 3, len(SIGNAL), 0))
+    body = b"WAVE" + sizes + wav_24(size=2**32 - 1)[12:] + chunk(b"LIST", b"INFOloud tags")
+    (tmp_path / "a.wav").write_bytes(chunk(form, body, 2**32 - 1))
+    assert read_wav(tmp_path / "a.wav").samples == pytest.approx(SIGNAL, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -15,7 +15,7 @@ def main() -> None:
     if bpy.app.version < (4, 2):
         sys.exit(f"Hammerite needs Blender 4.2 or newer, and this is {bpy.app.version_string}")
     # The package alone is imported: what lies beside it, numpy included, is built for another Python.
-    spec = spec_from_file_location("hammerite", Path(__file__).parent.parent / "__init__.py")
+    spec = spec_from_file_location("hammerite", Path(__file__).parents[2] / "__init__.py")
     assert spec and spec.loader
     package = sys.modules["hammerite"] = module_from_spec(spec)
     spec.loader.exec_module(package)

@@ -1,20 +1,19 @@
 """The ``hammerite`` command of the pip package. It lends this package to the user's Blender, one process a level."""
 
+import glob
 import io
 import json
-import os
-import shutil
 import subprocess
 import sys
 from argparse import Namespace
 from pathlib import Path
 
-from ..core.formats.graph.reading import read_graph
-from ..core.problems.errors import HammeriteError
-from .arguments import make_parser
-from .commands import GRAPH_COMMANDS, perform
-from .outcome import CANNOT_RUN, Outcome
-from .program import run
+from ...core.formats.graph.reading import read_graph
+from ..arguments import make_parser
+from ..commands import GRAPH_COMMANDS, perform
+from ..outcome import CANNOT_RUN, Outcome
+from ..program import run
+from .blenders import blender_command
 
 OUTCOME_MARK = "hammerite-outcome:"
 _LINES_OF_A_CRASH = 20
@@ -24,7 +23,13 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page may lack a name's letters
     options = make_parser(inside_blender=False).parse_args(arguments)
-    return run(options, getattr(options, "levels", []), _run_job)
+    return run(options, [level for word in getattr(options, "levels", []) for level in _expanded(word)], _run_job)
+
+
+def _expanded(word: str) -> list[str]:
+    """The files that a word with * or ? stands for. The shells of Windows leave this to the program."""
+    pattern = word.replace("[", "[[]")
+    return [word] if Path(word).is_file() else sorted(glob.glob(pattern, recursive=True)) or [word]  # noqa: PTH207
 
 
 def _run_job(job: Namespace) -> Outcome:
@@ -35,18 +40,14 @@ def _run_job(job: Namespace) -> Outcome:
         return _run_in_blender(job)
     if not job.takes_graphs:
         return Outcome(job.level, CANNOT_RUN, error=f"{job.command} needs a .blend, and {level} is a graph")
-
     return perform(job, lambda: read_graph(level).graph, GRAPH_COMMANDS[job.command])
 
 
 def _run_in_blender(job: Namespace) -> Outcome:
-    name = job.blender or os.environ.get("BLENDER") or "blender"
-    if not (blender := shutil.which(name)):
-        raise HammeriteError(f'Cannot find Blender as "{name}". Give its path in --blender or $BLENDER')
     # Factory settings leave out the user's add-ons, an installed Hammerite among them.
-    command = [blender, "--background", "--factory-startup", "--python", str(Path(__file__).with_name("guest.py"))]
+    switches = ["--background", "--factory-startup", "--python", str(Path(__file__).with_name("guest.py"))]
     done = subprocess.run(
-        command,
+        [*blender_command(job.blender), *switches],
         input=json.dumps(vars(job)),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
