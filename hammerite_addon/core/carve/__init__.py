@@ -8,7 +8,8 @@ Each step is one module, and serves all the brushes that need it at once:
 4. ``apertures``, ``overlaps`` and ``gaps`` compare rooms with their neighbours;
 5. ``walls`` removes what lies in openings and inside other rooms.
 
-``lineage`` passes ids on, ``resting`` keeps those of absent brushes, and ``update`` runs the steps on what has changed.
+``id_matching`` passes ids on, ``tombstones`` keeps those that may return, and ``update`` runs the steps
+on what has changed.
 """
 
 from .update import Carving, carve, carving_steps

@@ -24,11 +24,11 @@ from .facing import facing_patches
 from .findings import Code, Findings, findings, shown, worded
 from .gaps import find_gaps, mute_filled_gaps
 from .hollow import Job, hollow_out
+from .id_matching import number_portals, number_rooms
 from .islands import read_islands
-from .lineage import number_portals, number_rooms
 from .overlaps import find_overlaps
-from .resting import still_resting
 from .rooms import gather_rooms
+from .tombstones import tombstones_after
 from .walls import OVERLAPS_OF_INFLUENCE, finish_walls
 
 
@@ -151,8 +151,8 @@ def _recarve(
     empty = findings(Code.AIR_FILLED, islands.brush[filled], islands.box[filled].reshape(-1, 2, 3).mean(axis=1))
     found = without(last.findings, np.isin(last.findings.brushes, redone).any(axis=1), errors, warnings, empty)
     found = mute_filled_gaps(found, all_rooms, stirred)
-    resting = still_resting(elder, elder.rooms.brush[elder_rooms], islands.brush)
-    graph = Graph(table, all_rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id, resting)
+    stones = tombstones_after(elder, table, all_rooms, portals)
+    graph = Graph(table, all_rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id, stones)
     return Carving(graph, last.brushes, islands, boundaries, found)
 
 

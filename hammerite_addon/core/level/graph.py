@@ -17,7 +17,7 @@ from ..problems.diagnostics import Diagnostic
 from .brush import Lighting, Zone
 from .entities import Entities
 from .openings import Openings, find_openings
-from .tables import Brushes, Portals, Resting, Rooms
+from .tables import Brushes, Portals, Rooms, Tombstones
 
 
 def is_sky(material: str) -> bool:
@@ -58,7 +58,7 @@ class Graph:
     entities: Entities = field(default_factory=Entities)
     next_room_id: int = 1
     next_portal_id: int = 1
-    resting: Resting = field(default_factory=Resting)
+    tombstones: Tombstones = field(default_factory=Tombstones)
     ties: Array = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """Pairs of portal ids that are one opening though their shapes do not show it, as when a post divides a gate."""
 

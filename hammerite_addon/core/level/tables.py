@@ -118,8 +118,8 @@ class Portals(Table):
 
 
 @dataclass(frozen=True, eq=False)
-class Resting(Table):
-    """The rooms and portals of brushes that have an error or are out of the level, whose ids wait for them."""
+class Tombstones(Table):
+    """Rooms and portals that have gone, whose ids wait for them to come back."""
 
     id: Array = field(default_factory=lambda: np.empty(0, np.int64))
     brushes: Array = field(default_factory=lambda: np.empty((0, 2), np.int64))

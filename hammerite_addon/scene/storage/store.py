@@ -11,12 +11,14 @@ from ...core.arrays.table import join
 from ...core.level.chunks import Chunks, brush_chunks, chunks
 from ...core.level.graph import Graph
 from ...core.level.names import Opening, Pose
-from ...core.level.tables import Brushes, Portals, Resting, Rooms
+from ...core.level.tables import Brushes, Portals, Rooms, Tombstones
 from ...core.problems.diagnostics import Diagnostic
 from .record import read_entry, record_of, write_bytes, write_entry
 
 _EMPTY_CHUNK: Chunks = {"none": (np.empty(0, np.intp), 0)}
 """Holds no rows, so that a table without any has its columns all the same."""
+_TOMBSTONES = "resting"
+"""What format 1 calls their entry."""
 _KINDS: dict[str, Any] = {"brushes": Brushes, "rooms": Rooms, "portals": Portals}
 
 
@@ -33,7 +35,7 @@ def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
         }
         for table, own in present.items()
     }
-    resting = pack(graph.resting)
+    tombstones = pack(graph.tombstones)
     summary = {
         "chunks": {table: {name: mark for name, (_, mark) in own.items()} for table, own in present.items()},
         "materials": graph.materials,
@@ -47,23 +49,23 @@ def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
         for name in set(record[table].keys()) - own.keys():
             del record[table][name]
         write_bytes(record[table], packed[table])
-    write_bytes(record, {"resting": resting})
+    write_bytes(record, {_TOMBSTONES: tombstones})
     write_entry(record, "graph", summary)
 
 
 def load_graph(scene: Scene, keys: list[int]) -> Graph | None:
-    """Only the brushes with these keys can come back, so no ids rest for others."""
+    """Only the brushes with these keys can come back, so no ids wait for others."""
     record, summary = record_of(scene), read_entry(scene, "graph")
     if record is None or summary is None:
         return None
-    resting = unpack(Resting, record["resting"])
+    tombstones = unpack(Tombstones, record[_TOMBSTONES])
     return Graph(
         **{table: _load(record, table) for table in _KINDS},
         materials=tuple(summary["materials"]),
         diagnostics=tuple(Diagnostic(**_tupled(entry)) for entry in summary["diagnostics"]),
         next_room_id=summary["next_room_id"],
         next_portal_id=summary["next_portal_id"],
-        resting=resting[np.isin(resting.brushes, keys).all(axis=1)],
+        tombstones=tombstones[np.isin(tombstones.brushes, keys).all(axis=1)],
     )
 
 

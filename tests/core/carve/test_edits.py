@@ -7,7 +7,8 @@ import pytest
 
 from hammerite_addon.core.carve import carve, carving_steps
 from hammerite_addon.core.level.brush import Brush, Zone
-from support.levels import BOX_FACES, box, mesh_of, moved, shift, turn
+from support.levels import BOX_FACES, box, keyed, mesh_of, moved, shift, turn
+from support.shapes import on_a_grid
 
 HALL = box("Hall", (0, 0, 0), (10, 4, 3))
 PORCH = box("Porch", (10, 1, 0), (12, 2, 2))
@@ -73,7 +74,32 @@ def test_brushes_that_leave_and_come_back_have_all_their_ids(again):
     for was, now in ((before.rooms, after.rooms), (before.portals, after.portals)):
         assert sorted(now.id) == sorted(was.id)
         assert now.center[now.id.argsort()] - (0, 9, 0) == pytest.approx(was.center[was.id.argsort()])
-    assert not len(after.resting)
+    assert not len(after.tombstones)
+
+
+def ids_by_place(graph):
+    rooms = zip(graph.rooms.brush, graph.rooms.center.round(3).tolist(), graph.rooms.id, strict=True)
+    ends = np.sort(graph.portals.rooms, axis=1).tolist()
+    return sorted(rooms), sorted(zip(graph.portals.id, ends, graph.portals.center.round(3).tolist(), strict=True))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_room_that_is_moved_away_and_back_gives_the_same_ids(again, seed):
+    rng = np.random.default_rng(seed)
+    level = keyed(on_a_grid(rng))
+    carving = carve(level)
+    before = ids_by_place(carving.graph)
+    for key in [key for key, brush in level.items() if not brush.solid][:4]:
+        away = level | {key: moved(level[key], shift(*rng.integers(-3, 4, 3)))}
+        carving = again(level, again(away, carving))
+        assert ids_by_place(carving.graph) == before
+
+
+def test_a_room_that_a_solid_fills_for_a_while_gets_its_id_back(again):
+    level = {1: HALL, 2: wall(3), 3: PORCH}
+    whole = carve(level)
+    filled = again(level | {4: box("Fill", (3, -1, -1), (13, 5, 4), solid=True)}, whole)
+    assert ids_by_place(again(level, filled).graph) == ids_by_place(whole.graph)
 
 
 def redone(before, after):

@@ -12,7 +12,7 @@ from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
 from ..level.ids import inherit_ids
 from ..level.tables import Brushes, Portals, Rooms
-from .resting import portal_traces, room_traces, waking
+from .tombstones import portal_traces, revivals, room_traces
 
 
 def number_rooms(rooms: Rooms, brushes: Brushes, old: Graph, replaced: Array) -> tuple[Rooms, int]:
@@ -31,8 +31,8 @@ def number_rooms(rooms: Rooms, brushes: Brushes, old: Graph, replaced: Array) ->
         before = old.rooms[rest_old]
         one, other, volumes = _shared_volumes(rooms[rest], before, _motions(before.brush, old.brushes, brushes))
         heirs, old_ids, shares = [*heirs, rest[one]], [*old_ids, before.id[other]], [*shares, volumes]
-    woken, resting_id, nearness = waking(old.resting, room_traces(rooms), brushes)
-    heir, old_id, share = join([*heirs, woken]), join([*old_ids, resting_id]), join([*shares, nearness])
+    revived, former_id, apart = revivals(old.tombstones, room_traces(rooms), room_traces(old.rooms, replaced), brushes)
+    heir, old_id, share = join([*heirs, revived]), join([*old_ids, former_id]), join([*shares, -apart])
 
     place = order.argsort()
     by_age = np.lexsort((place[heir], old_id))
@@ -90,21 +90,19 @@ def number_portals(
 ) -> tuple[Portals, int]:
     """Give ids to new portals, each from the nearest old one of its kind between the same brushes."""
     portals = portals[np.lexsort((*portals.center.round(3).T[::-1], ~portals.aperture, *portals.rooms.T[::-1]))]
-    traces = portal_traces(portals, rooms)
-    new_ends = traces.brushes
-    old_ends = np.sort(old.rooms.brush[old.room_rows(old.portals.rooms[replaced])], axis=1)
-    kind = group_rows(*join([new_ends, old_ends]).T, join([portals.aperture, old.portals.aperture[replaced]]))[0]
+    new, before = portal_traces(portals, rooms), portal_traces(old.portals, old.rooms, replaced)
+    kind = group_rows(*join([new.brushes, before.brushes]).T, join([new.kind, before.kind]))[0]
     heir, source = matches(kind[: len(portals)], kind[len(portals) :])
-    was = old.portals.center[replaced[source]]
+    was = before.center[source]
     distance = poly.norm(portals.center[heir] - was)
     # Among several openings, those of two rooms that moved together are told apart by where they would be now.
     rivals = np.flatnonzero(np.bincount(kind)[kind[heir]] > 2)
     if len(rivals):
-        keys, key = np.unique(new_ends[heir[rivals]], return_inverse=True)
+        keys, key = np.unique(new.brushes[heir[rivals]], return_inverse=True)
         motions = _motions(keys, old.brushes, brushes)[key.reshape(-1, 2)]
         expected = np.einsum("nsij,nj->nsi", motions[:, :, :3, :3], was[rivals]) + motions[:, :, :3, 3]
         distance[rivals] = np.linalg.norm(expected - portals.center[heir[rivals], None], axis=2).min(axis=1)
-    woken, resting_id, nearness = waking(old.resting, traces, brushes)
-    old_id, share = join([old.portals.id[replaced[source]], resting_id]), join([-distance, nearness])
-    ids, next_id = inherit_ids(len(portals), join([heir, woken]), old_id, share, old.next_portal_id)
+    revived, former_id, apart = revivals(old.tombstones, new, before, brushes)
+    old_id, share = join([before.id[source], former_id]), -join([distance, apart])
+    ids, next_id = inherit_ids(len(portals), join([heir, revived]), old_id, share, old.next_portal_id)
     return portals.having(id=ids), next_id
