@@ -66,8 +66,8 @@ def _named(collection: bpy.types.bpy_prop_collection, name: str, complaint: str)
     return collection[name]
 
 
-def _export(job: Namespace, graph: Graph) -> None:
-    write_export(bpy.context, graph, Path(job.output), job.up, Path(job.gltf) if job.gltf else None)
+def _export(job: Namespace, graph: Graph) -> list[str]:
+    return write_export(bpy.context, graph, Path(job.output), job.up, Path(job.gltf) if job.gltf else None)
 
 
 def _walk(job: Namespace, graph: Graph) -> list[str]:

@@ -12,9 +12,11 @@ from ..core.formats.graph.writing import graph_json
 from ..core.level.graph import Graph
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
+from ..core.steps import Steps, between, finish
 from ..core.tiles.summary import TilemapSummary
 from .gltf import level_gltf
-from .rebuild import rebuild
+from .gltf.sounds import SoundCopies, sound_copies
+from .rebuild import rebuild, rebuild_steps
 from .tiles.export import tilemap_rooms
 
 _ERRORS_QUOTED = 5
@@ -45,12 +47,28 @@ def exportable_graph(context: Context) -> Graph:
     return graph
 
 
-def write_export(context: Context, graph: Graph, path: Path | None, up: Up = "Y", gltf: Path | None = None) -> None:
-    """Write the graph, the level's glTF, or both. If either fails, neither file changes."""
-    contents = {path: graph_json(graph, up, tilemap_rooms(context))} if path else {}
+def write_export(
+    context: Context, graph: Graph, path: Path | None, up: Up = "Y", gltf: Path | None = None
+) -> list[str]:
+    """Write the graph, the level for an engine, or both, and return warnings. If any file fails, none changes."""
+    return finish(_writing_steps(context, graph, path, up, gltf))
+
+
+def _writing_steps(
+    context: Context, graph: Graph, path: Path | None, up: Up, gltf: Path | None, with_sounds: bool = True
+) -> Steps[list[str]]:
+    contents, sounds = {}, SoundCopies()
     if gltf:
-        contents[gltf] = level_gltf(context, graph)
-    write_files(contents)
+        yield 0
+        if with_sounds:
+            sounds = sound_copies(context.scene, graph.entities, gltf)
+        glb = level_gltf(context, graph)
+        glb.record["sounds"] = sounds.checksums
+        contents[gltf] = bytes(glb)
+    if path:
+        contents[path] = graph_json(graph, up, tilemap_rooms(context))
+    write_files(sounds.contents | contents)
+    return sounds.warnings
 
 
 def export_audio_graph(context: Context, path: Path, up: Up = "Y") -> Graph:
@@ -59,7 +77,14 @@ def export_audio_graph(context: Context, path: Path, up: Up = "Y") -> Graph:
     return graph
 
 
-def export_gltf(context: Context, path: Path, with_graph: bool = True) -> Graph:
-    graph = exportable_graph(context)
-    write_export(context, graph, path.parent / f"{path.stem}.graph.json" if with_graph else None, "Y", path)
-    return graph
+def export_gltf(context: Context, path: Path, with_graph: bool = True, with_sounds: bool = True) -> Graph:
+    return finish(export_gltf_steps(context, path, with_graph, with_sounds))
+
+
+def export_gltf_steps(context: Context, path: Path, with_graph: bool = True, with_sounds: bool = True) -> Steps[Graph]:
+    """The graph that it returns has the export's own warnings too."""
+    yield from between(0, 0.1, rebuild_steps(context))
+    graph, beside = exportable_graph(context), path.parent / f"{path.stem}.graph.json" if with_graph else None
+    messages = yield from between(0.1, 1, _writing_steps(context, graph, beside, "Y", path, with_sounds))
+    warnings = [Diagnostic("warning", "sound-not-copied", message, (), (0.0, 0.0, 0.0)) for message in messages]
+    return replace(graph, diagnostics=(*warnings, *graph.diagnostics))

@@ -41,6 +41,13 @@ class ObjectSettings(PropertyGroup):
             ("WEATHER", "Weather", "A sound heard from outdoors, wherever this object stands", "MOD_FLUIDSIM", 4),
             ("SOUND", "Sound", "A sound that comes from this point", "SPEAKER", 5),
             ("TILEMAP", "Tilemap", "A grid of tiles whose walls make rooms", "MESH_GRID", 6),
+            (
+                "PLAYER_START",
+                "Player Start",
+                "Where the player's feet start, facing this object's +Y",
+                "ARMATURE_DATA",
+                7,
+            ),
         ],
         update=_kind_changed,
     )

@@ -8,23 +8,24 @@ from bpy.types import Context, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
 from ..core.level.graph import Graph
-from ..scene.export import export_audio_graph, export_gltf
+from ..core.steps import Steps
+from ..scene.export import export_audio_graph, export_gltf_steps
 from .reporting import reporting
+from .sliced import Sliced
 
 
 class _Exporter(ExportHelper):
     bl_options = {"UNDO"}  # it rebuilds, and undo has to know of the data that this makes
 
-    def export(self, context: Context, path: Path) -> "Graph":
-        raise NotImplementedError
+    @property
+    def path(self) -> Path:
+        return Path(bpy.path.abspath(self.filepath))
 
-    @reporting
-    def execute(self, context: Context) -> set[str]:
-        path = Path(bpy.path.abspath(self.filepath))
-        graph = self.export(context, path)
-        counts = f"{path.name}: rooms {len(graph.rooms)}, portals {len(graph.portals)}"
+    def finished(self, graph: Graph) -> set[str]:
+        counts = f"{self.path.name}: rooms {len(graph.rooms)}, portals {len(graph.portals)}"
         if graph.diagnostics:
-            self.report({"WARNING"}, f"Exported {counts}, warnings {len(graph.diagnostics)}")
+            first = graph.diagnostics[0].message
+            self.report({"WARNING"}, f"Exported {counts}, warnings {len(graph.diagnostics)}. {first}")
         else:
             self.report({"INFO"}, f"Exported {counts}")
         return {"FINISHED"}
@@ -47,26 +48,37 @@ class HAMMERITE_OT_export_audio_graph(_Exporter, Operator):
         ],
     )
 
-    def export(self, context: Context, path: Path) -> "Graph":
-        return export_audio_graph(context, path, self.up)
+    @reporting
+    def execute(self, context: Context) -> set[str]:
+        return self.finished(export_audio_graph(context, self.path, self.up))
 
 
-class HAMMERITE_OT_export_gltf(_Exporter, Operator):
-    """Rebuild the level if it has changed, and write its rooms, portals, props and lights as glTF"""
+class HAMMERITE_OT_export_gltf(_Exporter, Sliced, Operator):
+    """Rebuild the level if it has changed, and write it for a game: rooms, props, lights and baked sound, as glTF"""
 
     bl_idname = "hammerite.export_gltf"
     bl_label = "Export Level"
+    doing = "Exporting"
 
     filename_ext = ".glb"
     filter_glob: StringProperty(default="*.glb", options={"HIDDEN"})
     with_graph: BoolProperty(
         name="Audio Graph",
-        description="Also write the audio graph beside it, as NAME.graph.json. Godot's import script needs both",
+        description="Also write the audio graph beside it, as NAME.graph.json. Godot does not need it",
+        default=True,
+    )
+    with_sounds: BoolProperty(
+        name="Sound Files",
+        description="Also copy the level's sound files beside it. Turn this off if the game has them in a folder",
         default=True,
     )
 
-    def export(self, context: Context, path: Path) -> "Graph":
-        return export_gltf(context, path, self.with_graph)
+    def execute(self, context: Context) -> set[str]:
+        """The file browser calls this too, and then the work shows its progress."""
+        return Sliced.invoke(self, context, None) if self.options.is_invoke else Sliced.execute(self, context)
+
+    def steps(self, context: Context) -> Steps[set[str]]:
+        return self.finished((yield from export_gltf_steps(context, self.path, self.with_graph, self.with_sounds)))
 
 
 def _draw_entries(menu: Menu, context: Context) -> None:

@@ -1,10 +1,10 @@
 """What this package registers, in order."""
 
-from . import export, graph
+from . import export, graph, play
 from .modelling import modules as modelling
 from .names import modules as names
 from .sound import modules as sound
 from .tiles import modules as tiles
 from .views import modules as views
 
-MODULES = [graph, export, *views.MODULES, *modelling.MODULES, *names.MODULES, *sound.MODULES, *tiles.MODULES]
+MODULES = [graph, export, play, *views.MODULES, *modelling.MODULES, *names.MODULES, *sound.MODULES, *tiles.MODULES]

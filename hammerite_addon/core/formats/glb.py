@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import struct
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,16 @@ class Glb:
 
     def all(self, name: str) -> list[Record]:
         return self.document.setdefault(name, [])
+
+    @property
+    def record(self) -> Record:
+        """Our part of the file's own extras."""
+        return self.document.setdefault("extras", {}).setdefault("hammerite", {})
+
+    def attach(self, name: str, content: bytes) -> None:
+        """Add bytes that are no part of a mesh. The record lists their buffer view in ``views``, under this name."""
+        self.views.append(content)
+        (self.record.setdefault("views", {})[name],) = self.add("bufferViews", [{"name": name}])
 
     def add(self, name: str, added: list[Record]) -> range:
         """Append to one of the document's lists, and return the new indices."""
@@ -100,11 +111,13 @@ class Glb:
         return self.add("accessors", [shared | own for own in records(**columns)])
 
     def drop_unused(self) -> None:
-        """Keep only the accessors that meshes use, and the buffer views that those and images use."""
+        """Keep only the accessors that meshes use, and the buffer views that those, images and the record use."""
         primitives = [primitive for mesh in self.all("meshes") for primitive in mesh["primitives"]]
         attributes = [(each["attributes"], name) for each in primitives for name in each["attributes"]]
         self._keep("accessors", [*attributes, *[(each, "indices") for each in primitives]])
-        kept = self._keep("bufferViews", [(user, "bufferView") for user in self.all("accessors") + self.all("images")])
+        users = [(user, "bufferView") for user in self.all("accessors") + self.all("images")]
+        attached = self.record.get("views", {})
+        kept = self._keep("bufferViews", [*users, *[(attached, name) for name in attached]])
         self.views = [self.views[index] for index in kept]
 
     def _keep(self, name: str, references: list[tuple[Record, str]]) -> dict[int, int]:
@@ -114,6 +127,16 @@ class Glb:
         items = self.all(name)
         items[:] = [items[index] for index in numbers]
         return numbers
+
+
+def read_record(path: Path) -> Record:
+    """The record of an exported level. It is empty if the file is missing, or is anything else."""
+    try:
+        with path.open("rb") as file:
+            length, _ = _CHUNK.unpack_from(file.read(_HEADER.size + _CHUNK.size), _HEADER.size)
+            return dict(json.loads(file.read(min(length, path.stat().st_size)))["extras"]["hammerite"])
+    except (OSError, ValueError, LookupError, TypeError, struct.error):
+        return {}
 
 
 def _padded(content: bytes, filler: bytes) -> bytes:

@@ -8,16 +8,18 @@ from contextlib import ExitStack
 
 from bpy.types import Context
 
+from ...core.formats.glb import Glb
 from ...core.formats.json_text import without_garbage_collection
 from ...core.level.graph import Graph
 from ..sync.watch import ignoring_changes
 from .level import portal_nodes, room_nodes, shell_mesh
 from .nodes import add_groups, object_nodes
 from .objects import read_objects
+from .record import add_record
 from .stand_ins import StandIns
 
 
-def level_gltf(context: Context, graph: Graph) -> bytes:
+def level_gltf(context: Context, graph: Graph) -> Glb:
     """The graph's rooms and portals, and the scene's other objects. The scene is left as it was."""
     context.evaluated_depsgraph_get()
     with without_garbage_collection():
@@ -32,5 +34,6 @@ def level_gltf(context: Context, graph: Graph) -> bytes:
                 "Objects": object_nodes(glb, context.scene, graph, items, exported),
             }
         add_groups(glb, context.scene.name, groups)
+        add_record(glb, graph)
         glb.drop_unused()
-        return bytes(glb)
+        return glb

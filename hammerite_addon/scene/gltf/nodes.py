@@ -1,22 +1,27 @@
 """Nodes for the scene's props, lights and entities."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from math import isfinite, pi
+from math import dist, isfinite, pi
 
 import numpy as np
 from bpy.types import ID, Light, Mesh, Object, Scene
 from mathutils import Matrix, Quaternion, Vector
 
+from ...core.arrays.records import records
 from ...core.formats.glb import Glb, Record
+from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import entity_records
+from ...core.level.doors import hang_doors
 from ...core.level.graph import Graph
 from ..meshes import read_positions
 from ..sound.entities import entities_of
 from ..sync.reader import Placed
 from ..units import metres_per_unit
 from .objects import Item, without_shear
+from .sounds import game_file
 
 _Y_UP = Matrix([[round(number) for number in row] for row in Matrix.Rotation(-pi / 2, 4, "X")])
 _Z_UP = _Y_UP.transposed()
@@ -83,7 +88,7 @@ def _scale_lights(glb: Glb, scale: float) -> None:
 def _extras(scene: Scene, graph: Graph, items: list[Item]) -> dict[Item, Record]:
     custom, extras = cache(_custom_properties), {}
     for item, room in zip(items, _rooms(graph, items), strict=True):
-        kind = "light" if isinstance(item.data, Light) else "prop"
+        kind = item.kind.lower() if item.kind != "NONE" else "light" if isinstance(item.data, Light) else "prop"
         extras[item] = {"kind": kind, "name": item.source.name, "room": room or None}
         if custom(item.source):
             extras[item]["properties"] = custom(item.source)
@@ -92,8 +97,23 @@ def _extras(scene: Scene, graph: Graph, items: list[Item]) -> dict[Item, Record]
     settings = entity_records(replace(graph, entities=entities_of(scene, placed)), "Y")
     for kind, key in _ENTITY_LISTS.items():
         for item, record in zip([item for item in entities if item.kind == kind], settings[key], strict=True):
-            extras[item] |= record | {"kind": kind.lower()}
+            extras[item] |= record
+            if "sound_file" in record:
+                extras[item]["game_file"] = game_file(record["sound_file"])
+    _add_door_places(graph, [item for item in entities if item.kind == "DOOR"], extras)
     return extras
+
+
+def _add_door_places(graph: Graph, items: list[Item], extras: dict[Item, Record]) -> None:
+    """Each door's row among the graph's, by which the bake knows it, and the rectangle that it shuts."""
+    doors, leaves, rows = graph.entities.doors, hang_doors(graph), defaultdict(list)
+    for row, door in enumerate(doors):
+        rows[door.name].append(row)  # instances share a name
+    boxes = records(center=positions(leaves.center, "Y"), axes=directions(leaves.axes, "Y"), size=rounded(leaves.size))
+    for item in items:
+        if gaps := {row: dist(doors[row].position, item.matrix.translation) for row in rows[item.source.name]}:
+            row = min(gaps, key=gaps.__getitem__)
+            extras[item] |= {"row": row} | ({"box": boxes[row]} if leaves.opening[row] >= 0 else {})
 
 
 def _rooms(graph: Graph, items: list[Item]) -> list[int]:

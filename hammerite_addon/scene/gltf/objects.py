@@ -18,6 +18,7 @@ from .stand_ins import StandIns
 
 _END_OF_ID = 2**31 - 1
 _LEFT_OUT = (*BRUSH_KINDS, "TILEMAP")
+_ALWAYS_KEPT = (*ENTITY_KINDS, "PLAYER_START")
 _SKEW = 1e-5
 
 Place = tuple[str, tuple[int, ...]]
@@ -30,7 +31,7 @@ class Item:
 
     source: Object
     kind: str
-    """That of an entity, or NONE."""
+    """That of an entity, PLAYER_START, or NONE."""
     matrix: Matrix
     """From metres to the world's metres, without shear."""
     data: ID | None
@@ -104,7 +105,7 @@ class _Reader:
         kind = "NONE" if own_geometry else kind_of(source)
         hidden = source.hide_render and owner.instance_type == "COLLECTION"
         shown = owner in self._rendered and not owner.hide_render and not hidden and self._left_out.isdisjoint(hosts)
-        if kind in _LEFT_OUT or not (shown or kind in ENTITY_KINDS):
+        if kind in _LEFT_OUT or not (shown or kind in _ALWAYS_KEPT):
             self._left_out.add(place)
             return
         if not all(isfinite(number) for row in matrix for number in row):

@@ -19,6 +19,7 @@ _ENTITIES = (
     ("DOOR", "Door", "Add a door to each selected opening, or else one at the 3D cursor", "MOD_BUILD", 0),
     ("WEATHER", "Weather", "Add a sound, such as rain, that is heard from outdoors", "MOD_FLUIDSIM", 1),
     ("SOUND", "Sound", "Add a sound that comes from one point", "SPEAKER", 2),
+    ("PLAYER_START", "Player Start", "Add the place where a walk in Godot starts, facing +Y", "ARMATURE_DATA", 3),
 )
 _GUESTS = (("add_listener", "OUTLINER_OB_SPEAKER"), ("add_sun", "LIGHT_SUN"), ("add_tilemap", "MESH_GRID"))
 

@@ -1,0 +1,195 @@
+extends Node
+## Plays one [HammeriteSound3D] as its level says that it is heard, and glides from each answer to the next.
+##
+## The stream plays once, so random, generated and interactive streams work. Its player stands in the direction that the
+## sound comes from, which leaves panning to Godot on any speakers, and feeds a bus that adds reverb and shapes the bands.
+
+const EffectBus := preload("effect_bus.gd")
+
+## So many audible sounds ask the level in one physics tick. When there are more, they take turns.
+const QUERIES_PER_TICK := 6
+## A sound that is not heard asks this seldom.
+const TICKS_WHEN_SILENT := 12
+## Below this a sound needs no bus. It gives one up 10 dB further down.
+const AUDIBLE_DB := -80.0
+const FLOOR_DB := -120.0
+## Further sounds play at the right level and side, but with no filter or reverb.
+const MOST_BUSES := 64
+const GLIDE_SECONDS := 0.04
+## Godot does not ramp the settings of filters and reverbs, so they may only change this fast, or they would click.
+const TILT_DB_PER_SECOND := 40.0
+const RING_PER_SECOND := 1.2
+## Some direct sound always stays, as it carries the attack.
+const MOST_REVERBERANT := 0.9
+## The far ear always hears a little.
+const WIDEST_PAN := 0.9
+## Godot shares a sound's power between the ears, whereas 0 dB all round gives each of them all of it.
+const BOTH_EARS_DB := 3.0103
+const PLAYER_DISTANCE := 100.0
+
+static var _audible_count := 0
+static var _made := 0
+
+var player := AudioStreamPlayer3D.new()
+## The last answer, for a volume of 0 dB.
+var heard := HammeriteHeard.new()
+
+var _sound: HammeriteSound3D
+var _turn := _made
+var _bus: EffectBus
+var _level: HammeriteLevel
+var _starting := false
+var _audible := false:
+	set(value):
+		_audible_count += int(value) - int(_audible)
+		_audible = value
+var _seconds_ended := 0.0
+
+# What the last answer asks for, and what is played now.
+var _wanted_db := FLOOR_DB
+var _wanted_tilt: Vector2
+var _wanted_toward: Vector3
+var _wanted_ring := 0.0
+var _wanted_seconds := 1.0
+var _db := FLOOR_DB
+var _tilt: Vector2
+var _toward: Vector3
+var _ring := 0.0
+var _seconds := 1.0
+var _makeup_db := 0.0
+## The power that the reverb holds, as that of the steady input which would keep it so.
+var _held := 0.0
+
+
+func _init(sound: HammeriteSound3D) -> void:
+	_made += 1
+	_sound = sound
+	player.top_level = true
+	player.attenuation_model = AudioStreamPlayer3D.ATTENUATION_DISABLED
+	player.attenuation_filter_db = 0.0
+	player.max_db = INF
+	player.area_mask = 0
+	player.volume_db = FLOOR_DB
+	player.playback_type = AudioServer.PLAYBACK_TYPE_STREAM  # the web's default has no bus effects
+	add_child(player)  # a child, so that in each tick it is set before it plays
+
+
+func _ready() -> void:
+	set_physics_process(player.playing)
+
+
+func _exit_tree() -> void:
+	if _bus and is_instance_valid(_level) and _level.is_inside_tree():
+		_level._ring_out(_bus, _seconds)
+		_bus = null
+	_rest()
+	request_ready()
+
+
+func play(from_position: float) -> void:
+	# The last sound's tail may be cut off only if nothing is left of it.
+	_starting = _starting or not _bus
+	_seconds_ended = 0.0
+	player.play(from_position)
+	set_physics_process(true)
+
+
+func _physics_process(delta: float) -> void:
+	var listener := HammeriteLevel.listener_of(get_viewport())
+	if not listener:
+		return
+	var ears := listener.global_transform
+	@warning_ignore("integer_division")
+	var period := 1 + (_audible_count - 1) / QUERIES_PER_TICK if _audible else TICKS_WHEN_SILENT
+	if _starting or (Engine.get_physics_frames() + _turn) % period == 0:
+		_ask(ears.origin)
+		_seconds_ended = 0.0 if player.playing or player.stream_paused else _seconds_ended + delta * period
+		if _seconds_ended > _seconds + 0.5:
+			_rest()
+			set_physics_process(false)
+			return
+	if _audible or _db > AUDIBLE_DB - 20.0:
+		_glide(delta)
+		_pan(ears)
+
+
+func _ask(ears: Vector3) -> void:
+	_level = _sound._find_level(ears)
+	heard = _sound._hear(_level, ears)
+	var bands := heard.bands_db.maxf(FLOOR_DB - _sound.volume_db)
+	_wanted_db = bands.y
+	_wanted_tilt = Vector2(bands.x - bands.y, bands.z - bands.y)
+	_wanted_toward = heard.toward()
+	_wanted_seconds = clampf(heard.reverb_time.y, EffectBus.SHORTEST_REVERB, 10.0)
+	# The effect cannot ring as briefly as a small room does, so there it rings less instead.
+	var share := heard.reverb_share.y * minf(heard.reverb_time.y / EffectBus.SHORTEST_REVERB, 1.0) ** 2
+	share = minf(share, MOST_REVERBERANT)
+	_wanted_ring = sqrt(share / (1.0 - share))
+
+	var loudest := bands[bands.max_axis_index()] + _sound.volume_db
+	var was_audible := _audible
+	_audible = maxf(loudest, _db + _sound.volume_db) > AUDIBLE_DB - (10.0 if _audible else 0.0)
+	if _starting:
+		_starting = false
+		_db = _wanted_db
+		_toward = _wanted_toward
+		player.volume_db = FLOOR_DB
+	if not _audible:
+		_close_bus()
+	elif not was_audible and EffectBus.count < MOST_BUSES:
+		_open_bus()
+	if _bus:
+		_bus.send_to(_sound.bus)
+	player.bus = _bus.name if _bus else _sound.bus
+
+
+func _open_bus() -> void:
+	_bus = EffectBus.new(_sound is not HammeriteWeather)
+	_tilt = _wanted_tilt
+	_ring = _wanted_ring
+	_seconds = _wanted_seconds
+	_held = db_to_linear(2.0 * _db)
+	_makeup_db = _bus.shape(_tilt, _ring, _seconds)
+
+
+func _glide(delta: float) -> void:
+	var step := 1.0 - exp(-delta / GLIDE_SECONDS)
+	_db = lerpf(_db, _wanted_db, step)
+	_toward = _toward.lerp(_wanted_toward, step)
+	if _bus:
+		if _tilt != _wanted_tilt or _ring != _wanted_ring or _seconds != _wanted_seconds:
+			_tilt = _tilt.move_toward(_wanted_tilt, TILT_DB_PER_SECOND * delta)
+			_ring = move_toward(_ring, _wanted_ring, RING_PER_SECOND * (1.0 + _ring) * delta)
+			_seconds = move_toward(_seconds, _wanted_seconds, 2.0 * _seconds * delta)
+			_makeup_db = _bus.shape(_tilt, _ring, _seconds)
+		if _ring > 0.0:
+			# A tail lags behind its input, but a door that shuts must cut it off too.
+			var power := db_to_linear(2.0 * _db)
+			var ringing := _ring * _ring
+			_held = lerpf(power, _held, db_to_linear(-120.0 * delta / _seconds))
+			_bus.set_gain_db(minf(0.5 * linear_to_db((1.0 + ringing) * power / (power + ringing * _held)), 6.0))
+		else:
+			_bus.set_gain_db(0.0)
+	player.volume_db = _sound.volume_db + _db + _makeup_db + BOTH_EARS_DB
+
+
+func _pan(ears: Transform3D) -> void:
+	var up := ears.basis.y.normalized()
+	var flat := _toward - up * _toward.dot(up)
+	var pan := WIDEST_PAN * flat.length()
+	# By Godot's law of panning, and its default strength of 0.5, this gives the ears powers of 1 - pan and 1 + pan.
+	player.panning_strength = 2.0 - 2.0 * sqrt((1.0 - pan) / (1.0 + pan))
+	player.position = ears.origin + (flat.normalized() if pan > 0.001 else up) * PLAYER_DISTANCE
+
+
+func _close_bus() -> void:
+	if _bus:
+		_bus.close()
+	_bus = null
+	_makeup_db = 0.0
+
+
+func _rest() -> void:
+	_close_bus()
+	_audible = false
+	_starting = true

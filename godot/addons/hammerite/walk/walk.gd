@@ -1,0 +1,94 @@
+class_name HammeriteWalk
+extends Node3D
+## A scene that walks through one level, from its Player Start. Play in Godot runs it.
+
+const KEYS := "W A S D walk   Shift run   Space jump   E door   Tab debug view   R restart   Esc free the mouse"
+## A walker who falls this far below the level starts again.
+const DEEPEST_FALL := 20.0
+
+@export_file("*.glb") var level_file: String
+
+var level: HammeriteLevel
+var walker: HammeriteWalker
+
+var _status := Label.new()
+var _prompt := Label.new()
+
+
+func _ready() -> void:
+	_add_label(_status, Control.PRESET_TOP_LEFT)
+	_add_label(_prompt, Control.PRESET_CENTER)
+	_add_label(Label.new(), Control.PRESET_BOTTOM_LEFT).text = KEYS
+	if ResourceLoader.exists(level_file):
+		level = load(level_file).instantiate() as HammeriteLevel
+	if not level:
+		_status.text = "Export a level from Blender to " + level_file
+		set_process(false)
+		return
+	add_child(level)
+	walker = HammeriteWalker.new()
+	add_child(walker)
+	_restart()
+	_light()
+	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+
+
+func _process(_delta: float) -> void:
+	var lines := level.errors.duplicate()
+	var room := level.listener_room
+	if room:
+		var weather := level.weather_at(walker.camera.global_position).level_db
+		lines.append("%s: %s, reverb %.1f s, weather %.0f dB" % [room.brush, room.zone, room.reverb.y, weather])
+	_status.text = "\n".join(lines)
+	var door := walker.door_in_reach
+	_prompt.text = ("E  close" if door.openness >= 0.5 else "E  open") if door else ""
+	if walker.position.y < level.bounds.position.y - DEEPEST_FALL:
+		_restart()
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	if level and event.pressed and not event.echo:
+		if event.physical_keycode == KEY_TAB:
+			level.debug_view = not level.debug_view
+		elif event.physical_keycode == KEY_R:
+			_restart()
+
+
+## With no Player Start, it starts in the biggest room.
+func _restart() -> void:
+	if level.player_start:
+		walker.stand_at(level.player_start.global_transform.translated(Vector3.UP * 0.02))
+	else:
+		var biggest: HammeriteRoom = level.rooms.reduce(
+			func(one: HammeriteRoom, other: HammeriteRoom) -> HammeriteRoom:
+				return one if one.priority > other.priority else other
+		)
+		walker.stand_at(Transform3D(Basis.IDENTITY, biggest.to_global(biggest.center) - Vector3.UP * walker.SIZE.y / 2))
+
+
+## Enough to see a blockout by, where the scene and the level bring no light of their own.
+func _light() -> void:
+	if not get_world_3d().environment:
+		var world := WorldEnvironment.new()
+		world.environment = Environment.new()
+		world.environment.background_mode = Environment.BG_SKY
+		world.environment.sky = Sky.new()
+		world.environment.sky.sky_material = ProceduralSkyMaterial.new()
+		world.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+		world.environment.ambient_light_color = Color(0.42, 0.44, 0.5)
+		world.environment.tonemap_mode = Environment.TONE_MAPPER_FILMIC
+		add_child(world)
+	var lights := level.find_children("*", "Light3D")
+	if not lights.any(func(light: Light3D) -> bool: return level.room_at(light.global_position) != null):
+		var lamp := OmniLight3D.new()
+		lamp.omni_range = 25.0
+		lamp.light_energy = 0.7
+		walker.camera.add_child(lamp)
+
+
+func _add_label(label: Label, corner: Control.LayoutPreset) -> Label:
+	label.add_theme_constant_override("outline_size", 5)
+	label.add_theme_color_override("font_outline_color", Color(0, 0, 0, 0.7))
+	add_child(label)
+	label.set_anchors_and_offsets_preset(corner, Control.PRESET_MODE_MINSIZE, 14)
+	return label
