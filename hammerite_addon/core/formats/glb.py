@@ -55,7 +55,7 @@ class Glb:
     @property
     def record(self) -> Record:
         """Our part of the file's own extras."""
-        return self.document.setdefault("extras", {}).setdefault("hammerite", {})
+        return self.document.setdefault("extras", {}).setdefault("level", {})
 
     def attach(self, name: str, content: bytes) -> None:
         """Add bytes that are no part of a mesh. The record lists their buffer view in ``views``, under this name."""
@@ -134,7 +134,7 @@ def read_record(path: Path) -> Record:
     try:
         with path.open("rb") as file:
             length, _ = _CHUNK.unpack_from(file.read(_HEADER.size + _CHUNK.size), _HEADER.size)
-            return dict(json.loads(file.read(min(length, path.stat().st_size)))["extras"]["hammerite"])
+            return dict(json.loads(file.read(min(length, path.stat().st_size)))["extras"]["level"])
     except (OSError, ValueError, LookupError, TypeError, struct.error):
         return {}
 

@@ -1,4 +1,4 @@
-"""What an engine needs of a level besides its nodes. It goes into the glTF's own ``extras``, as ``hammerite``."""
+"""What an engine needs of a level besides its nodes. It goes into the glTF's own ``extras``, as ``level``."""
 
 import numpy as np
 

@@ -63,10 +63,10 @@ func _uncompressed(mesh: ImporterMesh) -> ImporterMesh:
 	return copy
 
 
-## The file's own [code]extras.hammerite[/code], with the content of each of its views, and the file's path.
+## The file's own [code]extras.level[/code], with the content of each of its views, and the file's path.
 func _record(state: GLTFState) -> Dictionary:
 	var extras: Variant = state.json.get("extras")
-	var record: Dictionary = extras.get("hammerite", {}).duplicate(true) if extras is Dictionary else {}
+	var record: Dictionary = extras.get("level", {}).duplicate(true) if extras is Dictionary else {}
 	var views := state.get_buffer_views()
 	var indices: Dictionary = record.get("views", {})
 	record.views = {}

@@ -20,7 +20,7 @@ const THINNEST_DOOR := 0.04
 const MARGIN := 0.5
 
 var _level: Node3D
-## The glTF's own [code]extras.hammerite[/code], with the bytes of each of its [code]views[/code].
+## The glTF's own [code]extras.level[/code], with the bytes of each of its [code]views[/code].
 var _record: Dictionary
 var _rooms: Dictionary[int, HammeriteRoom] = {}
 var _portals: Dictionary[int, HammeritePortal] = {}
