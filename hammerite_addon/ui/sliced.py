@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.types import Context, Event
 
 from ..core.steps import Task, finish
@@ -20,11 +21,13 @@ class Sliced:
     Other input is held back meanwhile, so Blender's data stays valid.
     """
 
+    _timer = None
+
     @reporting
     def execute(self: Any, context: Context) -> set[str]:
-        return finish(self.steps(context))
-
-    def invoke(self: Any, context: Context, event: Event) -> set[str]:
+        # Not in ``invoke``, so that work which follows a file dialog is sliced too.
+        if bpy.app.background or self.options.is_repeat or not self.options.is_invoke:
+            return finish(self.steps(context))
         self._task, self._slice = Task(self.steps(context)), _QUICK
         result = self._advance(context)
         if result == {"RUNNING_MODAL"}:
@@ -48,6 +51,8 @@ class Sliced:
         return result
 
     def cancel(self: Any, context: Context) -> None:
+        if self._timer is None:  # a file dialog was closed
+            return
         self._task = None
         context.window_manager.event_timer_remove(self._timer)
         context.window_manager.progress_end()

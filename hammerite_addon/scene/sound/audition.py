@@ -4,36 +4,35 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache
 from math import dist, log10
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from bpy.types import Context, RegionView3D
 
-from ...core.arrays.indexing import Array
 from ...core.level.entities import Entities
 from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ...core.sound.acoustics import Acoustics
-from ...core.sound.render.gains import Source, ear_gains, hear
+from ...core.sound.render.cues import hear_cues
+from ...core.sound.render.hearing import Source, reverb_at
+from ...core.sound.render.mixing import Track
+from ..session import session
 from ..storage.builds import current_graph
 from .acoustics import acoustics_of, geometry_of
 from .audaspace import aud
 from .entities import scene_entities
 from .listener import Ears, ears_of
 from .player import Player
-from .voices import Cast, Voice
+from .voices import Cast, Voice, load_samples
 
 _Level = tuple[Graph | None, Entities]
 
 NO_AUD = "This Blender was built without its audio module, aud, so it cannot audition. Render Walk works on WAV files"
 MOST_VOICES = 24
 _INTERVAL = 1 / 30
-_PATIENCE = 0.015
-"""The window waits this many seconds for new gains. If they take longer, the old ones play on meanwhile."""
 _SLOW, _PAUSE = 0.1, 0.3
 """If hearing an edit takes more seconds than the first, edits wait until they have paused for the second."""
 
@@ -74,31 +73,18 @@ def _layout(level: _Level) -> object:
 class _Audition:
     """Holds no Blender data, so it outlasts undo."""
 
-    def __init__(self, context: Context, device_name: str, on_failure: Callable[[str], None]) -> None:
+    def __init__(self, context: Context, device_name: str, on_failure: Callable[[], None]) -> None:
         self.cast, self.on_failure, self._pacer = Cast(), on_failure, _Pacer()
         self.area = context.area.as_pointer() if context.area else 0
         self._state: object = None
         if not self.cast.voices(context.scene, scene_entities(context)):
             raise self.cast.refusal()
         self.player = Player(device_name)
-        self._worker = ThreadPoolExecutor(1, "Hammerite audition")
-        self._job: Future[tuple[dict[Voice, Array], float]] | None = None
+        self._samples_of = cache(load_samples)
 
     def follow(self, context: Context, patient: bool) -> None:
-        self._play(0 if patient else None)
-        if self._job is None:
-            self._listen(context, patient)
-            self._play(_PATIENCE if patient else None)
-
-    def close(self) -> None:
-        self.player.close()
-        self._worker.shutdown(wait=False)
-
-    def _play(self, patience: float | None) -> None:
-        if self._job and wait([self._job], patience).done:
-            (gains, seconds), self._job = self._job.result(), None
-            self._pacer.took(seconds)
-            self.player.play(gains)
+        self._listen(context, patient)
+        self.player.feed()
 
     def _listen(self, context: Context, patient: bool) -> None:
         scene = context.scene
@@ -109,7 +95,18 @@ class _Audition:
         graph, entities = self._pacer.paced(level, patient)
         voices = self.cast.voices(scene, entities)
         if (state := (graph, entities, voices, ears)) != self._state:
-            self._state, self._job = state, self._worker.submit(_gains, acoustics_of(graph, entities), voices, ears)
+            self._state, started = state, time.perf_counter()
+            self._play(acoustics_of(graph, entities), voices, ears)
+            self._pacer.took(time.perf_counter() - started)
+
+    def _play(self, acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears) -> None:
+        chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
+        cues = hear_cues(acoustics, [voices[voice] for voice in chosen], np.array([ears]))
+        tracks = {
+            voice: Track(self._samples_of(voice.playback), voice.playback.loop, own)
+            for voice, own in zip(chosen, cues, strict=True)
+        }
+        self.player.play(tracks, reverb_at(acoustics, np.array([ears.position]))[0])
 
     def _view(self, context: Context) -> RegionView3D | None:
         """The one that it was started from, for as long as that is open."""
@@ -118,62 +115,67 @@ class _Audition:
         return views.get(self.area) or next(iter(views.values()), None)
 
 
-def _gains(acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears) -> tuple[dict[Voice, Array], float]:
-    """Also the seconds that they took. This touches no Blender data, so that it may run on another thread."""
-    started, rights = time.perf_counter(), np.array([ears.right])
-    chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
-    heard = hear(acoustics, [voices[voice] for voice in chosen], np.array([ears.position]))
-    gains = {voice: ear_gains(own, rights)[0] for voice, own in zip(chosen, heard, strict=True)}
-    return gains, time.perf_counter() - started
+@dataclass
+class _State:
+    audition: _Audition | None = None
+    failure: str = ""
 
-
-_running: list[_Audition] = []
+    def close(self) -> None:
+        if self.audition:
+            self.audition.player.close()
+        self.audition = None
+        if bpy.app.timers.is_registered(_tick):
+            bpy.app.timers.unregister(_tick)
 
 
 def is_playing() -> bool:
-    return bool(_running)
+    return session.of_file(_State).audition is not None
 
 
-def start(context: Context, device_name: str | None = None, on_failure: Callable[[str], None] = print) -> list[str]:
-    """Play on an ``aud`` device, by default the one in Blender's preferences. Return warnings.
+def last_failure() -> str:
+    """Why the last audition stopped by itself, as for a bad sound file."""
+    return session.of_file(_State).failure
 
-    If it later has to stop, as for a bad sound file, ``on_failure`` is given the reason.
-    """
+
+def start(context: Context, device_name: str | None = None, on_failure: Callable[[], None] = lambda: None) -> list[str]:
+    """Play on an ``aud`` device, by default the one in Blender's preferences. Return warnings."""
     if aud is None:
         raise HammeriteError(NO_AUD)
     stop()
     audition = _Audition(context, device_name or context.preferences.system.audio_device, on_failure)
-    _running.append(audition)
+    state = session.of_file(_State)
+    state.audition, state.failure = audition, ""
     follow(context)
     bpy.app.timers.register(_tick, first_interval=_INTERVAL)
     return audition.cast.missing
 
 
 def follow(context: Context, patient: bool = False) -> None:
-    """Catch up with the scene. A timer does this, patiently, except in background mode."""
+    """Catch up with the scene, and mix on. A timer does this, patiently, except in background mode."""
     try:
-        for audition in _running:
+        if audition := session.of_file(_State).audition:
             audition.follow(context, patient)
     except BaseException:
         stop()
         raise
 
 
-@persistent
-def stop(*_: object) -> None:
-    while _running:
-        _running.pop().close()
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+def stop() -> None:
+    session.of_file(_State).close()
 
 
 def _tick() -> float | None:
-    on_failure = _running[0].on_failure
+    state = session.of_file(_State)
+    audition = state.audition
+    assert audition is not None
     try:
-        if not bpy.app.is_job_running("RENDER"):
+        if bpy.app.is_job_running("RENDER"):
+            audition.player.feed()
+        else:
             follow(bpy.context, patient=True)
     except HammeriteError as error:
-        on_failure(str(error))
+        state.failure = str(error)
+        audition.on_failure()
         return None
     return _INTERVAL
 
@@ -181,10 +183,3 @@ def _tick() -> float | None:
 def _loudest(source: Source, ears: Ears) -> float:
     """Its level if nothing were in the way."""
     return source.volume - 20 * log10(max(dist(getattr(source, "position", ears.position), ears.position), 1))
-
-
-def register(undo: ExitStack) -> None:
-    undo.callback(stop)
-
-
-HANDLERS = (("load_pre", stop),)

@@ -17,12 +17,14 @@ class Ears(NamedTuple):
     position: Point
     """In metres."""
     right: Point
-    """A unit vector."""
+    ahead: Point
+    up: Point
 
 
 def ears_at(scene: Scene, matrix: Matrix) -> Ears:
-    """Its own X axis is on its right, as a camera's is."""
-    return Ears(tuple(matrix.translation * metres_per_unit(scene)), tuple(matrix.col[0].xyz.normalized()))
+    """It looks down its own Z axis, with X on its right and Y above, as a camera does."""
+    right, up, back = (matrix.col[axis].xyz.normalized() for axis in range(3))
+    return Ears(tuple(matrix.translation * metres_per_unit(scene)), tuple(right), tuple(-back), tuple(up))
 
 
 def listener_of(scene: Scene) -> Object | None:

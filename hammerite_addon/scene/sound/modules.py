@@ -1,5 +1,5 @@
 """What this package registers, in order."""
 
-from . import acoustics, audition, entities, properties, props
+from . import acoustics, entities, properties, props
 
-MODULES = [properties, entities, acoustics, audition, props]
+MODULES = [properties, entities, acoustics, props]

@@ -1,84 +1,85 @@
-"""Playing voices through Blender's ``aud``, under gains that can change at any time."""
+"""Playing a mix through Blender's ``aud``, under cues that can change at any time."""
 
 import time
+from collections import deque
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.arrays.indexing import Array
 from ...core.problems.errors import HammeriteError
-from ...core.sound.render.filters import BLOCK, RATE, split
+from ...core.sound.render.mixing import Mix, Track
+from ...core.sound.render.spectra import HOP, RATE
 from .audaspace import aud
-from .voices import Playback, Voice, load_clip
+from .voices import Voice
 
 _ADVICE = "Choose an Audio Device in Preferences > System > Sound"
-_FADE_SECONDS = 0.5
-_FOREVER = 1e7
-"""A strip needs an end, in seconds. One that is given none is silent."""
+_HOPS_A_STRIP = 2
+_LATENCY = RATE // 5
+"""Samples that are this near to being played stay as they are: the device may have read them already."""
+_RESERVE = 3 * RATE
+"""While nothing changes, so many are mixed ahead, and play on if Blender is busy."""
+_RESERVE_SECONDS = 0.005
+"""Spent on the reserve in one call."""
+_LEAD_IN = np.zeros((RATE // 20, 2), np.float32)
+"""A sequence starts a strip only at its next frame, and then part-way in. So each begins with this much silence."""
+
+
+class _Strip(NamedTuple):
+    before: Mix
+    first: int
+    """Its place in the sequence, in samples."""
+    entry: Any
 
 
 class Player:
-    """Each band of each ear is a strip in one sequence, which keeps them in step and slides their volumes."""
+    """The mix goes into a sequence as short strips, end to end, which Blender's own audio thread plays."""
 
     def __init__(self, device_name: str) -> None:
         self._sequence = aud.Sequence(aud.CHANNELS_STEREO, RATE)
-        self._sounds: dict[Playback, list[Any]] = {}
-        self._strips: dict[Voice, list[Any]] = {}
-        self._fading: list[tuple[float, Any]] = []
-        self._started = False
+        self._strips: deque[_Strip] = deque()
+        self._mix, self._next = Mix(), 0
+        self._tracks: Mapping[Voice, Track] = {}
+        self._reverb = np.zeros((_HOPS_A_STRIP, 3))
         try:
             self._device = aud.Device(device_name)
-            works = self._device.play(aud.Sound.silence().limit(0, 1)).status
+            self._handle = self._device.play(self._sequence)
         except aud.error as error:
             raise HammeriteError(f"Cannot play sound: {str(error).rstrip('.')}. {_ADVICE}") from error
-        if not works:
+        if not self._handle.status:
             raise HammeriteError(f"Blender's sound is turned off. {_ADVICE}")
 
-    def play(self, gains: Mapping[Voice, Array]) -> None:
-        """From now on, play these voices and no others, at their (3 bands, 2 ears) gains."""
-        now = time.monotonic()
-        while self._fading and self._fading[0][0] < now:
-            self._sequence.remove(self._fading.pop(0)[1])
-        for strip in [strip for voice in self._strips.keys() - gains.keys() for strip in self._strips.pop(voice)]:
-            _set_volume(strip, 0.0)  # removing it at once would click
-            self._fading.append((now + _FADE_SECONDS, strip))
-        if new := gains.keys() - self._strips.keys():
-            sounds = {voice: self._sounds_of(voice.playback) for voice in new}
-            # A strip begins at full volume, so none may be heard before it has its own.
-            self._device.lock()
-            try:
-                for voice, own in sounds.items():
-                    self._strips[voice] = [self._sequence.add(sound, 0, _FOREVER, 0) for sound in own]
-                self._set_volumes(gains)
-            finally:
-                self._device.unlock()
-        else:
-            self._set_volumes(gains)
-        if not self._started:  # no sooner, or the time taken to load would be missing from the start of each sound
-            self._device.play(self._sequence)
-            self._started = True
+    def play(self, tracks: Mapping[Voice, Track], reverb: Array) -> None:
+        """From now on, play these tracks and no others, with these reverb times."""
+        self._tracks, self._reverb, due = tracks, np.tile(reverb, (_HOPS_A_STRIP, 1)), self._played() + _LATENCY
+        while self._strips and self._strips[-1].first > due:
+            self._mix, self._next, entry = self._strips.pop()
+            self._sequence.remove(entry)
+        self.feed(seconds=0)
+
+    def feed(self, seconds: float = _RESERVE_SECONDS) -> None:
+        """Call this several times within the latency."""
+        played, deadline = self._played(), time.perf_counter() + seconds
+        while self._strips and self._strips[0].first < played - _LATENCY:
+            self._sequence.remove(self._strips.popleft().entry)
+        if self._next <= played:
+            self._next = played + _LATENCY // 2
+        while self._next < played + (_RESERVE if time.perf_counter() < deadline else _LATENCY):
+            self._add_strip()
 
     def close(self) -> None:
         self._device.stopAll()
 
-    def _set_volumes(self, gains: Mapping[Voice, Array]) -> None:
-        for voice, own in gains.items():
-            for strip, gain in zip(self._strips[voice], own.ravel().tolist(), strict=True):
-                _set_volume(strip, gain)
+    def _played(self) -> int:
+        return round(self._handle.position * RATE)
 
-    def _sounds_of(self, playback: Playback) -> list[Any]:
-        if playback not in self._sounds:
-            clip = load_clip(playback)
-            bands = np.empty((3, max(round(clip.seconds * RATE), 1), 2), np.float32)
-            for first in range(0, bands.shape[1], BLOCK):
-                block = bands[:, first : first + BLOCK]
-                block[:] = split(clip, playback.loop, first, block.shape[1])
-            ears = [aud.Sound.buffer(np.tile(ear, (4096, 1)), RATE).loop(-1) for ear in np.eye(2, dtype=np.float32)]
-            sounds = [aud.Sound.buffer(band, RATE).loop(-1 if playback.loop else 0) for band in bands]
-            self._sounds[playback] = [sound.modulate(ear) for sound in sounds for ear in ears]
-        return self._sounds[playback]
-
-
-def _set_volume(strip: Any, gain: float) -> None:
-    strip.setAnimationData(aud.AP_VOLUME, 0, [max(gain, 1e-7)], False)  # it slides to any volume but zero
+    def _add_strip(self) -> None:
+        samples, after = self._mix.advanced(self._tracks, self._reverb)
+        # The sequence rounds down to a sample where it starts a strip; half a sample more makes that exact.
+        begin = (self._next - len(_LEAD_IN) - 0.5) / RATE
+        entry = self._sequence.add(
+            aud.Sound.buffer(np.vstack([_LEAD_IN, samples, _LEAD_IN]), RATE), begin, begin + 1, 0
+        )
+        self._strips.append(_Strip(self._mix, self._next, entry))
+        self._mix, self._next = after, self._next + _HOPS_A_STRIP * HOP

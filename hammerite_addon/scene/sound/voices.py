@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from bpy.types import Scene
 
+from ...core.arrays.indexing import Array
 from ...core.level.entities import Entities, Sound
 from ...core.problems.errors import HammeriteError
-from ...core.sound.render.gains import Source
+from ...core.sound.render.hearing import Source
+from ...core.sound.render.resampling import resampled
 from ...core.sound.render.wav import Clip, OtherFormatError, check_length, read_wav
 from .audaspace import aud
 from .files import is_missing, sound_path
@@ -66,15 +68,15 @@ class Cast:
         return self._paths[sound_file]
 
 
-def load_clip(playback: Playback) -> Clip:
-    """Mono or stereo."""
+def load_samples(playback: Playback) -> Array:
+    """(channels, samples), mono or stereo, at the rate of the mix."""
     try:
         clip = read_wav(playback.path)
     except OtherFormatError as error:
         if aud is None:
             raise HammeriteError(f"{error}, and this Blender has no aud module to read other formats") from error
         clip = _decode(playback.path)
-    return clip.mono() if playback.mono or clip.samples.shape[1] > 2 else clip
+    return resampled(clip.mono() if playback.mono or clip.samples.shape[1] > 2 else clip, playback.loop)
 
 
 def _decode(path: Path) -> Clip:

@@ -1,18 +1,20 @@
 """Render Walk: what the listener hears over the scene's frame range, as a WAV file."""
 
-from collections.abc import Callable
 from functools import cache
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Context, Object, Scene
 
 from ...core.arrays.indexing import Array
 from ...core.level.entities import Entities
+from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
-from ...core.sound.render.gains import ear_gains, hear
+from ...core.sound.render.cues import Cues, hear_cues, silence
+from ...core.sound.render.hearing import reverb_at
 from ...core.sound.render.mixing import Track, write_mix
+from ...core.steps import Steps, between, finish
 from ..kinds import ENTITY_KINDS, kind_of
 from ..rebuild import rebuild
 from ..storage.record import has_graph
@@ -21,18 +23,21 @@ from ..sync.hidden import disabled_objects, revealed
 from .acoustics import acoustics_of
 from .entities import scene_entities
 from .listener import Ears, ears_at, listener_of
-from .voices import Cast, Voice, load_clip
+from .voices import Cast, Voice, load_samples
 
 LONGEST_SECONDS = 3600
+_MOMENTS_AT_ONCE = 64
 
 
-def render_walk(
-    context: Context, path: Path, listener: Object | None = None, progress: Callable[[float], None] = lambda _: None
-) -> list[str]:
+def render_walk(context: Context, path: Path, listener: Object | None = None) -> list[str]:
     """Write the file, and return warnings. The listener is by default the scene's, or else its camera.
 
     Doors and sounds follow their animation. The rooms are those of the current frame.
     """
+    return finish(walk_steps(context, path, listener))
+
+
+def walk_steps(context: Context, path: Path, listener: Object | None = None) -> Steps[list[str]]:
     scene = context.scene
     listener = listener or listener_of(scene) or scene.camera
     if listener is None:
@@ -40,27 +45,18 @@ def render_walk(
     frames, fps = range(scene.frame_start, scene.frame_end + 1), scene.render.fps / scene.render.fps_base
     if len(frames) / fps > LONGEST_SECONDS:
         raise HammeriteError(f"The frame range lasts {len(frames) / fps / 60:.0f} minutes. A walk may last an hour")
-    graph, cast, clip_of = rebuild(context) if has_graph(scene) else None, Cast(), cache(load_clip)
+    graph, cast, samples_of = rebuild(context) if has_graph(scene) else None, Cast(), cache(load_samples)
     for voice in cast.voices(scene, scene_entities(context)):
-        clip_of(voice.playback)  # a bad file fails now, not after the walk
+        samples_of(voice.playback)  # a bad file fails now, not after the walk
         if path.exists() and path.samefile(voice.playback.path):
             raise HammeriteError(f'The walk would replace {path.name}, the sound file of "{voice.name}"')
 
-    gains: dict[Voice, Array] = {}
-    done = 0
-    for entities, run in groupby(_moments(context, listener, frames, progress), key=lambda moment: moment[0]):
-        points, rights = np.array([ears for _, ears in run]).transpose(1, 0, 2)
-        voices = cast.voices(scene, entities)
-        for voice, heard in zip(voices, hear(acoustics_of(graph, entities), [*voices.values()], points), strict=True):
-            if voice not in gains:
-                gains[voice] = np.zeros((len(frames), 3, 2), np.float32)
-            gains[voice][done : done + len(points)] = ear_gains(heard, rights)
-        done += len(points)
-    if not gains:
+    moments = yield from between(0, 0.3, _moments(context, listener, frames))
+    cues, reverb = yield from between(0.3, 0.7, _hear_all(scene, graph, cast, moments))
+    if not cues:
         raise cast.refusal()
-
-    tracks = [Track(clip_of(voice.playback), voice.playback.loop, own) for voice, own in gains.items()]
-    excess, warnings = write_mix(path, tracks, len(frames), fps), cast.missing
+    tracks = {voice: Track(samples_of(voice.playback), voice.playback.loop, own) for voice, own in cues.items()}
+    excess, warnings = (yield from between(0.7, 1, write_mix(path, tracks, reverb, fps))), cast.missing
     if excess > 0:
         warnings.append(f"The walk was too loud for a WAV file, so all of it is turned down by {excess:.1f} dB")
     if acoustics_of(graph) is None:
@@ -68,9 +64,28 @@ def render_walk(
     return warnings
 
 
-def _moments(
-    context: Context, listener: Object, frames: range, progress: Callable[[float], None]
-) -> list[tuple[Entities, Ears]]:
+def _hear_all(
+    scene: Scene, graph: Graph | None, cast: Cast, moments: list[tuple[Entities, Ears]]
+) -> Steps[tuple[dict[Voice, Cues], Array]]:
+    """Each voice's cues, and the reverb times, at every moment."""
+    cues: dict[Voice, Cues] = {}
+    reverb, done = np.zeros((len(moments), 3)), 0
+    for entities, run in groupby(moments, key=lambda moment: moment[0]):
+        acoustics, voices = acoustics_of(graph, entities), cast.voices(scene, entities)
+        while batch := [ears for _, ears in islice(run, _MOMENTS_AT_ONCE)]:
+            rows, ears = slice(done, done + len(batch)), np.array(batch)
+            reverb[rows] = reverb_at(acoustics, ears[:, 0])
+            for voice, own in zip(voices, hear_cues(acoustics, [*voices.values()], ears), strict=True):
+                if voice not in cues:
+                    cues[voice] = silence(len(moments))
+                for name, column in own.columns().items():
+                    getattr(cues[voice], name)[rows] = column
+            done += len(batch)
+            yield done / len(moments)
+    return cues, reverb
+
+
+def _moments(context: Context, listener: Object, frames: range) -> Steps[list[tuple[Entities, Ears]]]:
     scene, found = context.scene, list[tuple[Entities, Ears]]()
     current = scene.frame_current, scene.frame_subframe
     disabled = [
@@ -92,7 +107,7 @@ def _moments(
         for frame in frames:
             ears, entities = ears_on(frame), scene_entities(context)
             found.append((found[-1][0] if found and found[-1][0] == entities else entities, ears))
-            progress(len(found) / len(frames))
+            yield len(found) / len(frames)
     finally:
         ears_on(*current)
     return found

@@ -15,7 +15,6 @@ from ...scene.sound.listener import listener_of
 from ...scene.storage.record import has_graph
 from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, measure, paragraph
-from .operators import audition_failure
 from .panels import BANDS
 from .readout import Readout, current_readout, decibels, is_audible
 
@@ -50,8 +49,8 @@ def _draw_buttons(layout: UILayout, context: Context) -> None:
     row.operator("hammerite.render_walk", icon="FILE_SOUND")
     if aud is None:
         paragraph(layout, context, f"{audition.NO_AUD}.", "INFO")
-    elif audition_failure[0]:
-        paragraph(layout, context, audition_failure[0], "ERROR", alert=True)
+    elif failure := audition.last_failure():
+        paragraph(layout, context, failure, "ERROR", alert=True)
 
 
 def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:

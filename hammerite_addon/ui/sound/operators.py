@@ -7,24 +7,17 @@ from bpy.props import StringProperty
 from bpy.types import Context, Event, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
-from ...core.problems.errors import HammeriteError
+from ...core.steps import Steps
 from ...scene.kinds import kind_of
 from ...scene.modelling.selecting import show_new
 from ...scene.sound import audition, daylight
 from ...scene.sound.audaspace import aud
 from ...scene.sound.files import make_rain, name_in_folder, sound_path
 from ...scene.sound.listener import add_listener
-from ...scene.sound.walk import render_walk
+from ...scene.sound.walk import walk_steps
 from ..reporting import reporting
+from ..sliced import Sliced
 from ..views.viewport import redraw_viewports
-
-audition_failure = [""]
-"""Why the last audition stopped by itself, for the panel."""
-
-
-def _note_failure(message: str) -> None:
-    audition_failure[0] = message
-    redraw_viewports()
 
 
 class HAMMERITE_OT_audition(Operator):
@@ -40,16 +33,15 @@ class HAMMERITE_OT_audition(Operator):
 
     @reporting
     def execute(self, context: Context) -> set[str]:
-        _note_failure("")
         if audition.is_playing():
             audition.stop()
         else:
-            for warning in audition.start(context, on_failure=_note_failure):
+            for warning in audition.start(context, on_failure=redraw_viewports):
                 self.report({"WARNING"}, warning)
         return {"FINISHED"}
 
 
-class HAMMERITE_OT_render_walk(Operator, ExportHelper):
+class HAMMERITE_OT_render_walk(Sliced, Operator, ExportHelper):
     """Write what the listener hears over the scene's frame range as a stereo WAV file"""
 
     bl_idname = "hammerite.render_walk"
@@ -58,17 +50,11 @@ class HAMMERITE_OT_render_walk(Operator, ExportHelper):
 
     filename_ext = ".wav"
     filter_glob: StringProperty(default="*.wav", options={"HIDDEN"})
+    doing = "Rendering the walk"
 
-    def execute(self, context: Context) -> set[str]:
-        path, manager = Path(bpy.path.abspath(self.filepath)), context.window_manager
-        manager.progress_begin(0, 1)
-        try:
-            warnings = render_walk(context, path, progress=manager.progress_update)
-        except HammeriteError as error:
-            self.report({"ERROR"}, str(error))
-            return {"FINISHED"}  # any rebuild needs its undo step
-        finally:
-            manager.progress_end()
+    def steps(self, context: Context) -> Steps[set[str]]:
+        path = Path(bpy.path.abspath(self.filepath))
+        warnings = yield from walk_steps(context, path)
         self.report({"WARNING" if warnings else "INFO"}, ". ".join([f"Wrote {path.name}", *warnings]))
         return {"FINISHED"}
 

@@ -14,7 +14,7 @@ from ...core.level.graph import Graph
 from ...core.level.names import same_opening
 from ...core.problems.diagnostics import Point
 from ...core.sound.heard import Heard
-from ...core.sound.render.gains import hear
+from ...core.sound.render.hearing import hear
 from ...scene.kinds import kind_of
 from ...scene.sound.acoustics import acoustics_of, geometry_of
 from ...scene.sound.listener import ears_of

@@ -118,7 +118,8 @@ def test_a_sound_is_heard_from_its_side_once_unless_it_loops(rain, render):
     samples = render()
     left, right = level(second(samples, 0))
     assert right > left + 1
-    assert not second(samples, 2).any()
+    assert level(samples[50400:55200]).mean() > level(samples[62400:67200]).mean() + 6 > -80, "the tail dies away"
+    assert level(second(samples, 2)).max() < -75
 
 
 def test_other_formats_need_aud_and_a_failure_leaves_the_earlier_file(rain, render, tmp_path):

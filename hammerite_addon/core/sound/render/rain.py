@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays.indexing import Array
-from .filters import RATE
+from .spectra import RATE
 from .wav import write_wav
 
 _LEVEL = 0.1

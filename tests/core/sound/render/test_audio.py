@@ -4,15 +4,11 @@ import numpy as np
 import pytest
 from scipy.io import wavfile
 
-from hammerite_addon.core.level.entities import Sound, Weather
 from hammerite_addon.core.problems.errors import HammeriteError
-from hammerite_addon.core.sound.render.filters import RATE, split
-from hammerite_addon.core.sound.render.gains import ear_gains, hear
-from hammerite_addon.core.sound.render.mixing import Track, write_mix
 from hammerite_addon.core.sound.render.rain import write_rain
+from hammerite_addon.core.sound.render.resampling import resampled
 from hammerite_addon.core.sound.render.wav import Clip, read_wav
 from support.samples import level, read_stereo, tones
-from support.sound import LAYOUTS, RAIN, acoustics_of, walk
 
 SIGNAL = np.hstack([tones(440, seconds=0.01), tones(1000, seconds=0.01)])
 
@@ -73,48 +69,10 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, content, cause):
 
 
 @pytest.mark.parametrize("rate", [32000, 44100, 44101, 48000, 96000])
-def test_each_tone_lands_in_its_band_at_its_pitch_across_the_loop(rate):
-    hertz, first, count = (300, 2500, 12000), 40_001, 20_000
-    bands = split(Clip(tones(*hertz, rate=rate), rate), True, first, count)
-    for band, tone in zip(bands, hertz, strict=True):
-        assert np.abs(band - tones(tone, seconds=2)[first : first + count]).max() < 1e-4
-
-
-def test_the_bands_add_up_to_the_clip_which_ends_unless_it_loops():
-    noise = np.random.default_rng(0).uniform(-1, 1, (5000, 2))
-    whole = split(Clip(noise, RATE), False, 0, 8000).sum(axis=0)
-    assert np.abs(whole - np.vstack([noise, np.zeros((3000, 2))])).max() < 1e-5
-
-
-def gains_at(acoustics, source, points, right=(1, 0, 0)):
-    points = np.array(points, float)
-    return ear_gains(hear(acoustics, [source], points)[0], np.tile(right, (len(points), 1)))
-
-
-def test_gains_keep_the_level_and_pan_smoothly():
-    acoustics, points = (
-        acoustics_of(*LAYOUTS["two sides"]),
-        walk((-1, 0, 1.5), (1, 0, 1.5), (7, 1.5, 1.5), (9, 1.5, 1.5)),
-    )
-    gains = gains_at(acoustics, RAIN, points)
-    assert gains[0] == pytest.approx(1)
-    assert 10 * np.log10((gains**2).mean(axis=2)) == pytest.approx(acoustics.weather_bands(points), abs=0.01)
-    assert np.abs(np.diff(20 * np.log10(gains), axis=0)).max() < 1.5
-
-
-def test_without_a_graph_weather_is_40_db_down_and_a_sound_is_in_the_open():
-    assert gains_at(None, RAIN, [(0, 0, 0)]) == pytest.approx(0.01)
-    left, right = gains_at(None, Sound("Bell", (10, 0, 0)), [(0, 0, 0)])[0, 0]
-    assert (left**2 + right**2) / 2 == pytest.approx(0.01)
-    assert right > 3 * left
-    left, right = gains_at(None, Weather("Wind", direction=(1, 0, 0)), [(0, 0, 0)])[0, 0]
-    assert left > 3 * right
-
-
-def test_a_loud_mix_is_turned_down_and_not_clipped(tmp_path):
-    track = Track(Clip(tones(500), RATE), True, np.full((72, 3, 2), 10.0))
-    assert write_mix(tmp_path / "a.wav", [track], 72, 24) == pytest.approx(6.02, abs=0.01)
-    assert np.abs(read_stereo(tmp_path / "a.wav") - tones(500, seconds=3, size=1)).max() < 1e-3
+def test_a_clip_at_any_rate_keeps_its_pitch_across_the_loop(rate):
+    hertz = 300, 2500, 12000
+    samples = resampled(Clip(tones(*hertz, seconds=3, rate=rate), rate), True)
+    assert np.abs(samples.T - tones(*hertz, seconds=3)).max() < 1e-4
 
 
 def test_rain_fills_every_band_and_is_the_same_each_time(tmp_path):

@@ -1,19 +1,18 @@
-"""From what a listener hears to the gain of each band in each ear. Audition and Render Walk both go by these."""
+"""What Audition, Render Walk and the Listen panel ask of a level, with or without a graph."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays.indexing import Array, sum_by
+from ...arrays.indexing import Array
 from ...level.entities import Sound, Weather
 from ..acoustics import Acoustics, weather_without_graph
-from ..bands import SILENCE_DB, power_of
+from ..bands import SILENCE_DB, SPEED_OF_SOUND
 from ..beams import NEAREST
 from ..heard import Arrival, Heard
+from ..reverb import reverb_times
 
 Source = Weather | Sound
-_WIDEST_PAN = 0.9
-"""The far ear always hears a little."""
 
 
 def hear(acoustics: Acoustics | None, sources: Sequence[Source], points: Array) -> list[list[Heard]]:
@@ -32,18 +31,13 @@ def _without_graph(source: Source, point: Array) -> Heard:
     distance = max(float(np.linalg.norm(offset)), NEAREST)
     level = source.volume - 20 * float(np.log10(distance))
     arrival = Arrival(None, source.position, tuple((offset / distance).tolist()), (level,) * 3, level, 0.0)
-    return Heard(None, arrival.bands_db, level, (source.volume + SILENCE_DB,) * 3, (arrival,))
+    all_round = (source.volume + SILENCE_DB,) * 3
+    return Heard(None, arrival.bands_db, level, all_round, (arrival,), distance, distance / SPEED_OF_SOUND)
 
 
-def ear_gains(heard: Sequence[Heard], rights: Array) -> Array:
-    """(n, 3 bands, 2 ears) amplitudes, given each listener's unit vector to the right.
-
-    Arrivals add in power, so nothing jumps when one replaces another. A sound heard all round at 0 dB has gains of 1.
-    """
-    owner = np.repeat(np.arange(len(heard)), [len(one.arrivals) for one in heard])
-    arrivals = [(*way.bands_db, *way.direction, way.spread) for one in heard for way in one.arrivals]
-    bands, directions, spread = np.split(np.reshape(arrivals, (-1, 7)), [3, 6], axis=1)
-    pan = _WIDEST_PAN * (1 - spread) * (directions * rights[owner]).sum(axis=1, keepdims=True)
-    all_round = power_of(np.array([one.all_round_db for one in heard]))
-    ears = [all_round + sum_by(owner, power_of(bands) * (1 + side * pan), len(heard)) for side in (-1, 1)]
-    return np.sqrt(np.stack(ears, axis=2))
+def reverb_at(acoustics: Acoustics | None, points: Array) -> Array:
+    """(n, 3) seconds."""
+    if acoustics is None:
+        return np.zeros((len(points), 3))
+    graph = acoustics.graph
+    return np.vstack([reverb_times(graph), np.zeros(3)])[graph.room_rows(graph.rooms_at(points))]
