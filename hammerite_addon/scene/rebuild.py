@@ -86,7 +86,7 @@ def next_job(context: Context, thorough: bool = True) -> CarveJob:
 
 def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> Graph:
     scene, build = context.scene, current_build(context.scene)
-    if carving and sum(adjust(context, carving.graph, build and build.carved) for adjust in adjusters):
+    if carving and sum(adjust(context, carving.graph, build.carved if build else None) for adjust in adjusters):
         # From the same earlier carve, so that ids and names never see the brushes as they were before the adjustment.
         job = next_job(context, thorough=False)
         carving = finish(job.steps())
