@@ -10,13 +10,13 @@ from pathlib import Path
 
 from build import ROOT
 
-# For each page: the window test that poses its pictures, the screen's size, and the size to save them at.
+# For each page: the script that poses its pictures, the screen's size, and the size to save them at.
 PAGES = {
-    "first-level": ("test_first_level.py", "1280x800", "100%"),
-    "viewport": ("views/pictures_viewport.py", "2880x1840", "50%"),
-    "tools": ("modelling/pictures_tools.py", "1400x900", "100%"),
-    "sky-zones-and-weather": ("hearing/pictures_hearing.py", "1500x1000", "100%"),
-    "tile-rooms": ("tiles/pictures_tiles.py", "1400x900", "100%"),
+    "first-level": ("tests/window/test_first_level.py", "1280x800", "100%"),
+    "viewport": ("scripts/poses/viewport.py", "2880x1840", "50%"),
+    "tools": ("scripts/poses/tools.py", "1400x900", "100%"),
+    "sky-zones-and-weather": ("scripts/poses/weather.py", "1500x1000", "100%"),
+    "tile-rooms": ("scripts/poses/tile_rooms.py", "1400x900", "100%"),
 }
 
 
@@ -26,8 +26,8 @@ def main() -> None:
     parser.add_argument("--page", choices=PAGES, action="append", help="by default, all")
     options = parser.parse_args()
     for page in options.page or PAGES:
-        test, screen, size = PAGES[page]
-        command = [sys.executable, f"{ROOT}/scripts/test.py", f"{ROOT}/tests/window/{test}", "--screen", screen]
+        script, screen, size = PAGES[page]
+        command = [sys.executable, f"{ROOT}/scripts/test.py", "--as", "window", f"{ROOT}/{script}", "--screen", screen]
         command += ["--blender", options.blender] if options.blender else []
         with tempfile.TemporaryDirectory() as folder:
             subprocess.run(command, env=os.environ | {"PICTURES_FOLDER": folder}, check=True)

@@ -27,15 +27,16 @@ TIME_LIMIT = 900
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        usage="%(prog)s [--blender 4|5] [--screen WxH] [PATH ...] [pytest options]",
+        usage="%(prog)s [--blender 4|5] [--screen WxH] [--as SUITE] [PATH ...] [pytest options]",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--blender", choices=("4", "5"), help="use Debian's build, not $BLENDER or the installed one")
     parser.add_argument("--screen", default="1280x800", help="the size of the window tests' screen")
+    parser.add_argument("--as", dest="suite", choices=SUITES, help="run files from outside tests/ as that suite's")
     options, rest = parser.parse_known_args()
-    paths, pytest_options = _by_suite(rest)
+    paths, pytest_options = ({options.suite: rest}, []) if options.suite else _by_suite(rest)
 
     python = toolchain.development_python()
     statuses = {}

@@ -10,5 +10,12 @@ ROOT = Path(__file__).resolve().parents[2]
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    command = [sys.executable, ROOT / "scripts/test.py", ROOT / "tests/blender/modelling/measure_tools.py", "-qs"]
+    command = [
+        sys.executable,
+        ROOT / "scripts/test.py",
+        "--as",
+        "blender",
+        ROOT / "scripts/benchmarks/modelling_in_blender.py",
+        "-qs",
+    ]
     sys.exit(subprocess.call([*command, *sys.argv[2:]], env=os.environ | {"LEVEL": str(Path(sys.argv[1]).resolve())}))

@@ -11,7 +11,13 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     # The window tests' harness starts Blender on a virtual screen, here one tall enough for every panel.
-    command = [sys.executable, ROOT / "scripts/test.py", ROOT / "tests/window/views/measure_redraw.py"]
+    command = [
+        sys.executable,
+        ROOT / "scripts/test.py",
+        "--as",
+        "window",
+        ROOT / "scripts/benchmarks/redraw_in_blender.py",
+    ]
     options = ["--screen", "1400x2000", "-qs", *sys.argv[2:]]
     # Mesa then skips the work of a graphics card, which on a virtual screen it would do inside each draw call.
     settings = {"GALLIUM_NOOP": "1", "LEVEL": str(Path(sys.argv[1]).resolve())}

@@ -8,7 +8,7 @@ import bpy
 from hammerite_addon.ui.sound.readout import current_readout
 from harness.pictures import picture
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 
 
 def test_picture(window):

@@ -8,7 +8,7 @@ import pytest
 
 from harness.pictures import picture
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
