@@ -8,6 +8,8 @@ from ..problems.errors import HammeriteError
 
 LEVEL_ENOUGH = math.cos(math.radians(45.1))
 """A surface is a floor if its normal is at least this upright."""
+CROWD = 4
+"""This many polygons within an agent's grain are taken as one."""
 SMALLEST = 0.01
 LARGEST = 100.0
 
@@ -35,3 +37,13 @@ class Agent:
     def stride(self) -> float:
         """The step that counts."""
         return min(self.step, self.height / 2)
+
+    @property
+    def foot(self) -> float:
+        """It walks over any gap that is narrower than this: 24 cm, for a person."""
+        return 0.8 * self.radius
+
+    @property
+    def grain(self) -> float:
+        """The size of detail that it no longer tells apart, where there is much of it."""
+        return min(self.radius, self.height / 2) / 2

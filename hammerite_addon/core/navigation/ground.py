@@ -1,142 +1,159 @@
-"""Where an agent can stand, as convex patches of floor, and the moves from one patch to another."""
+"""Where an agent can stand: the floors, less what its body has no room on, with narrow gaps bridged."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, owners_of, ranges, sum_by
-from ..arrays.table import Ragged, Table, join, take
+from ..arrays.indexing import Array, matches, sum_by
+from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.overlay import UNCOVERED, overlay, side_by_side
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
-from ..level.rays import DOWN, first_hits, segment_boxes
 from ..level.tables import Walls
 from .agent import LEVEL_ENOUGH, Agent
+from .edges import SEAM, Edges, facing_stretches, seams
+from .floors import Floors, find_floors
+from .moves import Moves, find_jumps, legs
 from .obstacles import Obstacles, quarter_turned
 
-_SEAM = 1.5 * TOUCH
-_NARROWEST = 1e-4
-_CLOSEST_JUMPS = 0.1
 _FLOORS_AT_ONCE = 4000
+_BRIDGINGS = 2
+"""The second closes the holes that are left where gaps cross."""
+_ROUGHLY_OPPOSITE = 0.5
+_SHORTEST_LEDGE = 10 * SEAM
 
 
-@dataclass(frozen=True, eq=False)
-class Patches(Table):
-    polygon: Polygons
-    """Anticlockwise from above."""
-    plane: Array
-    """Facing down, as a wall faces out of the air."""
+@dataclass(frozen=True)
+class Ground:
+    floors: Floors
+    """None lies within a step above another."""
+    moves: Moves
+    door_floors: Array
+    """(pairs, 2): a door, and a floor that the agent cannot be on while it is shut."""
+    door_moves: Array
+    """(pairs, 2): a door, and a move that it stops."""
 
 
-@dataclass(frozen=True, eq=False)
-class Moves(Table):
-    """One-way moves between patches: a walk across a stretch of their common edge, or a jump."""
+@dataclass(frozen=True)
+class _Shadows:
+    """Pairs in which one floor hides another, where that lies between two depths under it."""
 
-    patches: Array
-    """(moves, 2): from and to."""
-    left: Array
-    """The ends of the stretch, as the agent sees them. For a jump, where it leaves and where it lands."""
-    right: Array
-    jump: Array
+    lower: Array
+    """In rising order."""
+    floors: Floors
+    upper: Array
+    """Rows of ``floors``."""
+    least: Array
+    most: float
 
-
-def find_ground(walls: Walls, agent: Agent) -> tuple[Patches, Moves]:
-    level = -walls.plane[:, 2] > LEVEL_ENOUGH
-    floors = Patches(poly.reverse(walls.polygon[level]), take(walls.plane, level))
-    obstacles = Obstacles(walls.polygon[~level], take(walls.plane, ~level)[:, :3], agent)
-    polygons, floor = _standing_room(floors, obstacles, agent)
-    patches = Patches(polygons, take(floors.plane, floor))
-    walks, crossed = _walks(polygons, agent.stride + TOUCH)
-    # A ledge is an edge of the floor itself, with no walk across some of it.
-    edges = poly.edge_vectors(polygons)
-    ledges = np.flatnonzero(np.hypot(*edges.T[:2]) - crossed > 10 * _SEAM)
-    middles = take(polygons.values + edges / 2, ledges)
-    ledges = ledges[polyhedra.depths(_fences(floors), floor[polygons.owners[ledges]], middles) < _SEAM]
-    return patches, join([walks, _jumps(patches, ledges, obstacles, agent)])
+    def regions(self, pairs: slice) -> Ragged[Array]:
+        distinct, rows = np.unique(self.upper[pairs], return_inverse=True)
+        planes = take(self.floors.plane, self.upper[pairs])
+        slabs = np.stack([-planes, planes], axis=1)
+        slabs[:, 0, 3] += planes[:, 2] * self.least[pairs]
+        slabs[:, 1, 3] -= planes[:, 2] * self.most
+        return side_by_side(self.floors[distinct].fences[rows], Ragged(slabs.reshape(-1, 4), np.full(len(rows), 2)))
 
 
-def _fences(floors: Patches) -> Ragged[Array]:
-    """Upright planes round each."""
-    return poly.edge_planes(floors.polygon, np.tile(-DOWN, (len(floors), 1)))
+def find_ground(walls: Walls, doors: Obstacles, agent: Agent) -> Ground:
+    """``doors`` are owned by their numbers."""
+    obstacles, step = Obstacles(walls.polygon[-walls.plane[:, 2] <= LEVEL_ENOUGH], agent), agent.stride + TOUCH
+    added, tile = find_floors(walls.polygon, walls.plane, agent)
+    floors, shadows = added[:0], _under_floors(added, tile, step)
+    ledges, unmet = Edges.of(floors.polygon), np.empty(0)
+    walks = []
+    for bridging in range(_BRIDGINGS + 1):
+        if bridging:
+            added = _bridges(ledges, agent.foot, step)
+            shadows = _already_ground(added, floors, step)
+        pieces, origin = _standing_room(added, shadows, obstacles)
+        pieces, rows = _cut_at_doors(pieces, doors)
+        origin = origin[rows]
+
+        own = Edges.of(pieces)
+        edges = join([ledges, own.having(floor=own.floor + len(floors))])
+        met = seams(edges, step)
+        met = met[met.edges.max(axis=1) >= len(ledges)]
+        walks.append(Moves(edges.floor[met.edges], met.ends[:, 1], met.ends[:, 0], np.zeros(len(met), bool)))
+        floors = join([floors, Floors(pieces, take(added.plane, origin))])
+
+        # A ledge is an edge of the surface itself, and not one that an obstacle has cut, with some of it unmet.
+        unmet = join([unmet, own.lengths]) - sum_by(met.edges[:, 0], met.lengths, len(edges))
+        open_, new = unmet > TOUCH, np.flatnonzero(unmet[len(ledges) :] > TOUCH)
+        middles = (take(own.start, new) + take(own.end, new)) / 2
+        open_[len(ledges) + new] = polyhedra.depths(added.fences, origin[own.floor[new]], middles) < SEAM
+        ledges, unmet = edges[open_], unmet[open_]
+    moves = join([*walks, find_jumps(floors, ledges[unmet > _SHORTEST_LEDGE], obstacles, agent)])
+    return Ground(floors, moves, *_stopped_by(doors, floors, moves))
 
 
-def _standing_room(floors: Patches, obstacles: Obstacles, agent: Agent) -> tuple[Polygons, Array]:
-    """The parts of the floors that no obstacle covers, and the floor of each."""
+def _under_floors(floors: Floors, tile: Array, step: float) -> _Shadows:
+    """A floor hides the one below from whoever could step up to it, as a tread does under its nosing."""
     boxes = bounds(floors.polygon)
-    # A floor hides the one below from whoever could step up to it, as a tread does under its nosing.
-    reach = agent.stride + _SEAM
-    under = np.stack([-floors.plane, floors.plane], axis=1)
-    under[:, :, 3] += floors.plane[:, 2:3] * np.array([2 * _SEAM, -reach])
-    shadows = side_by_side(_fences(floors), Ragged(under.reshape(-1, 4), np.full(len(floors), 2)))
-    shadow_boxes = boxes + np.array([_SEAM, _SEAM, -reach, -_SEAM, -_SEAM, -2 * _SEAM])
-    found = []
+    reach = np.array([SEAM, SEAM, -step - SEAM, -SEAM, -SEAM, -2 * SEAM])
+    lower, upper = meeting_pairs(boxes - np.outer(tile, [0, 0, 4 * SEAM, 0, 0, 0]), boxes + reach)
+    # Where a tile is level with a real surface, it gives way.
+    return _Shadows(lower, floors, upper, np.where(tile[lower] & ~tile[upper], -2 * SEAM, 2 * SEAM), step + SEAM)
+
+
+def _already_ground(bridges: Floors, floors: Floors, step: float) -> _Shadows:
+    """A bridge gives way to whatever is within a step of it, earlier bridges included."""
+    both = join([floors, bridges])
+    reach = np.array([1e-5, 1e-5, -step, -1e-5, -1e-5, step])
+    bridge, other = meeting_pairs(bounds(bridges.polygon) + reach, bounds(both.polygon))
+    earlier = other < len(floors) + bridge
+    return _Shadows(bridge[earlier], both, other[earlier], np.full(earlier.sum(), -step), step)
+
+
+def _standing_room(floors: Floors, shadows: _Shadows, obstacles: Obstacles) -> tuple[Polygons, Array]:
+    """The parts of the floors that no shadow or obstacle covers, and the floor of each."""
+    boxes, found = bounds(floors.polygon), []
     for first in range(0, max(len(floors), 1), _FLOORS_AT_ONCE):
         block = slice(first, first + _FLOORS_AT_ONCE)
-        floor, regions, rows = obstacles.near(boxes[block])
-        lower, upper = meeting_pairs(boxes[block], shadow_boxes)
-        targets = join([floor, lower])
-        covers = join([regions[rows], shadows[upper]])
+        floor, regions, _ = obstacles.near(boxes[block])
+        pairs = slice(*shadows.lower.searchsorted([block.start, block.stop]))
+        targets, covers = join([floor, shadows.lower[pairs] - first]), join([regions, shadows.regions(pairs)])
         pieces, origin, rank = overlay(floors.polygon[block], targets, covers, np.zeros_like(targets))
         found.append((pieces[rank == UNCOVERED], first + origin[rank == UNCOVERED]))
     return join([pieces for pieces, _ in found]), join([origin for _, origin in found])
 
 
-def _walks(polygons: Polygons, step: float) -> tuple[Moves, Array]:
-    """Join edges that meet in plan, within a step of each other. Also return how much of each edge is joined."""
-    starts, edges = polygons.values, poly.edge_vectors(polygons)
-    lengths = np.hypot(*edges.T[:2])
-    slopes = edges / np.maximum(lengths, 1e-12)[:, None]
-    boxes = grown(segment_boxes(starts, starts + edges), _SEAM) + np.array([0, 0, -step, 0, 0, step]) / 2
-    one, other = meeting_pairs(boxes, boxes)
-    facing = slopes[one, 0] * slopes[other, 0] + slopes[one, 1] * slopes[other, 1] < -0.999
-    facing &= polygons.owners[one] != polygons.owners[other]
-    one, other = one[facing], other[facing]
-
-    # The other edge's ends, along this one and from it. It runs the opposite way.
-    axis, offset = take(slopes, one), take(starts, other) - take(starts, one)
-    ends = np.stack([offset + take(edges, other), offset])
-    along = ends[..., 0] * axis[:, 0] + ends[..., 1] * axis[:, 1]
-    low, high = np.maximum(along[0], 0), np.minimum(along[1], lengths[one])
-    aside, above = ends[..., 0] * axis[:, 1] - ends[..., 1] * axis[:, 0], ends[..., 2] - along * axis[:, 2]
-    for gap, most in ((aside, _SEAM), (above, step)):
-        rate = (gap[1] - gap[0]) / np.maximum(along[1] - along[0], 1e-12)
-        rate = np.where(np.abs(rate) < 1e-12, 1e-12, rate)
-        limits = along[0] + (np.array([[-most], [most]]) - gap[0]) / rate
-        low, high = np.maximum(low, limits.min(axis=0)), np.minimum(high, limits.max(axis=0))
-    joined = high - low > _NARROWEST
-    one, other, axis, low, high = one[joined], other[joined], axis[joined], low[joined], high[joined]
-    left, right = (take(starts, one) + axis * end[:, None] for end in (high, low))
-    moves = Moves(polygons.owners[np.stack([one, other], axis=1)], left, right, np.zeros(len(one), bool))
-    return moves, sum_by(one, high - low, len(starts))
+def _bridges(ledges: Edges, foot: float, step: float) -> Floors:
+    """Floors across the gaps between ledges that are less than a foot apart, each level with the higher of its two."""
+    gaps = facing_stretches(ledges, 0, foot, step, _ROUGHLY_OPPOSITE)
+    own, opposite = gaps.edges.T
+    heights = (ledges.start[:, 2] + ledges.end[:, 2]).round(4)
+    higher = (heights[own] > heights[opposite]) | ((heights[own] == heights[opposite]) & (own < opposite))
+    gaps = gaps[higher & (gaps.widths.max(axis=1) > SEAM)]
+    along = gaps.ends[:, 1] - gaps.ends[:, 0]
+    outward = poly.unit(quarter_turned(along))
+    far = gaps.ends + outward[:, None] * gaps.widths.clip(1e-5)[..., None]
+    corners = np.concatenate([gaps.ends[:, ::-1], far], axis=1).reshape(-1, 3)
+    planes = poly.planes_through(gaps.ends[:, 0], poly.unit(poly.cross(along, outward)))
+    return Floors(Ragged(corners, np.full(len(gaps), 4)), planes)[-planes[:, 2] > LEVEL_ENOUGH]
 
 
-def _jumps(patches: Patches, ledges: Array, obstacles: Obstacles, agent: Agent) -> Moves:
-    """At intervals along each listed edge, walk out until the body is clear of it and go straight down."""
-    polygons = patches.polygon
-    edges = take(poly.edge_vectors(polygons), ledges)
-    counts = np.ceil(poly.norm(edges) / max(agent.radius, _CLOSEST_JUMPS)).astype(np.intp)
-    ledge = owners_of(counts)
-    share = (ranges(np.zeros_like(counts), counts) + 0.5) / counts[ledge]
-    outward = take(poly.unit(quarter_turned(edges)), ledge)
-    brinks = take(polygons.values, ledges[ledge]) + take(edges, ledge) * share[:, None]
-    aloft = brinks + outward * (agent.radius + TOUCH / 2)
-    lower, fall = first_hits(poly.reverse(polygons), patches.plane, aloft, DOWN)
-    tried = np.flatnonzero(
-        (lower >= 0) & (fall > agent.stride + TOUCH) & (fall <= max(agent.drop, agent.climb) + TOUCH)
-    )
-    brinks, aloft, fall = brinks[tried], aloft[tried], fall[tried]
-    landings = aloft + DOWN * fall[:, None]
-    clear = ~obstacles.block(join([brinks, aloft]), join([aloft, landings])).reshape(2, -1).any(axis=0)
-    pairs = np.stack([polygons.owners[ledges[ledge[tried]]], lower[tried]], axis=1)
-    down = Moves(pairs, brinks - outward[tried] * 2 * _SEAM, landings, np.ones(len(tried), bool))
-    up = down.having(patches=pairs[:, ::-1], left=down.right, right=down.left)
-    return join([down[clear & (fall <= agent.drop + TOUCH)], up[clear & (fall <= agent.climb + TOUCH)]])
+def _cut_at_doors(polygons: Polygons, doors: Obstacles) -> tuple[Polygons, Array]:
+    """Pieces that each door covers wholly or not at all, and the polygon of each."""
+    rows, last, done = np.arange(len(polygons)), np.full(len(polygons), -1), []
+    while True:
+        polygon, regions, door = doors.near(bounds(polygons))
+        later = door > last[polygon]
+        pieces, origin, last = overlay(polygons, polygon[later], regions[later], door[later])
+        free = last == UNCOVERED
+        done.append((pieces[free], rows[origin[free]]))
+        if free.all():
+            return join([pieces for pieces, _ in done]), join([rows for _, rows in done])
+        polygons, rows, last = pieces[~free], rows[origin[~free]], last[~free]
 
 
-def jump_corners(leaving: Array, landing: Array) -> Array:
-    """Where each jump turns: above its lower end, level with its upper one."""
-    rising = landing[:, 2:] > leaving[:, 2:]
-    return np.column_stack([np.where(rising, leaving, landing)[:, :2], np.maximum(leaving[:, 2], landing[:, 2])])
+def _stopped_by(doors: Obstacles, floors: Floors, moves: Moves) -> tuple[Array, Array]:
+    middles, jumps = poly.middles(floors.polygon), np.flatnonzero(moves.jump)
+    floor, door = doors.hits(middles, middles)
+    pair, onto_floor = matches(floor, moves.floors[:, 1])
+    leg, jumped = doors.hits(*legs(moves.left[jumps], moves.right[jumps]))
+    stopped = [join([door[pair], jumped]), join([onto_floor, jumps[leg // 2]])]
+    return np.stack([door, floor], axis=1), np.stack(stopped, axis=1)

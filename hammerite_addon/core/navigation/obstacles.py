@@ -1,11 +1,12 @@
 """Walls grown by an agent's body, so that the agent becomes a point: the one between its feet.
 
 The body is a cylinder that narrows at 45° to a point at the height of its step, which lets it stand on stairs.
+Where small walls crowd together, as on anything curved, each cluster is grown as one convex obstacle.
 """
 
 import numpy as np
 
-from ..arrays.indexing import Array, flags
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, group_rows
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
@@ -13,7 +14,7 @@ from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 from ..level.rays import entries, segment_boxes
-from .agent import Agent
+from .agent import CROWD, Agent
 
 _UP = np.array([0.0, 0.0, 1.0])
 
@@ -24,27 +25,36 @@ def quarter_turned(vectors: Array) -> Array:
 
 
 class Obstacles:
-    def __init__(self, polygons: Polygons, normals: Array, agent: Agent) -> None:
-        self._polygons, self._normals = polygons, normals
+    def __init__(self, polygons: Polygons, agent: Agent, owners: Array | None = None) -> None:
+        """With ``owners``, polygons that have different ones are never put together."""
+        owners = np.zeros(len(polygons), np.intp) if owners is None else owners
+        cluster = _clusters(polygons, owners, agent.grain)
+        # A cluster takes its directions from its largest polygon, and its size from all of them.
+        largest = best_of_groups(cluster, poly.areas(polygons))
+        self._polygons, self._owners = polygons[largest], owners[largest]
+        self._points = Ragged.grouped(polygons.values, cluster[polygons.owners], len(largest))
         # A hair smaller, so that an agent fits an opening of exactly its own size.
         self._radius, self._toe, self._top = agent.radius - TOUCH, agent.stride + TOUCH, agent.height - TOUCH
-        self._boxes = bounds(polygons) + np.array([-1, -1, 0, 1, 1, 0]) * self._radius
+        self._boxes = bounds(self._points) + np.array([-1, -1, 0, 1, 1, 0]) * self._radius
         self._boxes[:, [2, 5]] -= self._top, self._toe
 
     def near(self, boxes: Array) -> tuple[Array, Ragged[Array], Array]:
-        """For each obstacle that may reach into one of the boxes: the box, and a row of the regions that are given."""
-        box, wall = meeting_pairs(boxes, self._boxes)
-        walls, rows = np.unique(wall, return_inverse=True)
-        return box, self._grown(self._polygons[walls], take(self._normals, walls)), rows
+        """For each obstacle that may reach into one of the boxes: the box, the obstacle's planes, and its owner."""
+        box, obstacle = meeting_pairs(boxes, self._boxes)
+        distinct, rows = np.unique(obstacle, return_inverse=True)
+        return box, self._grown(distinct)[rows], self._owners[obstacle]
 
-    def block(self, starts: Array, ends: Array) -> Array:
-        """Whether the agent would hit anything, moving straight from each start to its end."""
-        segment, regions, rows = self.near(segment_boxes(starts, ends))
-        hit = ~np.isnan(entries(regions, rows, take(starts, segment), take(ends, segment)))
-        return flags(segment[hit], len(starts))
+    def hits(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """For each obstacle that the agent would hit, moving straight from a start to its end: the two's row, and
+        the obstacle's owner."""
+        segment, regions, owners = self.near(segment_boxes(starts, ends))
+        hit = ~np.isnan(entries(regions, np.arange(len(segment)), take(starts, segment), take(ends, segment)))
+        return segment[hit], owners[hit]
 
-    def _grown(self, polygons: Polygons, normals: Array) -> Ragged[Array]:
-        """Planes that touch the sum of each polygon and the upturned body. Round corners come out as octagons."""
+    def _grown(self, obstacles: Array) -> Ragged[Array]:
+        """Planes that touch the sum of each obstacle and the upturned body. Round corners come out as octagons."""
+        polygons = self._polygons[obstacles]
+        normals = poly.unit(poly.area_vectors(polygons))
         along = poly.tangents(normals)[0]
         ahead = poly.unit(quarter_turned(along))
         own = [normals, np.broadcast_to(_UP, along.shape), along, ahead, along + ahead, along - ahead]
@@ -60,7 +70,7 @@ class Obstacles:
         rows = np.concatenate([np.tile(np.arange(len(polygons)), 2 * len(own)), np.tile(polygons.owners, 5)])
         directions, rows = _distinct(poly.unit(directions), rows)
         planes = np.column_stack([directions, np.zeros(len(rows))])
-        planes[:, 3] = poly.height_ranges(polygons, rows, planes)[1] + self._reach(-directions)
+        planes[:, 3] = poly.height_ranges(self._points, obstacles[rows], planes)[1] + self._reach(-directions)
         return Ragged(planes, np.bincount(rows, minlength=len(polygons)))
 
     def _reach(self, directions: Array) -> Array:
@@ -68,6 +78,20 @@ class Obstacles:
         sideways, up = self._radius * np.hypot(directions[:, 0], directions[:, 1]), directions[:, 2]
         knee = min(self._toe + self._radius, self._top)
         return np.maximum(sideways + np.maximum(up * self._top, up * knee), up * self._toe)
+
+
+def _clusters(polygons: Polygons, owners: Array, grain: float) -> Array:
+    """Number the polygons from 0, giving one number to each crowd of narrow ones that end in the same places."""
+    boxes = bounds(polygons)
+    sizes = boxes[:, 3:] - boxes[:, :3]
+    along = polygons.values[np.arange(len(polygons.values)), sizes.argmax(axis=1)[polygons.owners]]
+    ends = np.hstack([take(polygons.values, best_of_runs(sign * along, polygons.counts)) for sign in (-1, 1)])
+    small = sizes.max(axis=1) < grain
+    ends[small] = np.tile((boxes[small, :3] + boxes[small, 3:]) / 2, 2)
+    cluster = group_rows(owners, *np.floor(ends / np.tile([grain, grain, 2 * grain], 2)).T)[0]
+    narrow = small | (poly.widths(polygons) < grain / 2)
+    crowded = narrow & (np.bincount(cluster, narrow)[cluster] >= CROWD)
+    return group_rows(np.where(crowded, cluster, -1 - np.arange(len(cluster))))[0]
 
 
 def _distinct(directions: Array, rows: Array) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""The search for a chain of moves from one patch of ground to another, in plain Python: it cannot be batched."""
+"""The search for a chain of moves from one floor to another, in plain Python: it cannot be batched."""
 
 import heapq
 from math import dist, hypot, inf
@@ -6,11 +6,11 @@ from math import dist, hypot, inf
 import numpy as np
 
 from ..arrays.table import Ragged
-from .ground import Moves
-from .strings import Spot, pull, side
+from .funnel import Spot, side, taut_path
+from .moves import Moves
 
-_JUMP_TOLL = 2.0
-_TOLL_FOR_EACH_METRE = 3.0
+_JUMP_COST = 2.0
+_COST_FOR_EACH_METRE = 3.0
 """A jump counts as this much walking, so that stairs nearby win."""
 _ROUNDS = 12
 _SPANS = (48, 24, 12, 6, 3, 2, 1)
@@ -18,20 +18,20 @@ _WORTH_IT = 1e-4
 
 
 class Search:
-    def __init__(self, moves: Moves, patch_count: int) -> None:
-        exits = Ragged.grouped(np.arange(len(moves)), moves.patches[:, 0], patch_count)
+    def __init__(self, moves: Moves, floor_count: int) -> None:
+        exits = Ragged.grouped(np.arange(len(moves)), moves.floors[:, 0], floor_count)
         listed = exits.values.tolist()
         runs = zip(exits.starts.tolist(), exits.counts.tolist(), strict=True)
         self._exits = [listed[start : start + count] for start, count in runs]
-        self._from, self._to = moves.patches.T.tolist()
+        self._from, self._to = moves.floors.T.tolist()
         self._left, self._right = (list(zip(*end.T[:2].tolist(), strict=True)) for end in (moves.left, moves.right))
         heights = np.abs(moves.left[:, 2] - moves.right[:, 2])
-        self._toll = (moves.jump * (_JUMP_TOLL + _TOLL_FOR_EACH_METRE * heights)).tolist()
+        self._jump_costs = (moves.jump * (_JUMP_COST + _COST_FOR_EACH_METRE * heights)).tolist()
 
     def way(
         self, start: Spot, first: int, goal: Spot, last: int, barred: set[int]
     ) -> tuple[list[int], list[Spot]] | None:
-        """The moves from a spot in the first patch to one in the last, and the spot where each is made."""
+        """The moves from a spot in the first floor to one in the last, and the spot where each is made."""
         chain = self._chain(start, first, goal, last, barred)
         if chain is None:
             return None
@@ -45,7 +45,7 @@ class Search:
 
     def _chain(self, start: Spot, first: int, goal: Spot, last: int, barred: set[int]) -> list[int] | None:
         """A*, making each move at the spot that looks best from the one before."""
-        exits, to, lefts, rights, tolls = self._exits, self._to, self._left, self._right, self._toll
+        exits, to, lefts, rights, jump_costs = self._exits, self._to, self._left, self._right, self._jump_costs
         costs, parents, done = {-1: 0.0}, dict[int, int](), set(barred)
         queue = [(0.0, 0.0, -1, start)]
         while queue:
@@ -53,19 +53,19 @@ class Search:
             if move in done:
                 continue
             done.add(move)
-            patch, behind = (first, -1) if move < 0 else (to[move], self._from[move])
-            if patch == last:
+            floor, behind = (first, -1) if move < 0 else (to[move], self._from[move])
+            if floor == last:
                 chain = []
                 while move >= 0:
                     chain.append(move)
                     move = parents[move]
                 return chain[::-1]
-            for onward in exits[patch]:
+            for onward in exits[floor]:
                 if onward in done or to[onward] == behind:
                     continue
-                if tolls[onward]:
+                if jump_costs[onward]:
                     after = rights[onward]
-                    cost = costs[move] + dist(spot, lefts[onward]) + dist(lefts[onward], after) + tolls[onward]
+                    cost = costs[move] + dist(spot, lefts[onward]) + dist(lefts[onward], after) + jump_costs[onward]
                 else:
                     after = _best_between(spot, goal, lefts[onward], rights[onward])
                     cost = costs[move] + dist(spot, after)
@@ -76,19 +76,19 @@ class Search:
         return None
 
     def _spots(self, start: Spot, chain: list[int], goal: Spot) -> list[Spot]:
-        """Pull a string tight between each jump and the next."""
+        """The taut path between each jump and the next."""
         spots: list[Spot] = []
         gates: list[tuple[Spot, Spot]] = []
         for move in chain:
-            if self._toll[move]:
-                spots += [*pull(start, gates, self._left[move]), self._left[move]]
+            if self._jump_costs[move]:
+                spots += [*taut_path(start, gates, self._left[move]), self._left[move]]
                 start, gates = self._right[move], []
             else:
                 gates.append((self._left[move], self._right[move]))
-        return spots + pull(start, gates, goal)
+        return spots + taut_path(start, gates, goal)
 
     def _cut_corners(self, chain: list[int], spots: list[Spot], first: int, last: int, barred: set[int]) -> list[int]:
-        """The string may have caught on a corner of a patch in open ground. Lead the chain past any such corner.
+        """The taut path may have caught on a corner of a floor in open ground. Lead the chain past any such corner.
 
         The chain has -1 at each end, for the start and the goal.
         """
@@ -100,28 +100,28 @@ class Search:
             for low, high in dict.fromkeys((max(here - span, kept), min(here + span, end)) for span in _SPANS):
                 if _length(spots, low, high) - dist(spots[low], spots[high]) < _WORTH_IT:
                     break
-                if any(move >= 0 and self._toll[move] for move in chain[low:high]):
+                if any(move >= 0 and self._jump_costs[move] for move in chain[low:high]):
                     continue
-                patches = self._to[chain[low]] if low else first, self._from[chain[high]] if high < end else last
-                if (straight := self._straight(spots[low], spots[high], *patches, barred)) is not None:
+                floors = self._to[chain[low]] if low else first, self._from[chain[high]] if high < end else last
+                if (straight := self._straight(spots[low], spots[high], *floors, barred)) is not None:
                     found += chain[kept : low + 1] + straight
                     kept = high
                     break
         return _without_loops((found + chain[kept:])[1:-1], first, self._to)
 
-    def _straight(self, start: Spot, goal: Spot, patch: int, last: int, barred: set[int]) -> list[int] | None:
+    def _straight(self, start: Spot, goal: Spot, floor: int, last: int, barred: set[int]) -> list[int] | None:
         """The walks along a straight line, if there is ground all the way."""
-        chain, seen = [], {patch}
-        while patch != last:
-            for move in self._exits[patch]:
-                if self._toll[move] or move in barred or self._to[move] in seen:
+        chain, seen = [], {floor}
+        while floor != last:
+            for move in self._exits[floor]:
+                if self._jump_costs[move] or move in barred or self._to[move] in seen:
                     continue
                 if side(start, goal, self._left[move]) >= -1e-9 and side(start, goal, self._right[move]) <= 1e-9:
                     break
             else:
                 return None
             chain.append(move)
-            seen.add(patch := self._to[move])
+            seen.add(floor := self._to[move])
         return chain
 
 
@@ -130,7 +130,7 @@ def _length(spots: list[Spot], low: int, high: int) -> float:
 
 
 def _without_loops(chain: list[int], first: int, to: list[int]) -> list[int]:
-    """Patches are convex, so coming back to one gains nothing."""
+    """Floors are convex, so coming back to one gains nothing."""
     final = {to[move]: index for index, move in enumerate(chain)}
     found, index = [], final.get(first, -1) + 1
     while index < len(chain):

@@ -1,4 +1,4 @@
-"""Pulling a string tight through a row of gates, in plan."""
+"""The funnel algorithm: the taut path through a row of gates, in plan."""
 
 Spot = tuple[float, float]
 
@@ -8,7 +8,7 @@ def side(start: Spot, end: Spot, spot: Spot) -> float:
     return (end[0] - start[0]) * (spot[1] - start[1]) - (end[1] - start[1]) * (spot[0] - start[0])
 
 
-def pull(start: Spot, gates: list[tuple[Spot, Spot]], goal: Spot) -> list[Spot]:
+def taut_path(start: Spot, gates: list[tuple[Spot, Spot]], goal: Spot) -> list[Spot]:
     """Where the shortest way from start to goal crosses each gate, given as its left and right end."""
     gates = [*gates, (goal, goal)]
     spots: list[Spot] = []
@@ -20,7 +20,7 @@ def pull(start: Spot, gates: list[tuple[Spot, Spot]], goal: Spot) -> list[Spot]:
 
 
 def _next_corner(apex: Spot, gates: list[tuple[Spot, Spot]], first: int) -> tuple[int, Spot]:
-    """Narrow the view from the apex gate by gate, until one lies wholly to one side of it."""
+    """Narrow the funnel from the apex gate by gate, until one lies wholly to one side of it."""
     left, right = gates[first]
     if side(left, right, apex) > -1e-7 and first < len(gates) - 1:
         # The apex is on the gate's own line, as when gates share a corner, and so sees nothing through it.

@@ -1,0 +1,90 @@
+"""Pairs of floors' edges that face each other in plan, side by side or across a gap."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays.indexing import Array
+from ..arrays.table import Table, take
+from ..geometry import polygons as poly
+from ..geometry.boxes import meeting_pairs
+from ..geometry.polygons import Polygons
+from ..geometry.tolerances import TOUCH
+from ..level.rays import segment_boxes
+
+SEAM = 1.5 * TOUCH
+"""Edges this close in plan meet."""
+_NARROWEST = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Edges(Table):
+    floor: Array
+    start: Array
+    end: Array
+    """Seen from above, the floor is on the left."""
+
+    @staticmethod
+    def of(polygons: Polygons) -> "Edges":
+        return Edges(polygons.owners, polygons.values, take(polygons.values, poly.successors(polygons)))
+
+    @property
+    def lengths(self) -> Array:
+        """In plan."""
+        return np.hypot(*(self.end - self.start).T[:2])
+
+
+@dataclass(frozen=True, eq=False)
+class Stretches(Table):
+    """Parts of edges, each with another edge opposite all along it."""
+
+    edges: Array
+    """(stretches, 2): its own and the opposite one."""
+    ends: Array
+    """(stretches, 2, 3), in the order of its edge."""
+    widths: Array
+    """(stretches, 2): how far out the opposite edge is at each end."""
+
+    @property
+    def lengths(self) -> Array:
+        """In plan."""
+        return np.hypot(*(self.ends[:, 1] - self.ends[:, 0]).T[:2])
+
+
+def facing_stretches(edges: Edges, nearest: float, furthest: float, step: float, opposed: float) -> Stretches:
+    """Where one edge has another so far out from it, and within a step in height.
+
+    ``opposed`` is the least cosine of the angle between the one and the reverse of the other.
+    """
+    lengths, vectors = edges.lengths, edges.end - edges.start
+    slopes = vectors / np.maximum(lengths, 1e-12)[:, None]
+    reach = np.array([furthest, furthest, step]) / 2
+    boxes = segment_boxes(edges.start, edges.end) + np.append(-reach, reach)
+    one, other = meeting_pairs(boxes, boxes)
+    x, y = slopes[:, 0].copy(), slopes[:, 1].copy()
+    facing = (x[one] * x[other] + y[one] * y[other] < -opposed) & (edges.floor[one] != edges.floor[other])
+    one, other = one[facing], other[facing]
+
+    # The other edge's ends, along this one and from it. It runs the opposite way.
+    axis, offset = take(slopes, one), take(edges.start, other) - take(edges.start, one)
+    ends = np.stack([offset + take(vectors, other), offset])
+    along = ends[..., 0] * axis[:, 0] + ends[..., 1] * axis[:, 1]
+    out, above = ends[..., 0] * axis[:, 1] - ends[..., 1] * axis[:, 0], ends[..., 2] - along * axis[:, 2]
+    low, high = np.maximum(along[0], 0), np.minimum(along[1], lengths[one])
+    for gap, least, most in ((above, -step, step), (out, nearest, furthest)):
+        rate = (gap[1] - gap[0]) / np.maximum(along[1] - along[0], 1e-12)
+        rate = np.where(np.abs(rate) < 1e-12, 1e-12, rate)
+        limits = along[0] + (np.array([[least], [most]]) - gap[0]) / rate
+        low, high = np.maximum(low, limits.min(axis=0)), np.minimum(high, limits.max(axis=0))
+    kept = np.flatnonzero(high - low > _NARROWEST)
+    span = np.stack([low[kept], high[kept]], axis=1)
+    return Stretches(
+        edges=np.stack([one[kept], other[kept]], axis=1),
+        ends=take(edges.start, one[kept])[:, None] + take(axis, kept)[:, None] * span[..., None],
+        widths=out[0, kept, None] + (span - along[0, kept, None]) * rate[kept, None],
+    )
+
+
+def seams(edges: Edges, step: float) -> Stretches:
+    """Where edges meet in plan. Each seam comes twice, once from either side."""
+    return facing_stretches(edges, -SEAM, SEAM, step, 0.999)
