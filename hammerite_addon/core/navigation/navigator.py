@@ -17,7 +17,7 @@ from ..geometry.tolerances import TOUCH
 from ..level.doors import Leaves, clear_gaps, hang_doors, moved_doors
 from ..level.graph import Graph
 from ..level.rays import DOWN, crossings, first_hits, shown_walls
-from ..level.tables import Links, Walls
+from ..level.tables import Walls
 from ..problems.errors import HammeriteError
 from .agent import Agent
 from .floors import Floors, onto

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, run_heads
+from ..arrays.indexing import Array, matches, run_heads
+from ..arrays.table import join
 from ..geometry import polygons as poly
 from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
@@ -22,7 +23,7 @@ class Route:
     portals: tuple[int, ...]
     """The ids of the apertures that it passes through."""
     openings: tuple[str, ...]
-    """The names of those that have one."""
+    """The names of the openings that it passes through, if they have one."""
     waypoints: tuple[Point, ...]
     """Where the agent's feet go, in straight lines from each to the next."""
     length: float
@@ -36,15 +37,22 @@ def describe(graph: Graph, feet: Array, waist: float) -> Route:
     reached = np.append(0, lengths.cumsum())
     leg, link, share = crossings(links.values.polygon, links.values.plane, line[:-1], line[1:])
     passed = reached[leg] + share * lengths[leg]
-    rows = links.owners[link[passed.argsort(kind="stable")]]
-    rows = rows[run_heads(rows)]
+    crossed = links.owners[link]
+    rows = crossed[passed.argsort(kind="stable")]
     looks = np.concatenate([np.arange(0, reached[-1], _LOOK_EVERY), reached, passed - 2 * TOUCH, passed + 2 * TOUCH])
-    rooms = graph.rooms_at(np.stack([np.interp(np.sort(looks), reached, axis) for axis in line.T], axis=1))
-    rooms = rooms[rooms > 0]
+    looks = np.sort(looks)
+    rooms = graph.rooms_at(np.stack([np.interp(looks, reached, axis) for axis in line.T], axis=1))
+    looks, rooms = looks[rooms > 0], rooms[rooms > 0]
+
+    # A passage that pokes into its rooms has no aperture, so being in it counts as well.
+    passages = graph.openings.passages
+    look, passage = matches(rooms, graph.rooms.id[passages.values])
+    openings = join([graph.portal_openings[crossed], passages.owners[passage]])
+    openings = openings[join([passed, looks[look]]).argsort(kind="stable")]
     return Route(
         rooms=tuple(rooms[run_heads(rooms)].tolist()),
-        portals=tuple(graph.portals.id[rows].tolist()),
-        openings=tuple(name for name in graph.portals.name[rows].tolist() if name),
+        portals=tuple(graph.portals.id[rows[run_heads(rows)]].tolist()),
+        openings=tuple(name for name in graph.openings.name[openings[run_heads(openings)]].tolist() if name),
         waypoints=tuple(map(tuple, feet.tolist())),
         length=float(reached[-1]),
     )

@@ -1,16 +1,17 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
 
-from hammerite_addon.core.level.entities import Door
+from hammerite_addon.core.level.entities import Door, Entities
 from hammerite_addon.core.navigation.agent import Agent
 from hammerite_addon.core.navigation.navigator import Navigator
 from hammerite_addon.core.problems.errors import HammeriteError
+from support.doorways import CASES, doorway
 from support.levels import box, graph_of, moved, prism, shift, turn
-from support.sound import acoustics_of
 
 WEST, EAST = box("West", (-5, -4, 0), (0, 4, 4)), box("East", (0.3, -4, 0), (5, 4, 4))
 DOORWAY = box("Doorway", (0, 2, 0), (0.3, 3, 2), passage=True)
@@ -22,10 +23,17 @@ def route(*brushes, start=HERE, end=THERE, **agent):
     return Navigator(graph_of(*brushes)).route(start, end, Agent(**agent))
 
 
+def with_doors(graph, doors, **names):
+    """A navigator. Each name goes to the portal that is nearest its point."""
+    labels = graph.portals.name.copy()
+    for name, point in names.items():
+        labels[np.linalg.norm(graph.portals.center - point, axis=1).argmin()] = name
+    return Navigator(replace(graph, portals=graph.portals.having(name=labels), entities=Entities(tuple(doors))))
+
+
 def two_ways(*doors):
     gate = box("Gate", (0, -1, 0), (0.3, 1, 2), passage=True)
-    names = {"gate": (0, 0, 1), "side": (0.3, 2.5, 1)}
-    return Navigator(acoustics_of(WEST, gate, DOORWAY, EAST, names=names, doors=doors).graph)
+    return with_doors(graph_of(WEST, gate, DOORWAY, EAST), doors, gate=(0, 0, 1), side=(0.3, 2.5, 1))
 
 
 def brushes_on(navigator, found):
@@ -53,6 +61,26 @@ def test_a_door_ajar_lets_through_what_fits_the_gap():
     navigator = two_ways(Door("Front", "gate", openness=0.2))
     assert navigator.route(HERE, THERE).openings == ("side",)
     assert navigator.route(HERE, THERE, CAT).openings == ("gate",)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_door_shuts_its_whole_opening_however_that_is_built(case):
+    navigator = with_doors(graph_of(*CASES[case]()[0]), [Door("Door", "way", (0.1, 0.3, 1))], way=(0.1, 0.3, 1))
+    assert navigator.route(HERE, THERE, openness={"Door": 1}).openings == ("way",)
+    for agent in (Agent(), CAT):
+        found = navigator.route(HERE, THERE, agent)
+        assert found.length > 10 if case == "solid wall" else found is None
+
+
+def test_a_route_passes_the_open_one_of_two_leaves():
+    leaves = Door("Left", "", (0.15, 0.5, 1)), Door("Right", "", (0.15, -0.5, 1))
+    navigator = with_doors(graph_of(WEST, doorway(2), EAST), leaves)
+    assert navigator.route(HERE, THERE) is None
+    for name, side in (("Left", 1), ("Right", -1)):
+        x, y, _ = np.transpose(navigator.route(HERE, THERE, openness={name: 1}).waypoints)
+        assert 0.295 < side * np.interp(0.15, x, y) < 0.705
+        assert not navigator.route(HERE, THERE, Agent(0.55), {name: 1})
+    assert navigator.route(HERE, THERE, Agent(0.95), {"Left": 1, "Right": 1})
 
 
 @pytest.mark.parametrize("degrees", [0, 23])
@@ -96,7 +124,7 @@ def test_a_window_is_for_those_who_fit_it_and_can_reach_it():
 def test_a_hatch_leads_down_and_with_a_ladder_up():
     hatch, cellar = box("Hatch", (1, 1, -0.3), (2, 2, 0), passage=True), box("Cellar", (0.3, -4, -3), (5, 4, -0.3))
     lid = Door("Lid", "hatch", openness=1)
-    navigator = Navigator(acoustics_of(EAST, hatch, cellar, names={"hatch": (1.5, 1.5, 0)}, doors=[lid]).graph)
+    navigator = with_doors(graph_of(EAST, hatch, cellar), [lid], hatch=(1.5, 1.5, 0))
     below = (4, -3, -2)
     found = navigator.route(THERE, below)
     assert (brushes_on(navigator, found), found.openings) == (["East", "Hatch", "Cellar"], ("hatch",))
