@@ -5,7 +5,7 @@ from .modelling import fitting
 from .modelling import properties as modelling_properties
 from .sound import modules as sound
 from .storage import builds, provisional
-from .sync import identity, watch
+from .sync import identity, labels, watch
 from .tiles import properties as tile_properties
 
 # The watch's handlers come early, because the tilemaps' act on what it has seen.
@@ -13,6 +13,7 @@ MODULES = [
     session,
     identity,
     watch,
+    labels,
     builds,
     fitting,
     modelling_properties,

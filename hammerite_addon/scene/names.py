@@ -3,45 +3,67 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
 from bpy.types import Context, Scene
 
-from ..core.arrays.indexing import find
 from ..core.level.graph import Graph
-from ..core.level.names import Opening, named, needed, same_opening
-from .rebuild import annotate, rebuild
-from .storage.builds import Build, commit, current_build
+from ..core.level.names import WAITING, Claim, check_nameable, claims_by_token, locate, naming
+from ..core.level.tracks import Survey, placed
+from ..core.problems.errors import HammeriteError
+from .rebuild import rebuild
+from .storage.builds import Build, commit, current_build, current_graph
+from .storage.labelling import bearers_of, label, new_token, set_label
+from .sync.labels import is_writable, read_labels
 from .sync.reader import placed_entities, read
 
 
 def name_portals(context: Context, names: dict[int, str]) -> Graph:
-    """Name the apertures with these ids; an empty name takes one away. Doors follow a rename."""
-    build = _fresh_build(context)
-    names = {portal: name.strip() for portal, name in names.items()}
-    openings = named(build.openings, build.carved, read(context, thorough=False).brushes, names)
-    before = {opening.portal: opening.name for opening in build.openings if opening.name}
-    rows = find(build.carved.portals.id, np.array(list(names), np.int64)).tolist()
-    renames = {
-        before[end]: name
-        for row, name in zip(rows, names.values(), strict=True)
-        for end in same_opening(build.carved, row)
-        if name and end in before
-    }
-    for door in {placed.object for placed in placed_entities(context) if placed.object.hammerite.kind == "DOOR"}:
-        if door.hammerite.door.portal in renames and not door.library:
-            door.hammerite.door.portal = renames[door.hammerite.door.portal]
-    return _keep(context, build, openings)
+    """Name the openings of the portals with these ids; an empty name takes one away. Doors follow a rename."""
+    build, names = _fresh_build(context), {portal: name.strip() for portal, name in names.items()}
+    survey = Survey(build.carved, read(context, thorough=False).brushes)
+    for portal in names:
+        check_nameable(portal, survey)
+    tracks = {survey.opening(portal): track for track in build.tracks if track.name for portal in track.portals}
+    # Of several portals of one opening, the last has its say.
+    wanted = {build.named.portal_openings[survey.rows[portal]]: portal for portal in names}
+    chosen = [(portal, names[portal], tracks.get(survey.opening(portal))) for portal in wanted.values()]
+    replaced = {old.token for _, _, old in chosen if old}
+    others = {each.name for each in tracks.values() if each.token not in replaced}
+    _check_unique([*others, *(name for _, name, _ in chosen)])
+
+    named = []
+    for portal, name, old in chosen:
+        parts = [each for each in (old.portals if old else ()) if survey.opening(each) != survey.opening(portal)]
+        if name:
+            named.append(naming(old.token if old else new_token(), name, (portal, *parts), survey))
+    tokens, openings = {track.token for track in named}, {survey.opening(portal) for portal in names}
+    claims = _claims(context)
+    dropped = locate({token: claims[token] for token in _dropped(build, claims)}, survey)
+    # A name that waits gives way to its new use, and one that was dropped to its opening's new name.
+    given = set(filter(None, names.values()))
+    waiting = {token for token, own in claims.items() if own[0][1].name in given and token not in dropped}
+    superseded = {token for token, portals in dropped.items() if openings.intersection(map(survey.opening, portals))}
+    _erase(context, (replaced | waiting | superseded) - tokens)
+
+    now = placed([each for each in build.tracks if each.token not in replaced | waiting], named, survey)
+    label(context.scene, [track for track in now if track.token in tokens])
+    commit(context.scene, build.carved, build.carving, now)
+    _rename_in_doors(context, {old.name: name for _, name, old in chosen if old and name})
+    return rebuild(context, thorough=False)
 
 
 def name_portal(context: Context, portal: int, name: str) -> Graph:
     return name_portals(context, {portal: name})
 
 
-def forget_names(context: Context, names: Collection[str]) -> Graph:
-    """Drop names, whether their openings are there or they are waiting for them."""
+def forget_names(context: Context, names: Collection[str], dropped: bool = False) -> Graph:
+    """Take names away, whether their openings are there or they are waiting for them.
+
+    With ``dropped``, only forget that other brushes came with these names, which ends the warning.
+    """
     build = _fresh_build(context)
-    kept = [each for each in build.openings if each.portal or each.name not in names]
-    return _keep(context, build, needed([replace(each, name="") if each.name in names else each for each in kept]))
+    claims = {token: own for token, own in _claims(context).items() if own[0][1].name in names}
+    _erase(context, _dropped(build, claims) if dropped else claims.keys() - _dropped(build, claims))
+    return rebuild(context, thorough=False)
 
 
 def forget_name(context: Context, name: str) -> Graph:
@@ -50,8 +72,10 @@ def forget_name(context: Context, name: str) -> Graph:
 
 def all_names(scene: Scene) -> list[str]:
     """Those that wait for their openings too."""
-    build = current_build(scene)
-    return sorted(opening.name for opening in build.openings if opening.name) if build else []
+    if (graph := current_graph(scene)) is None:
+        return []
+    waiting = [problem.subject for problem in graph.diagnostics if problem.code == WAITING]
+    return sorted([*filter(None, graph.portals.name), *waiting])
 
 
 def _fresh_build(context: Context) -> Build:
@@ -61,5 +85,36 @@ def _fresh_build(context: Context) -> Build:
     return build
 
 
-def _keep(context: Context, build: Build, openings: tuple[Opening, ...]) -> Graph:
-    return annotate(context, commit(context.scene, build.carved, build.carving, openings))
+def _check_unique(names: list[str]) -> None:
+    seen = set()
+    for name in filter(None, names):
+        if name in seen:
+            raise HammeriteError(f'Another opening is already called "{name}".')
+        seen.add(name)
+
+
+def _claims(context: Context) -> dict[str, list[Claim]]:
+    return claims_by_token(bearers_of(context.scene, read(context, thorough=False)))
+
+
+def _dropped(build: Build, claims: dict[str, list[Claim]]) -> set[str]:
+    """The tokens whose names the level had already."""
+    names, tokens = {track.name for track in build.tracks if track.name}, {track.token for track in build.tracks}
+    return {token for token, ((_, first), *_) in claims.items() if first.dropped or first.name in names} - tokens
+
+
+def _erase(context: Context, tokens: Collection[str]) -> None:
+    """Take labels off, even in excluded collections. A library's are hidden by one of the scene's."""
+    scene = context.scene
+    for block in (scene, *filter(is_writable, scene.objects)) if tokens else ():
+        for token in {each.token for each in read_labels(block)}.intersection(tokens):
+            set_label(block, token, None)
+    for token, own in _claims(context).items():
+        if token in tokens:
+            set_label(scene, token, replace(own[0][1], name=""))
+
+
+def _rename_in_doors(context: Context, renames: dict[str, str]) -> None:
+    for door in {each.object for each in placed_entities(context) if each.object.hammerite.kind == "DOOR"}:
+        if door.hammerite.door.portal in renames and not door.library:
+            door.hammerite.door.portal = renames[door.hammerite.door.portal]

@@ -15,6 +15,7 @@ from bpy.types import Collection, Context, Object, PropertyGroup
 
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
+from .sync.labels import OpeningLabel
 from .sync.watch import note_change
 from .tiles.properties import TilemapSettings
 from .view_settings import ViewSettings
@@ -119,6 +120,7 @@ class ObjectSettings(PropertyGroup):
         options={"HIDDEN"},
         update=_changed,
     )
+    labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"})
     modelling: PointerProperty(type=ModellingSettings)
     door: PointerProperty(type=DoorSettings)
     weather: PointerProperty(type=WeatherSettings)
@@ -143,6 +145,7 @@ class SceneSettings(PropertyGroup):
     )
     parts: CollectionProperty(type=GeneratedPart, options={"HIDDEN"})
     folders: CollectionProperty(type=GeneratedFolder, options={"HIDDEN"})
+    labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"})
     view: PointerProperty(type=ViewSettings)
     hearing: PointerProperty(type=HearingSettings)
 

@@ -8,12 +8,13 @@ from bpy.types import Context, Scene
 from ..core.carve import Carving, carving_steps
 from ..core.level.brush import Brush
 from ..core.level.graph import Graph
-from ..core.level.names import follow
+from ..core.level.tracks import Survey, follow
 from ..core.problems.errors import HammeriteError
 from ..core.steps import Steps, finish
 from .hooks import Hook
-from .storage.builds import Build, commit, current_build, history_of
+from .storage.builds import Build, commit, current_build, history_of, upgrade
 from .storage.generated import disown_if_shared, update_collection
+from .storage.labelling import settle
 from .storage.record import check_version, new_record, record_of
 from .storage.store import save_graph
 from .sync.identity import keys_in
@@ -72,6 +73,7 @@ def next_job(context: Context, thorough: bool = True) -> CarveJob:
     if scene.library:
         raise HammeriteError(f'Scene "{scene.name}" is linked from another file. Rebuild it there.')
     disown_if_shared(scene)
+    upgrade(scene)
     reading, build = read(context, thorough), current_build(scene)
     history, brushes, stamp = history_of(scene), dict(reading.brushes), _stamp(reading)
     if build is None:
@@ -91,16 +93,25 @@ def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> G
         job = next_job(context, thorough=False)
         carving = finish(job.steps())
     if carving:
-        openings = follow(build.openings if build else (), carving.graph, job.brushes)
         record = record_of(scene) or new_record(scene)
         save_graph(scene, record, carving.graph)
         record["stamp"] = job.stamp
-        build = commit(scene, carving.graph, carving, openings)
-    assert build is not None
+    build = _with_names(context, job, build, carving)
     keys_in(scene).save_changes(scene)
     history_of(scene).out_of_date = False
     update_collection(context, build.named)
     return annotate(context, build)
+
+
+def _with_names(context: Context, job: CarveJob, last: Build | None, carving: Carving | None) -> Build:
+    """The build with its names as the brushes now have them. They may change without a carve, as in a library."""
+    carved, before = carving.graph if carving else last and last.carved, last.tracks if last else ()
+    assert carved is not None
+    survey = Survey(carved, job.brushes)
+    ruling = settle(context.scene, read(context, thorough=False), follow(before, survey), before, survey)
+    if last and not carving and (ruling.tracks, ruling.warnings) == (before, last.warnings):
+        return last
+    return commit(context.scene, carved, carving or (last and last.carving), ruling.tracks, ruling.warnings)
 
 
 def annotate(context: Context, build: Build) -> Graph:

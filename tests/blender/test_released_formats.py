@@ -10,7 +10,9 @@ import bpy
 import pytest
 
 from hammerite_addon.core.formats.graph.reading import read_graph
+from hammerite_addon.core.level.frames import frames
 from hammerite_addon.scene.names import all_names
+from hammerite_addon.scene.storage.record import record_of
 from support.scenes import graph, rebuilt
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
@@ -33,6 +35,30 @@ def test_the_stored_graph_opens_and_outlasts_a_carve(folder):
     assert {"hall door", "shed", "door_1", "bricked up"} <= set(all_names(bpy.context.scene))
     bpy.data.objects["Vault"].location.z -= 1
     assert identities(rebuilt()) == exported
+
+
+def test_names_move_to_their_brushes_when_the_file_opens(folder):
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
+
+    def places(graph):
+        frame = frames(graph)
+        return sorted(zip(graph.openings.name, frame.center.round(2).tolist(), strict=True)), all_names(
+            bpy.context.scene
+        )
+
+    before = places(graph())
+    bpy.data.texts.remove(record_of(bpy.context.scene))
+    assert places(rebuilt()) == before
+
+
+def test_moving_any_room_away_and_back_changes_no_id_or_name(folder):
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
+    before = identities(graph())
+    for name, axis in (("Hall", 0), ("Hall", 1), ("Hall Doorway", 2), ("Courtyard", 1)):
+        for step in (3, -3):
+            bpy.data.objects[name].location[axis] += step
+            now = identities(rebuilt())
+        assert now == before
 
 
 def test_entities_materials_and_tiles_export_as_they_did(folder, tmp_path):

@@ -93,6 +93,11 @@ class Graph:
         return found
 
     @cached_property
+    def nameable(self) -> Array:
+        """One flag for each portal. Other overlaps than a passage's are one space, with nothing to name."""
+        return self.portals.aperture | self.room_brushes.passage[self.portal_rooms].any(axis=1)
+
+    @cached_property
     def sky_materials(self) -> Array:
         """One flag for each material."""
         return np.array([is_sky(name) for name in self.materials], bool)

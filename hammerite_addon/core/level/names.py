@@ -1,253 +1,227 @@
-"""Keeping each name on its opening while the level is edited.
-
-A name belongs to a pair of brushes. For each pair with a name, we remember where all of its openings were, unnamed ones
-too, and where the two brushes were. After an edit the openings have stayed put, or gone with one of the brushes. The
-account that explains the most openings wins, so a new or a lost opening never shifts a name to its neighbour.
-"""
+"""The names of openings. Brushes carry them as labels, wherever they are taken; a level only tracks their openings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..arrays.indexing import Array, find
-from ..arrays.keys import edge_keys, packed_keys
-from ..geometry import polygons as poly
-from ..geometry.tolerances import TOUCH
+from ..geometry.boxes import grown, meeting_pairs
+from ..geometry.tolerances import SUSPECT
 from ..problems.diagnostics import Diagnostic
 from ..problems.errors import HammeriteError
-from .brush import Brush
 from .graph import Graph
-from .ids import inherit_ids
+from .tracks import OVERLAP_TO_RETURN, PART_OF, Survey, Track, compared, moved, placed, rectangles
 
-_OVERLAP_TO_STAY = 0.01
-_OVERLAP_TO_RETURN = 0.25
-_SAME_WAY = 0.7
-_MARKS = 12
+WAITING, TAKEN = "name-without-opening", "name-taken"
 
 
 @dataclass(frozen=True)
-class Pose:
-    """Where a brush was."""
+class Label:
+    """A name as it is stored."""
 
-    matrix: list[list[float]]
-    mesh: int
-    box: list[float]
-    marks: list[list[float]]
-    """Some of its vertices, which show how it moved when its matrix does not, as after Apply."""
-
-
-@dataclass(frozen=True)
-class Opening:
-    """An opening as it last was. All of it is plain data, to be stored."""
-
+    token: str
+    """The same on each brush that has this name, and on all their copies."""
     name: str
-    brushes: tuple[int, int]
-    """Keys, the lower first."""
-    portal: int
-    """Its id, or 0 while it is gone."""
+    """Empty to hide a name that a library gives."""
     corners: list[list[float]]
-    """Of the rectangle round it."""
-    normal: list[float]
-    """Out of the first brush."""
-    poses: tuple[Pose, Pose]
-    revisions: tuple[int, int]
-    """Of its two rooms. While they are the same, so is the opening."""
+    """Of the opening, in the bearer's space."""
+    sides: int = 1
+    """How many brushes were given the label."""
+    dropped: bool = False
+    """Whether it came to a level that had the name already."""
 
 
-def follow(openings: Sequence[Opening], graph: Graph, brushes: Mapping[int, Brush]) -> tuple[Opening, ...]:
-    """Find the remembered openings in a new graph of these brushes."""
-    if not openings:
-        return ()
-    rows = find(graph.portals.id, np.array([opening.portal for opening in openings]))
-    revisions = np.concatenate([graph.rooms.revision[graph.portal_rooms], [[0, 0]]])[rows].tolist()
-    unsettled = {old.brushes for old, now in zip(openings, revisions, strict=True) if tuple(now) != old.revisions}
-    by_pair = defaultdict(list)
-    for opening in openings:
-        by_pair[opening.brushes].append(opening)
-    present = _openings_between(graph, brushes, unsettled)
-    for pair in unsettled:
-        by_pair[pair] = _matched(by_pair[pair], present[pair])
-    return tuple(opening for group in by_pair.values() for opening in group)
+@dataclass(frozen=True, eq=False)
+class Bearer:
+    """Something with labels: a brush, an instancer of brushes, or the level itself."""
+
+    id: int
+    """The lower is the older, so an original comes before its copies."""
+    keys: frozenset[int] | None
+    """The brushes whose openings it may name, or None for all."""
+    matrix: Array
+    labels: tuple[Label, ...]
+    writable: bool = True
+    """False for a linked brush, and for each instance of a brush."""
+    appended: bool = False
+
+    def covers(self, keys: Sequence[int]) -> bool:
+        return self.keys is None or not self.keys.isdisjoint(keys)
 
 
-def named(
-    openings: Sequence[Opening], graph: Graph, brushes: Mapping[int, Brush], names: dict[int, str]
-) -> tuple[Opening, ...]:
-    """Give names to the apertures with these ids. An empty name takes one away."""
-    rows = find(graph.portals.id, np.array(list(names), np.int64)).tolist()
-    for portal, row in zip(names, rows, strict=True):
-        _check_nameable(graph, portal, row)
-    cleared = set(names) | {other for row in rows for other in same_opening(graph, row)}
-    taken = {opening.name for opening in openings if opening.portal and opening.portal not in cleared}
-    for name in filter(None, names.values()):
-        if name in taken:
-            raise HammeriteError(f'Another opening is already called "{name}".')
-        taken.add(name)
+Claim = tuple[Bearer, Label]
 
-    pairs = {(min(keys), max(keys)) for keys in graph.rooms.brush[graph.portal_rooms[rows]].tolist()}
-    fresh = _openings_between(graph, brushes, pairs - {opening.brushes for opening in openings})
-    kept = [opening for opening in openings if opening.portal or opening.name not in names.values()]
-    everything = [*kept, *(opening for group in fresh.values() for opening in group)]
-    return needed(
-        [replace(each, name=names.get(each.portal, "")) if each.portal in cleared else each for each in everything]
+
+@dataclass
+class Ruling:
+    """What a level makes of its labels."""
+
+    tracks: tuple[Track, ...] = ()
+    warnings: list[Diagnostic] = field(default_factory=list)
+    copies: list[Claim] = field(default_factory=list)
+    """To be taken off their bearers."""
+    dropped: list[Claim] = field(default_factory=list)
+    """To be marked so."""
+
+
+def claims_by_token(bearers: Sequence[Bearer]) -> dict[str, list[Claim]]:
+    """Each token's first claim is the one that counts: the level's own before a library's, and the older first."""
+    claims = defaultdict(list)
+    for bearer in sorted(bearers, key=lambda bearer: (not bearer.writable, bearer.id)):
+        for label in bearer.labels:
+            claims[label.token].append((bearer, label))
+    return dict(claims)
+
+
+def judge(tracks: Sequence[Track], bearers: Sequence[Bearer], survey: Survey) -> Ruling:
+    """Bring tracks that are up to date with the graph into line with the labels."""
+    claims = claims_by_token(bearers)
+    kept = [_as_labelled(track, claims.get(track.token, [])) for track in tracks]
+    # A name that was changed elsewhere, as in a library, yields to one that the level has had all along.
+    unchanged = {(track.token, track.name) for track in tracks}
+    owners: dict[str, str] = {}
+    for track in sorted(kept, key=lambda track: (track.token, track.name) not in unchanged):
+        owners.setdefault(track.name, track.token)
+    kept = [track if owners[track.name] == track.token else replace(track, token="", name="") for track in kept]
+
+    ruling, tracked, newcomers = Ruling(), {track.token for track in kept}, {}
+    for token, own in claims.items():
+        label = own[0][1]
+        if token not in tracked and label.name:
+            if label.dropped or owners.setdefault(label.name, token) != token:
+                _drop(ruling, own, survey.graph)
+            else:
+                newcomers[token] = own
+    taken = (
+        {survey.opening(portal) for track in kept if track.token for portal in track.portals} if newcomers else set()
     )
+    arrivals = []
+    for token, portals in locate(newcomers, survey).items():
+        if portals and not any(survey.opening(portal) in taken for portal in portals):
+            taken.update(map(survey.opening, portals))
+            arrivals.append(naming(token, newcomers[token][0][1].name, portals, survey))
+        else:
+            ruling.warnings.append(_warning(WAITING, newcomers[token], survey.graph))
+    ruling.tracks = placed(kept, arrivals, survey)
+
+    for track in ruling.tracks:
+        others = [
+            each for each in claims.get(track.token, ()) if each[0].writable and not each[0].covers(track.brushes)
+        ]
+        joined = (
+            [key for portal in track.portals for key in survey.keys[survey.rows[portal]].tolist()] if others else []
+        )
+        appended = [each for each in others if each[0].appended and not each[0].covers(joined)]
+        ruling.copies += [each for each in others if each not in appended]
+        if appended:
+            _drop(ruling, appended, survey.graph)
+    return ruling
 
 
-def needed(openings: Sequence[Opening]) -> tuple[Opening, ...]:
-    """Without those of pairs of brushes that have no name between them."""
-    pairs = {opening.brushes for opening in openings if opening.name}
-    return tuple(opening for opening in openings if opening.brushes in pairs)
+def _as_labelled(track: Track, claims: list[Claim]) -> Track:
+    """The track with the name that its brushes give it. If they give none, it is just an opening."""
+    name = next((label.name for bearer, label in claims if bearer.covers(track.brushes)), None)
+    if name is None and not all(bearer.writable for bearer, _ in claims):
+        # Other instances of its brushes have the label too. While the name waits, it cannot pass to them.
+        name = track.name
+    if (name or "") == track.name:
+        return track
+    return replace(track, name=name) if name else replace(track, token="", name="")
 
 
-def same_opening(graph: Graph, row: int) -> list[int]:
-    """The ids of the portals that a designer sees as one with this."""
-    opening = graph.portal_openings[row]
-    return graph.portals.id[graph.openings.portals.row(opening) if opening >= 0 else [row]].tolist()
+def _drop(ruling: Ruling, claims: list[Claim], graph: Graph) -> None:
+    ruling.dropped += [(bearer, label) for bearer, label in claims if bearer.writable and not label.dropped]
+    ruling.warnings.append(_warning(TAKEN, claims, graph))
 
 
-def with_names(graph: Graph, openings: Sequence[Opening]) -> Graph:
-    """The graph with names on its portals, and a warning for each name whose opening is gone."""
-    if not openings:
-        return graph
-    found = [opening for opening in openings if opening.portal]
-    names = graph.portals.name.copy()
-    names[find(graph.portals.id, np.array([each.portal for each in found], np.int64))] = [each.name for each in found]
-    waiting = sorted((opening for opening in openings if not opening.portal), key=lambda opening: opening.name)
-    warnings = tuple(_waiting_warning(graph, opening) for opening in waiting)
-    return replace(graph, portals=graph.portals.having(name=names), diagnostics=graph.diagnostics + warnings)
+def locate(claims: Mapping[str, list[Claim]], survey: Survey) -> dict[str, tuple[int, ...]]:
+    """For each token, the portals of the opening that is where its labels say, as a track holds them; or none."""
+    listed = [(token, bearer, label) for token, own in claims.items() for bearer, label in own]
+    if not listed:
+        return {}
+    graph, rows = survey.graph, survey.nameable
+    if all(bearer.keys is not None for _, bearer, _ in listed):
+        keys = [key for _, bearer, _ in listed for key in bearer.keys or ()]
+        rows = rows[np.isin(survey.keys[rows], keys).any(axis=1)]
+    wanted = np.array([moved(np.array(label.corners), bearer.matrix) for _, bearer, label in listed])
+    present = rectangles(graph, graph.portal_openings[rows])[0]
+    boxes = [np.hstack([corners.min(axis=1), corners.max(axis=1)]) for corners in (wanted, present)]
+    claim, near = meeting_pairs(grown(boxes[0], SUSPECT), boxes[1])
+    likeness, within = compared(wanted[claim], present[near])
+
+    # By claim and opening: how alike the two are, whether it is a part of the labelled one, and its first portal.
+    options: dict[int, dict[int, tuple[float, bool, int]]] = defaultdict(dict)
+    for index, row, alike, share in zip(claim.tolist(), rows[near].tolist(), likeness, within, strict=True):
+        (token, bearer, label), ends = listed[index], survey.keys[row].tolist()
+        if bearer.covers(ends) and sum(other.covers(ends) for other, _ in claims[token]) >= label.sides:
+            options[index].setdefault(graph.portal_openings[row], (alike, share > PART_OF, int(graph.portals.id[row])))
+    found: dict[str, tuple[float, tuple[int, ...]]] = dict.fromkeys(claims, (OVERLAP_TO_RETURN, ()))
+    for index, openings in options.items():
+        best, *others = sorted(openings.values(), key=lambda option: -option[0])
+        parts = [best, *(each for each in others if each[1] and survey.pair(each[2]) == survey.pair(best[2]))]
+        token, whole = listed[index][0], round(sum(part[0] for part in parts), 2)
+        if whole > found[token][0]:
+            found[token] = whole, tuple(part[2] for part in parts)
+    # A passage with one opening has named that, however it was reshaped since.
+    alone = [(token, bearer.keys) for token, bearer, _ in listed if not found[token][1] and len(bearer.labels) == 1]
+    lost = {min(keys): token for token, keys in alone if keys and len(keys) == 1}
+    for (key, _), own in survey.between((key, key) for key in lost).items():
+        if len(own) == 1 and survey.pair(own[0].portals[0]) == (key, key):
+            found[lost[key]] = 1, own[0].portals
+    return {token: portals for token, (_, portals) in found.items()}
 
 
-def _check_nameable(graph: Graph, portal: int, row: int) -> None:
-    if row < 0:
+def naming(token: str, name: str, portals: tuple[int, ...], survey: Survey) -> Track:
+    """A track for ``placed``, which works out the rest."""
+    return Track(token, name, survey.pair(portals[0]), portals, [], [], (), (0, 0), chosen=portals[0])
+
+
+def check_nameable(portal: int, survey: Survey) -> None:
+    if portal not in survey.rows:
         raise HammeriteError(f"No portal has the id {portal}.")
-    if not graph.portals.aperture[row]:
-        first, second = graph.room_brushes.name[graph.portal_rooms[row]]
+    if not survey.graph.nameable[survey.rows[portal]]:
+        first, second = survey.graph.room_brushes.name[survey.graph.portal_rooms[survey.rows[portal]]]
         raise HammeriteError(
             f'"{first}" and "{second}" overlap, so there is no opening to name. Trim one to abut the other.'
         )
 
 
-def _waiting_warning(graph: Graph, opening: Opening) -> Diagnostic:
-    rows = find(graph.brushes.key, np.unique(opening.brushes))
+def with_names(graph: Graph, tracks: Sequence[Track], warnings: Sequence[Diagnostic] = ()) -> Graph:
+    """The graph with names on its portals, these warnings, and one for each name whose opening is gone."""
+    named = [track for track in tracks if track.name and track.portals]
+    waiting = [_gone(track, graph) for track in tracks if not track.portals]
+    if not (named or waiting or warnings):
+        return graph
+    names = graph.portals.name.copy()
+    names[find(graph.portals.id, np.array([track.portals[0] for track in named], np.int64))] = [
+        track.name for track in named
+    ]
+    ties = np.array([(track.portals[0], part) for track in named for part in track.portals[1:]], np.int64)
+    problems = graph.diagnostics + tuple(sorted([*waiting, *warnings], key=lambda each: each.subject))
+    return replace(graph, portals=graph.portals.having(name=names), ties=ties.reshape(-1, 2), diagnostics=problems)
+
+
+def _gone(track: Track, graph: Graph) -> Diagnostic:
+    return _worded(WAITING, track.name, track.brushes, np.array(track.corners), graph)
+
+
+def _warning(code: str, claims: list[Claim], graph: Graph) -> Diagnostic:
+    bearer, label = claims[0]
+    keys = [min(each.keys) for each, _ in claims[: label.sides] if each.keys]
+    return _worded(code, label.name, keys, moved(np.array(label.corners), bearer.matrix), graph)
+
+
+def _worded(code: str, name: str, keys: Sequence[int], corners: Array, graph: Graph) -> Diagnostic:
+    rows = find(graph.brushes.key, np.unique(keys))
     rows = rows[rows >= 0]
     objects = tuple(graph.brushes.name[rows])
-    where = " and ".join(f'"{name}"' for name in objects) or "deleted brushes"
-    message = f'The opening "{opening.name}" of {where} is gone. Its name waits for it to come back.'
-    x, y, z = np.mean(opening.corners, axis=0).tolist()
-    keys = tuple(graph.brushes.key[rows].tolist())
-    return Diagnostic("warning", "name-without-opening", message, objects, (x, y, z), keys, subject=opening.name)
-
-
-def _openings_between(
-    graph: Graph, brushes: Mapping[int, Brush], pairs: set[tuple[int, int]]
-) -> dict[tuple[int, int], list[Opening]]:
-    """The apertures between each pair of brushes, unnamed."""
-    found: dict[tuple[int, int], list[Opening]] = {pair: [] for pair in pairs}
-    if not pairs:
-        return found
-    ends = graph.rooms.brush[graph.portal_rooms]
-    rows = np.flatnonzero(graph.portals.aperture & np.isin(edge_keys(*ends.T), packed_keys(*zip(*pairs, strict=True))))
-    rows = rows[graph.portals.id[rows].argsort()]
-    portals, ends = graph.portals[rows], ends[rows]
-    normals = portals.normal * np.where(ends[:, :1] > ends[:, 1:], -1, 1)
-    points = poly.points_by_row(portals.links.values.polygon, portals.links)
-    offsets = points.values - portals.center[points.owners]
-    spans = []
-    for axis in poly.tangents(normals):
-        along = poly.dot(offsets, axis[points.owners])
-        spans.append([axis * reach(along, points)[:, None] for reach in (poly.lowest, poly.highest)])
-    corners = np.stack([portals.center + across + up for across in spans[0] for up in spans[1]], axis=1)
-    poses = _poses(graph, brushes, np.unique(ends))
-    columns = np.sort(ends, axis=1), portals.id, corners, normals, graph.rooms.revision[graph.portal_rooms[rows]]
-    for (low, high), portal, rectangle, normal, (first, second) in zip(
-        *[each.tolist() for each in columns], strict=True
-    ):
-        pose_pair = poses[low], poses[high]
-        found[low, high].append(Opening("", (low, high), portal, rectangle, normal, pose_pair, (first, second)))
-    return found
-
-
-def _poses(graph: Graph, brushes: Mapping[int, Brush], keys: Array) -> dict[int, Pose]:
-    place = find(keys, graph.rooms.brush)
-    low, high = np.full((len(keys), 3), np.inf), np.full((len(keys), 3), -np.inf)
-    np.minimum.at(low, place[place >= 0], graph.rooms.box[place >= 0, :3])
-    np.maximum.at(high, place[place >= 0], graph.rooms.box[place >= 0, 3:])
-    return {key: _pose(brushes[key], box) for key, box in zip(keys.tolist(), np.hstack([low, high]), strict=True)}
-
-
-def _pose(brush: Brush, box: Array) -> Pose:
-    used = np.unique(brush.mesh.corners)
-    sample = brush.mesh.vertices[used[np.linspace(0, len(used) - 1, _MARKS).astype(int)]]
-    marks = sample @ brush.matrix[:3, :3].T + brush.matrix[:3, 3]
-    return Pose(brush.matrix.tolist(), brush.mesh.digest, box.tolist(), marks.round(5).tolist())
-
-
-def _matched(before: list[Opening], now: list[Opening]) -> list[Opening]:
-    """The present openings of one pair with their names, then the names that wait."""
-    live = [opening for opening in before if opening.portal]
-    sources = [*live, *(opening for opening in before if not opening.portal)]
-    scores = np.zeros((len(sources), len(now)))
-    if now and live:
-        accounts = [_likeness(live, now, motion) for motion in _motions_of(live[0], now[0], stretch=True)]
-        best = max(accounts, key=lambda likeness: round(likeness.max(axis=1).sum(), 3))
-        # Openings that never went away are served before names that wait.
-        scores[: len(live)] = np.where(best > _OVERLAP_TO_STAY, 1 + best, 0)
-        edited = any(was.mesh != pose.mesh for was, pose in zip(live[0].poses, now[0].poses, strict=True))
-        if edited and len(sources) == len(now) == 1 and not _could_remain(live[0], now[0].poses):
-            scores[0, 0] = 1
-    for index in range(len(live), len(sources) if now else 0):
-        motions = _motions_of(sources[index], now[0], stretch=False)
-        likeness = np.max([_likeness([sources[index]], now, motion)[0] for motion in motions], axis=0)
-        scores[index] = np.where(likeness > _OVERLAP_TO_RETURN, likeness, 0)
-    source, heir = np.nonzero(scores)
-    numbers = inherit_ids(len(now), heir, source + 1, scores[source, heir], len(sources) + 1)[0].tolist()
-    names = {number: opening.name for number, opening in enumerate(sources, 1)}
-    present = [replace(opening, name=names.pop(number, "")) for opening, number in zip(now, numbers, strict=True)]
-    return present + [replace(sources[number - 1], portal=0) for number, name in names.items() if name]
-
-
-def _could_remain(opening: Opening, poses: tuple[Pose, Pose]) -> bool:
-    """Whether both brushes still reach to where it was. If it is not there, it was closed, not carried off."""
-    boxes, middle = np.array([pose.box for pose in poses]), np.mean(opening.corners, axis=0)
-    return bool(((boxes[:, :3] - TOUCH <= middle) & (middle <= boxes[:, 3:] + TOUCH)).all())
-
-
-def _motions_of(before: Opening, now: Opening, stretch: bool) -> Iterator[Array]:
-    """The ways in which the openings may have moved, the least eventful first."""
-    pairs = list(zip(before.poses, now.poses, strict=True))
-    if any(was.mesh != pose.mesh or was.matrix == pose.matrix for was, pose in pairs):
-        yield np.eye(4)
-    for was, pose in pairs:
-        if was.matrix != pose.matrix:
-            yield np.array(pose.matrix) @ np.linalg.pinv(was.matrix)
-        if was.mesh != pose.mesh and stretch:
-            yield from _motion_of_marks(was, pose)
-            old, new = np.reshape(was.box, (2, 3)), np.reshape(pose.box, (2, 3))
-            scale = (new[1] - new[0]) / (old[1] - old[0])
-            motion = np.diag([*scale, 1.0])
-            motion[:3, 3] = new[0] - old[0] * scale
-            yield motion
-
-
-def _motion_of_marks(was: Pose, now: Pose) -> Iterator[Array]:
-    """The one matrix that takes the old marks to the new, if there is one."""
-    old, new = (np.column_stack([pose.marks, np.ones(_MARKS)]) for pose in (was, now))
-    motion, _, rank, _ = np.linalg.lstsq(old, new, rcond=None)
-    if rank == len(motion) and np.abs(old @ motion - new).max() < TOUCH:
-        yield motion.T
-
-
-def _likeness(before: list[Opening], now: list[Opening], motion: Array) -> Array:
-    """(before, now): from 1 where an old opening, so moved, is just where a present one is, to 0 where it misses."""
-    old = np.array([opening.corners for opening in before]) @ motion[:3, :3].T + motion[:3, 3]
-    old_normals = poly.unit(np.array([opening.normal for opening in before]) @ np.linalg.pinv(motion[:3, :3]))
-    new, normals = np.array([opening.corners for opening in now]), np.array([opening.normal for opening in now])
-    likeness = (old_normals @ normals.T > _SAME_WAY).astype(float)
-    for axis in poly.tangents(normals):
-        was, present = np.einsum("bcx,nx->bnc", old, axis), np.einsum("ncx,nx->nc", new, axis)
-        lows, highs = (was.min(axis=2), present.min(axis=1)), (was.max(axis=2), present.max(axis=1))
-        likeness *= (np.minimum(*highs) - np.maximum(*lows)).clip(0) / (np.maximum(*highs) - np.minimum(*lows))
-    depth = np.abs(old.mean(axis=1) @ normals.T - poly.dot(new.mean(axis=1), normals))
-    return likeness * (1 + 1 / (1 + depth)) / 2
+    where = " and ".join(f'"{each}"' for each in objects) or "brushes that are not in the level"
+    if code == WAITING:
+        message = f'The opening "{name}" of {where} is gone. Its name waits for it to come back.'
+    else:
+        message = f'The opening of {where} has lost its name: another was already called "{name}".'
+    x, y, z = corners.mean(axis=0).tolist()
+    present = tuple(graph.brushes.key[rows].tolist())
+    return Diagnostic("warning", code, message, objects, (x, y, z), present, subject=name)

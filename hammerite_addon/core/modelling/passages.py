@@ -12,7 +12,7 @@ def order_above_solids(graph: Graph) -> int:
 
 def aperture_of(graph: Graph, room: int) -> int | None:
     """The row of the portal that a passage is named by: the one that has a name, or else the first."""
-    rows = np.flatnonzero((graph.portal_rooms == room).any(axis=1) & graph.portals.aperture)
+    rows = np.flatnonzero((graph.portal_rooms == room).any(axis=1) & graph.nameable)
     return min(rows.tolist(), key=lambda row: (not graph.portals.name[row], graph.portals.id[row]), default=None)
 
 

@@ -100,7 +100,7 @@ class PortalPicker:
         rooms = holding[cells.owners[depths >= 0]]
         within = np.isin(graph.portal_rooms, rooms)
         in_passage = (within & graph.room_brushes.passage[graph.portal_rooms]).any(axis=1)
-        found = np.flatnonzero(np.where(graph.portals.aperture, in_passage, within.all(axis=1)))
+        found = np.flatnonzero(np.where(graph.nameable, in_passage, within.all(axis=1)))
         return int(found[0]) if len(found) else -1
 
 

@@ -14,7 +14,9 @@ from ..level.graph import Graph
 from ..problems.errors import HammeriteError
 from .circles import circles
 from .colours import cell_colours
-from .palette import OPENING_NAME, OVERLAYS, PAPER, WARNING, Pen, pens_of
+from .doors import door_lines
+from .names import name_spots
+from .palette import DOOR, OPENING_NAME, OVERLAYS, PAPER, WARNING, Pen, pens_of
 from .slicing import AXES, Cut, Section, best_depth, label_spots, section
 from .weather import weather_patches
 
@@ -53,13 +55,15 @@ def plan_svg(graph: Graph, view: str = "TOP", depth: float | None = None, overla
     _draw_fills(drawing, graph, found, overlay)
     if overlay == "WEATHER" and len(found.fills):
         _draw_weather(drawing, graph, found)
-    for kind, pen in pens_of(overlay).items():
-        ends = found.lines[kind].ends
+    strokes = {kind: (pen, found.lines[kind].ends) for kind, pen in pens_of(overlay).items()}
+    strokes |= {"doors": (DOOR, door_lines(graph, cut))} if graph.entities.doors else {}
+    for kind, (pen, ends) in strokes.items():
         path = "M%d %dL%d %d" * len(ends) % tuple(_flat(ends, cut).ravel().tolist())
         _add(drawing, "path", id=kind, d=path, fill="none", **_stroke(pen, fine))
     _draw_problems(drawing, graph, cut, fine)
     _draw_names(drawing, graph, found, fine)
-    _draw_legend(_add(root, "g", id="legend", transform=f"translate({width} {_MARGIN})"), cut, overlay, pixel)
+    legend = _add(root, "g", id="legend", transform=f"translate({width} {_MARGIN})")
+    _draw_legend(legend, cut, overlay, [pen for pen, _ in strokes.values()], pixel)
     indent(root, "")
     return tostring(root, encoding="unicode") + "\n"
 
@@ -110,15 +114,12 @@ def _draw_names(parent: Element, graph: Graph, found: Section, pixel: float) -> 
     for name, (x, y), width in zip(names, places, widths[order].tolist(), strict=True):
         size = min(_FONT * pixel, 900 * width / (_LETTER_WIDTH * max(len(name), 1)))
         _add(group, "text", name, x=x, y=round(y + size / 3), font_size=size, stroke_width=size / 5)
-    openings = found.lines["openings"]
-    portals, first = np.unique(openings.owner, return_index=True)
-    middles = _flat(openings.ends[first].mean(axis=1), found.cut).tolist()
-    for name, (x, y) in zip(graph.portals.name[portals], middles, strict=True):
-        if name:
-            _add(group, "text", name, x=x, y=round(y - 7 * pixel), font_size=11 * pixel, fill=_hex(OPENING_NAME))
+    spots, names = name_spots(graph, found.cut)
+    for name, (x, y) in zip(names, _flat(spots, found.cut).tolist(), strict=True):
+        _add(group, "text", name, x=x, y=round(y - 7 * pixel), font_size=11 * pixel, fill=_hex(OPENING_NAME))
 
 
-def _draw_legend(group: Element, cut: Cut, overlay: str, pixel: float) -> None:
+def _draw_legend(group: Element, cut: Cut, overlay: str, pens: Sequence[Pen], pixel: float) -> None:
     _set(group, font_size=_FONT, fill="#e8e8e8")
     rows = iter(range(0, _LEAST_HEIGHT, _LINE_HEIGHT))
 
@@ -131,7 +132,7 @@ def _draw_legend(group: Element, cut: Cut, overlay: str, pixel: float) -> None:
     _add(group, "text", f"{cut.view.title()} view, {'XYZ'[cut.axis]} = {cut.depth:.6g} m", y=next(rows) + 10)
     for label, colour in OVERLAYS[overlay].legend:
         entry(label, "rect", y=-7, width=20, height=14, rx=3, fill=_hex(colour))
-    for pen in pens_of(overlay).values():
+    for pen in pens:
         entry(pen.label, "path", d="M2 0H18", **_stroke(pen, 1))
     entry("Problem", "circle", cx=10, r=7, fill="none", stroke=_hex(WARNING), stroke_width=2)
     metres = 10 ** math.floor(math.log10(0.15 * pixel))

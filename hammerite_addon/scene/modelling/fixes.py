@@ -10,7 +10,7 @@ from ...core.geometry.tolerances import TOUCH
 from ...core.modelling.passages import order_above_solids
 from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
-from ..names import forget_name
+from ..names import forget_name, forget_names
 from ..rebuild import rebuild
 from ..sync.reader import source_of
 from .editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
@@ -67,6 +67,10 @@ def _forget_name(context: Context, problem: Diagnostic) -> None:
     forget_name(context, problem.subject)
 
 
+def _forget_dropped_name(context: Context, problem: Diagnostic) -> None:
+    forget_names(context, {problem.subject}, dropped=True)
+
+
 FIXES = {
     "rooms-nearly-touch": Fix("Close Gap", "Move the smaller room's wall onto the other's", _abut),
     "thin-overlap": Fix("Trim Overlap", "Move the smaller room's wall back, so that the two abut", _abut),
@@ -74,4 +78,5 @@ FIXES = {
     "room-swallowed": Fix("Make Solid", "Turn the inner brush into a solid that stands in the room", _make_solid),
     "open-brush": Fix("Fill Holes", "Weld the mesh's open edges, and fill the holes that remain", _close_mesh),
     "name-without-opening": Fix("Forget Name", "Stop keeping the name for its opening's return", _forget_name),
+    "name-taken": Fix("Leave Unnamed", "Accept that this opening has no name", _forget_dropped_name),
 }

@@ -1,18 +1,23 @@
 """A scene's graph as it was last built, and the few before it that undo may bring back."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Scene
 
 from ...core.carve import Carving
 from ...core.level.graph import Graph
-from ...core.level.names import Opening, with_names
+from ...core.level.names import with_names
+from ...core.level.tracks import Track
+from ...core.problems.diagnostics import Diagnostic
 from ..session import session
 from ..sync.identity import keys_in
+from .labelling import load_tracks, migrate, save_tracks
 from .record import is_readable, record_of
-from .store import load_graph, load_openings, save_openings
+from .store import load_graph
 
 _BUILDS_KEPT = 3
 _WALLS_KEPT = 150_000
@@ -28,10 +33,12 @@ class Build:
     carved: Graph
     carving: Carving | None
     """None for a build that was loaded: the next carve then starts afresh, keeping the ids."""
-    openings: tuple[Opening, ...]
+    tracks: tuple[Track, ...]
     named: Graph
     graph: Graph
     """With the entities too, as they last were."""
+    warnings: list[Diagnostic] = field(default_factory=list)
+    """About labels that have no track."""
 
 
 @dataclass
@@ -54,9 +61,9 @@ def current_build(scene: Scene, load: bool = True) -> Build | None:
         return None
     builds, revision = history_of(scene).builds, record["revision"]
     if revision not in builds and load and (carved := load_graph(scene, keys_in(scene).known())) is not None:
-        openings = load_openings(scene)
-        named = with_names(carved, openings)
-        builds[revision] = Build(record["stamp"], carved, None, openings, named, named)
+        tracks = load_tracks(scene)
+        named = with_names(carved, tracks)
+        builds[revision] = Build(record["stamp"], carved, None, tracks, named, named)
     return builds.get(revision)
 
 
@@ -71,7 +78,9 @@ def looks_out_of_date(scene: Scene) -> bool:
     return history_of(scene).out_of_date
 
 
-def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple[Opening, ...]) -> Build:
+def commit(
+    scene: Scene, carved: Graph, carving: Carving | None, tracks: tuple[Track, ...], warnings: Sequence[Diagnostic] = ()
+) -> Build:
     """Make these names, on a graph that is already stored, the scene's latest revision."""
     record, last, history = record_of(scene), current_build(scene, load=False), history_of(scene)
     assert record is not None
@@ -79,14 +88,20 @@ def commit(scene: Scene, carved: Graph, carving: Carving | None, openings: tuple
     if history.before_drag and last is not history.before_drag:
         # The steps of a drag would crowd out the builds that undo can return to.
         builds.pop(record["revision"], None)
-    if last is None or last.openings != openings:
-        save_openings(record, openings)
-    named = with_names(carved, openings)
+    if last is None or last.tracks != tracks:
+        save_tracks(scene, tracks)
+    named = with_names(carved, tracks, warnings)
     revision = record["revision"] = secrets.token_hex(8)
-    build = builds[revision] = Build(record["stamp"], carved, carving, openings, named, named)
+    build = builds[revision] = Build(record["stamp"], carved, carving, tracks, named, named, list(warnings))
     while len(builds) > _BUILDS_KEPT and sum(map(_weight, builds.values())) > _WALLS_KEPT:
         del builds[next(iter(builds))]
     return build
+
+
+def upgrade(scene: Scene) -> None:
+    """Bring what an earlier release stored up to date."""
+    if migrate(scene):
+        history_of(scene).builds.clear()
 
 
 def _weight(build: Build) -> int:
@@ -100,4 +115,10 @@ def _on_undo(*_: object) -> None:
         history.before_drag = None
 
 
-HANDLERS = (("undo_post", _on_undo), ("redo_post", _on_undo))
+@persistent
+def _on_load(*_: object) -> None:
+    for scene in bpy.data.scenes:
+        upgrade(scene)
+
+
+HANDLERS = (("load_post", _on_load), ("undo_post", _on_undo), ("redo_post", _on_undo))

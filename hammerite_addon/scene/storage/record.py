@@ -1,4 +1,4 @@
-"""The data-block in which a scene keeps its graph, its brushes' keys and the names of its openings.
+"""The data-block in which a scene keeps its graph, its brushes' keys and the tracks of its named openings.
 
 It is a hidden text with custom properties. So it is saved, autosaved and undone with the file, even while the extension
 is off; it outlives the generated collection; and Blender never copies it to evaluate the scene. It points at its scene,
@@ -28,7 +28,7 @@ def has_graph(scene: Scene) -> bool:
 
 def new_record(scene: Scene) -> Text:
     record = bpy.data.texts.new(".Hammerite")
-    record.write("Hammerite keeps a scene's graph, room ids and names of openings in this text's properties.\n")
+    record.write("Hammerite keeps a scene's graph and room ids in this text's properties.\n")
     record.use_fake_user = True
     record[_OWNER], record[_VERSION] = scene, FORMAT_VERSION
     return record

@@ -10,7 +10,6 @@ from ...core.arrays.packing import pack, unpack
 from ...core.arrays.table import join
 from ...core.level.chunks import Chunks, brush_chunks, chunks
 from ...core.level.graph import Graph
-from ...core.level.names import Opening, Pose
 from ...core.level.tables import Brushes, Portals, Rooms, Tombstones
 from ...core.problems.diagnostics import Diagnostic
 from .record import read_entry, record_of, write_bytes, write_entry
@@ -80,26 +79,6 @@ def stored_digests(scene: Scene, keys: Collection[int]) -> list[tuple[int, int]]
         return []
     brushes = _load(record, "brushes")
     return sorted(each for each in zip(brushes.key.tolist(), brushes.digest.tolist(), strict=True) if each[0] in keys)
-
-
-def save_openings(record: Text, openings: tuple[Opening, ...]) -> None:
-    write_entry(record, "openings", [{**vars(each), "poses": [vars(pose) for pose in each.poses]} for each in openings])
-
-
-def load_openings(scene: Scene) -> tuple[Opening, ...]:
-    entries = read_entry(scene, "openings", [])
-    return tuple(
-        Opening(
-            name=entry["name"],
-            brushes=(entry["brushes"][0], entry["brushes"][1]),
-            portal=entry["portal"],
-            corners=entry["corners"],
-            normal=entry["normal"],
-            poses=(Pose(**entry["poses"][0]), Pose(**entry["poses"][1])),
-            revisions=(entry["revisions"][0], entry["revisions"][1]),
-        )
-        for entry in entries
-    )
 
 
 def _tupled(entry: dict[str, Any]) -> dict[str, Any]:

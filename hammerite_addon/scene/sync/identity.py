@@ -1,6 +1,6 @@
 """The keys by which brushes are known from one carve to the next.
 
-Nothing is written on users' objects, where every copy would inherit it. While a file is open an object is known by its
+No key is written on users' objects, where every copy would inherit it. While a file is open an object is known by its
 ``session_uid``, which outlasts renaming and undo and which no copy shares. In the saved file it is known by its name.
 So is a linked object, which is a new one each time that its library is reloaded.
 """

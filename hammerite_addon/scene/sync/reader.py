@@ -8,6 +8,7 @@ from bpy.types import Collection, Context, Object, Scene
 
 from ...core.arrays.indexing import Array
 from ...core.level.brush import Brush
+from ...core.level.names import Bearer
 from ...core.problems.diagnostics import Diagnostic
 from ..kinds import is_marked, kind_of, may_instance
 from ..session import session
@@ -16,6 +17,7 @@ from .census import Census
 from .evaluated import Harvest
 from .hidden import disabled_objects, fingerprint, revealed
 from .identity import Identity, Keys, keys_in, objects_with
+from .labels import is_writable, read_labels, space_of, was_appended
 from .libraries import missing_data
 from .modes import stand_ins
 from .newcomers import give_keys
@@ -45,6 +47,8 @@ class Reading:
     """By owner."""
     entities: dict[int, list[tuple[int, Array]]] = field(default_factory=dict)
     """By owner: the source and the matrix of each."""
+    bearers: dict[int, list[Bearer]] = field(default_factory=dict)
+    """By owner: itself and the brushes that it instances, if they have labels."""
     instancers: set[int] = field(default_factory=set)
     animated: set[int] = field(default_factory=set)
     missing: tuple[Diagnostic, ...] = ()
@@ -113,6 +117,8 @@ def _read_changed(
     _replace_brushes(context.scene, keys_in(context.scene), reading, redone, harvest.brushes(), owners)
     for uid in redone:
         reading.entities.pop(uid, None)
+        reading.bearers.pop(uid, None)
+    _read_bearers(context.scene, reading, {uid: obj for uid, obj in owners.items() if uid in reading.keys})
     for identity, matrix in harvest.entities:
         reading.entities.setdefault(identity.owner, []).append((identity.source, matrix))
 
@@ -169,6 +175,23 @@ def _replace_brushes(
         reading.brushes[key] = before[key] if key in before and before[key].stamp == brush.stamp else brush
         reading.keys.setdefault(identity.owner, []).append(key)
         reading.stamp ^= _term(key, brush)
+
+
+def _read_bearers(scene: Scene, reading: Reading, owners: dict[int, Object]) -> None:
+    identities = keys_in(scene).identities
+    instanced = {identities[key].source for uid in owners for key in reading.keys[uid]} - owners.keys()
+    labels = {uid: read_labels(obj) for uid, obj in (owners | (objects_with(instanced) if instanced else {})).items()}
+    for uid, obj in owners.items():
+        keys, found = reading.keys[uid], []
+        if labels[uid]:
+            own = [reading.brushes[key].matrix for key in keys if identities[key].source == uid]
+            matrix = own[0] if own else space_of(scene, obj)
+            found.append(Bearer(uid, frozenset(keys), matrix, labels[uid], is_writable(obj), was_appended(obj)))
+        for key in keys:
+            if (source := identities[key].source) != uid and labels[source]:
+                found.append(Bearer(uid, frozenset([key]), reading.brushes[key].matrix, labels[source], writable=False))
+        if found:
+            reading.bearers[uid] = found
 
 
 def _term(key: int, brush: Brush) -> int:

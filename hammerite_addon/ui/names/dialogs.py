@@ -9,7 +9,7 @@ from ...scene.names import name_portal
 from ..views.shown import shown_graph
 from ..views.sidebar import paragraph
 from ..views.viewport import redraw_viewports
-from .pointing import opening_of
+from .pointing import target_of
 
 _WIDTH = 14
 """In the interface's units of 20 pixels."""
@@ -17,8 +17,8 @@ _WIDTH = 14
 
 def _get_name(naming: "Naming") -> str:
     graph = shown_graph(bpy.context)
-    opening = graph and opening_of(graph, naming.portal)
-    return opening.name if opening else ""
+    target = graph and target_of(graph, naming.portal)
+    return target.name if target else ""
 
 
 def _set_name(naming: "Naming", name: str) -> None:
@@ -67,16 +67,16 @@ class HAMMERITE_OT_rename_opening(Operator):
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         graph = shown_graph(context)
-        if not (opening := graph and opening_of(graph, self.portal)):
+        if not (target := graph and target_of(graph, self.portal)):
             return {"CANCELLED"}
-        if opening.aperture:
+        if target.opening is not None:
             naming = context.window_manager.hammerite_naming
-            naming.portal, naming.title = opening.portal, " ↔ ".join(opening.rooms)
+            naming.portal, naming.title = target.portal, " ↔ ".join(target.rooms)
             bpy.ops.wm.call_panel(name=HAMMERITE_PT_opening_name.__name__, keep_open=False)
         else:
-            first, second = opening.rooms
+            first, second = target.rooms
             reason = f'"{first}" and "{second}" are one space. Only rooms that meet face to face have an opening.'
-            _tell(context, "An Overlap Cannot Be Named", reason, overlap=opening.portal)
+            _tell(context, "An Overlap Cannot Be Named", reason, overlap=target.portal)
         return {"FINISHED"}
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from bpy.types import Context
 from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
+from ...core.level.frames import frames
 from ...core.level.graph import Graph
-from ...core.level.names import same_opening
 from ...core.plan.portal_picking import Aim, PortalPicker
 from ...core.plan.slicing import Cut
 from ...scene.units import metres_per_unit
@@ -18,32 +18,31 @@ _SLACK_PIXELS = 8
 
 
 @dataclass(frozen=True)
-class Opening:
-    """A portal as a designer sees it: all ends of a passage are one opening."""
+class Target:
+    """What is pointed at: a whole opening, or an overlap, which cannot be named."""
 
     portal: int
-    """The id of the end that has the name, or would get it."""
-    rows: tuple[int, ...]
+    """The id of the portal that has the name, or would get it."""
+    row: int
     name: str
     rooms: tuple[str, ...]
     """The brushes that it joins."""
-    aperture: bool
+    opening: int | None
 
 
 @remembered(4)
-def opening_of(graph: Graph, portal: int) -> Opening | None:
+def target_of(graph: Graph, portal: int) -> Target | None:
     portals = graph.portals
     if portal not in portals.id:
         return None
     row = int((portals.id == portal).argmax())
-    if not portals.aperture[row]:
-        return Opening(portal, (row,), "", tuple(graph.room_brushes.name[graph.portal_rooms[row]]), aperture=False)
-    rows = np.flatnonzero(np.isin(portals.id, same_opening(graph, row)) & portals.aperture)
-    row = next((each for each in (row, *rows) if portals.name[each]), row)
-    rooms = np.unique(graph.portal_rooms[rows])
-    ends = rooms[~graph.room_brushes.passage[rooms]]
-    names = graph.room_brushes.name[ends if len(ends) > 1 else rooms]
-    return Opening(int(portals.id[row]), tuple(rows.tolist()), portals.name[row], tuple(names), aperture=True)
+    if not graph.nameable[row]:
+        return Target(portal, row, "", tuple(graph.room_brushes.name[graph.portal_rooms[row]]), None)
+    opening = int(graph.portal_openings[row])
+    row = next((each for each in graph.openings.portals.row(opening).tolist() if portals.name[each]), row)
+    rooms = frames(graph, np.array([opening])).rooms[0]
+    rooms = np.sort(rooms if rooms.min() >= 0 else graph.portal_rooms[row])
+    return Target(int(portals.id[row]), row, portals.name[row], tuple(graph.room_brushes.name[rooms]), opening)
 
 
 @remembered(4)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from bpy.types import Context, Material, Panel, PropertyGroup, UILayout
 
-from ...core.level.doors import door_portals
+from ...core.level.doors import door_openings
+from ...core.level.frames import frames
 from ...core.level.graph import Graph, is_sky
-from ...core.level.names import same_opening
 from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
 from ...scene.sound import daylight
@@ -48,14 +48,14 @@ class HAMMERITE_PT_door(_EntityPanel, Panel):
 
 @remembered()
 def _door_rows(graph: Graph) -> dict[str, int]:
-    return {door.name: row for door, row in zip(graph.entities.doors, door_portals(graph).tolist(), strict=True)}
+    return {door.name: row for door, row in zip(graph.entities.doors, door_openings(graph).tolist(), strict=True)}
 
 
 @remembered()
 def _sides(graph: Graph, row: int) -> list[str]:
     """The rooms that an opening joins. A passage is only the way between them."""
-    rooms = graph.room_brushes[np.unique(graph.portal_rooms[np.isin(graph.portals.id, same_opening(graph, row))])]
-    return list(rooms.name[~rooms.passage] if (~rooms.passage).sum() > 1 else rooms.name)
+    rooms = frames(graph, np.array([row])).rooms[0]
+    return list(graph.room_brushes.name[rooms[rooms >= 0]])
 
 
 def _draw_playback(layout: UILayout, context: Context, settings: PropertyGroup) -> None:

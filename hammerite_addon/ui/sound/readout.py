@@ -11,7 +11,6 @@ from ...core.geometry.polyhedra import corners
 from ...core.level.doors import door_places
 from ...core.level.entities import Sound, Weather
 from ...core.level.graph import Graph
-from ...core.level.names import same_opening
 from ...core.problems.diagnostics import Point
 from ...core.sound.heard import Heard
 from ...core.sound.render.hearing import hear
@@ -37,11 +36,11 @@ class Readout:
     """Each weather, then the selected sounds."""
 
     def opening_of(self, portal: int) -> str:
-        """Its name, which may be on the far end of a passage, or else that of the brush beyond it."""
-        graph, ids = self.graph, self.graph.portals.id
-        names = (graph.portals.name[(ids == each).argmax()] for each in same_opening(graph, (ids == portal).argmax()))
-        first, second = graph.portal_rooms[(ids == portal).argmax()]
-        return str(next(filter(None, names), graph.room_brushes.name[second if first == self.room else first]))
+        """Its name, or else that of the brush beyond it."""
+        graph, row = self.graph, (self.graph.portals.id == portal).argmax()
+        first, second = graph.portal_rooms[row]
+        name = np.append(graph.openings.name, "")[graph.portal_openings[row]]
+        return str(name or graph.room_brushes.name[second if first == self.room else first])
 
 
 def is_audible(source: Weather | Sound, level_db: float) -> bool:

@@ -6,6 +6,10 @@ import bpy
 import pytest
 from mathutils import Matrix, Vector
 
+from hammerite_addon.scene.modelling.fixes import fix_problem
+from hammerite_addon.scene.modelling.openings import cut_opening
+from hammerite_addon.scene.names import all_names, forget_name
+from hammerite_addon.scene.storage.record import record_of
 from support.scenes import (
     add_brush,
     add_hall_and_porch,
@@ -17,6 +21,7 @@ from support.scenes import (
     rebuilt,
     reopen,
     room_ids,
+    save,
     select_only,
 )
 
@@ -28,6 +33,14 @@ def rooms(scene):
     rooms = add_hall_and_porch()
     name_at(FRONT["front"], "front")
     return rooms
+
+
+def codes():
+    return [each.code for each in graph().diagnostics]
+
+
+def lose_the_record():
+    bpy.data.texts.remove(record_of(bpy.context.scene))
 
 
 def duplicate(rooms, _, linked=False):
@@ -78,6 +91,9 @@ def test_a_copy_has_neither_id_nor_name_however_it_is_called(rooms, way, saved, 
     assert (now["Old Hall"], now["Old Porch"]) == (ids["Hall"], ids["Porch"])
     assert {now["Hall"], now["Porch"]} == {3, 4}
     assert names(graph()) == {"front": (4, 1.5, 11)}
+    assert codes() == (["name-taken"] if way == "append" else [])
+    lose_the_record()
+    assert names(rebuilt()) == {"front": (4, 1.5, 11)}
 
 
 def test_a_name_outlasts_applying_transforms(rooms):
@@ -244,3 +260,149 @@ def test_a_door_follows_a_rename(rooms, scene):
 def test_an_unknown_portal_is_refused(rooms):
     with pytest.raises(RuntimeError, match="No portal has the id 99"):
         bpy.ops.hammerite.name_portal(portal=99, name="x")
+
+
+def test_a_name_is_unique_and_one_that_waits_may_be_given_again(rooms):
+    add_brush("Shed", (4, 3, 0), (6, 4, 2))
+    with pytest.raises(RuntimeError, match='already called "front"'):
+        name_at((4, 3.5, 1), "front")
+    rooms[1].location.x += 1
+    name_at((4, 3.5, 1), "front")
+    rooms[1].location.x -= 1
+    assert (names(rebuilt()), codes()) == ({"front": (4, 3.5, 1)}, [])
+
+
+def test_an_overlap_cannot_be_named_unless_it_is_a_passage(rooms):
+    other = add_brush("Next", (-1, 0, 0), (1, 2, 2))
+    with pytest.raises(RuntimeError, match='"Hall" and "Next" overlap'):
+        name_at((0.5, 1, 1), "door")
+    other.hammerite.passage = True
+    name_at((0.5, 1, 1), "door")
+    assert all_names(bpy.context.scene) == ["door", "front"]
+
+
+def build_house():
+    """A name between two brushes, one on a cut doorway, and one on a gate that a post divides."""
+    add_hall_and_porch(house := new_collection("House"))
+    add_brush("Den", (0, 4.3, 0), (4, 8, 3), collection=house)
+    add_brush("Yard", (-4, 0, 0), (0, 4, 2), collection=house)
+    name_at(FRONT["front"], "front")
+    name_at((0, 2, 1), "gate")
+    add_brush("Post", (-0.1, 1.4, 0), (0.1, 1.6, 3), "SOLID", collection=house)
+    cut_opening(bpy.context, (2, 4, 1), (0, 1, 0), (1, 2), name="den")
+    return house
+
+
+def named_openings():
+    openings = rebuilt().openings
+    return {name: count for name, count in zip(openings.name, openings.portals.counts.tolist(), strict=True) if name}
+
+
+HOUSE = {"front": 1, "gate": 2, "den": 2}
+
+
+def start_afresh(folder):
+    library = save(folder / "house.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return str(library)
+
+
+def bring_house(library, way):
+    with bpy.data.libraries.load(library, link=way != "append") as (_, loaded):
+        loaded.collections = ["House"]
+    (house,) = loaded.collections
+    if way == "instance":
+        return add_instance(house, (0, 0, 0))
+    if way == "override":
+        return house.override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    return bpy.context.scene.collection.children.link(house)
+
+
+@pytest.mark.parametrize("way", ["append", "link", "instance", "override"])
+def test_brushes_take_their_names_to_another_file(scene, way, tmp_path):
+    build_house()
+    bring_house(start_afresh(tmp_path), way)
+    assert (named_openings(), codes()) == (HOUSE, [])
+    name_at(FRONT["front"], "back")
+    forget_name(bpy.context, "den")
+    reopen(tmp_path / "street.blend")
+    lose_the_record()
+    assert (named_openings(), codes()) == ({"back": 1, "gate": 2}, [])
+
+
+@pytest.mark.parametrize("way", ["FULL_COPY", "LINK_COPY", "paste", "no record", "moved with no record"])
+def test_names_outlast_a_copy_of_the_scene_and_the_loss_of_its_record(scene, way, tmp_path):
+    house = build_house()
+    if way.endswith("COPY"):
+        bpy.ops.scene.new(type=way)
+    elif way == "paste":
+        bpy.context.preferences.filepaths.temporary_directory = str(tmp_path)
+        select_only(*house.objects)
+        bpy.ops.view3d.copybuffer()
+        bpy.ops.scene.new(type="NEW")
+        bpy.ops.view3d.pastebuffer()
+        bpy.context.preferences.filepaths.temporary_directory = ""
+    else:
+        lose_the_record()
+    for obj in house.objects if way.startswith("moved") else ():
+        if not obj.parent:
+            obj.matrix_world = Matrix.Rotation(2, 4, "Z") @ Matrix.Scale(2, 4) @ obj.matrix_world
+    assert (named_openings(), codes()) == (HOUSE, [])
+    bpy.context.window.scene = scene
+    assert named_openings() == HOUSE
+
+
+@pytest.mark.parametrize("way", ["append", "link"])
+@pytest.mark.parametrize("cure", ["accept", "rename"])
+def test_a_name_that_is_taken_in_the_other_file_is_dropped_with_a_warning(scene, way, cure, tmp_path):
+    build_house()
+    library = start_afresh(tmp_path)
+    for room in add_hall_and_porch():
+        room.location.z = 10
+    name_at((4, 1.5, 11), "front")
+    bring_house(library, way)
+    reopen(tmp_path / "street.blend")
+    (warning,) = rebuilt().diagnostics
+    assert (warning.code, warning.subject, names(graph())["front"]) == ("name-taken", "front", (4, 1.5, 11))
+    if cure == "accept":
+        fix_problem(bpy.context, warning)
+    else:
+        name_at(FRONT["front"], "porch")
+    assert (codes(), names(graph())["front"], len(names(graph()))) == ([], (4, 1.5, 11), 3 + (cure == "rename"))
+
+
+def test_a_level_follows_a_rename_in_its_library_and_further_instances_start_unnamed(scene, tmp_path):
+    build_house()
+    library = start_afresh(tmp_path)
+    first = bring_house(library, "instance")
+    rebuilt()
+    add_instance(first.instance_collection, (0, 0, 20)).name = "A"
+    assert (named_openings(), codes()) == (HOUSE, [])
+    street = save(tmp_path / "street.blend")
+    bpy.ops.wm.open_mainfile(filepath=library)
+    name_at(FRONT["front"], "main")
+    save(library)
+    bpy.ops.wm.open_mainfile(filepath=str(street))
+    assert (names(rebuilt())["main"], codes()) == (FRONT["front"], [])
+    bpy.data.objects.remove(bpy.data.objects["Instance"])
+    rebuilt()
+    assert names(rebuilt()) == {}
+
+
+def test_deleting_an_opening_deletes_its_name_and_undo_brings_it_back(scene):
+    build_house()
+    bpy.ops.ed.undo_push(message="Built")
+    bpy.data.objects.remove(bpy.data.objects["Doorway"])
+    assert (named_openings(), codes()) == ({"front": 1, "gate": 2}, [])
+    bpy.ops.ed.undo_push(message="Deleted")
+    bpy.ops.ed.undo()
+    assert named_openings() == HOUSE
+
+
+def test_one_brush_alone_keeps_the_name_until_the_other_follows(rooms, tmp_path):
+    library = start_afresh(tmp_path)
+    for name, expected in (("Hall", ["name-without-opening"]), ("Porch", [])):
+        bpy.ops.wm.append(directory=f"{library}/Object/", files=[{"name": name}])
+        rebuilt()
+        assert codes() == expected
+    assert names(graph()) == FRONT

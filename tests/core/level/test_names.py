@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.carve import carve
-from hammerite_addon.core.level.names import follow, named, with_names
-from hammerite_addon.core.problems.errors import HammeriteError
+from hammerite_addon.core.level.names import naming, with_names
+from hammerite_addon.core.level.tracks import Survey, follow, placed
 from support.levels import box, moved, random_motion, shift, turn
 from support.shapes import joined_boxes
 
@@ -19,19 +19,19 @@ def holes(*ys):
 
 class Level:
     def __init__(self, *brushes):
-        self.brushes, self.openings = dict(enumerate(brushes, 1)), ()
+        self.brushes, self.tracks = dict(enumerate(brushes, 1)), ()
         self.carving = carve(self.brushes)
 
     def name(self, name, near):
-        portals = self.carving.graph.portals
-        portal = portals.id[np.linalg.norm(portals.center - near, axis=1).argmin()]
-        self.openings = named(self.openings, self.carving.graph, self.brushes, {int(portal): name})
+        portals, survey = self.carving.graph.portals, Survey(self.carving.graph, self.brushes)
+        portal = int(portals.id[np.linalg.norm(portals.center - near, axis=1).argmin()])
+        self.tracks = placed(self.tracks, [naming(name, name, (portal,), survey)], survey)
         return self
 
     def edit(self, changes):
         self.brushes = {key: brush for key, brush in (self.brushes | changes).items() if brush}
         self.carving = carve(self.brushes, self.carving)
-        self.openings = follow(self.openings, self.carving.graph, self.brushes)
+        self.tracks = follow(self.tracks, Survey(self.carving.graph, self.brushes))
         return self
 
     def move(self, motion, *keys):
@@ -39,14 +39,14 @@ class Level:
 
     @property
     def names(self):
-        portals = with_names(self.carving.graph, self.openings).portals
+        portals = with_names(self.carving.graph, self.tracks).portals
         return {
             name: pytest.approx(at, abs=1e-3) for name, at in zip(portals.name, portals.center, strict=True) if name
         }
 
     @property
     def waiting(self):
-        return [each.subject for each in with_names(self.carving.graph, self.openings).diagnostics if each.subject]
+        return [each.subject for each in with_names(self.carving.graph, self.tracks).diagnostics if each.subject]
 
 
 @pytest.fixture
@@ -106,26 +106,27 @@ def test_a_name_outlasts_editing_either_mesh():
     assert level.edit({1: box("Hall", (-3, 0, 0), (4, 8, 3))}).names == {"front": (4, 7.5, 1)}
 
 
-def test_the_larger_part_of_a_divided_opening_keeps_the_name(level):
+def test_an_opening_that_a_post_divides_stays_one_until_the_post_goes(level):
+    def sizes():
+        openings = with_names(level.carving.graph, level.tracks).openings
+        return sorted(zip(openings.name, openings.portals.counts.tolist(), strict=True))
+
     post = box("Post", (3.9, 5.2, 0), (5, 5.3, 2), solid=True)
     assert level.edit({3: post}).names == {"middle": (4, 5.65, 1)}
+    assert sizes() == [("", 1), ("", 1), ("middle", 2)]
+    level.move(shift(y=0.5), 3).move(shift(2, 7, 1) @ turn(40))
+    assert sizes() == [("", 1), ("", 1), ("middle", 2)]
+    level.move(shift(z=9), 1).move(shift(z=-9), 1)
+    assert sizes() == [("", 1), ("", 1), ("middle", 2)]
+    level.edit({3: None})
+    assert sizes() == [("", 1), ("", 1), ("middle", 1)]
 
 
-def test_a_name_is_unique(level):
-    with pytest.raises(HammeriteError, match='already called "middle"'):
-        level.name("middle", (4, 2.5, 1))
-
-
-def test_a_waiting_name_may_be_given_to_another_opening(level):
-    level.edit({2: holes(2, 8)}).name("middle", (4, 2.5, 1))
-    assert (level.edit({2: holes(2, 5, 8)}).names, level.waiting) == ({"middle": (4, 2.5, 1)}, [])
-
-
-def test_an_overlap_cannot_be_named():
-    with pytest.raises(HammeriteError, match='"Hall" and "Next" overlap'):
-        Level(HALL, box("Next", (3, 0, 0), (6, 2, 3))).name("door", (3, 1, 1))
-
-
-def test_a_passage_takes_one_name():
+def test_a_passage_keeps_its_name_whichever_rooms_it_joins_and_however_it_meets_them():
     level = Level(HALL, box("Doorway", (4, 1, 0), (5, 2, 2), passage=True), box("Next", (5, 0, 0), (8, 4, 3)))
-    assert level.name("in", (4, 1.5, 1)).name("out", (5, 1.5, 1)).names == {"out": (5, 1.5, 1)}
+    level.name("door", (4, 1.5, 1)).edit({1: None, 4: box("Other", (0, 0, 0), (4, 3, 3))})
+    assert (list(level.names), level.waiting) == (["door"], [])
+    level.edit({2: box("Doorway", (3.9, 1, 0), (5.1, 2, 2), passage=True)})
+    assert (list(level.names), level.carving.graph.portals.aperture.any()) == (["door"], False)
+    assert level.move(shift(z=9), 2).waiting == ["door"]
+    assert list(level.move(shift(0, 1, -9), 2).names) == ["door"]
