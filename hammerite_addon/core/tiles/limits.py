@@ -11,7 +11,11 @@ FURTHEST_CELL = 1_000_000
 MOST_TILES = 1_000_000
 """Tile numbers stay below this."""
 MOST_FILE_BYTES = 64 * 2**20
-"""A Tiled map and its tilesets together."""
+"""A Tiled map, its tilesets and its templates together."""
+MOST_OBJECT_CORNERS = 1_000_000
+"""Of the objects that are walls. A rectangle has 4, and an ellipse 68."""
+MOST_ROWS_CROSSED = MOST_CELLS
+"""By the edges of all those objects on one layer."""
 MOST_RAISED = 10_000
 """Rooms and doorways together, each of which becomes an object."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 
@@ -16,6 +17,14 @@ FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 """The top bits of a layer's cell, as in Tiled. On a hex map the diagonal flip is a turn by 60°."""
 TILE_BITS = TURN_120 - 1
 """The rest: the tile's number plus one, or 0 for no tile."""
+
+
+class Solid(StrEnum):
+    """Which of a layer's tiles are solid."""
+
+    MARKED = "MARKED"
+    ALL = "ALL"
+    NONE = "NONE"
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class Layer:
     """Unsigned 32-bit cells over the grid."""
     visible: bool = True
     opacity: float = 1.0
+    solid: Solid = Solid.MARKED
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +107,18 @@ def cells_holding(grid: Grid, layers: Iterable[Array], spans: Spans) -> Array:
     return found
 
 
+def solid_cells(grid: Grid, layers: Iterable[tuple[Array, Solid]], marked: Spans) -> Array:
+    found = grid.full(False, bool)
+    for tiles, solid in layers:
+        if solid != Solid.NONE:
+            found |= tiles != 0 if solid == Solid.ALL else listed(marked, tiles)
+    return found
+
+
 def classify(
     grid: Grid, layers: Sequence[Array], walls: Spans, empty_is_outside: bool, covered: Array | None = None
 ) -> Array:
-    """The ``Kind`` of each cell. Those that colliders cover are walls, even where they have no tile."""
+    """The ``Kind`` of each cell. Those that are covered, by a solid tile or a collider, are walls too."""
     wall = cells_holding(grid, layers, walls)
     if covered is not None:
         wall |= covered

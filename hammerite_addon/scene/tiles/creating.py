@@ -1,5 +1,6 @@
 """Making tilemap objects: blank, or from a Tiled map."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ...core.tiles import numbers
 from ...core.tiles.grid import Grid
 from ...core.tiles.limits import check_size
 from ...core.tiles.packing import pack_layer
-from ...core.tiles.tiled.maps import read_tiled
+from ...core.tiles.tiled.maps import TiledMap, read_tiled
 from ...core.tiles.tilemap import Tileset
 from .editing import add_layer, add_tileset
 from .ownership import new_cell_mesh
@@ -34,9 +35,12 @@ def add_tilemap(context: Context, grid: Grid, name: str = "Tilemap") -> Object:
     return tilemap
 
 
-def import_tiled(context: Context, path: Path, cell_size: float = 1.0) -> Object:
-    """A Tiled map at the world's origin. Nothing is made unless the whole file can be read."""
-    source = read_tiled(path)
+def import_tiled(
+    context: Context, path: Path, cell_size: float = 1.0, collision_layers: Collection[str] = ()
+) -> tuple[Object, TiledMap]:
+    """A Tiled map at the world's origin, and what was read. Nothing is made unless the whole file can be read."""
+    tiled = read_tiled(path, collision_layers)
+    source = tiled.tilemap
     width, depth = source.grid.cell_size
     tilemap = _new_object(context, path.stem, replace(source.grid, cell_size=(width * cell_size, depth * cell_size)))
     settings = tilemap.hammerite.tilemap
@@ -44,11 +48,11 @@ def import_tiled(context: Context, path: Path, cell_size: float = 1.0) -> Object
     for layer in source.layers:
         stored = settings.layers.add()
         stored.name, stored.visible, stored.opacity = layer.name, layer.visible, layer.opacity
-        stored.tiles = pack_layer(layer.tiles, source.grid.first)
+        stored.tiles, stored.solid = pack_layer(layer.tiles, source.grid.first), layer.solid.value
     for tileset in source.tilesets:
         _store_tileset(tilemap, tileset)
     refresh(context, tilemap)
-    return tilemap
+    return tilemap, tiled
 
 
 def load_image(path: str) -> Image | None:

@@ -28,6 +28,11 @@ STAGGER_AXES = [
     ("Y", "Rows", "Every other row is shifted right, and hexes have pointed tops", 0),
     ("X", "Columns", "Every other column is shifted down, and hexes have flat tops", 1),
 ]
+SOLIDS = [
+    ("MARKED", "Marked Tiles", "The tiles that are marked Solid in the palette", 0),
+    ("ALL", "All Tiles", "Every tile on this layer is solid, as on a collision layer", 1),
+    ("NONE", "No Tiles", "No tile on this layer is solid, as on a bridge or a roof", 2),
+]
 STAGGER_INDICES = [("ODD", "Odd", "The odd ones are shifted", 0), ("EVEN", "Even", "The even ones are shifted", 1)]
 
 
@@ -54,6 +59,7 @@ class TileLayer(PropertyGroup):
     opacity: FloatProperty(
         name="Opacity", description="How strongly this layer is drawn", default=1, min=0, max=1, subtype="FACTOR"
     )
+    solid: EnumProperty(name="Solid", description="Which of this layer's tiles are solid", items=SOLIDS, update=_edited)
 
 
 class TilePicture(PropertyGroup):

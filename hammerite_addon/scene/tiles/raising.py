@@ -22,7 +22,7 @@ from .doors import hang_doors
 from .ownership import is_shared
 from .placement import world_matrix
 from .rooms import refresh
-from .storage import layers_of, listed_tiles
+from .storage import layers_of, listed_tiles, solid_in
 from .tilemaps import paused
 
 _SKY = CEILING + 1
@@ -98,16 +98,19 @@ def raise_tilemap(context: Context, tilemap: Object) -> tuple[int, int]:
         gone_names = {obj.hammerite.door.portal for obj in gone if obj.hammerite.kind == "DOOR"}
         bpy.data.batch_remove([*gone, *[obj.data for obj in gone if obj.type == "MESH" and not is_shared(obj.data)]])
         hang_doors(context, doors, gone_names)
+    if not tilemap.modifiers:
+        # The cells' faces lie in the floors, and would flicker through them. The tiles are drawn all the same.
+        tilemap.display_type, tilemap.visible_camera = "BOUNDS", False
     tilemap.update_tag()
     return len(halls), len(passages)
 
 
 def _doorways(tilemap: Object, rooms: TileRooms) -> Doorways:
     layers, packed = layers_of(tilemap), tilemap.hammerite.tilemap.packed_doorways
-    marked, walls, solid = (
-        cells_holding(rooms.grid, layers, listed_tiles(tilemap, name)) for name in ("door_tiles", "wall_tiles", "solid")
+    marked, walls = (
+        cells_holding(rooms.grid, layers, listed_tiles(tilemap, name)) for name in ("door_tiles", "wall_tiles")
     )
-    return find_doorways(rooms, marked, walls & ~solid, unpack_rooms(packed) if packed else None)
+    return find_doorways(rooms, marked, walls & ~solid_in(tilemap), unpack_rooms(packed) if packed else None)
 
 
 def _check_count(rooms: int, doorways: int) -> None:

@@ -16,7 +16,7 @@ from .cell_mesh import update_cell_mesh
 from .colliders import layer_names
 from .ownership import unshare_cell_mesh
 from .placement import cell_at, world_matrix
-from .storage import grid_of, layers_of, listed_tiles
+from .storage import grid_of, layers_of, listed_tiles, solid_in
 from .tilemaps import Memory, Tilemaps, paused
 
 
@@ -75,18 +75,20 @@ def _memory(tilemap: Object) -> Memory:
 def _current_rooms(tilemap: Object, memory: Memory, depsgraph: Depsgraph) -> TileRooms:
     settings, grid = tilemap.hammerite.tilemap, grid_of(tilemap)
     covered = memory.cover.cells(tilemap, grid, depsgraph)
-    lists = ("wall_tiles", "solid") if settings.solid_tiles else ("wall_tiles",)
     walls = (
         grid,
         covered,
         settings.empty_is_outside,
-        [getattr(settings, name) for name in lists],
-        [layer.tiles for layer in settings.layers],
+        settings.wall_tiles,
+        settings.solid if settings.solid_tiles else None,
+        [(layer.tiles, layer.solid) for layer in settings.layers],
     )
     rooms = memory.rooms
     if rooms is None or walls != memory.walls:
-        spans = tuple(span for name in lists for span in listed_tiles(tilemap, name))
-        mask = np.frombuffer(covered, bool).reshape(grid.size[::-1]) if covered else None
+        spans = listed_tiles(tilemap, "wall_tiles")
+        mask = solid_in(tilemap) if settings.solid_tiles else grid.full(False, bool)
+        if covered:
+            mask |= np.frombuffer(covered, bool).reshape(mask.shape)
         kinds = classify(grid, layers_of(tilemap), spans, settings.empty_is_outside, mask)
         if rooms is None or rooms.grid != grid or not np.array_equal(kinds, rooms.kinds):
             rooms = find_rooms(grid, kinds, rooms)

@@ -10,6 +10,7 @@ from ...core.tiles import numbers, packing
 from ...core.tiles.blame import about
 from ...core.tiles.grid import Grid, Shape
 from ...core.tiles.limits import check_size
+from ...core.tiles.tilemap import Solid, solid_cells
 
 
 def grid_of(tilemap: Object) -> Grid:
@@ -37,6 +38,12 @@ def store_grid(tilemap: Object, grid: Grid) -> None:
 def layers_of(tilemap: Object) -> list[Array]:
     grid = grid_of(tilemap)
     return [layer_tiles(layer.tiles, grid) for layer in tilemap.hammerite.tilemap.layers]
+
+
+def solid_in(tilemap: Object) -> Array:
+    """Whether each cell holds a solid tile."""
+    solids = [Solid(layer.solid) for layer in tilemap.hammerite.tilemap.layers]
+    return solid_cells(grid_of(tilemap), zip(layers_of(tilemap), solids, strict=True), listed_tiles(tilemap, "solid"))
 
 
 @lru_cache(maxsize=16)

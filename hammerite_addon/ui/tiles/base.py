@@ -1,6 +1,7 @@
 """What the tilemap operators share."""
 
-from bpy.types import Context
+from bpy.props import FloatProperty
+from bpy.types import Context, Object
 
 from ...scene.tiles.tilemaps import is_tilemap
 from ..reporting import reporting
@@ -27,3 +28,23 @@ class OnTilemap(Step):
             cls.poll_message_set("The active object is not a tilemap")  # type: ignore[attr-defined]
             return False
         return True
+
+
+class MakesTilemap(Step):
+    cell_size: FloatProperty(
+        name="Cell Size",
+        description="From one side of a cell to the opposite side",
+        default=1,
+        min=0.001,
+        max=1000,
+        unit="LENGTH",
+    )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.mode == "OBJECT"
+
+
+def closed_rooms(tilemap: Object) -> str:
+    closed = tilemap.hammerite.tilemap.closed
+    return f"{tilemap.name} has {closed} closed {'room' if closed == 1 else 'rooms'}"

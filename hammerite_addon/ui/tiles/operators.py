@@ -1,32 +1,13 @@
 """Operators that make a tilemap, refresh it or raise it."""
 
-from pathlib import Path
-
-import bpy
-from bpy.props import EnumProperty, FloatProperty, IntVectorProperty, StringProperty
-from bpy.types import Context, Event, FileHandler, Menu, Object, Operator
-from bpy_extras.io_utils import ImportHelper, poll_file_object_drop
+from bpy.props import EnumProperty, FloatProperty, IntVectorProperty
+from bpy.types import Context, Operator
 
 from ...core.tiles.grid import Grid, Shape, regular_cell_size
-from ...scene.tiles.creating import add_tilemap, import_tiled
+from ...scene.tiles.creating import add_tilemap
 from ...scene.tiles.properties import SHAPES, STAGGER_AXES, STAGGER_INDICES
 from ...scene.tiles.raising import raise_tilemap
-from .base import OnTilemap, Step
-
-
-class MakesTilemap(Step):
-    cell_size: FloatProperty(
-        name="Cell Size",
-        description="From one side of a cell to the opposite side",
-        default=1,
-        min=0.001,
-        max=1000,
-        unit="LENGTH",
-    )
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return context.mode == "OBJECT"
+from .base import MakesTilemap, OnTilemap, closed_rooms
 
 
 class HAMMERITE_OT_add_tilemap(MakesTilemap, Operator):
@@ -54,32 +35,6 @@ class HAMMERITE_OT_add_tilemap(MakesTilemap, Operator):
             self.layout.prop(self, name)
 
 
-class HAMMERITE_OT_import_tiled(MakesTilemap, ImportHelper, Operator):
-    """Make a tilemap from a map of the Tiled editor"""
-
-    bl_idname = "hammerite.import_tiled"
-    bl_label = "Import Tiled Map"
-
-    filter_glob: StringProperty(default="*.tmx;*.tmj;*.json", options={"HIDDEN"})
-
-    def invoke(self, context: Context, _event: Event) -> set[str]:
-        return self.invoke_popup(context)
-
-    def act(self, context: Context) -> None:
-        tilemap = import_tiled(context, Path(bpy.path.abspath(self.filepath)), self.cell_size)
-        self.report({"INFO"}, _closed_rooms(tilemap))
-
-
-class HAMMERITE_FH_tiled(FileHandler):
-    bl_label = "Tiled Map"
-    bl_import_operator = HAMMERITE_OT_import_tiled.bl_idname
-    bl_file_extensions = ".tmx;.tmj"
-
-    @classmethod
-    def poll_drop(cls, context: Context) -> bool:
-        return poll_file_object_drop(context)
-
-
 class HAMMERITE_OT_refresh_tile_rooms(OnTilemap, Operator):
     """Find the active tilemap's rooms now"""
 
@@ -90,7 +45,7 @@ class HAMMERITE_OT_refresh_tile_rooms(OnTilemap, Operator):
         settings = context.active_object.hammerite.tilemap
         settings.refresh()
         self.report(
-            {"WARNING" if settings.problem else "INFO"}, settings.problem or _closed_rooms(context.active_object)
+            {"WARNING" if settings.problem else "INFO"}, settings.problem or closed_rooms(context.active_object)
         )
 
 
@@ -123,20 +78,4 @@ class HAMMERITE_OT_raise_tilemap(OnTilemap, Operator):
         self.report({"INFO"}, f"{tilemap.name} is raised. Rooms: {rooms}, doorways: {doorways}")
 
 
-def _closed_rooms(tilemap: Object) -> str:
-    closed = tilemap.hammerite.tilemap.closed
-    return f"{tilemap.name} has {closed} closed {'room' if closed == 1 else 'rooms'}"
-
-
-def _draw_import(menu: Menu, _context: Context) -> None:
-    menu.layout.operator(HAMMERITE_OT_import_tiled.bl_idname, text="Tiled Map (.tmx/.tmj/.json)")
-
-
-CLASSES = (
-    HAMMERITE_OT_add_tilemap,
-    HAMMERITE_OT_import_tiled,
-    HAMMERITE_FH_tiled,
-    HAMMERITE_OT_refresh_tile_rooms,
-    HAMMERITE_OT_raise_tilemap,
-)
-MENUS = ((bpy.types.TOPBAR_MT_file_import, _draw_import),)
+CLASSES = (HAMMERITE_OT_add_tilemap, HAMMERITE_OT_refresh_tile_rooms, HAMMERITE_OT_raise_tilemap)

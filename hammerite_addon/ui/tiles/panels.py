@@ -73,6 +73,7 @@ class HAMMERITE_PT_tile_layers(Section, Panel):
             buttons.operator("hammerite.edit_tile_layers", text="", icon=icon).action = action
         if settings.active_layer < len(settings.layers):
             self.layout.prop(settings.layers[settings.active_layer], "opacity")
+            self.layout.prop(settings.layers[settings.active_layer], "solid")
 
 
 class HAMMERITE_PT_tile_walls(Section, Panel):

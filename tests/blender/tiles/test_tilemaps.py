@@ -394,6 +394,19 @@ def test_import_with_and_without_images(scene, tmp_path):
     assert (settings.tilesets[1].first, settings.tilesets[1].count) == (100, 8)
 
 
+def test_a_map_that_marks_no_walls_says_so_and_takes_a_choice(scene, tmp_path, capfd):
+    path = tmp_path / "Cellar.tmx"
+    path.write_text(tmx(xml_layer(drawn("...", ". .", "..."), name="Stone")))
+    bpy.ops.hammerite.import_tiled(filepath=str(path))
+    assert "Cellar has no walls" in capfd.readouterr().out
+    bpy.ops.hammerite.import_tiled(filepath=str(path), layers=[{"name": "Stone", "walls": True}])
+    tilemap = bpy.context.active_object
+    assert areas(tilemap) == [1]
+    tilemap.hammerite.tilemap.layers[0].solid = "MARKED"
+    end_step()
+    assert areas(tilemap) == []
+
+
 def test_a_failed_import_leaves_nothing(scene, tmp_path):
     (tmp_path / "cut.tmj").write_text('{"layers": [')
     with pytest.raises(RuntimeError, match=r"cut\.tmj: it is not valid JSON"):

@@ -2,16 +2,18 @@ import json
 import random
 import re
 import sys
+from base64 import b64encode
 from itertools import product
 
 import numpy as np
 import pytest
+import zstandard
 
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.tiles.numbers import spell
 from hammerite_addon.core.tiles.rooms import find_rooms
 from hammerite_addon.core.tiles.tiled.maps import read_tiled
-from hammerite_addon.core.tiles.tilemap import FLIP_X, TURN_120, classify, tile_numbers
+from hammerite_addon.core.tiles.tilemap import FLIP_X, TURN_120, classify, solid_cells, tile_numbers
 from support.tiles import XML_TILESET, drawn, encoded, tmj, tmx, xml_layer
 
 RING = drawn("###", "# #", "##.") | np.array([FLIP_X, 0, 0], np.uint32)
@@ -22,15 +24,14 @@ ENCODINGS = [("csv", ""), ("base64", ""), ("base64", "zlib"), ("base64", "gzip")
 def read(tmp_path):
     def read(text, name="map.tmx", encoding="utf-8"):
         (tmp_path / name).write_text(text, encoding)
-        return read_tiled(tmp_path / name)
+        return read_tiled(tmp_path / name).tilemap
 
     return read
 
 
 def closed_areas(tilemap):
-    rooms = find_rooms(
-        tilemap.grid, classify(tilemap.grid, [layer.tiles for layer in tilemap.layers], tilemap.solid, False)
-    )
+    solid = solid_cells(tilemap.grid, [(layer.tiles, layer.solid) for layer in tilemap.layers], tilemap.solid)
+    rooms = find_rooms(tilemap.grid, classify(tilemap.grid, [], (), False, solid))
     return rooms.area[~rooms.open].tolist()
 
 
@@ -47,14 +48,19 @@ def test_json_encodings(read, encoding, compression):
     assert (tilemap.layers[0].tiles.tolist(), closed_areas(tilemap)) == (RING.tolist(), [1])
 
 
-def test_zstandard_is_read_or_explained(read):
-    # One frame holding a single uncompressed block: the tile 2.
-    text = tmj([{"data": "KLUv/SAEIQAAAgAAAA==", "encoding": "base64", "compression": "zstd"}], 1, 1)
-    if sys.version_info >= (3, 14):
-        assert read(text, "map.tmj").layers[0].tiles.tolist() == [[2]]
-    else:
-        with pytest.raises(HammeriteError, match=r"Zstandard.*Tile Layer Format"):
-            read(text, "map.tmj")
+def test_zstandard_is_read_or_explained(read, monkeypatch):
+    def layer(data):
+        return tmj([{"data": b64encode(data).decode(), "encoding": "base64", "compression": "zstd"}])
+
+    whole = zstandard.compress(RING.astype("<u4").tobytes())
+    assert read(layer(whole), "map.tmj").layers[0].tiles.tolist() == RING.tolist()
+    for damaged in (whole[:-3], whole[1:], zstandard.compress(bytes(10**7))):
+        with pytest.raises(HammeriteError, match=r"damaged|fewer tiles|more tiles"):
+            read(layer(damaged), "map.tmj")
+    monkeypatch.setitem(sys.modules, "zstandard", None)
+    monkeypatch.setitem(sys.modules, "compression.zstd", None)
+    with pytest.raises(HammeriteError, match=r"Zstandard.*Tile Layer Format"):
+        read(layer(whole), "map.tmj")
 
 
 # The six neighbours of (-1, -1), whose row and column are both odd.
@@ -133,7 +139,7 @@ def test_what_makes_a_tile_solid(read):
     old = {
         "firstgid": 1,
         "tileproperties": {"2": {"solid": "true"}},
-        "tiles": {"4": {"objectgroup": {"objects": [{}]}}},
+        "tiles": {"4": {"objectgroup": {"objects": [{"width": 1, "height": 1}]}}},
     }
     assert spell(read(tmj([], tilesets=[old]), "old.json").solid) == "2, 4"
 
@@ -170,12 +176,18 @@ def test_mangled_files_are_read_or_refused(read, name):
     if name == "map.tmx":
         chunk = f'<chunk x="-3" y="0" width="3" height="3">{encoded(RING)}</chunk>'
         layers = f'<group>{xml_layer(RING, "base64", "zlib")}</group><layer><data encoding="csv">{chunk}</data></layer>'
+        layers += (
+            '<objectgroup name="Collision" offsetx="1"><object x="1" y="2" rotation="3"><polygon points="0,0 9,0 9,9"/>'
+            '</object><object gid="2" width="9" height="9"/><object width="9" height="9"><ellipse/></object>'
+            "</objectgroup>"
+        )
         sample = tmx(layers + xml_layer(RING, ""), infinite=1, orientation="hexagonal", hexsidelength=8)
     else:
         sample = tmj(
             [
                 {"data": RING.ravel().tolist()},
                 {"data": encoded(RING, "base64", "gzip"), "encoding": "base64", "compression": "gzip"},
+                {"type": "objectgroup", "objects": [{"gid": 2}, {"type": "collision", "polygon": [{"x": 9, "y": 9}]}]},
             ]
         )
     tokens = re.findall(r'"[^"]*"|\w+|\W', sample)
@@ -187,6 +199,7 @@ def test_mangled_files_are_read_or_refused(read, name):
         "1e999",
         "NaN",
         "0.5",
+        "1e11",
         "9" * 400,
         "4294967295",
         "null",

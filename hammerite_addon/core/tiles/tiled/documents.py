@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -9,21 +10,27 @@ from xml.etree.ElementTree import Element
 
 from ...problems.errors import HammeriteError
 from ..limits import FURTHEST_CELL, MOST_FILE_BYTES
+from .other_editors import refuse_by_keys, refuse_by_suffix
 
 Document = dict[str, Any]
 
-_JSON_SUFFIXES = (".json", ".tmj", ".tsj")
+_JSON_SUFFIXES = (".json", ".tmj", ".tsj", ".tj", ".world", ".tiled-project")
 
 
 class Files:
-    """Loads a map and its tilesets, which share one limit on size."""
+    """Loads a map and the files that it links to, which share one limit on size."""
 
     def __init__(self) -> None:
         self._bytes = 0
 
+    @staticmethod
+    def exists(path: Path) -> bool:
+        return os.path.isfile(path)  # noqa: PTH113, because Path.is_file fails on a name that is too long
+
     def load(self, path: Path) -> Document:
+        refuse_by_suffix(path)
         try:
-            if not path.is_file():
+            if not self.exists(path):
                 raise HammeriteError("there is no such file")
             self._bytes += path.stat().st_size
             if self._bytes > MOST_FILE_BYTES:
@@ -38,6 +45,7 @@ class Files:
             raise HammeriteError(f"it is not valid {'JSON' if is_json else 'XML'} ({error})") from error
         if not isinstance(document, dict):
             raise HammeriteError("it is not a Tiled file")
+        refuse_by_keys(document)
         return document
 
 
@@ -90,7 +98,11 @@ def linked_path(folder: Path, source: str) -> Path:
 def _from_xml(root: Element) -> Document:
     if root.tag == "tileset":
         return _tileset(root) | {"type": "tileset"}
+    if root.tag == "objecttypes":
+        return {"propertyTypes": [_object_type(element) for element in root]}
     tilesets = [_tileset(element) for element in root.findall("tileset")]
+    if root.tag == "template":
+        return {"type": "template", "tileset": tilesets and tilesets[0], "object": next(iter(_objects(root)), None)}
     return root.attrib | {"type": root.tag, "tilesets": tilesets, "layers": _layers(root)}
 
 
@@ -98,9 +110,11 @@ def _layers(parent: Element) -> list[Document]:
     layers: list[Document] = []
     for element in parent:
         if element.tag == "group":
-            layers.append(element.attrib | {"type": "group", "layers": _layers(element)})
+            layers.append(_with_properties(element) | {"type": "group", "layers": _layers(element)})
+        elif element.tag == "objectgroup":
+            layers.append(_with_properties(element) | {"type": "objectgroup", "objects": _objects(element)})
         elif element.tag == "layer":
-            layer: Document = element.attrib | {"type": "tilelayer"}
+            layer = _with_properties(element) | {"type": "tilelayer"}
             if (data := element.find("data")) is not None:
                 layer |= data.attrib
                 chunks = [chunk.attrib | {"data": _cells(chunk, layer)} for chunk in data.findall("chunk")]
@@ -123,10 +137,30 @@ def _tileset(element: Element) -> Document:
 
 
 def _tile(element: Element) -> Document:
-    return _with_image(element) | {
-        "properties": [item.attrib for item in element.findall("properties/property")],
-        "objectgroup": {"objects": [shape.attrib for shape in element.findall("objectgroup/object")]},
-    }
+    shapes = [shape for group in element.findall("objectgroup") for shape in _objects(group)]
+    return _with_image(element) | _with_properties(element) | {"objectgroup": {"objects": shapes}}
+
+
+def _objects(parent: Element) -> list[Document]:
+    return [
+        _with_properties(element) | {shape.tag: _shape(shape) for shape in element if shape.tag != "properties"}
+        for element in parent.findall("object")
+    ]
+
+
+def _shape(element: Element) -> bool | list[Document]:
+    if "points" not in element.attrib:
+        return True
+    return [dict(zip("xy", point.split(","), strict=False)) for point in element.attrib["points"].split()]
+
+
+def _object_type(element: Element) -> Document:
+    members = [item.attrib | {"value": item.get("default", "")} for item in element.findall("property")]
+    return element.attrib | {"members": members}
+
+
+def _with_properties(element: Element) -> Document:
+    return element.attrib | {"properties": [item.attrib for item in element.findall("properties/property")]}
 
 
 def _with_image(element: Element) -> Document:

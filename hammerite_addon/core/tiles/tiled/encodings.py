@@ -2,7 +2,9 @@
 
 import zlib
 from base64 import b64decode
+from contextlib import suppress
 from importlib import import_module
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -49,27 +51,37 @@ def _unpacked(data: str, compression: str, most: int) -> bytes:
         raise HammeriteError(f"its Base64 data is damaged ({error})") from error
     if not compression:
         return raw
-    stream, failure = _decompressor(compression)
+    if compression in ("zlib", "gzip"):
+        read, failure = _inflated, zlib.error
+    elif compression == "zstd":
+        read, failure = _from_zstd, _zstd().ZstdError
+    else:
+        raise HammeriteError(f'the compression "{compression}" is unknown')
     try:
-        raw = stream.decompress(raw, most)
-    except failure as error:
+        return read(raw, most)
+    except (failure, EOFError) as error:
         raise HammeriteError(f"its {compression} data is damaged ({error})") from error
+
+
+def _inflated(raw: bytes, most: int) -> bytes:
+    stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    raw = stream.decompress(raw, most)
     if len(raw) < most and not stream.eof:
-        raise HammeriteError(f"its {compression} data is cut short")
+        raise EOFError("it is cut short")
     return raw
 
 
-def _decompressor(compression: str) -> tuple[Any, type[Exception]]:
-    """A stream, and the error that it raises."""
-    if compression in ("zlib", "gzip"):
-        return zlib.decompressobj(zlib.MAX_WBITS | 32), zlib.error
-    if compression != "zstd":
-        raise HammeriteError(f'the compression "{compression}" is unknown')
-    try:
-        zstd = import_module("compression.zstd")
-    except ImportError:
-        raise HammeriteError(
-            "it uses Zstandard (zstd) compression, which this Blender's Python cannot read. In Tiled's Map Properties, "
-            "set Tile Layer Format to CSV or Base64 (zlib compressed), and save the map again"
-        ) from None
-    return zstd.ZstdDecompressor(), zstd.ZstdError
+def _from_zstd(raw: bytes, most: int) -> bytes:
+    with _zstd().open(BytesIO(raw)) as file:
+        return file.read(most)
+
+
+def _zstd() -> Any:
+    """Python has its own from 3.14, and official Blender ships the other."""
+    for name in ("compression.zstd", "zstandard"):
+        with suppress(ImportError):
+            return import_module(name)
+    raise HammeriteError(
+        "it uses Zstandard (zstd) compression, which this Blender's Python cannot read. In Tiled's Map Properties, "
+        "set Tile Layer Format to CSV or Base64 (zlib compressed), and save the map again"
+    )

@@ -12,9 +12,9 @@ from ..blame import about
 from ..limits import FURTHEST_CELL, MOST_TILES
 from ..numbers import Spans, spans_of
 from ..tilemap import TILE_BITS, Picture, Tileset, next_first, sheet_tiles
-from .documents import Document, Files, child, children, integer, is_true, linked_path, text
-
-_SOLID_PROPERTIES = ("solid", "collides")
+from .documents import Document, Files, child, children, integer, linked_path, text
+from .marks import Classes, class_of, first_said, own_mark
+from .shapes import blocks_the_way, pair
 
 
 @dataclass(frozen=True)
@@ -25,20 +25,32 @@ class Source:
     tileset: Tileset
     counted: bool
     """Whether the file says how many tiles there are."""
-    solid: list[int]
+    marks: dict[int, bool | None]
+    """What each tile's properties or class say of whether it is solid."""
+    shapes: dict[int, list[Document]]
+    """The collision shapes of the tiles that have any."""
+    image_sizes: dict[int, complex]
+    alignment: str
+
+    @property
+    def solid(self) -> list[int]:
+        return [index for index, mark in self.marks.items() if first_said(mark, index in self.shapes)]
+
+    def image_size(self, index: int) -> complex:
+        own, (width, height) = self.image_sizes.get(index, 0j), self.tileset.tile_size
+        return complex(max(own.real or width, 1), max(own.imag or height, 1))
 
 
-def read_sources(document: Document, folder: Path, files: Files) -> list[Source]:
-    sources = []
-    for entry in children(document, "tilesets"):
-        link = text(entry, "source")
-        with about(f'tileset "{link or text(entry, "name")}"'):
-            first_gid = integer(entry, "firstgid", low=1, high=TILE_BITS)
-            path = linked_path(folder, link)
-            sources.append(
-                _source(first_gid, files.load(path), path.parent) if link else _source(first_gid, entry, folder)
-            )
+def read_sources(document: Document, folder: Path, files: Files, classes: Classes) -> list[Source]:
+    sources = [read_source(entry, folder, files, classes) for entry in children(document, "tilesets")]
     return sorted(sources, key=lambda source: source.first_gid)
+
+
+def read_source(entry: Document, folder: Path, files: Files, classes: Classes) -> Source:
+    link = text(entry, "source")
+    with about(f'tileset "{link or text(entry, "name")}"'):
+        first_gid, path = integer(entry, "firstgid", low=1, high=TILE_BITS), linked_path(folder, link)
+        return _source(first_gid, files.load(path) if link else entry, path.parent if link else folder, classes)
 
 
 def renumber(sources: list[Source], layers: list[Array]) -> tuple[tuple[Tileset, ...], Spans]:
@@ -70,7 +82,7 @@ def _distinct(tiles: Array) -> Array:
     return np.unique(flat[run_heads(flat)] & TILE_BITS)
 
 
-def _source(first_gid: int, document: Document, folder: Path) -> Source:
+def _source(first_gid: int, document: Document, folder: Path, classes: Classes) -> Source:
     if document.get("type", "tileset") != "tileset":
         raise HammeriteError("it is not a Tiled tileset")
     tiles = {integer(tile, "id", high=MOST_TILES): tile for tile in _tiles(document)}
@@ -98,7 +110,15 @@ def _source(first_gid: int, document: Document, folder: Path) -> Source:
         transparent=transparent if re.fullmatch("[0-9a-f]{6}", transparent) else "",
         pictures={index: _picture(tile, folder) for index, tile in tiles.items() if text(tile, "image")},
     )
-    return Source(first_gid, tileset, count > 0, [index for index, tile in tiles.items() if _is_solid(tile)])
+    return Source(
+        first_gid,
+        tileset,
+        counted=count > 0,
+        marks={index: first_said(own_mark(tile), classes.mark(class_of(tile))) for index, tile in tiles.items()},
+        shapes={index: shapes for index, tile in tiles.items() if (shapes := _collision_shapes(tile, classes))},
+        image_sizes={index: _image_size(tile) for index, tile in tiles.items()},
+        alignment=text(document, "objectalignment"),
+    )
 
 
 def _tiles(document: Document) -> list[Document]:
@@ -106,11 +126,7 @@ def _tiles(document: Document) -> list[Document]:
         return children(document, "tiles")
     # Before Tiled 1.2, JSON kept tiles and their properties in two objects, by id.
     tiles, properties = child(document, "tiles"), child(document, "tileproperties")
-    return [
-        child(tiles, key)
-        | {"id": key, "properties": [{"name": name, "value": value} for name, value in child(properties, key).items()]}
-        for key in tiles | properties
-    ]
+    return [child(tiles, key) | {"id": key, "properties": child(properties, key)} for key in tiles | properties]
 
 
 def _picture(tile: Document, folder: Path) -> Picture:
@@ -118,8 +134,10 @@ def _picture(tile: Document, folder: Path) -> Picture:
     return Picture(str(linked_path(folder, text(tile, "image"))), (left, top, width, height))
 
 
-def _is_solid(tile: Document) -> bool:
-    return bool(child(tile, "objectgroup").get("objects")) or any(
-        text(item, "name").lower() in _SOLID_PROPERTIES and is_true(item.get("value"))
-        for item in children(tile, "properties")
-    )
+def _image_size(tile: Document) -> complex:
+    return pair(tile, "width", "height") or pair(tile, "imagewidth", "imageheight")
+
+
+def _collision_shapes(tile: Document, classes: Classes) -> list[Document]:
+    shapes = filter(blocks_the_way, children(child(tile, "objectgroup"), "objects"))
+    return [shape for shape in shapes if first_said(own_mark(shape), classes.mark(class_of(shape)), True)]
