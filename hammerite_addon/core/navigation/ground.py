@@ -58,7 +58,7 @@ class _Shadows:
         return side_by_side(self.floors[distinct].fences[rows], Ragged(slabs.reshape(-1, 4), np.full(len(rows), 2)))
 
 
-def find_ground(walls: Walls, doors: Obstacles, agent: Agent) -> Ground:
+def find_ground(walls: Walls, doors: Obstacles, agent: Agent, jumps: bool = True) -> Ground:
     """``doors`` are owned by their numbers."""
     obstacles, step = Obstacles(walls.polygon[-walls.plane[:, 2] <= LEVEL_ENOUGH], agent), agent.stride + TOUCH
     added, tile = find_floors(walls.polygon, walls.plane, agent)
@@ -86,7 +86,7 @@ def find_ground(walls: Walls, doors: Obstacles, agent: Agent) -> Ground:
         middles = (take(own.start, new) + take(own.end, new)) / 2
         open_[len(ledges) + new] = polyhedra.depths(added.fences, origin[own.floor[new]], middles) < SEAM
         ledges, unmet = edges[open_], unmet[open_]
-    moves = join([*walks, find_jumps(floors, ledges[unmet > _SHORTEST_LEDGE], obstacles, agent)])
+    moves = join([*walks, find_jumps(floors, ledges[jumps & (unmet > _SHORTEST_LEDGE)], obstacles, agent)])
     return Ground(floors, moves, *_stopped_by(doors, floors, moves))
 
 

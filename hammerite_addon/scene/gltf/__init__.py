@@ -13,6 +13,7 @@ from ...core.formats.json_text import without_garbage_collection
 from ...core.level.graph import Graph
 from ..sync.watch import ignoring_changes
 from .level import portal_nodes, room_nodes, shell_mesh
+from .navigation import add_navigation
 from .nodes import add_groups, object_nodes
 from .objects import read_objects
 from .record import add_record
@@ -26,14 +27,15 @@ def level_gltf(context: Context, graph: Graph) -> Glb:
         with ignoring_changes(context.view_layer), ExitStack() as undo:
             stand_ins = StandIns(undo)
             items = read_objects(context, stand_ins)  # first: a new mesh makes Blender go over the whole scene again
-            shell = shell_mesh(graph, stand_ins)
+            shell, lightmaps = shell_mesh(graph, stand_ins)
             glb, exported = stand_ins.export(context, [shell, *[item.data for item in items]])
             groups = {
-                "Rooms": room_nodes(glb, graph, exported.pop(shell, None)),
+                "Rooms": room_nodes(glb, graph, exported.pop(shell, None), lightmaps),
                 "Portals": portal_nodes(glb, graph),
                 "Objects": object_nodes(glb, context.scene, graph, items, exported),
             }
         add_groups(glb, context.scene.name, groups)
         add_record(glb, graph)
+        add_navigation(glb, graph)
         glb.drop_unused()
         return glb

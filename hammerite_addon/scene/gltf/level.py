@@ -11,6 +11,7 @@ from ...core.formats.glb import Glb, Record
 from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import room_records
 from ...core.level.graph import Graph
+from ...core.level.lightmap import unwrap
 from ...core.level.portal_boxes import portal_boxes
 from ...core.level.shell import sealed_shell
 from ..meshes import materials_by_name, set_materials, write_mesh
@@ -20,21 +21,34 @@ from .stand_ins import StandIns
 
 _PART = "_PART"
 """Twice the row of a face's room, and one more for sky. The exporter keeps attributes that start with an underscore."""
+_LIGHTMAP = "Lightmap"
+"""The second UV map, which is where engines look for it. Sky has no place in it."""
 _COLLIDES = "-col"
 """Godot gives a mesh whose name ends so a static body."""
 
 
-def shell_mesh(graph: Graph, stand_ins: StandIns) -> bpy.types.Mesh:
+def shell_mesh(graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
+    """Also return each room's part of the lightmap."""
     shell, mesh = sealed_shell(graph.rooms), stand_ins.own(bpy.data.meshes.new("Shell"))
     materials, slots = materials_by_name(), shell.walls.material
     set_materials(mesh, [materials.get(name) for name in graph.materials])
     parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
     uvs = shell.sized_uvs(texture_sizes(graph.materials))
     write_mesh(mesh, shell.vertices, shell.faces, uvs, material_index=slots, **{_PART: parts})
-    return mesh
+    lit = ~graph.sky_materials[slots]
+    normals = -shell.walls.plane[lit, :3]
+    lightmap = unwrap(shell.vertices, shell.faces[lit], normals, parts[lit] // 2, len(graph.rooms))
+    if len(shell.faces):
+        uvs = np.zeros((len(shell.faces.values), 2), np.float32)
+        uvs[lit[shell.faces.owners]] = lightmap.uvs
+        mesh.attributes.new(_LIGHTMAP, "FLOAT2", "CORNER").data.foreach_set("vector", uvs.ravel())
+    # In glTF, V runs down.
+    x, y, width, height = lightmap.rectangles.T
+    boxes = np.stack([x, lightmap.size - y - height, width, height], axis=1) / lightmap.size
+    return mesh, records(box=rounded(boxes, 9), texels=lightmap.rectangles[:, 2:])
 
 
-def room_nodes(glb: Glb, graph: Graph, shell: Record | None) -> Sequence[int]:
+def room_nodes(glb: Glb, graph: Graph, shell: Record | None, lightmaps: list[Record]) -> Sequence[int]:
     """Add a node for each room, with its walls as its mesh and its sky faces as a child."""
     parts = glb.split_mesh(shell, _PART) if shell else {}
 
@@ -46,8 +60,12 @@ def room_nodes(glb: Glb, graph: Graph, shell: Record | None) -> Sequence[int]:
 
     nodes = []
     for row, room in enumerate(room_records(graph, "Y")):
-        nodes.append(node(room["brush"], 2 * row, {"kind": "room", **room}))
+        lightmap = {"lightmap": lightmaps[row]} if 2 * row in parts else {}
+        nodes.append(node(room["brush"], 2 * row, {"kind": "room", **room, **lightmap}))
         if 2 * row + 1 in parts:
+            for primitive in parts[2 * row + 1]:
+                if "TEXCOORD_2" not in primitive["attributes"]:  # UV maps must be numbered without a gap
+                    del primitive["attributes"]["TEXCOORD_1"]
             sky = node(f"{room['brush']} Sky", 2 * row + 1, {"kind": "sky", "room": room["id"]})
             nodes[-1]["children"] = [*glb.add("nodes", [sky])]
     return glb.add("nodes", nodes)

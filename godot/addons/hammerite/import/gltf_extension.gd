@@ -33,7 +33,7 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 		if extras.get("kind", "prop") not in ["prop", "light"]:
 			_hide_name(node, extras)
 		if extras.get("kind") == "room" and node is ImporterMeshInstance3D:
-			node.mesh = _uncompressed(node.mesh)
+			node.mesh = _room_mesh(node.mesh, extras.get("lightmap", {}))
 	var carrier := Node.new()
 	carrier.name = CARRIER
 	carrier.set_meta(CARRIER, _record(state))
@@ -52,14 +52,22 @@ func _hide_name(node: Node, extras: Dictionary) -> void:
 
 
 ## Compression rounds the vertices of each mesh in its own way, which opens cracks between rooms.
-func _uncompressed(mesh: ImporterMesh) -> ImporterMesh:
+## And Godot gives each mesh a lightmap of its own, so the room's part of the level's is stretched to fill one.
+func _room_mesh(mesh: ImporterMesh, lightmap: Dictionary) -> ImporterMesh:
 	var copy := ImporterMesh.new()
 	copy.resource_name = mesh.resource_name
+	var box: Array = lightmap.get("box", [0, 0, 1, 1])
+	var stretch := Transform2D(0.0, Vector2(box[2], box[3]), 0.0, Vector2(box[0], box[1])).affine_inverse()
+	if lightmap:
+		copy.set_lightmap_size_hint(Vector2i(lightmap.texels[0], lightmap.texels[1]))
 	for surface in mesh.get_surface_count():
 		var flags := mesh.get_surface_format(surface) & ~Mesh.ARRAY_FLAG_COMPRESS_ATTRIBUTES
 		var kind := mesh.get_surface_primitive_type(surface)
 		var material := mesh.get_surface_material(surface)
-		copy.add_surface(kind, mesh.get_surface_arrays(surface), [], {}, material, mesh.get_surface_name(surface), flags)
+		var arrays := mesh.get_surface_arrays(surface)
+		if lightmap:
+			arrays[Mesh.ARRAY_TEX_UV2] = stretch * (arrays[Mesh.ARRAY_TEX_UV2] as PackedVector2Array)
+		copy.add_surface(kind, arrays, [], {}, material, mesh.get_surface_name(surface), flags)
 	return copy
 
 
