@@ -6,6 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+RowNumbers = Array
+"""Positions in a table. They mean nothing once its rows have changed."""
+Mask = Array
+"""One flag for each row of a table."""
 
 
 def starts_of(counts: Array) -> Array:
@@ -74,6 +78,11 @@ def flags(index: Array, count: int) -> Array:
     mask = np.zeros(count, bool)
     mask[index] = True
     return mask
+
+
+def places(mask: Mask) -> RowNumbers:
+    """Where each flagged row would be if the others were taken out."""
+    return mask.cumsum(dtype=np.intp) - 1
 
 
 def find(keys: Array, wanted: Array) -> Array:

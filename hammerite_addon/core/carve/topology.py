@@ -10,10 +10,8 @@ from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, meeting_pairs
 from ..geometry.stitch import welded, with_junctions
+from ..geometry.tolerances import CRACK, SAME_PLACE
 from .soup import Soup
-
-_WELD = 1e-5
-_CRACK = 2.5e-4
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ def topology(soup: Soup, faces: Array) -> Topology:
     rings = soup.faces[faces]
     edges, sharing = _edges(rings)
     # Imported meshes come split at every seam, and a face may end along the edge of a larger one.
-    for mend, reach in ((welded, _WELD), (with_junctions, _WELD), (welded, _CRACK), (with_junctions, _CRACK)):
+    for mend, reach in ((welded, SAME_PLACE), (with_junctions, SAME_PLACE), (welded, CRACK), (with_junctions, CRACK)):
         if (sharing == 1).any():
             rings = mend(rings, soup.points, soup.point_brush, reach, np.flatnonzero(sharing == 1))
             edges, sharing = _edges(rings)
@@ -92,13 +90,13 @@ def _partitions(soup: Soup, rings: Ragged[Array], sharing: Array, brushes: Array
     for sign in (1, -1):
         ways = sign * planes[suspects, :3]
         far = eyes + ways * np.ptp(polygons.values, axis=0).sum()
-        sights = np.concatenate([np.minimum(eyes, far) - _WELD, np.maximum(eyes, far) + _WELD], axis=1)
+        sights = np.concatenate([np.minimum(eyes, far) - SAME_PLACE, np.maximum(eyes, far) + SAME_PLACE], axis=1)
         eye, face = meeting_pairs(sights, boxes, brushes[suspects], brushes)
         with np.errstate(divide="ignore", invalid="ignore"):
             distance = -poly.heights(eyes[eye], planes[face]) / poly.dot(ways[eye], planes[face, :3])
-        ahead = np.isfinite(distance) & (distance > 100 * _WELD)
+        ahead = np.isfinite(distance) & (distance > 100 * SAME_PLACE)
         eye, face, distance = eye[ahead], face[ahead], distance[ahead]
         sides = poly.edge_planes(polygons[face], planes[face, :3])
-        beside = poly.heights((eyes[eye] + ways[eye] * distance[:, None])[sides.owners], sides.values) > _WELD
+        beside = poly.heights((eyes[eye] + ways[eye] * distance[:, None])[sides.owners], sides.values) > SAME_PLACE
         enclosed &= flags(eye[~flags(sides.owners[beside], len(eye))], len(suspects))
     return flags(suspects[enclosed], len(rings))

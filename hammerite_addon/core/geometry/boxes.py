@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array, blocks, ranges, run_heads
 from ..arrays.keys import packed_keys, unpacked_pairs
 from ..arrays.table import Ragged
+from .polygons import measure
 
 _TESTS_FOR_EACH_BOX = 12
 _TESTS_WORTH_A_SPLIT = 20_000
@@ -13,8 +14,31 @@ _TESTS_AT_ONCE = 100_000
 
 def bounds(points: Ragged[Array]) -> Array:
     """The box round each row of points. No row may be empty."""
-    low, high = np.minimum.reduceat(points.values, points.starts), np.maximum.reduceat(points.values, points.starts)
+    return measure(
+        points,
+        lambda four: _boxes(four.min(axis=0), four.max(axis=0)),
+        lambda rows: _boxes(*[each.reduceat(rows.values, rows.starts) for each in (np.minimum, np.maximum)]),
+    )
+
+
+def _boxes(low: Array, high: Array) -> Array:
     return np.concatenate([low, high], axis=1)
+
+
+def unions(boxes: Ragged[Array]) -> Array:
+    """The box round each row of boxes. No row may be empty."""
+    low, high = boxes.values[:, :3], boxes.values[:, 3:]
+    return _boxes(np.minimum.reduceat(low, boxes.starts), np.maximum.reduceat(high, boxes.starts))
+
+
+def centers(boxes: Array) -> Array:
+    return (boxes[:, :3] + boxes[:, 3:]) / 2
+
+
+def along_normals(boxes: Array, planes: Array, reach: float, inset: float) -> Array:
+    """The boxes of flat things, drawn in at their edges and grown to both sides. Those that only abut then miss."""
+    margins = np.abs(planes[:, :3]) * reach - inset
+    return _boxes(boxes[:, :3] - margins, boxes[:, 3:] + margins)
 
 
 def grown(boxes: Array, margin: float) -> Array:

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, flags, starts_of
+from ..arrays.indexing import Array, best_of_runs, flags, places, starts_of
 from ..arrays.table import Ragged, join, take
 from . import polygons as poly
 from .polygons import Polygons
+from .tolerances import GRAZE
 
 UNCOVERED = np.iinfo(np.int64).max
-_CRUMB = 1e-5
-"""No piece thinner than this is cut off."""
 
 
 def slabs(planes: Array, margin: float) -> Ragged[Array]:
@@ -37,27 +36,33 @@ def overlay(polygons: Polygons, targets: Array, regions: Ragged[Array], ranks: A
     """
     if not len(targets):
         return polygons, np.arange(len(polygons)), np.full(len(polygons), UNCOVERED)
-    touched, targets = np.unique(targets, return_inverse=True)
-    pieces, rows, best = _cut_up(polygons[touched], targets, regions, ranks)
-    rows = touched[rows]
+    return gathered(polygons, *cut_up(polygons, targets, regions, ranks))
+
+
+def gathered(polygons: Polygons, pieces: Polygons, rows: Array, best: Array) -> tuple[Polygons, Array, Array]:
+    """``overlay``'s results, given the pieces of some of the polygons, with their rows and ranks."""
     whole_ranks = np.full(len(polygons), UNCOVERED)
     whole_ranks[rows] = best
     mixed = flags(rows[best != whole_ranks[rows]], len(polygons))
-    kept, whole = mixed[rows], np.flatnonzero(~mixed)
+    kept, whole = mixed[rows].nonzero()[0], (~mixed).nonzero()[0]
+    if not len(kept):
+        return polygons, whole, whole_ranks
     rows = np.concatenate([whole, rows[kept]])
     order = rows.argsort(kind="stable")
     ranks = np.concatenate([whole_ranks[whole], best[kept]])
-    return join([polygons[whole], pieces[kept]])[order], rows[order], ranks[order]
+    return join([polygons, pieces])[np.concatenate([whole, len(polygons) + kept])[order]], rows[order], ranks[order]
 
 
-def _cut_up(pieces: Polygons, targets: Array, regions: Ragged[Array], ranks: Array) -> tuple[Polygons, Array, Array]:
-    order = targets.argsort(kind="stable")
-    targets, regions, ranks = targets[order], regions[order], ranks[order]
-    rows, best = np.arange(len(pieces)), np.full(len(pieces), UNCOVERED)
+def cut_up(polygons: Polygons, targets: Array, regions: Ragged[Array], ranks: Array) -> tuple[Polygons, Array, Array]:
+    """The pieces of the polygons that are targets, with their rows and ranks."""
+    order, touched = targets.argsort(kind="stable"), flags(targets, len(polygons))
+    targets, regions, ranks = places(touched)[targets[order]], regions[order], ranks[order]
+    pieces, rows = polygons[touched], touched.nonzero()[0]
+    best = np.full(len(rows), UNCOVERED)
     done = []
     while True:
         low, high = poly.height_ranges(pieces, targets[regions.owners], regions.values)
-        cutting = (low < -_CRUMB) & (high > _CRUMB)
+        cutting = (low < -GRAZE) & (high > GRAZE)
         meets = ~flags(regions.owners[~cutting & (low + high > 0)], len(regions))
         partly = flags(regions.owners[cutting], len(regions))
         np.minimum.at(best, targets[meets & ~partly], ranks[meets & ~partly])
@@ -69,12 +74,12 @@ def _cut_up(pieces: Polygons, targets: Array, regions: Ragged[Array], ranks: Arr
             break
         cutting &= live[regions.owners]
         regions = Ragged(take(regions.values, cutting), np.bincount(regions.owners[cutting], minlength=len(live))[live])
-        targets, ranks, waiting = (busy.cumsum() - 1)[targets[live]], ranks[live], waiting[busy]
+        targets, ranks, waiting = places(busy)[targets[live]], ranks[live], waiting[busy]
         # A region from the middle of the list tends to halve it.
         owner, sides = regions.expand(starts_of(waiting) + waiting // 2)
-        knives = take(regions.values, sides[best_of_groups(owner, high[cutting][sides])])
-        pieces = join(poly.split(pieces[busy], knives))
+        planes = take(regions.values, sides[best_of_runs(high[cutting][sides], np.bincount(owner))])
+        pieces = join(poly.split(pieces[busy], planes))
         rows, best = np.tile(rows[busy], 2), np.tile(best[busy], 2)
-        targets, regions, ranks = join([targets, targets + len(knives)]), join([regions] * 2), np.tile(ranks, 2)
+        targets, regions, ranks = join([targets, targets + len(planes)]), join([regions] * 2), np.tile(ranks, 2)
     all_pieces, all_rows, all_best = zip(*done, strict=True)
     return join(all_pieces), join(all_rows), join(all_best)

@@ -1,17 +1,40 @@
 """Convex polygons in space. A plane is ``(nx, ny, nz, d)`` with a unit normal; behind it, n·p <= d."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from ..arrays.indexing import Array, blocks, flags, owners_of, run_heads
+from ..arrays.indexing import Array, RowNumbers, best_of_runs, blocks, flags, places
 from ..arrays.table import Ragged, join, take
+from .tolerances import ON_PLANE as ON_PLANE
 
 Polygons = Ragged[Array]
 """Each row is a ring of at least three points, anticlockwise about the polygon's normal."""
 
-ON_PLANE = 1e-6
-"""A point this near a plane is on it. This absorbs rounding only; the level's own tolerance is far wider."""
 _SHORT_EDGE = 0.05
 _POINTS_AT_ONCE = 1_000_000
+_ROWS_WORTH_PADDING = 300
+_FOUR = np.arange(4)[:, None]
+
+
+def first_four(points: Ragged[Array], rows: RowNumbers | slice = slice(None)) -> Array:
+    """(4, rows, 3): the first four points of each listed row. A shorter row repeats its last."""
+    index = np.minimum(_FOUR, points.counts[rows] - 1)
+    index += points.starts[rows]
+    return points.values.take(index, axis=0)
+
+
+def measure(
+    points: Ragged[Array], of_four: Callable[[Array], Array], of_any: Callable[[Ragged[Array]], Array]
+) -> Array:
+    """One result for each row. Nearly all faces have at most four corners, and padded arrays are several times faster."""
+    long = (points.counts > 4).nonzero()[0]
+    if len(points) < _ROWS_WORTH_PADDING or 2 * len(long) > len(points):
+        return of_any(points)
+    found = of_four(first_four(points))
+    if len(long):
+        found[long] = of_any(points[long])
+    return found
 
 
 def dot(first: Array, second: Array) -> Array:
@@ -44,7 +67,9 @@ def tangents(normals: Array) -> tuple[Array, Array]:
 
 
 def planes_through(points: Array, normals: Array) -> Array:
-    return np.concatenate([normals, dot(points, normals)[:, None]], axis=1)
+    planes = np.empty((len(points), 4))
+    planes[:, :3], planes[:, 3] = normals, dot(points, normals)
+    return planes
 
 
 def heights(points: Array, planes: Array) -> Array:
@@ -66,14 +91,26 @@ def points_by_row(points: Ragged[Array], rows: Ragged) -> Ragged[Array]:
     return Ragged(points.values, np.add.reduceat(points.counts, rows.starts))
 
 
-def height_ranges(points: Ragged[Array], rows: Array, planes: Array) -> tuple[Array, Array]:
-    """The least and greatest height of each listed row of points over its own plane."""
-    low, high = np.empty(len(rows)), np.empty(len(rows))
-    for block in blocks(points.counts[rows], _POINTS_AT_ONCE):
-        chosen = points[rows[block]]
-        found = heights(chosen.values, planes[block].repeat(chosen.counts, axis=0))
-        low[block], high[block] = lowest(found, chosen), highest(found, chosen)
+def height_ranges(points: Ragged[Array], rows: RowNumbers, planes: Array) -> tuple[Array, Array]:
+    """The least and greatest signed distance of each listed row of points from its own plane."""
+    counts = points.counts.take(rows)
+    long = (counts > 4).nonzero()[0]
+    if len(rows) < _ROWS_WORTH_PADDING or 2 * len(long) > len(rows):
+        return _ranges_of_any(points, rows, counts, planes)
+    along = np.einsum("knx,nx->kn", first_four(points, rows), planes[:, :3])
+    low, high = along.min(axis=0) - planes[:, 3], along.max(axis=0) - planes[:, 3]
+    if len(long):
+        low[long], high[long] = _ranges_of_any(points, rows[long], counts[long], take(planes, long))
     return low, high
+
+
+def _ranges_of_any(points: Ragged[Array], rows: RowNumbers, counts: Array, planes: Array) -> tuple[Array, Array]:
+    low, high = np.empty(len(rows)), np.empty(len(rows))
+    for block in blocks(counts, _POINTS_AT_ONCE):
+        chosen = points[rows[block]]
+        along = dot(chosen.values, planes[block].repeat(chosen.counts, axis=0)[:, :3])
+        low[block], high[block] = lowest(along, chosen), highest(along, chosen)
+    return low - planes[:, 3], high - planes[:, 3]
 
 
 def successors(rings: Ragged) -> Array:
@@ -110,7 +147,12 @@ def _fan(polygons: Polygons) -> tuple[Array, Array]:
 
 def area_vectors(polygons: Polygons) -> Array:
     """Each polygon's normal times its area."""
-    return np.add.reduceat(cross(*_fan(polygons)), polygons.starts) / 2
+    doubled = measure(
+        polygons,
+        lambda four: cross(four[2] - four[0], four[3] - four[1]),
+        lambda rings: np.add.reduceat(cross(*_fan(rings)), rings.starts),
+    )
+    return doubled / 2
 
 
 def areas(polygons: Polygons) -> Array:
@@ -129,9 +171,17 @@ def centroids(polygons: Polygons) -> Array:
     return take(polygons.values, polygons.starts) + offsets / 3
 
 
-def widths(polygons: Polygons) -> Array:
+def perimeters(polygons: Polygons) -> Array:
+    return measure(
+        polygons,
+        lambda four: norm((four - four[[1, 2, 3, 0]]).reshape(-1, 3)).reshape(4, -1).sum(axis=0),
+        lambda rings: np.add.reduceat(norm(edge_vectors(rings)), rings.starts),
+    )
+
+
+def widths(polygons: Polygons, known_areas: Array | None = None) -> Array:
     """Area over half the perimeter: the width of a long strip, and never less than half of any polygon's width."""
-    return 2 * areas(polygons) / (np.add.reduceat(norm(edge_vectors(polygons)), polygons.starts) + 1e-300)
+    return 2 * (areas(polygons) if known_areas is None else known_areas) / (perimeters(polygons) + 1e-300)
 
 
 def edge_planes(polygons: Polygons, normals: Array) -> Ragged[Array]:
@@ -142,60 +192,68 @@ def edge_planes(polygons: Polygons, normals: Array) -> Ragged[Array]:
     short = np.flatnonzero(dot(edges, edges) < _SHORT_EDGE**2)
     if len(short):
         planes[short, 3] += height_ranges(polygons, polygons.owners[short], planes[short])[1]
-    return Ragged(planes, polygons.counts).where(planes[:, :3].any(axis=1))
+        return Ragged(planes, polygons.counts).where(~flags(short[~planes[short, :3].any(axis=1)], len(planes)))
+    return Ragged(planes, polygons.counts)
 
 
-def cut(polygons: Polygons, height: Array) -> tuple[Ragged[Array], Array]:
-    """Add a point wherever an edge crosses height zero. Return the rings and the side (-1, 0, 1) of each point."""
-    side = (height > ON_PLANE).astype(np.int8) - (height < -ON_PLANE)
+def cut(polygons: Polygons, distances: Array) -> tuple[Ragged[Array], Array]:
+    """Add a point wherever an edge crosses distance zero. Return the rings and the side (-1, 0, 1) of each point."""
+    side = (distances > ON_PLANE).view(np.int8) - (distances < -ON_PLANE).view(np.int8)
     following = successors(polygons)
-    crossing = side * side[following] < 0
-    start = crossing.nonzero()[0]
-    end = following[start]
-    before, after = take(polygons.values, start), take(polygons.values, end)
-    share = height[start] / (height[start] - height[end])
-    copies = crossing + 1
-    points, side = polygons.values.repeat(copies, axis=0), side.repeat(copies)
+    start = (side * side.take(following) < 0).nonzero()[0]
+    end = following.take(start)
+    before, near = take(polygons.values, start), distances.take(start)
+    crossings = take(polygons.values, end) - before
+    crossings *= (near / (near - distances.take(end)))[:, None]
+    crossings += before
     added = start + np.arange(1, len(start) + 1)
-    points[added], side[added] = before + (after - before) * share[:, None], 0
-    return Ragged(points, np.add.reduceat(copies, polygons.starts)), side
+    source = np.empty(len(side) + len(start), np.intp)
+    source[(~flags(added, len(source))).nonzero()[0]] = np.arange(len(side))
+    source[added] = np.arange(len(side), len(source))
+    counts = polygons.counts + np.bincount(polygons.owners.take(start), minlength=len(polygons))
+    points = np.concatenate([polygons.values, crossings]).take(source, axis=0)
+    return Ragged(points, counts), np.concatenate([side, np.zeros(len(start), np.int8)]).take(source)
 
 
-def part(rings: Ragged[Array], keep: Array, wanted: Array) -> Polygons:
-    """Of the wanted rings, the points that the mask keeps."""
-    counts = np.add.reduceat(keep, rings.starts, dtype=np.intp)
-    return Ragged(rings.values.compress(keep & wanted.repeat(rings.counts), axis=0), counts[wanted])
+def part(rings: Ragged[Array], keep: Array, wanted: Array | None = None) -> Polygons:
+    """Of the wanted rings, or of all, the points that the mask keeps."""
+    index = (keep if wanted is None else keep & wanted.take(rings.owners)).nonzero()[0]
+    counts = np.bincount(rings.owners.take(index), minlength=len(rings))
+    return Ragged(rings.values.take(index, axis=0), counts if wanted is None else counts.compress(wanted))
 
 
 def split(polygons: Polygons, planes: Array) -> tuple[Polygons, Polygons]:
     """The parts behind and in front of each polygon's own plane, which must pass through it."""
-    rings, side = cut(polygons, heights(polygons.values, planes.repeat(polygons.counts, axis=0)))
-    everything = np.ones(len(rings), bool)
-    return part(rings, side <= 0, everything), part(rings, side >= 0, everything)
+    rings, side = cut(polygons, heights(polygons.values, take(planes, polygons.owners)))
+    return part(rings, side <= 0), part(rings, side >= 0)
 
 
-def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, Array]:
+def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, RowNumbers]:
     """The part of each polygon behind all of its own planes. Return those that are left, and their rows."""
-    rows, owner, pending = np.arange(len(polygons)), owners_of(planes.counts), planes.values
+    rows, owner, pending = np.arange(len(polygons)), planes.owners, planes.values
     if not len(pending):
         return polygons, rows
     done, done_rows = [], []
     while True:
         low, high = height_ranges(polygons, owner, pending)
         cutting = high > ON_PLANE
-        gone = flags(owner[cutting & (low >= -ON_PLANE)], len(rows))
-        cutting &= ~gone[owner]
-        busy = flags(owner[cutting], len(rows))
-        done.append(polygons[~busy & ~gone])
-        done_rows.append(rows[~busy & ~gone])
-        if not busy.any():
+        left = ~flags(owner[cutting & (low >= -ON_PLANE)], len(rows))
+        cutting = (cutting & left.take(owner)).nonzero()[0]
+        owner = owner.take(cutting)
+        counts = np.bincount(owner, minlength=len(rows))
+        busy = counts > 0
+        done.append(polygons[left & ~busy])
+        done_rows.append(rows[left & ~busy])
+        if not len(cutting):
             break
         # The deepest cut first: it makes most of a long list of planes needless.
-        order = cutting.nonzero()[0]
-        order = order[np.lexsort((-high[order], owner[order]))]
-        first = run_heads(owner[order])
-        polygons, rows = split(polygons[busy], take(pending, order[first]))[0], rows[busy]
-        owner, pending = (busy.cumsum() - 1)[owner[order[~first]]], take(pending, order[~first])
+        deepest = best_of_runs(high.take(cutting), counts[busy])
+        polygons, rows, later = polygons[busy], rows[busy], ~flags(deepest, len(cutting))
+        at_points = take(pending, cutting[deepest].take(polygons.owners))
+        rings, side = cut(polygons, heights(polygons.values, at_points))
+        polygons, owner, pending = part(rings, side <= 0), places(busy)[owner[later]], take(pending, cutting[later])
+    if len(done) == 1:
+        return done[0], done_rows[0]
     rows = np.concatenate(done_rows)
-    order = rows.argsort()
+    order = rows.argsort(kind="stable")
     return join(done)[order], rows[order]

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, sum_by
+from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, blocks, flags, places, sum_by
+from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, Table, join, take
 from . import polygons as poly
-from .polygons import ON_PLANE, Polygons
+from .polygons import Polygons
+from .tolerances import ON_PLANE
 
 _TESTS_AT_ONCE = 1_000_000
+_TOWARD_CAP = 0.5371
+"""No round share, so that a point placed by it is seldom straight below an edge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +53,8 @@ def planes_of(solids: Polyhedra) -> Ragged[Array]:
 def volumes(solids: Polyhedra, face_areas: Array | None = None) -> Array:
     faces = solids.values
     face_areas = poly.areas(faces.polygon) if face_areas is None else face_areas
-    depths = -poly.heights(poly.middles(corners(solids)).repeat(solids.counts, axis=0), faces.plane)
+    apexes = take(faces.polygon.values, faces.polygon.starts[solids.starts])
+    depths = -poly.heights(apexes.repeat(solids.counts, axis=0), faces.plane)
     return sum_by(solids.owners, face_areas * depths, len(solids)) / 3
 
 
@@ -62,40 +67,77 @@ def depths(planes: Ragged[Array], rows: Array, points: Array) -> Array:
     return found
 
 
+class Bisection:
+    """Polyhedra, given as faces in any order, each cut by its own plane.
+
+    Half ``i`` lies behind plane ``i``, and half ``count + i`` in front. A plane that reaches no deeper than the margin
+    leaves its polyhedron whole, as one of the two.
+    """
+
+    def __init__(self, faces: Faces, owners: RowNumbers, planes: Array, margin: float) -> None:
+        self._faces, self._owners, self._planes = faces, owners, planes
+        count, points, owner = len(planes), faces.polygon.values, owners.take(faces.polygon.owners)
+        distances = poly.heights(points, take(planes, owner))
+        behind, in_front = (flags(owner.compress(far), count) for far in (distances < -margin, distances > margin))
+        behind |= ~in_front
+        self.exists, self.is_cut = np.concatenate([behind, in_front]), behind & in_front
+        if not self.is_cut.all():
+            distances = np.where(self.is_cut[owner], distances, np.where(behind, -1.0, 1.0)[owner])
+        self._rings, self._side = rings, side = poly.cut(faces.polygon, distances)
+
+        following = poly.successors(rings)
+        after = side.take(following)
+        leaving = following.compress((side < 0) & (after == 0))
+        rim = leaving.compress(after.take(leaving) >= 0)
+        self._caps = caps = ring_up(take(rings.values, rim), owners.take(rings.owners.take(rim)), planes)
+
+        half = owner + count * (distances > ON_PLANE)
+        means = sum_by(half, points, 2 * count) / np.maximum(np.bincount(half, minlength=2 * count), 1)[:, None]
+        share = np.tile(_TOWARD_CAP * (caps.counts > 0), 2)[:, None]
+        self.centers = means + share * (np.tile(_means(caps.values, caps.owners, count), (2, 1)) - means)
+        """A point well inside each half."""
+
+    def faces(self, wanted: Mask, tags: Array) -> tuple[Faces, RowNumbers]:
+        """The faces of the wanted halves, and the half of each. A half's new face gets that half's tag."""
+        count, rings, parts, halves = len(self._planes), self._rings, [], []
+        for sign, first in ((-1, 0), (1, count)):
+            own, side = wanted[first : first + count], self._side * sign
+            rows = flags(rings.owners.compress(side > 0), len(rings)) & own.take(self._owners)
+            polygons, rows = poly.part(rings, side >= 0, rows), rows.nonzero()[0]
+            capped = (own & (self._caps.counts >= 3)).nonzero()[0]
+            caps = self._caps[capped] if sign < 0 else poly.reverse(self._caps[capped])
+            parts.append(Faces(take(self._faces.plane, rows), polygons, self._faces.tag.take(rows)))
+            parts.append(Faces(take(self._planes, capped) * -sign, caps, tags[first + capped]))
+            halves += [first + self._owners.take(rows), first + capped]
+        return join(parts), np.concatenate(halves)
+
+
 def split(solids: Polyhedra, planes: Array, tags: Array) -> tuple[Polyhedra, Polyhedra]:
     """The parts behind and in front of each polyhedron's own plane, which must pass through it."""
-    faces, owners = solids.values, solids.owners
-    height = poly.heights(faces.polygon.values, take(planes, owners.repeat(faces.polygon.counts)))
-    rings, side = poly.cut(faces.polygon, height)
-    behind, in_front = poly.lowest(side, rings) < 0, poly.highest(side, rings) > 0
-    back, front = poly.part(rings, side <= 0, behind), poly.part(rings, side >= 0, in_front)
-    on_plane = side[(side <= 0) & behind.repeat(rings.counts)] == 0
-    rim = on_plane & on_plane[poly.successors(back)]
-    cap = ring_up(take(back.values, rim), owners[behind][back.owners[rim]], planes)
-    capped = np.flatnonzero(cap.counts >= 3)
-    cap = cap[capped]
-    halves = []
-    for wanted, parts, lid in (
-        (behind, back, Faces(planes[capped], cap, tags[capped])),
-        (in_front, front, Faces(-planes[capped], poly.reverse(cap), tags[capped])),
-    ):
-        sides = Faces(take(faces.plane, wanted), parts, faces.tag[wanted])
-        halves.append(Ragged.grouped(join([sides, lid]), np.concatenate([owners[wanted], capped]), len(solids)))
-    return halves[0], halves[1]
+    count = len(solids)
+    bisection = Bisection(solids.values, solids.owners, planes, ON_PLANE)
+    halves = Ragged.grouped(*bisection.faces(bisection.exists, np.tile(tags, 2)), 2 * count)
+    return halves[:count], halves[count:]
 
 
-def ring_up(points: Array, owners: Array, planes: Array) -> Polygons:
+def _means(points: Array, owners: RowNumbers, count: int) -> Array:
+    return sum_by(owners, points, count) / np.maximum(np.bincount(owners, minlength=count), 1)[:, None]
+
+
+def ring_up(points: Array, owners: RowNumbers, planes: Array) -> Polygons:
     """Order each plane's points into a convex ring."""
-    counts = np.bincount(owners, minlength=len(planes))
-    spokes = points - take(sum_by(owners, points, len(planes)) / np.maximum(counts, 1)[:, None], owners)
+    spokes = points - take(_means(points, owners, len(planes)), owners)
     across, up = (poly.dot(spokes, take(axis, owners)) for axis in poly.tangents(planes[:, :3]))
-    return Ragged(take(points, np.lexsort((np.arctan2(up, across), owners))), counts)
+    # This rises with the angle as the arctangent does. It is kept in 2**-32 of a turn, after the owner.
+    turn = np.copysign(1 - across / (np.abs(across) + np.abs(up) + 1e-300), up) + 2
+    order = packed_keys(owners, turn * (2**30 - 1)).argsort(kind="stable")
+    return Ragged(take(points, order), np.bincount(owners, minlength=len(planes)))
 
 
 def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> tuple[Polyhedra, Array]:
     """The part of each polyhedron behind all of its own planes. Return those left, and their rows.
 
-    A polyhedron that reaches no deeper than the margin behind some plane is dropped.
+    A polyhedron that reaches no deeper than the margin behind some plane is dropped. New faces are tagged -1.
     """
     rows, owner, pending = np.arange(len(solids)), planes.owners, planes.values
     done, done_rows = [], []
@@ -109,9 +151,11 @@ def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> 
         done_rows.append(rows[~busy & ~gone])
         if not busy.any():
             break
-        owner, pending = (busy.cumsum() - 1)[owner[cutting]], take(pending, cutting)
-        deepest = best_of_groups(owner, high[cutting])
-        solids, rows = split(solids[busy], pending[deepest], np.full(len(deepest), -1))[0], rows[busy]
+        owner, pending, solids, rows = places(busy)[owner[cutting]], take(pending, cutting), solids[busy], rows[busy]
+        deepest = best_of_runs(high[cutting], np.bincount(owner))
+        bisection = Bisection(solids.values, solids.owners, take(pending, deepest), ON_PLANE)
+        behind = np.arange(2 * len(rows)) < len(rows)
+        solids = Ragged.grouped(*bisection.faces(behind, np.full(len(behind), -1)), len(rows))
     rows = np.concatenate(done_rows)
     order = rows.argsort()
     return join(done)[order], rows[order]

@@ -8,8 +8,7 @@ from ..arrays.table import Ragged, take
 from . import polygons as poly
 from .boxes import grown, meeting_pairs, point_boxes
 from .polygons import Polygons
-
-_SAME_PLACE = 1e-5
+from .tolerances import SAME_PLACE
 
 
 def stitch(polygons: Polygons, groups: Array, gap: float) -> tuple[Array, Ragged[Array]]:
@@ -18,11 +17,11 @@ def stitch(polygons: Polygons, groups: Array, gap: float) -> tuple[Array, Ragged
     Return the vertices, and a ring of indices for each polygon. A polygon that has shrunk to a line has an empty one.
     """
     point_groups = groups[polygons.owners]
-    place, first = group_rows(point_groups, *np.round(polygons.values / _SAME_PLACE).T)
+    place, first = group_rows(point_groups, *np.round(polygons.values / SAME_PLACE).T)
     vertices, vertex_groups = take(polygons.values, first), point_groups[first]
     rings = _tidied(Ragged(place, polygons.counts))
     # Exact seams first, so that the wide tolerance only ever moves what is really apart.
-    for reach in (3 * _SAME_PLACE, gap, gap):
+    for reach in (3 * SAME_PLACE, gap, gap):
         rings = _tidied(welded(rings, vertices, vertex_groups, reach, loose_edges(rings)))
         rings = _tidied(with_junctions(rings, vertices, vertex_groups, reach, loose_edges(rings)))
     used, index = np.unique(rings.values, return_inverse=True)

@@ -11,3 +11,23 @@ PARALLEL = 0.9998
 """Normals whose dot product is above this, about a degree apart, can belong to one plane."""
 SUSPECT = 0.04999
 """A gap or an overlap under this, a hair under 5 cm, is more likely a slip than a design."""
+FACING = -0.85
+"""Normals face each other below this dot product: within about 30 degrees."""
+ALIKE = 0.99
+"""A facet that is within ``TOUCH`` of a plane lies in it only if their normals' dot product is at least this."""
+SLIGHT_ANGLE = 0.9
+"""Above this dot product, a facet that crosses a plane stays close to it for a stretch."""
+
+# The rest absorb rounding only.
+ON_PLANE = 1e-6
+"""A point this near a plane is on it."""
+SAME_PLACE = 1e-5
+"""Points this close are one vertex."""
+EXACT = 2e-5
+"""A face this flat or this square, or a brush this convex, is used as it stands."""
+GRAZE = 5e-5
+"""A plane that reaches no deeper than this into a cell or a wall leaves it whole."""
+CRACK = TOUCH / 4
+"""Blender's single precision can part a vertex from its edge, or bend a flat face, by this much at 2 km."""
+NO_AREA = 1e-12
+"""In square metres."""
