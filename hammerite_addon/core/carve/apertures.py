@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array, components, group_rows, sum_by
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
 from ..level.tables import Links, Overlaps, Portals, Rooms
 from .facing import Patches
@@ -54,7 +54,7 @@ def _label(links: Links, pair: Array) -> Array:
 
 def _neighbours(links: Links, boxes: Array, pair: Array, wide: Array) -> tuple[Array, Array]:
     """The patches that lie in one plane with a wide patch and share a length of edge with it, and that patch."""
-    one, other = meeting_pairs(grown(boxes, TOUCH), boxes, pair, pair)
+    one, other = aabb_overlaps(grown(boxes, TOUCH), boxes, pair, pair)
     level = poly.dot(take(links.plane, one)[:, :3], take(links.plane, other)[:, :3]) > PARALLEL
     wanted = level & wide[other] & ((one < other) | ~wide[one])
     one, other = one[wanted], other[wanted]
@@ -75,5 +75,5 @@ def _neighbours(links: Links, boxes: Array, pair: Array, wide: Array) -> tuple[A
 
 def _stray(links: Links, rows: Array, others: Array) -> Array:
     """How far each listed patch strays from the plane of the other."""
-    low, high = poly.height_ranges(links.polygon, rows, take(links.plane, others))
+    low, high = poly.distance_ranges(links.polygon, rows, take(links.plane, others))
     return np.maximum(-low, high)

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, flags, group_rows, sum_by
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import TOUCH
 from .facets import Islands
 from .inside import are_inside
@@ -32,7 +32,7 @@ def _hosts(islands: Islands) -> tuple[Array, Array]:
     """The islands that lie wholly inside one of their brush that faces the other way, and the smallest such."""
     volumes, brush = _signed_volumes(islands), group_rows(islands.brush)[0]
     inward, outward = np.flatnonzero(volumes < 0), np.flatnonzero(volumes > 0)
-    one, other = meeting_pairs(islands.box[inward], islands.box[outward], brush[inward], brush[outward])
+    one, other = aabb_overlaps(islands.box[inward], islands.box[outward], brush[inward], brush[outward])
     one, other = inward[one], outward[other]
     smaller = -volumes[one] < volumes[other]
     inner, host = np.where(smaller, one, other), np.where(smaller, other, one)
@@ -59,5 +59,5 @@ def _hosts(islands: Islands) -> tuple[Array, Array]:
 def _signed_volumes(islands: Islands) -> Array:
     """Negative where the faces of the mesh look inward, and zero where they disagree."""
     facets, owner = islands.facets.values, islands.facets.owners
-    depths = -poly.heights(islands.box[owner, :3], facets.plane)
+    depths = -poly.signed_distances(islands.box[owner, :3], facets.plane)
     return sum_by(owner, poly.areas(facets.polygon) * depths * facets.winding, len(islands)) / 3

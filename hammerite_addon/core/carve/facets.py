@@ -52,7 +52,7 @@ def facets_of(soup: Soup, faces: Array, oriented: Array) -> tuple[Facets, Array]
     polygons = Ragged(take(soup.points, rings.values), rings.counts)
     planes, has_area = _planes(polygons)
     at_corners = planes.repeat(polygons.counts, axis=0)
-    bend = poly.highest(np.abs(poly.heights(polygons.values, at_corners)), polygons)
+    bend = poly.highest(np.abs(poly.signed_distances(polygons.values, at_corners)), polygons)
     edges = poly.edge_vectors(polygons)
     turns = poly.dot(poly.cross(poly.unit(edges), take(edges, poly.successors(polygons))), at_corners[:, :3])
     # A doubled point hides the turn at its corner.

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays.indexing import Array, flags, group_rows
 from ..arrays.table import Table, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import SUSPECT, TOUCH
 from ..level.tables import Links, Rooms
 
@@ -32,13 +32,13 @@ def facing_patches(rooms: Rooms, fresh: Array) -> Patches:
     """All such patches between rooms of different brushes, of which at least one is fresh."""
     walls, owner = rooms.walls.values, rooms.walls.owners
     one, other = _facing_pairs(rooms, fresh)
-    low, high = poly.height_ranges(walls.polygon, one, take(walls.plane, other))
+    low, high = poly.distance_ranges(walls.polygon, one, take(walls.plane, other))
     close = (low < SUSPECT) & (high > -2 * TOUCH)
     one, other = one[close], other[close]
     far_planes = take(walls.plane, other)
     polygons, pairs = poly.clip(walls.polygon[one], poly.edge_planes(walls.polygon[other], far_planes[:, :3]))
     one, other, far_planes = one[pairs], other[pairs], take(far_planes, pairs)
-    low, high = poly.height_ranges(polygons, np.arange(len(polygons)), far_planes)
+    low, high = poly.distance_ranges(polygons, np.arange(len(polygons)), far_planes)
     planes, pair_rooms = take(walls.plane, one), np.stack([owner[one], owner[other]], axis=1)
 
     # Two faces touch only if all that they have in common does, however cells have divided them.
@@ -57,7 +57,7 @@ def _facing_pairs(rooms: Rooms, fresh: Array) -> tuple[Array, Array]:
     answering, way = np.nonzero(leaning < -0.05)
     reach = np.abs(np.tile(normals[asking], 2)) * ([-SUSPECT] * 3 + [SUSPECT] * 3)
     sights = grown(boxes[asking], -TOUCH / 100) + reach
-    one, other = meeting_pairs(sights, take(boxes, answering), leaning[asking].argmax(axis=1), way)
+    one, other = aabb_overlaps(sights, take(boxes, answering), leaning[asking].argmax(axis=1), way)
     one, other = asking[one], answering[other]
     wanted = rooms.brush[owner[one]] != rooms.brush[owner[other]]
     wanted &= poly.dot(take(normals, one), take(normals, other)) < _FACING

@@ -7,7 +7,7 @@ from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, SLIVER, SUSPECT, TOUCH
 from ..level.graph import locate
 from ..level.tables import Portals, Rooms
@@ -29,10 +29,10 @@ def find_gaps(rooms: Rooms, patches: Patches, portals: Portals) -> Findings:
     close, patches = close[wide], patches[rows[wide]]
 
     pair, boxes = group_rows(*patches.rooms.T)[0], bounds(close)
-    stretch = components(len(close), *meeting_pairs(grown(boxes, SUSPECT), boxes, pair, pair))
+    stretch = components(len(close), *aabb_overlaps(grown(boxes, SUSPECT), boxes, pair, pair))
     largest = best_of_groups(stretch, poly.areas(close).round(6))
     patches, at = patches[largest], poly.centroids(close[largest])
-    across = -patches.far_plane[:, :3] * poly.heights(at, patches.far_plane)[:, None]
+    across = -patches.far_plane[:, :3] * poly.signed_distances(at, patches.far_plane)[:, None]
     # The smaller room is the one to move: it is more likely the corridor than the hall.
     swap = (np.diff(rooms.volume[patches.rooms].round(4), axis=1) < 0).reshape(-1, 1)
     brushes = rooms.brush[np.where(swap, patches.rooms[:, ::-1], patches.rooms)]
@@ -42,11 +42,11 @@ def find_gaps(rooms: Rooms, patches: Patches, portals: Portals) -> Findings:
 def mute_filled_gaps(found: Findings, rooms: Rooms, changed_boxes: Array) -> Findings:
     """Look again at the gaps within the changed boxes, and mute those that lie in a room."""
     gaps = np.flatnonzero(found.code == Code.ROOMS_NEARLY_TOUCH)
-    gaps = gaps[np.unique(meeting_pairs(point_boxes(found.position[gaps]), changed_boxes)[0])]
+    gaps = gaps[np.unique(aabb_overlaps(point_boxes(found.position[gaps]), changed_boxes)[0])]
     if not len(gaps):
         return found
     points = found.position[gaps]
-    cells = rooms.cells[np.unique(meeting_pairs(point_boxes(points), rooms.box)[1])].values
+    cells = rooms.cells[np.unique(aabb_overlaps(point_boxes(points), rooms.box)[1])].values
     cell = locate(cells, bounds(polyhedra.corners(cells)), np.zeros(len(cells)), points)
     muted = found.muted.copy()
     muted[gaps] = cell >= 0

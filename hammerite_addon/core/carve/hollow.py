@@ -15,7 +15,7 @@ from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
 from ..geometry.tolerances import TOUCH
@@ -113,13 +113,13 @@ def _first_claims(job: Job, cells: _Cells, boxes: Array, facet_boxes: Array) -> 
     own = np.flatnonzero(~cells.within_air[island_air])
     own_claim, own_facet = islands.facets.expand(own)
 
-    air, solid = meeting_pairs(boxes, islands.box[first_solid:], depth=TOUCH)
+    air, solid = aabb_overlaps(boxes, islands.box[first_solid:], depth=TOUCH)
     solid += first_solid
     fills = job.order[solid] >= job.order[island_air.searchsorted(air)]
     air, solid = air[fills], solid[fills]
     first_facet = islands.facets.counts[:first_solid].sum()
     filled = np.unique(air)
-    near_air, facet = meeting_pairs(boxes[filled], facet_boxes[first_facet:], depth=TOUCH)
+    near_air, facet = aabb_overlaps(boxes[filled], facet_boxes[first_facet:], depth=TOUCH)
     facet += first_facet
     claim = find(packed_keys(air, solid), packed_keys(filled[near_air], islands.facets.owners[facet]))
     claims = _Claims(join([island_air[own], air]), join([own, solid]))
@@ -168,7 +168,7 @@ def _split(
     """Split each cell in two, and share out its claims and fragments. Those that lie in the plane are used up."""
     cell = claims.cell[fragments.claim]
     knives, before = choose_knives(fragments, cell, cells.before)
-    low, high = poly.height_ranges(polyhedra.corners(cells.shape), np.arange(len(cells)), knives)
+    low, high = poly.distance_ranges(polyhedra.corners(cells.shape), np.arange(len(cells)), knives)
     # A plane that only grazes its cell leaves it whole, on the side where it is; call that side behind.
     cut = (low < -_GRAZE) & (high > _GRAZE)
     knives[~cut & (low + high > 0)] *= -1
@@ -200,13 +200,13 @@ def _split(
 def _sides(fragments: Fragments, wholes: Polygons, knives: Array) -> tuple[Array, Array]:
     """Whether each fragment reaches behind its knife, and whether in front."""
     polygons = fragments.polygon
-    height = poly.heights(polygons.values, knives.repeat(polygons.counts, axis=0))
+    height = poly.signed_distances(polygons.values, knives.repeat(polygons.counts, axis=0))
     low, high = poly.lowest(height, polygons), poly.highest(height, polygons)
     # A facet that crosses the plane at a slight angle is close to it for a stretch, yet does not lie in it.
     close = np.flatnonzero(((-low > _GRAZE) & (-low <= TOUCH)) | ((high > _GRAZE) & (high <= TOUCH)))
     close = close[np.abs(poly.dot(fragments.plane[close, :3], knives[close, :3])) > _SLIGHT_ANGLE]
     margin = np.full(len(low), TOUCH)
     if len(close):
-        whole_low, whole_high = poly.height_ranges(wholes, fragments.whole[close], knives[close])
+        whole_low, whole_high = poly.distance_ranges(wholes, fragments.whole[close], knives[close])
         margin[close[np.maximum(-whole_low, whole_high) > TOUCH]] = _GRAZE
     return low < -margin, high > margin

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, point_boxes
 from ..geometry.polyhedra import depths
 from .facets import Islands
 
@@ -32,7 +32,7 @@ def _are_enclosed(islands: Islands, facet_boxes: Array, rows: Array, points: Arr
     rays[:, 5] = islands.box[rows, 5]
     asked, ray_groups = np.unique(rows, return_inverse=True)
     facet_groups, facets = islands.facets.expand(asked)
-    ray, found = meeting_pairs(rays, take(facet_boxes, facets), ray_groups, facet_groups)
+    ray, found = aabb_overlaps(rays, take(facet_boxes, facets), ray_groups, facet_groups)
     facet, at = facets[found], take(points, ray)
 
     rings = islands.facets.values.polygon[facet]
@@ -47,7 +47,7 @@ def _are_enclosed(islands: Islands, facet_boxes: Array, rows: Array, points: Arr
     over = np.bincount(pair[x > at[pair, 0]], minlength=len(ray)) % 2 == 1
 
     planes = take(islands.facets.values.plane, facet)
-    above = (at[:, 2] < facet_boxes[facet, 2]) | (poly.heights(at, planes) * planes[:, 2] < 0)
+    above = (at[:, 2] < facet_boxes[facet, 2]) | (poly.signed_distances(at, planes) * planes[:, 2] < 0)
     crossed = over & above
     ray, turns = ray[crossed], np.sign(planes[crossed, 2]) * islands.facets.values.winding[facet[crossed]]
     # Where an island lies over itself, a ray crosses an even number of facets, but more on its way out than in.

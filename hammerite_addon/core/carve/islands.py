@@ -82,13 +82,13 @@ def _points(islands: Ragged[Facets]) -> Ragged[Array]:
 def _thicknesses(islands: Ragged[Facets]) -> Array:
     """Each island's extent across its largest facet."""
     largest = best_of_runs(poly.areas(islands.values.polygon), islands.counts)
-    low, high = poly.height_ranges(_points(islands), np.arange(len(islands)), islands.values.plane[largest])
+    low, high = poly.distance_ranges(_points(islands), np.arange(len(islands)), islands.values.plane[largest])
     return high - low
 
 
 def _facing_away_from(islands: Ragged[Facets], centers: Array) -> Ragged[Facets]:
     facets = islands.values
-    inward = poly.heights(centers.repeat(islands.counts, axis=0), facets.plane) > 0
+    inward = poly.signed_distances(centers.repeat(islands.counts, axis=0), facets.plane) > 0
     planes = np.where(inward[:, None], -facets.plane, facets.plane)
     polygons, winding = poly.reverse(facets.polygon, inward), np.where(inward, -facets.winding, facets.winding)
     return Ragged(facets.having(plane=planes, polygon=polygons, winding=winding), islands.counts)
@@ -102,6 +102,6 @@ def _are_convex(islands: Ragged[Facets], eligible: Array) -> Array:
     sample = points.where(ranges(np.zeros(len(points), np.intp), points.counts) % steps[points.owners] == 0)
     for tested, among in ((sample, islands.counts > 8), (points, True)):
         rows = np.flatnonzero((convex & among)[islands.owners])
-        high = poly.height_ranges(tested, islands.owners[rows], take(islands.values.plane, rows))[1]
+        high = poly.distance_ranges(tested, islands.owners[rows], take(islands.values.plane, rows))[1]
         convex[islands.owners[rows[high > EXACT]]] = False
     return convex

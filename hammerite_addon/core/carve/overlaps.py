@@ -6,7 +6,7 @@ from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
 from ..arrays.table import Ragged, join
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.tolerances import SUSPECT, TOUCH
 from ..level.graph import priorities
 from ..level.tables import Links, Overlaps, Portals, Rooms
@@ -61,12 +61,12 @@ def find_overlaps(rooms: Rooms, fresh: Array) -> tuple[Portals, Findings]:
 def _candidates(rooms: Rooms, fresh: Array) -> tuple[Array, Array]:
     """Pairs of cells of different brushes whose boxes overlap, the room with the lower id first."""
     owner = rooms.cells.owners
-    one, other = meeting_pairs(rooms.box[fresh], rooms.box, depth=TOUCH)
+    one, other = aabb_overlaps(rooms.box[fresh], rooms.box, depth=TOUCH)
     one = np.flatnonzero(fresh)[one]
     apart = rooms.brush[one] != rooms.brush[other]
     cells = rooms.cells.expand(np.union1d(one[apart], other[apart]))[1]
     boxes, asking = bounds(polyhedra.corners(rooms.cells.values))[cells], fresh[owner[cells]]
-    one, other = meeting_pairs(boxes[asking], boxes, depth=TOUCH)
+    one, other = aabb_overlaps(boxes[asking], boxes, depth=TOUCH)
     one, other = cells[asking][one], cells[other]
     swap = rooms.id[owner[one]] > rooms.id[owner[other]]
     wanted = (rooms.brush[owner[one]] != rooms.brush[owner[other]]) & ~(swap & fresh[owner[other]])

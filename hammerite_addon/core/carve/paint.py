@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, flags, group_rows
 from ..arrays.table import take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.overlay import UNCOVERED, overlay, prisms
 from ..geometry.polyhedra import Faces
 from ..geometry.tolerances import TOUCH
@@ -25,14 +25,14 @@ def paint(job: Job, hollow: Hollow, boundary: Faces, air: Array, cell: Array) ->
 
     bare = np.flatnonzero(boundary.tag < 0)
     boxes = grown(bounds(boundary.polygon[bare]), _REACH), bounds(facets.polygon[hollow.source_facet])
-    piece, source = meeting_pairs(*boxes, air[bare], hollow.source_air)
+    piece, source = aabb_overlaps(*boxes, air[bare], hollow.source_air)
     piece, facet = bare[piece], hollow.source_facet[source]
     planes = take(facets.plane, facet)
     alike = np.abs(poly.dot(take(boundary.plane, piece)[:, :3], planes[:, :3])) > _ALIKE
     # The step between two nearly level faces lies on no facet, and takes after any that is near.
     likeliest[piece] = facet
     piece, facet, planes = piece[alike], facet[alike], take(planes, alike)
-    low, high = poly.height_ranges(boundary.polygon, piece, planes)
+    low, high = poly.distance_ranges(boundary.polygon, piece, planes)
     on = (low < _REACH) & (high > -_REACH)
     nearest = best_of_groups(piece, -np.maximum(-low, high))
     likeliest[piece[nearest]] = facet[nearest]

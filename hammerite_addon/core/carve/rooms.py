@@ -6,7 +6,7 @@ from ..arrays.indexing import Array, best_of_groups, best_of_runs, components, f
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Faces, Polyhedra
@@ -65,7 +65,7 @@ def _contacts(faces: Faces) -> tuple[Polygons, Array]:
     polygons = faces.polygon[rows]
     # Boxes that merely touch along an edge are left out by their depth, so give them some across the plane.
     boxes = grown(bounds(polygons), -poly.ON_PLANE) + np.abs(np.tile(normals, 2)) * ([-TOUCH] * 3 + [TOUCH] * 3)
-    one, other = meeting_pairs(boxes[ahead], boxes[~ahead], split[ahead], split[~ahead])
+    one, other = aabb_overlaps(boxes[ahead], boxes[~ahead], split[ahead], split[~ahead])
     one, other = np.flatnonzero(ahead)[one], np.flatnonzero(~ahead)[other]
     patches, pairs = poly.clip(polygons[one], poly.edge_planes(polygons, normals)[other])
     return patches, np.stack([rows[one[pairs]], rows[other[pairs]]], axis=1)

@@ -8,7 +8,7 @@ from ..arrays.indexing import Array, components, flags, group_rows, run_heads
 from ..arrays.keys import edge_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.stitch import welded, with_junctions
 from ..geometry.tolerances import CRACK, SAME_PLACE
 from .soup import Soup
@@ -91,12 +91,14 @@ def _partitions(soup: Soup, rings: Ragged[Array], sharing: Array, brushes: Array
         ways = sign * planes[suspects, :3]
         far = eyes + ways * np.ptp(polygons.values, axis=0).sum()
         sights = np.concatenate([np.minimum(eyes, far) - SAME_PLACE, np.maximum(eyes, far) + SAME_PLACE], axis=1)
-        eye, face = meeting_pairs(sights, boxes, brushes[suspects], brushes)
+        eye, face = aabb_overlaps(sights, boxes, brushes[suspects], brushes)
         with np.errstate(divide="ignore", invalid="ignore"):
-            distance = -poly.heights(eyes[eye], planes[face]) / poly.dot(ways[eye], planes[face, :3])
+            distance = -poly.signed_distances(eyes[eye], planes[face]) / poly.dot(ways[eye], planes[face, :3])
         ahead = np.isfinite(distance) & (distance > 100 * SAME_PLACE)
         eye, face, distance = eye[ahead], face[ahead], distance[ahead]
         sides = poly.edge_planes(polygons[face], planes[face, :3])
-        beside = poly.heights((eyes[eye] + ways[eye] * distance[:, None])[sides.owners], sides.values) > SAME_PLACE
+        beside = (
+            poly.signed_distances((eyes[eye] + ways[eye] * distance[:, None])[sides.owners], sides.values) > SAME_PLACE
+        )
         enclosed &= flags(eye[~flags(sides.owners[beside], len(eye))], len(suspects))
     return flags(suspects[enclosed], len(rings))

@@ -7,7 +7,7 @@ from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.overlay import UNCOVERED, overlay, prisms
 from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
 from ..level.graph import priorities
@@ -71,12 +71,12 @@ def _openings(walls: Ragged[Walls], boxes: Array, portals: Portals, ends: Array)
     listed, link = portals.links.expand(portal[order])
     room, side = ends[portal, side][order][listed], side[order][listed]
     links = portals.links.values[link]
-    wall, piece = meeting_pairs(boxes, bounds(links.polygon), walls.owners, room)
+    wall, piece = aabb_overlaps(boxes, bounds(links.polygon), walls.owners, room)
     planes = take(walls.values.plane, wall)
     outward = poly.dot(planes[:, :3], take(links.plane, piece)[:, :3]) * (1 - 2 * side[piece])
     own = (outward > 0.8) & (walls.values.cell[wall] == links.cells[piece, side[piece]])
     wall, piece = wall[own], piece[own]
-    low, high = poly.height_ranges(links.polygon, piece, take(planes, own))
+    low, high = poly.distance_ranges(links.polygon, piece, take(planes, own))
     on = np.maximum(-low, high) <= np.where(side[piece], 1.01 * TOUCH, TOUCH / 2)
     return wall[on], poly.edge_planes(links.polygon, links.plane[:, :3])[piece[on]]
 
@@ -87,7 +87,7 @@ def _insides(walls: Ragged[Walls], boxes: Array, rooms: Rooms, pairs: Array) -> 
     listed, cell = rooms.cells.expand(pairs[:, 1])
     cells = rooms.cells.values
     cell_boxes = bounds(polyhedra.corners(cells))[cell] if len(cell) else np.empty((0, 6))
-    wall, found = meeting_pairs(boxes, cell_boxes, walls.owners, pairs[listed, 0])
+    wall, found = aabb_overlaps(boxes, cell_boxes, walls.owners, pairs[listed, 0])
     regions = polyhedra.planes_of(cells)[cell[found]]
     # A wall that lies along a cell's face is inside only if the air just behind the wall is.
     along = poly.dot(regions.values[:, :3], take(walls.values.plane, wall.repeat(regions.counts))[:, :3])
@@ -104,7 +104,7 @@ def _restate_twins(walls: Ragged[Walls], pairs: Array, chosen: Array, state: Wal
     own = np.flatnonzero((walls.values.state == WallState.SHOWN) & flags(pairs[:, 0], len(walls))[walls.owners])
     polygons, planes = walls.values.polygon, walls.values.plane
     boxes = grown(bounds(polygons[own]), TOUCH), bounds(polygons[twin])
-    wall, found = meeting_pairs(*boxes, walls.owners[own], pairs[listed, 0])
+    wall, found = aabb_overlaps(*boxes, walls.owners[own], pairs[listed, 0])
     wall, twin = own[wall], twin[found]
     level = poly.dot(take(planes, wall)[:, :3], take(planes, twin)[:, :3]) > PARALLEL
     wall, twin = wall[level], twin[level]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, blocks, ranges, run_heads
+from ..arrays.indexing import Array, RowNumbers, blocks, ranges, run_heads
 from ..arrays.keys import packed_keys, unpacked_pairs
 from ..arrays.table import Ragged
 from .polygons import measure
@@ -12,12 +12,13 @@ _TESTS_WORTH_A_SPLIT = 20_000
 _TESTS_AT_ONCE = 100_000
 
 
-def bounds(points: Ragged[Array]) -> Array:
-    """The box round each row of points. No row may be empty."""
+def bounds(points: Ragged[Array], rows: RowNumbers | None = None) -> Array:
+    """The box round each row of points, or each listed one. No row may be empty."""
     return measure(
         points,
         lambda four: _boxes(four.min(axis=0), four.max(axis=0)),
-        lambda rows: _boxes(*[each.reduceat(rows.values, rows.starts) for each in (np.minimum, np.maximum)]),
+        lambda own: _boxes(*[each.reduceat(own.values, own.starts) for each in (np.minimum, np.maximum)]),
+        rows,
     )
 
 
@@ -49,7 +50,7 @@ def point_boxes(points: Array) -> Array:
     return np.concatenate([points, points], axis=1)
 
 
-def meeting_pairs(
+def aabb_overlaps(
     first: Array,
     second: Array,
     first_groups: Array | None = None,
@@ -119,3 +120,6 @@ def _test_all(columns: list[Array], first: Ragged[Array], second: Ragged[Array])
             one, other = one.take(kept), other.take(kept)
         found.append(packed_keys(one, other))
     return found
+
+
+meeting_pairs = aabb_overlaps

@@ -61,7 +61,7 @@ def cut_up(polygons: Polygons, targets: Array, regions: Ragged[Array], ranks: Ar
     best = np.full(len(rows), UNCOVERED)
     done = []
     while True:
-        low, high = poly.height_ranges(pieces, targets[regions.owners], regions.values)
+        low, high = poly.distance_ranges(pieces, targets[regions.owners], regions.values)
         cutting = (low < -GRAZE) & (high > GRAZE)
         meets = ~flags(regions.owners[~cutting & (low + high > 0)], len(regions))
         partly = flags(regions.owners[cutting], len(regions))

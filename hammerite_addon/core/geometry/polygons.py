@@ -25,15 +25,19 @@ def first_four(points: Ragged[Array], rows: RowNumbers | slice = slice(None)) ->
 
 
 def measure(
-    points: Ragged[Array], of_four: Callable[[Array], Array], of_any: Callable[[Ragged[Array]], Array]
+    points: Ragged[Array],
+    of_four: Callable[[Array], Array],
+    of_any: Callable[[Ragged[Array]], Array],
+    rows: RowNumbers | None = None,
 ) -> Array:
-    """One result for each row. Nearly all faces have at most four corners, and padded arrays are several times faster."""
-    long = (points.counts > 4).nonzero()[0]
-    if len(points) < _ROWS_WORTH_PADDING or 2 * len(long) > len(points):
-        return of_any(points)
-    found = of_four(first_four(points))
+    """A result for each row, or each listed one. Few faces have over four corners, and padded arrays are far faster."""
+    counts = points.counts if rows is None else points.counts.take(rows)
+    long = (counts > 4).nonzero()[0]
+    if len(counts) < _ROWS_WORTH_PADDING or 2 * len(long) > len(counts):
+        return of_any(points if rows is None else points[rows])
+    found = of_four(first_four(points, slice(None) if rows is None else rows))
     if len(long):
-        found[long] = of_any(points[long])
+        found[long] = of_any(points[long if rows is None else rows[long]])
     return found
 
 
@@ -72,7 +76,7 @@ def planes_through(points: Array, normals: Array) -> Array:
     return planes
 
 
-def heights(points: Array, planes: Array) -> Array:
+def signed_distances(points: Array, planes: Array) -> Array:
     """How far each point lies in front of its own plane."""
     return dot(points, planes[:, :3]) - planes[:, 3]
 
@@ -91,7 +95,7 @@ def points_by_row(points: Ragged[Array], rows: Ragged) -> Ragged[Array]:
     return Ragged(points.values, np.add.reduceat(points.counts, rows.starts))
 
 
-def height_ranges(points: Ragged[Array], rows: RowNumbers, planes: Array) -> tuple[Array, Array]:
+def distance_ranges(points: Ragged[Array], rows: RowNumbers, planes: Array) -> tuple[Array, Array]:
     """The least and greatest signed distance of each listed row of points from its own plane."""
     counts = points.counts.take(rows)
     long = (counts > 4).nonzero()[0]
@@ -191,7 +195,7 @@ def edge_planes(polygons: Polygons, normals: Array) -> Ragged[Array]:
     # Rounding can turn a short edge so far that its plane would slice the polygon.
     short = np.flatnonzero(dot(edges, edges) < _SHORT_EDGE**2)
     if len(short):
-        planes[short, 3] += height_ranges(polygons, polygons.owners[short], planes[short])[1]
+        planes[short, 3] += distance_ranges(polygons, polygons.owners[short], planes[short])[1]
         return Ragged(planes, polygons.counts).where(~flags(short[~planes[short, :3].any(axis=1)], len(planes)))
     return Ragged(planes, polygons.counts)
 
@@ -224,7 +228,7 @@ def part(rings: Ragged[Array], keep: Array, wanted: Array | None = None) -> Poly
 
 def split(polygons: Polygons, planes: Array) -> tuple[Polygons, Polygons]:
     """The parts behind and in front of each polygon's own plane, which must pass through it."""
-    rings, side = cut(polygons, heights(polygons.values, take(planes, polygons.owners)))
+    rings, side = cut(polygons, signed_distances(polygons.values, take(planes, polygons.owners)))
     return part(rings, side <= 0), part(rings, side >= 0)
 
 
@@ -235,7 +239,7 @@ def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, RowNumber
         return polygons, rows
     done, done_rows = [], []
     while True:
-        low, high = height_ranges(polygons, owner, pending)
+        low, high = distance_ranges(polygons, owner, pending)
         cutting = high > ON_PLANE
         left = ~flags(owner[cutting & (low >= -ON_PLANE)], len(rows))
         cutting = (cutting & left.take(owner)).nonzero()[0]
@@ -250,10 +254,13 @@ def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, RowNumber
         deepest = best_of_runs(high.take(cutting), counts[busy])
         polygons, rows, later = polygons[busy], rows[busy], ~flags(deepest, len(cutting))
         at_points = take(pending, cutting[deepest].take(polygons.owners))
-        rings, side = cut(polygons, heights(polygons.values, at_points))
+        rings, side = cut(polygons, signed_distances(polygons.values, at_points))
         polygons, owner, pending = part(rings, side <= 0), places(busy)[owner[later]], take(pending, cutting[later])
     if len(done) == 1:
         return done[0], done_rows[0]
     rows = np.concatenate(done_rows)
     order = rows.argsort(kind="stable")
     return join(done)[order], rows[order]
+
+
+heights, height_ranges = signed_distances, distance_ranges

@@ -54,7 +54,7 @@ def volumes(solids: Polyhedra, face_areas: Array | None = None) -> Array:
     faces = solids.values
     face_areas = poly.areas(faces.polygon) if face_areas is None else face_areas
     apexes = take(faces.polygon.values, faces.polygon.starts[solids.starts])
-    depths = -poly.heights(apexes.repeat(solids.counts, axis=0), faces.plane)
+    depths = -poly.signed_distances(apexes.repeat(solids.counts, axis=0), faces.plane)
     return sum_by(solids.owners, face_areas * depths, len(solids)) / 3
 
 
@@ -63,7 +63,9 @@ def depths(planes: Ragged[Array], rows: Array, points: Array) -> Array:
     found = np.empty(len(rows))
     for block in blocks(planes.counts[rows], _TESTS_AT_ONCE):
         chosen = planes[rows[block]]
-        found[block] = -poly.highest(poly.heights(points[block].repeat(chosen.counts, axis=0), chosen.values), chosen)
+        found[block] = -poly.highest(
+            poly.signed_distances(points[block].repeat(chosen.counts, axis=0), chosen.values), chosen
+        )
     return found
 
 
@@ -77,7 +79,7 @@ class Bisection:
     def __init__(self, faces: Faces, owners: RowNumbers, planes: Array, margin: float) -> None:
         self._faces, self._owners, self._planes = faces, owners, planes
         count, points, owner = len(planes), faces.polygon.values, owners.take(faces.polygon.owners)
-        distances = poly.heights(points, take(planes, owner))
+        distances = poly.signed_distances(points, take(planes, owner))
         behind, in_front = (flags(owner.compress(far), count) for far in (distances < -margin, distances > margin))
         behind |= ~in_front
         self.exists, self.is_cut = np.concatenate([behind, in_front]), behind & in_front
@@ -142,7 +144,7 @@ def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> 
     rows, owner, pending = np.arange(len(solids)), planes.owners, planes.values
     done, done_rows = [], []
     while True:
-        low, high = poly.height_ranges(corners(solids), owner, pending)
+        low, high = poly.distance_ranges(corners(solids), owner, pending)
         cutting = high > 10 * ON_PLANE
         gone = flags(owner[low >= -margin], len(rows))
         cutting &= ~gone[owner]
@@ -163,7 +165,7 @@ def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> 
 
 def thicknesses(solids: Polyhedra) -> tuple[Array, Array]:
     """Each polyhedron's least extent along the normal of one of its faces, and that face."""
-    extents = -poly.height_ranges(corners(solids), solids.owners, solids.values.plane)[0]
+    extents = -poly.distance_ranges(corners(solids), solids.owners, solids.values.plane)[0]
     faces = best_of_runs(-extents, solids.counts)
     return extents[faces], faces
 
@@ -181,9 +183,9 @@ def intersections(
     for fence, fence_rows, body, body_rows in ((first, one, second, other), (second, other, first, one)):
         # Neighbours are nearly always parted by the face that the other's middle is furthest in front of.
         points, planes = corners(body), planes_of(fence)[fence_rows[pairs]]
-        ahead = poly.heights(take(poly.middles(points), body_rows[pairs].repeat(planes.counts)), planes.values)
+        ahead = poly.signed_distances(take(poly.middles(points), body_rows[pairs].repeat(planes.counts)), planes.values)
         likeliest = take(planes.values, best_of_runs(ahead, planes.counts))
-        pairs = pairs[poly.height_ranges(points, body_rows[pairs], likeliest)[0] < -margin]
+        pairs = pairs[poly.distance_ranges(points, body_rows[pairs], likeliest)[0] < -margin]
     bodies = first[one[pairs]]
     bodies = Ragged(bodies.values.having(tag=np.zeros_like(bodies.values.tag)), bodies.counts)
     shared, rows = clip(bodies, planes_of(second)[other[pairs]], margin)

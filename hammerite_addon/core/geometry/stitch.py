@@ -6,7 +6,7 @@ from ..arrays.indexing import Array, components, group_rows, run_heads
 from ..arrays.keys import edge_keys
 from ..arrays.table import Ragged, take
 from . import polygons as poly
-from .boxes import grown, meeting_pairs, point_boxes
+from .boxes import aabb_overlaps, grown, point_boxes
 from .polygons import Polygons
 from .tolerances import SAME_PLACE
 
@@ -57,7 +57,7 @@ def welded(rings: Ragged[Array], vertices: Array, groups: Array, reach: float, l
     """Merge those ends of the loose edges that are within reach of each other, and in one group."""
     ends = np.union1d(rings.values[loose], following(rings)[loose])
     boxes = point_boxes(take(vertices, ends))
-    one, other = meeting_pairs(grown(boxes, reach), boxes, groups[ends], groups[ends])
+    one, other = aabb_overlaps(grown(boxes, reach), boxes, groups[ends], groups[ends])
     cluster = components(len(ends), one, other)
     merged = np.arange(len(vertices))
     merged[ends] = ends[np.unique(cluster, return_index=True)[1]][cluster]
@@ -69,7 +69,7 @@ def with_junctions(rings: Ragged[Array], vertices: Array, groups: Array, reach: 
     start, end = rings.values[loose], following(rings)[loose]
     ends, tail, head = np.union1d(start, end), take(vertices, start), take(vertices, end)
     boxes = grown(np.concatenate([np.minimum(tail, head), np.maximum(tail, head)], axis=1), reach)
-    edge, found = meeting_pairs(boxes, point_boxes(take(vertices, ends)), groups[start], groups[ends])
+    edge, found = aabb_overlaps(boxes, point_boxes(take(vertices, ends)), groups[start], groups[ends])
     vertex = ends[found]
     between = (vertex != start[edge]) & (vertex != end[edge])
     edge, vertex = edge[between], vertex[between]

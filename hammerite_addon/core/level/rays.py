@@ -6,7 +6,7 @@ from ..arrays.indexing import Array, best_of_groups, blocks
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.overlay import prisms
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
@@ -42,9 +42,9 @@ def first_hits(polygons: Polygons, planes: Array, origins: Array, toward: Array)
         starts = origins[first : first + _RAYS_AT_ONCE]
         rays = point_boxes(starts @ frame)
         rays[:, 5] = np.maximum(rays[:, 2], boxes[:, 5].max())
-        ray, polygon = meeting_pairs(rays, boxes)
+        ray, polygon = aabb_overlaps(rays, boxes)
         points, met = take(starts, ray), take(planes, polygon)
-        distance = -poly.heights(points, met) / (met[:, :3] @ toward)
+        distance = -poly.signed_distances(points, met) / (met[:, :3] @ toward)
         depth = polyhedra.depths(sides, polygon, points + distance[:, None] * toward)
         hits = np.flatnonzero((distance >= -TOUCH) & (depth >= -TOUCH))
         hits = hits[best_of_groups(ray[hits], -distance[hits])]
@@ -62,7 +62,7 @@ def entries(regions: Ragged[Array], rows: Array, starts: Array, ends: Array) -> 
     for block in blocks(regions.counts[rows], _TESTS_AT_ONCE):
         planes = regions[rows[block]]
         before, after = (
-            poly.heights(end[block].repeat(planes.counts, axis=0), planes.values) for end in (starts, ends)
+            poly.signed_distances(end[block].repeat(planes.counts, axis=0), planes.values) for end in (starts, ends)
         )
         share = before / np.where(before == after, 1, before - after)
         enters = poly.highest(np.where(before > 0, np.where(after > 0, 2, share), 0), planes)
@@ -73,9 +73,12 @@ def entries(regions: Ragged[Array], rows: Array, starts: Array, ends: Array) -> 
 
 def crossings(polygons: Polygons, planes: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
     """Each time that a segment passes through a polygon: the segment, the polygon, and how far along, from 0 to 1."""
-    segment, polygon = meeting_pairs(grown(segment_boxes(starts, ends), TOUCH), bounds(polygons))
+    segment, polygon = aabb_overlaps(grown(segment_boxes(starts, ends), TOUCH), bounds(polygons))
     planes = take(planes, polygon)
-    before, after = poly.heights(take(starts, segment), planes), poly.heights(take(ends, segment), planes)
+    before, after = (
+        poly.signed_distances(take(starts, segment), planes),
+        poly.signed_distances(take(ends, segment), planes),
+    )
     across = (before > 0) != (after > 0)
     segment, polygon = segment[across], polygon[across]
     regions = prisms(polygons[polygon], take(planes, across), poly.ON_PLANE)
