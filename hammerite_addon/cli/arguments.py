@@ -1,11 +1,13 @@
 """What the commands take, and which files each level's run reads and writes."""
 
+import glob
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..core.plan.palette import OVERLAYS
 from ..core.problems.errors import HammeriteError
+from ..core.quake.maps import UNITS_PER_METRE
 
 OUTPUTS = ("output", "gltf")
 _STATUSES = "Exit status: 0 done; 1 the level has errors, or warnings under --strict; 2 wrong usage or a bad file."
@@ -13,7 +15,7 @@ _LEVEL_NAME = "; {name} stands for the level's name"
 
 
 def make_parser(inside_blender: bool) -> ArgumentParser:
-    """Inside Blender the level is the open file. Outside, levels are named after the command."""
+    """Levels are named after the command. Inside Blender they need not be, and then the level is the open file."""
     parser = ArgumentParser(
         prog="blender -b LEVEL.blend -c hammerite" if inside_blender else "hammerite",
         description="Export, check, draw and listen to levels.",
@@ -24,13 +26,18 @@ def make_parser(inside_blender: bool) -> ArgumentParser:
     def level_command(name: str, summary: str, writes: str | None, takes_graphs: bool = False) -> ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary, epilog=_STATUSES)
         if not inside_blender:
-            kinds = ".blend files or exported .json graphs" if takes_graphs else ".blend files"
+            kinds = ".blend files or Quake .map files" + (", or exported .json graphs" if takes_graphs else "")
             command.add_argument("levels", nargs="+", metavar="LEVEL", help=f"{kinds}; * and ? work in any shell")
             command.add_argument("--blender", metavar="PATH", help="by default $BLENDER, or else one that is found")
+        else:
+            command.add_argument("levels", nargs="*", metavar="LEVEL", help="files to read instead of the open one")
         if writes:
             command.add_argument("-o", "--output", required=True, metavar=writes, help=f"what to write{_LEVEL_NAME}")
         command.add_argument("--scene", help="by default the scene that was open when the file was saved")
         command.add_argument("--strict", action="store_true", help="fail on warnings too")
+        maps = command.add_argument_group("for a Quake map")
+        maps.add_argument("--units-per-metre", type=float, default=UNITS_PER_METRE, metavar="N", help="by default 32")
+        maps.add_argument("--textures", metavar="FOLDER", help="where its textures' images are")
         command.set_defaults(takes_graphs=takes_graphs)
         return command
 
@@ -58,6 +65,16 @@ def make_parser(inside_blender: bool) -> ArgumentParser:
     diff.add_argument("--json", action="store_true", help="print JSON instead of a line for each change")
     diff.add_argument("--exit-code", action="store_true", help="exit with 1 if anything changed")
     return parser
+
+
+def levels_named(options: Namespace) -> list[str]:
+    """With * and ? expanded, which the shells of Windows leave to the program."""
+
+    def expanded(word: str) -> list[str]:
+        found = [] if Path(word).is_file() else glob.glob(word.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+        return sorted(found) or [word]
+
+    return [level for word in getattr(options, "levels", []) for level in expanded(word)]
 
 
 def jobs_for(options: Namespace, levels: list[str]) -> list[Namespace]:

@@ -7,7 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..scene.session import session
-from .arguments import make_parser
+from .arguments import levels_named, make_parser
 from .program import run
 from .scene_commands import run_on_blend
 
@@ -32,8 +32,8 @@ def _execute(arguments: list[str]) -> int:
         options = make_parser(inside_blender=True).parse_args(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
-    loaded = session.of_file(_Loaded).path
-    return run(options, [bpy.data.filepath], lambda job: run_on_blend(job, already_open=job.level == loaded))
+    levels = levels_named(options) or [bpy.data.filepath]
+    return run(options, levels, lambda job: run_on_blend(job, job.level == session.of_file(_Loaded).path))
 
 
 def register(undo: ExitStack) -> None:

@@ -1,4 +1,4 @@
-"""Runs a command on a .blend, inside Blender."""
+"""Runs a command on a .blend or a Quake map, inside Blender."""
 
 from argparse import Namespace
 from contextlib import ExitStack
@@ -12,22 +12,31 @@ from ..core.carve import carve
 from ..core.level.graph import Graph
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
+from ..core.steps import finish
 from ..scene.export import checked_graph, write_export
+from ..scene.quake.importing import import_map
 from ..scene.sound.walk import render_walk
 from .commands import GRAPH_COMMANDS, perform
 from .outcome import Outcome
 
 
 def run_on_blend(job: Namespace, already_open: bool) -> Outcome:
+    is_map, notes = Path(job.level).suffix.lower() == ".map", []
     with ExitStack() as overrides:
 
         def read_level() -> Graph:
-            if not already_open:
+            if is_map:
+                bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+            elif not already_open:
                 _open(job.level)
             overrides.enter_context(bpy.context.temp_override(**_saved_view(job)))
+            if is_map:
+                textures = Path(job.textures) if job.textures else None
+                notes.extend(finish(import_map(bpy.context, Path(job.level), job.units_per_metre, textures)).notes)
             return _graph_or_refusal()
 
-        return perform(job, read_level, {**GRAPH_COMMANDS, "export": _export, "walk": _walk}[job.command])
+        outcome = perform(job, read_level, {**GRAPH_COMMANDS, "export": _export, "walk": _walk}[job.command])
+    return replace(outcome, notes=notes + outcome.notes)
 
 
 def _saved_view(job: Namespace) -> dict[str, Any]:

@@ -1,10 +1,20 @@
 """What this package registers, in order."""
 
-from . import export, graph, play
+from . import export, graph, play, quake
 from .modelling import modules as modelling
 from .names import modules as names
 from .sound import modules as sound
 from .tiles import modules as tiles
 from .views import modules as views
 
-MODULES = [graph, export, play, *views.MODULES, *modelling.MODULES, *names.MODULES, *sound.MODULES, *tiles.MODULES]
+MODULES = [
+    graph,
+    export,
+    play,
+    quake,
+    *views.MODULES,
+    *modelling.MODULES,
+    *names.MODULES,
+    *sound.MODULES,
+    *tiles.MODULES,
+]

@@ -1,6 +1,5 @@
 """The ``hammerite`` command of the pip package. It lends this package to the user's Blender, one process a level."""
 
-import glob
 import io
 import json
 import subprocess
@@ -9,7 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ...core.formats.graph.reading import read_graph
-from ..arguments import make_parser
+from ..arguments import levels_named, make_parser
 from ..commands import GRAPH_COMMANDS, perform
 from ..outcome import CANNOT_RUN, Outcome
 from ..program import run
@@ -23,13 +22,7 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page may lack a name's letters
     options = make_parser(inside_blender=False).parse_args(arguments)
-    return run(options, [level for word in getattr(options, "levels", []) for level in _expanded(word)], _run_job)
-
-
-def _expanded(word: str) -> list[str]:
-    """The files that a word with * or ? stands for. The shells of Windows leave this to the program."""
-    pattern = word.replace("[", "[[]")
-    return [word] if Path(word).is_file() else sorted(glob.glob(pattern, recursive=True)) or [word]  # noqa: PTH207
+    return run(options, levels_named(options), _run_job)
 
 
 def _run_job(job: Namespace) -> Outcome:
@@ -39,7 +32,7 @@ def _run_job(job: Namespace) -> Outcome:
     if level.suffix.lower() != ".json":
         return _run_in_blender(job)
     if not job.takes_graphs:
-        return Outcome(job.level, CANNOT_RUN, error=f"{job.command} needs a .blend, and {level} is a graph")
+        return Outcome(job.level, CANNOT_RUN, error=f"{job.command} needs a .blend or a .map, and {level} is a graph")
     return perform(job, lambda: read_graph(level).graph, GRAPH_COMMANDS[job.command])
 
 

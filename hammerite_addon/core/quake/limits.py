@@ -1,10 +1,12 @@
 """How large a Quake map may be. The largest that people make have about 100,000 brushes in 70 MB."""
 
 MOST_FILE_BYTES = 128 * 2**20
-MOST_ENTITIES = 100_000
+MOST_ENTITIES = 65_536
 MOST_KEYS_IN_AN_ENTITY = 4096
 MOST_SIDES_IN_A_BRUSH = 512
 """Each side is cut by all the others, so the work grows with the square of this."""
+MOST_SEPARATE_BRUSHES = 20_000
+"""An object costs Blender about 70 kB, so beyond this several brushes share one."""
 MOST_TEXTURES = 10_000
 DEEPEST_GROUP = 64
 LARGEST_NUMBER = 1e15

@@ -10,6 +10,7 @@ from ..arrays.indexing import Array, blocks, group_rows
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry.polygons import fan_triangles
 from ..level.brush import Mesh
+from ..problems.blame import about
 from ..problems.diagnostics import Point
 from ..problems.errors import HammeriteError
 from ..problems.limits import FURTHEST_COORDINATE
@@ -92,16 +93,16 @@ def numbers_in(value: str, count: int) -> list[float] | None:
 
 
 def read_map(path: Path, units_per_metre: float = UNITS_PER_METRE) -> Steps[QuakeMap]:
-    try:
-        if not path.is_file():
-            raise HammeriteError("there is no such file")
-        if path.stat().st_size > MOST_FILE_BYTES:
-            raise HammeriteError(f"it is over the limit of {MOST_FILE_BYTES // 2**20} MB")
-        return (yield from map_from_text(path.read_text("utf-8-sig", "replace"), units_per_metre))
-    except OSError as error:
-        raise HammeriteError(f"Cannot read {path}: {error.strerror or error}") from error
-    except HammeriteError as error:
-        raise HammeriteError(f"Cannot read {path}: {error}") from error
+    with about(path.name):
+        try:
+            if not path.is_file():
+                raise HammeriteError("there is no such file")
+            if path.stat().st_size > MOST_FILE_BYTES:
+                raise HammeriteError(f"it is over the limit of {MOST_FILE_BYTES >> 20} MB")
+            text = path.read_text("utf-8-sig", "replace")
+        except OSError as error:
+            raise HammeriteError(f"it cannot be read ({error.strerror})") from error
+        return (yield from map_from_text(text, units_per_metre))
 
 
 def map_from_text(text: str, units_per_metre: float = UNITS_PER_METRE) -> Steps[QuakeMap]:

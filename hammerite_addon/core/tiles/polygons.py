@@ -17,8 +17,8 @@ _CROSSINGS_AT_ONCE = 2**18
 def cells_inside(grid: Grid, polygons: Ragged[Array]) -> Array:
     """A mask over the grid, from rings of (x, y) in the map's space. It is filled a row at a time, edge to edge."""
     # The middles of a column lie on one line where columns are staggered, so there the two change places.
-    axes = slice(None, None, -1 if grid.staggered and grid.stagger_columns else 1)
-    columns, rows = grid.size[axes]
+    swapped = grid.staggered and grid.stagger_columns
+    axes, (columns, rows) = ([1, 0], grid.size[::-1]) if swapped else ([0, 1], grid.size)
     first_cells = grid.first + np.column_stack([np.zeros(rows, np.intp), np.arange(rows)])[:, axes]
     first_middles = grid.places(grid.centers(first_cells))[:, axes]
     places = (grid.places(polygons.values)[:, axes] - (0, first_middles[0, 1])).T
@@ -39,4 +39,4 @@ def cells_inside(grid: Grid, polygons: Ragged[Array]) -> Array:
             np.add.at(changes, (row[enter], np.ceil(across[enter] - _SLACK).clip(0, columns).astype(np.intp)), 1)
             np.add.at(changes, (row[leave], np.floor(across[leave] + _SLACK + 1).clip(0, columns).astype(np.intp)), -1)
     inside = changes.cumsum(axis=1, dtype=np.int32)[:, :-1] > 0
-    return inside.T if axes.step < 0 else inside
+    return inside.T if swapped else inside

@@ -18,7 +18,7 @@ from .brushes import editable_brushes
 from .editing import brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
 from .looks import wall_material
 
-_SKY_COLOUR = (0.35, 0.6, 1.0, 1.0)
+SKY_COLOUR = (0.35, 0.6, 1.0, 1.0)
 _FACING_UP = 0.5
 
 
@@ -27,7 +27,7 @@ def sky_material() -> Material:
     material = next((each for each in bpy.data.materials if is_sky(each.name)), None)
     if material is None:
         material = wall_material("sky_day")
-        material.diffuse_color = _SKY_COLOUR
+        material.diffuse_color = SKY_COLOUR
     return material
 
 

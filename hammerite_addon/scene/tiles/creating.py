@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import bpy
-from bpy.types import Context, Image, Object
+from bpy.types import Context, Object
 
 from ...core.tiles import numbers
 from ...core.tiles.grid import Grid
@@ -13,6 +13,7 @@ from ...core.tiles.limits import check_size
 from ...core.tiles.packing import pack_layer
 from ...core.tiles.tiled.maps import TiledMap, read_tiled
 from ...core.tiles.tilemap import Tileset
+from ..images import load_image
 from .editing import add_layer, add_tileset
 from .ownership import new_cell_mesh
 from .rooms import refresh
@@ -53,14 +54,6 @@ def import_tiled(
         _store_tileset(tilemap, tileset)
     refresh(context, tilemap)
     return tilemap, tiled
-
-
-def load_image(path: str) -> Image | None:
-    """None if the file is missing or cannot be opened."""
-    try:
-        return bpy.data.images.load(path, check_existing=True) if Path(path).is_file() else None
-    except (OSError, RuntimeError):
-        return None
 
 
 def _new_object(context: Context, name: str, grid: Grid) -> Object:

@@ -6,9 +6,9 @@ import numpy as np
 from bpy.types import Image, Object, PropertyGroup
 
 from ...core.arrays.indexing import Array
+from ...core.problems.blame import about
 from ...core.problems.errors import HammeriteError
 from ...core.tiles import numbers
-from ...core.tiles.blame import about
 from ...core.tiles.grid import Cell
 from ...core.tiles.limits import MOST_TILES, check_size
 from ...core.tiles.packing import pack_layer

@@ -8,9 +8,9 @@ from bpy.types import Collection, Context, Object
 from mathutils import Matrix
 
 from ...core.arrays.indexing import Array
+from ...core.problems.blame import about
 from ...core.problems.errors import HammeriteError
 from ...core.problems.limits import MOST_FACES_IN_A_BRUSH
-from ...core.tiles.blame import about
 from ...core.tiles.doorways import Doorways, find_doorways
 from ...core.tiles.limits import MOST_RAISED
 from ...core.tiles.packing import pack_rooms, unpack_rooms

@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 from bpy.types import Context, Depsgraph, Object
 
+from ...core.problems.blame import about
 from ...core.problems.errors import HammeriteError
-from ...core.tiles.blame import about
 from ...core.tiles.packing import pack_rooms, unpack_rooms
 from ...core.tiles.rooms import TileRooms, find_rooms
 from ...core.tiles.tilemap import classify

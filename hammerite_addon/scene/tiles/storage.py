@@ -6,8 +6,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...core.arrays.indexing import Array
+from ...core.problems.blame import about
 from ...core.tiles import numbers, packing
-from ...core.tiles.blame import about
 from ...core.tiles.grid import Grid, Shape
 from ...core.tiles.limits import check_size
 from ...core.tiles.tilemap import Solid, solid_cells

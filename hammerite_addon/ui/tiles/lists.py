@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
 from bpy.types import Context, Event, Operator, PropertyGroup, UILayout, UIList
 
 from ...core.problems.errors import HammeriteError
+from ...scene.images import load_image
 from ...scene.tiles import editing
-from ...scene.tiles.creating import load_image
 from ...scene.tiles.editing import add_readout, add_tileset, remove_tileset
 from .base import OnTilemap
 

@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull, HalfspaceIntersection
 from hammerite_addon.core.arrays.table import Ragged
 from hammerite_addon.core.geometry.stitch import loose_edges
 from hammerite_addon.core.problems.errors import HammeriteError
-from hammerite_addon.core.quake import limits
+from hammerite_addon.core.quake import limits, outline
 from hammerite_addon.core.quake.maps import map_from_text, read_map
 from hammerite_addon.core.quake.roles import Role
 from hammerite_addon.core.steps import finish
@@ -211,6 +211,12 @@ def test_a_damaged_file_is_told_where_and_why(text, message, tmp_path):
     (tmp_path / "a.map").write_text(text)
     with pytest.raises(HammeriteError, match=f"a.map: .*{message}"):
         finish(read_map(tmp_path / "a.map"))
+
+
+def test_in_a_vast_map_brushes_share_objects(monkeypatch):
+    monkeypatch.setattr(outline, "MOST_SEPARATE_BRUSHES", 3)
+    found = read(world(*[box()] * 5) + entity("func_door", box(), box(), box()))
+    assert outline.outline_of(found, "Map").solids.counts.tolist() == [2, 2, 1, 3]
 
 
 def test_a_huge_or_missing_file_is_refused_unread(tmp_path):

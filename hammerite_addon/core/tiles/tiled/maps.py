@@ -8,8 +8,8 @@ import numpy as np
 
 from ...arrays.indexing import Array
 from ...arrays.table import Ragged
+from ...problems.blame import about
 from ...problems.errors import HammeriteError
-from ..blame import about
 from ..grid import Cell, Grid, Shape, regular_cell_size
 from ..limits import FURTHEST_CELL, MOST_LAYER_CELLS, MOST_TILES, check_size
 from ..polygons import cells_inside

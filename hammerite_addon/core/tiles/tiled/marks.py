@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
-from ..blame import about
+from ...problems.blame import about
 from .documents import Document, Files, child, children, is_true, linked_path, text
 
 _SOLID_PROPERTIES = ("solid", "collides")

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...arrays.indexing import Array
 from ...arrays.table import Ragged
+from ...problems.blame import about
 from ...problems.errors import HammeriteError
-from ..blame import about
 from ..grid import Grid, Shape
 from ..limits import MOST_OBJECT_CORNERS
 from ..tilemap import FLIP_X, FLIP_Y, TILE_BITS
@@ -59,7 +59,7 @@ class Objects:
         gid = integer(item, "gid", 0, -(2**31), 2**32 - 1)
         source, index = _tile(gid, self._sources if "gid" in placed else template_sources)
         own = first_said(own_mark(placed), own_mark(template), self._classes.mark(class_of(item)))
-        marked = first_said(own, source and source.marks.get(index), layer_marked or None)
+        marked = first_said(own, source.marks.get(index) if source else None, layer_marked or None)
         position, turn = complex(self._on_screen(np.array(pair(item, "x", "y")))) + offset, turn_of(item)
         if source and marked is not False:
             for points in self._tile_outlines(item, gid, source, index, whole=bool(marked)):

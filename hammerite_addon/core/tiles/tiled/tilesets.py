@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays.indexing import Array, run_heads
+from ...problems.blame import about
 from ...problems.errors import HammeriteError
-from ..blame import about
 from ..limits import FURTHEST_CELL, MOST_TILES
 from ..numbers import Spans, spans_of
 from ..tilemap import TILE_BITS, Picture, Tileset, next_first, sheet_tiles

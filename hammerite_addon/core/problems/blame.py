@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..problems.errors import HammeriteError
+from .errors import HammeriteError
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Bringing Quake maps into a scene."""
