@@ -1,7 +1,7 @@
 """What this package registers, in order."""
 
 from . import live, properties, session, view_settings
-from .modelling import fitting
+from .modelling import fitting, orders
 from .modelling import properties as modelling_properties
 from .sound import modules as sound
 from .storage import builds, provisional
@@ -16,6 +16,7 @@ MODULES = [
     labels,
     builds,
     fitting,
+    orders,
     modelling_properties,
     *sound.MODULES,
     tile_properties,

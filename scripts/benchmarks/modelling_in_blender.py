@@ -8,7 +8,7 @@ from statistics import median
 import bpy
 import numpy as np
 
-from hammerite_addon.core.modelling.openings import partition_at, plan_cut
+from hammerite_addon.core.modelling.openings import frame_at, placed_opening
 from hammerite_addon.core.modelling.picking import wall_on_ray, wall_outline
 from hammerite_addon.core.modelling.snapping import plane_behind
 from hammerite_addon.core.problems.errors import HammeriteError
@@ -42,7 +42,7 @@ def test_measure(scene):
     hits = list(filter(None, (wall_on_ray(graph, *ray) for ray in rays)))
 
     def preview_opening(hit):
-        plan_cut(partition_at(graph, hit.point, hit.normal, 4.2), np.array([1, 2.1]), np.zeros(2), True)
+        placed_opening(graph, frame_at(graph, hit.point, hit.normal), np.array([1, 2.1]), np.zeros(2), True)
 
     def move(hit):
         object_of(scene, hit.source).location.x += 0.25

@@ -16,7 +16,14 @@ from mathutils import Vector
 PICTURES_FOLDER = os.environ.get("PICTURES_FOLDER")
 """Set by scripts/pictures.py."""
 _DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
-_KEYS = {" ": "SPACE", "-": "MINUS", ".": "PERIOD", "\n": "RET", **dict(zip("0123456789", _DIGITS, strict=True))}
+_KEYS = {
+    " ": "SPACE",
+    "-": "MINUS",
+    ".": "PERIOD",
+    "\n": "RET",
+    "\t": "TAB",
+    **dict(zip("0123456789", _DIGITS, strict=True)),
+}
 
 
 class Window:
@@ -107,7 +114,7 @@ class Window:
     def type(self, text):
         for letter in text:
             key = _KEYS.get(letter, letter.upper() if letter.isascii() and letter.isalpha() else "A")
-            self.send(key, "PRESS", **({} if key == "RET" else {"unicode": letter}))
+            self.send(key, "PRESS", **({} if letter in "\n\t" else {"unicode": letter}))
             self.send(key, "RELEASE")
         yield
 

@@ -10,10 +10,12 @@ from ..geometry import polygons as poly
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import SLIVER, TOUCH
+from ..level.brush import Brush
 from ..level.graph import Graph
 from ..problems.errors import HammeriteError
 from .partitions import ACROSS, THROUGH, UP, Frame, Partition, Side, find_partition
-from .picking import wall_at, wall_outline
+from .picking import wall_at, wall_on_ray, wall_outline
+from .projection import face_polygons, facings
 from .shapes import Outline, arch, prism_faces, rectangle
 
 _FLAT = np.array([1.0, 0.0, 1.0])
@@ -21,10 +23,11 @@ _TOWARDS_ROOM = np.array([0.0, -1.0, 0.0])
 _SAME_PLANE = TOUCH / 4
 _SMALLEST = 0.01
 _NEARLY_ON_FLOOR = 0.25
+_THICK_FLOOR = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class Piercing:
     """An opening that could be made."""
 
     partition: Partition
@@ -35,38 +38,84 @@ class Cut:
     on_floor: bool
 
 
-def partition_at(graph: Graph, point: Array, normal: Array, radius: float) -> Partition:
-    """What an opening at a point on a wall would go through. In a floor, it lines up with the floor's longest edge."""
+def frame_at(graph: Graph, point: Array, normal: Array) -> Frame:
+    """In which to measure an opening at a point on a wall. In a floor, it lines up with the floor's longest edge."""
     hit = wall_at(graph, point, normal)
     if graph.room_brushes.passage[graph.rooms.walls.owners[hit.wall]]:
         raise HammeriteError("That is the side of an opening. Pick a room's wall")
     sides = np.diff(wall_outline(graph, hit), axis=1)[:, 0] if abs(hit.normal[2]) > 0.5 else np.eye(3)
     longest = sides[poly.norm(sides).argmax()]
     turns = [longest, -longest, np.cross(longest, (0, 0, 1)), np.cross((0, 0, 1), longest)]
-    frame = Frame.on_wall(hit.point, hit.normal, max(turns, key=lambda across: across[0]))
-    partition = find_partition(graph, frame, radius)
-    if partition is None or partition.far is None:
-        raise HammeriteError("No room lies behind this wall. Add one there, or a yard for an outside door")
-    return partition
+    return Frame.on_wall(hit.point, hit.normal, max(turns, key=lambda across: across[0]))
 
 
-def drawn_on(partition: Partition, corner: Array, step: float = 0) -> tuple[Array, Array, bool]:
-    """The rectangle from the frame's origin to a point: its size, its middle, and whether it stands on the floor."""
+def placed_opening(
+    graph: Graph, frame: Frame, size: Array, middle: Array, on_floor: bool, arched: bool = False
+) -> Piercing:
+    """One of this size, slid to where it fits. The middle is measured across and up from the frame's origin."""
+    partition, corners = _partition_for(graph, frame, middle + np.outer((-0.5, 0.5), size))
+    return _piercing(partition, size, corners.mean(axis=0), on_floor, arched)
+
+
+def drawn_opening(graph: Graph, frame: Frame, corners: Array, arched: bool = False) -> Piercing:
+    """One between two corners, across and up in the frame. It stops where the wall does, and drops to a near floor."""
+    partition, corners = _partition_for(graph, frame, corners)
     limits = np.array([partition.extent(ACROSS), partition.extent(UP)])
-    low, high = np.sort([np.zeros(2), partition.frame.local(corner)[[ACROSS, UP]]], axis=0).clip(*limits.T)
-    on_floor = bool(partition.frame.upright and low[1] - limits[1, 0] < _NEARLY_ON_FLOOR)
+    low, high = np.sort(corners, axis=0).clip(*limits.T)
+    on_floor = bool(frame.upright and low[1] - limits[1, 0] < _NEARLY_ON_FLOOR)
     low[1] = limits[1, 0] if on_floor else low[1]
-    return np.maximum(((high - low) / step).round(), 1) * step if step else high - low, (low + high) / 2, on_floor
+    return _piercing(partition, high - low, (low + high) / 2, on_floor, arched)
 
 
-def plan_cut(partition: Partition, size: Array, middle: Array, on_floor: bool, arched: bool = False) -> Cut:
-    """The middle is measured across and up from the frame's origin."""
+def _partition_for(graph: Graph, frame: Frame, corners: Array) -> tuple[Partition, Array]:
+    """What a rectangle would go through, and its corners in the frame of that.
+
+    A hatch is sounded at its middle and then towards its ends, since stairs may stand against the ceiling under any.
+    """
+    middle, found = corners.mean(axis=0), []
+    spots = [np.zeros(2)] if frame.upright else [middle, *(middle + 0.8 * (corners - middle)), np.zeros(2)]
+    for spot in spots:
+        guess = Frame(frame.world(np.insert(spot, THROUGH, 0)), frame.axes)
+        partition = find_partition(graph, guess, 2 * max(np.abs(corners - spot).max(), np.ptp(corners, axis=0).max()))
+        if partition and partition.far:
+            found.append(partition)
+            if partition.depth < _THICK_FLOOR:
+                break
+    if not found:
+        raise HammeriteError("No room lies behind this wall. Add one there, or a yard for an outside door")
+    partition = min(found, key=lambda each: round(each.depth, 3))
+    return partition, partition.frame.local(frame.world(np.insert(corners, THROUGH, 0, axis=1)))[:, [ACROSS, UP]]
+
+
+def _piercing(partition: Partition, size: Array, middle: Array, on_floor: bool, arched: bool) -> Piercing:
     on_floor = on_floor and partition.frame.upright
     outline = _placed(partition, (arch if arched else rectangle)(*np.maximum(size, _SMALLEST)), middle, on_floor)
     vertices, faces = pierce(partition, outline, 0) if np.ptp(outline, axis=0).min() > TOUCH else (outline, [])
     if not faces:
         raise HammeriteError("There is no space for an opening there")
-    return Cut(partition, outline, vertices, faces, on_floor)
+    return Piercing(partition, outline, vertices, faces, on_floor)
+
+
+def stairwell_over(graph: Graph, flight: Brush, headroom: float) -> Piercing | None:
+    """The hatch that stairs or a ramp need. None unless they reach a ceiling that has a room over it."""
+    mesh, up = flight.mesh, np.eye(3)[2]
+    polygons = face_polygons(flight)
+    triangles = Ragged(polygons.values[mesh.triangles.ravel()], np.full(len(mesh.triangles), 3))
+    treads = triangles[(facings(polygons, solid=True)[:, 2] > 0.5).repeat(mesh.face_sizes - 2)]
+    if not len(treads):
+        return None
+    middles = poly.middles(treads)
+    ceiling = wall_on_ray(graph, middles[middles[:, 2].argmin()] + 10 * TOUCH * up, up)
+    if ceiling is None or ceiling.normal[2] < 0.75 or treads.values[:, 2].max() < ceiling.point[2] - TOUCH:
+        return None
+    frame = Frame.on_wall(ceiling.point, up, flight.matrix[:3, 0])
+    too_low = np.tile(np.append(-up, headroom - ceiling.point[2] - TOUCH), (len(treads), 1))
+    cramped = frame.local(poly.clip(treads, Ragged(too_low, np.ones(len(treads), np.intp)))[0].values)[:, [ACROSS, UP]]
+    try:
+        well = drawn_opening(graph, frame, np.array([cramped.min(axis=0), cramped.max(axis=0)]))
+    except HammeriteError:
+        return None
+    return well if well.vertices[:, 2].max() < treads.values[:, 2].max() + _THICK_FLOOR else None
 
 
 def _placed(partition: Partition, outline: Outline, middle: Array, on_floor: bool) -> Array:
@@ -83,6 +132,17 @@ def _placed(partition: Partition, outline: Outline, middle: Array, on_floor: boo
 def sill_of(outline: Array) -> Array:
     """The middle of its bottom."""
     return np.array([(outline[:, 0].min() + outline[:, 0].max()) / 2, outline[:, 1].min()])
+
+
+def lining(graph: Graph, partition: Partition, outline: Array) -> tuple[str, str]:
+    """The names of the materials of the wall and of the floor before an opening. Sky counts as none."""
+    near, frame = partition.near, partition.frame
+    wall = near.walls.material[near.main]
+    beside_sill = frame.world(np.insert(sill_of(outline), THROUGH, 0) + np.array([0, -0.01, 0.01]))
+    below = wall_on_ray(graph, beside_sill, -frame.axes[UP]) if frame.upright else None
+    floor = graph.rooms.walls.values.material[below.wall] if below else wall
+    reveal, threshold = ("" if graph.sky_materials[each] else graph.materials[each] for each in (wall, floor))
+    return reveal, threshold
 
 
 def hull(points: Array) -> Array:

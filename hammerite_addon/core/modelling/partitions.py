@@ -17,6 +17,7 @@ from .picking import line_hits, rooms_on_line
 ACROSS, THROUGH, UP = 0, 1, 2
 RELIEF = 0.2
 """Faces that come within this of a wall's plane, as on a round wall or a pilaster, are part of that wall."""
+HEADROOM = 2.2
 _UPRIGHT = 0.75
 """A wall whose normal rises more than this is a floor or a ceiling."""
 _FACING = 0.2
@@ -85,10 +86,19 @@ class Partition:
     near: Side
     far: Side | None
     """None when no room lies behind."""
+    beneath: Array
+    """For a floor, the keys of the solids that stand close under it, as stairs do."""
+
+    @property
+    def depth(self) -> float:
+        return float(self.far.plane[3] / self.far.plane[THROUGH]) if self.far else np.inf
 
     def extent(self, axis: int) -> tuple[float, float]:
-        """Where there is a room on both sides."""
-        lows, highs = zip(*[side.extent(axis) for side in (self.near, self.far) if side], strict=True)
+        """Where there is a room on both sides. Stairs at a ceiling hide how far that goes, so it sets no limit."""
+        sides = [self.near, self.far]
+        if len(self.beneath) and self.far:
+            del sides[int(self.frame.axes[THROUGH, 2] < 0)]
+        lows, highs = zip(*[side.extent(axis) for side in sides if side], strict=True)
         return max(lows), min(highs)
 
 
@@ -113,7 +123,16 @@ def find_partition(graph: Graph, guess: Frame, radius: float, home: int = 0) -> 
         return None
     ahead[ahead <= TOUCH] = np.inf
     near, far = int(away.argmin()), int(ahead.argmin())
-    return Partition(frame, _side(walls, near), _side(walls, far) if np.isfinite(ahead[far]) else None)
+    behind = _side(walls, far) if np.isfinite(ahead[far]) else None
+    return Partition(frame, _side(walls, near), behind, _beneath(graph, frame, walls, ahead[far]))
+
+
+def _beneath(graph: Graph, frame: Frame, walls: Walls, depth: float) -> Array:
+    rise = frame.axes[THROUGH, 2]
+    ceiling = -depth if rise < 0 else 0
+    drops = ceiling - rise * walls.polygon.values[walls.polygon.starts, THROUGH]
+    treads = (walls.plane[:, THROUGH] * rise < 0) & (drops > 0) & (drops < HEADROOM)
+    return np.intersect1d(walls.source[treads], graph.brushes.key[graph.brushes.solid])
 
 
 def _walls_along(graph: Graph, frame: Frame, radius: float) -> Walls:

@@ -3,7 +3,10 @@
 import numpy as np
 
 from ..arrays.indexing import Array, find
+from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
+from ..level.tables import WallState
 
 
 def order_above_solids(graph: Graph) -> int:
@@ -17,7 +20,7 @@ def aperture_of(graph: Graph, room: int) -> int | None:
 
 
 def disturbed(graph: Graph, previous: Graph | None) -> Array:
-    """The keys of the passages that may no longer fit their walls as they did in the previous graph."""
+    """The keys of the passages that may no longer fit or match their walls as they did in the previous graph."""
     keys = graph.brushes.key[graph.brushes.passage & ~graph.brushes.solid]
     if previous is None or not len(keys):
         return keys
@@ -26,7 +29,33 @@ def disturbed(graph: Graph, previous: Graph | None) -> Array:
     same_shape = graph.brushes.digest[rows] == np.append(previous.brushes.digest, 0)[before]
     unchanged = same_shape & (np.abs(now - then).max(axis=1) < 1e-6)
     # One that leads nowhere is waiting for a room, which may have come too far away to touch it.
-    return keys[~unchanged | (now[:, 0] < 2)]
+    return np.union1d(keys[~unchanged | (now[:, 0] < 2)], _repainted(graph, previous))
+
+
+def _repainted(graph: Graph, previous: Graph) -> Array:
+    """The keys of the passages whose walls or floors have other materials than they had."""
+    rooms = graph.rooms
+    changed = rooms.revision != np.append(previous.rooms.revision, 0)[find(previous.rooms.id, rooms.id)]
+    ends = np.unique(graph.portal_rooms[changed[graph.portal_rooms].any(axis=1)])
+    passages = ends[graph.room_brushes.passage[ends]]
+    if not len(passages):
+        return passages
+    ids, boxes = rooms.id[changed & ~graph.room_brushes.passage], grown(rooms.box[passages], 2 * TOUCH)
+    differing = _materials_at(graph, ids, boxes) ^ _materials_at(previous, ids, boxes)
+    return rooms.brush[passages[[box for box, *_ in differing]]]
+
+
+def _materials_at(graph: Graph, ids: Array, boxes: Array) -> set[tuple[int, ...]]:
+    """Each box, with the room, material and state of each floor and pierced wall of these rooms that it meets."""
+    rows = np.flatnonzero(np.isin(graph.rooms.id, ids))
+    by_room = graph.rooms.walls[rows]
+    walls = by_room.values
+    chosen = np.flatnonzero((walls.state == WallState.OPENING) | (walls.plane[:, 2] < -0.9))
+    if not len(chosen):
+        return set()
+    box, wall = meeting_pairs(boxes, bounds(walls.polygon[chosen]))
+    traits = graph.rooms.id[rows][by_room.owners], walls.material, walls.state
+    return set(zip(box.tolist(), *[each[chosen[wall]].tolist() for each in traits], strict=True))
 
 
 def _surroundings(graph: Graph, keys: Array) -> Array:

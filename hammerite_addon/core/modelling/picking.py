@@ -80,15 +80,22 @@ def wall_at(graph: Graph, point: Array, normal: Array) -> WallHit:
     return hit
 
 
-def wall_near(graph: Graph, point: Array, reach: float) -> WallHit | None:
-    """The nearest upright wall that is squarely beside a point, on either side, as on a floorplan."""
-    walls, rows = graph.rooms.walls.values, _shown_walls(graph, rooms_on_line(graph, point, np.eye(3)[2], reach))
-    rows = rows[np.abs(walls.plane[rows, 2]) < 0.5]
-    normals = poly.unit(walls.plane[rows, :3] * (1, 1, 0))
+def wall_near(graph: Graph, point: Array, reach: float, axis: int = 2, apertures: bool = False) -> WallHit | None:
+    """The nearest wall that is a line on a slice across the axis, and squarely beside a point, on either side.
+
+    The faces at which two rooms abut count on request.
+    """
+    rooms, walls = graph.rooms, graph.rooms.walls.values
+    rows = rooms.walls.expand(rooms_on_line(graph, point, np.eye(3)[axis], reach))[1]
+    opening = (walls.state[rows] == WallState.OPENING) & ~graph.room_brushes.passage[rooms.walls.owners[rows]]
+    rows = rows[((walls.state[rows] == WallState.SHOWN) | (opening & apertures)) & (abs(walls.plane[rows, axis]) < 0.9)]
+    rows = rows[np.abs(walls.plane[rows, :3] @ point - walls.plane[rows, 3]) <= reach]
+    normals = poly.unit(walls.plane[rows, :3] * (np.arange(3) != axis))
     distances = line_hits(walls.polygon[rows], walls.plane[rows], point, normals)
     if not (np.abs(distances) <= reach).any():
         return None
-    nearest = np.abs(distances).argmin()
+    # Of two in one place, take that of the room which the point is in.
+    nearest = (np.abs(distances) + TOUCH * (distances < 0)).argmin()
     return _hit(graph, rows[nearest], point, normals[nearest], distances[nearest])
 
 

@@ -40,6 +40,11 @@ def facings(polygons: Ragged[Array], solid: bool) -> Array:
     return poly.unit(vectors if outward == solid else -vectors)
 
 
+def surface_axes(facing: Array) -> Array:
+    """(2, 3): right and up on a surface that faces this way, or on a floor, along X and Y."""
+    return np.concatenate(poly.tangents(facing[None]))
+
+
 def wall_coordinates(facing: Array, matrix: Array, locked: Array) -> Array:
     """(faces, 3, 4) maps from ``(x, y, z, 1)`` to ``(right, up, 1)``. A brush's scale has no part in them."""
     left, _, right = np.linalg.svd(matrix[:3, :3])

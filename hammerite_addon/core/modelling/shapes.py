@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from math import cos, pi, sin
 
+import numpy as np
+
+from ..arrays.indexing import Array
+from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Point
+from ..problems.errors import HammeriteError
 
 Outline = list[tuple[float, float]]
 """Anticlockwise."""
@@ -58,6 +63,33 @@ def archway(size: Sequence[float], segments: int, thickness: float) -> Shape:
 def wedge(size: Sequence[float]) -> Shape:
     """A ramp that rises along Y."""
     return _along_x(rectangle(size[1], size[2])[:3], size[0])
+
+
+def gable(size: Sequence[float]) -> Shape:
+    """A roof whose ridge runs along Y."""
+    return _along_y([*rectangle(size[0], size[2])[:2], (0, size[2])], size[1])
+
+
+def prism(outline: Outline, height: float) -> Shape:
+    """Any outline, wound either way, pulled up or down from Z = 0."""
+    ring = np.array(outline, float).reshape(-1, 2)
+    area = np.linalg.det(np.stack([ring, np.roll(ring, -1, axis=0)], axis=1) - ring[:1]).sum() / 2
+    if len(ring) < 3 or crosses_itself(ring) or not area:
+        raise HammeriteError("An outline needs three corners or more, and must not cross itself")
+    ends = sorted((0, height), reverse=True)
+    return [(x, y, z) for x, y in ring[:: 1 if area > 0 else -1].tolist() for z in ends], prism_faces(len(ring))
+
+
+def crosses_itself(ring: Array) -> bool:
+    """Whether two sides of a closed (n, 2) outline cross, or a corner lies on a side that is not its own."""
+    sides, spokes = np.roll(ring, -1, axis=0) - ring, ring - ring[:, None]
+    lengths = np.linalg.norm(sides, axis=1)[:, None] + 1e-12
+    left = (sides[:, None, 0] * spokes[..., 1] - sides[:, None, 1] * spokes[..., 0]) / lengths
+    along = (sides[:, None] * spokes).sum(axis=2) / lengths
+    on = (np.abs(left) < TOUCH) & (along > -TOUCH) & (along < lengths + TOUCH)
+    signs = np.sign(left) * (np.abs(left) >= TOUCH)
+    parts = signs * np.roll(signs, -1, axis=1) < 0
+    return bool((parts & parts.T).any() or (on.sum(axis=1) > 2).any())
 
 
 def stairs(size: Sequence[float], steps: int) -> Shape:

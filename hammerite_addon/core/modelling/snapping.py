@@ -9,12 +9,11 @@ from ..geometry.boxes import bounds, grown, meeting_pairs
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import SLIVER, TOUCH
 from ..level.graph import Graph
-from .partitions import Frame
 from .picking import WallHit, rooms_on_line, whole_wall
+from .projection import surface_axes
 
 _FACING = 0.85
 """Within about 30 degrees."""
-_ANGLE_STEP = np.radians(15)
 _NEARLY_SQUARE = np.radians(2)
 
 
@@ -61,18 +60,14 @@ def neighbouring_plane(
     return walls.plane[wall[pairs[wide][gaps.argmin()]]]
 
 
-def straightened(start: Array, end: Array, facing: Array, step: float = 0) -> tuple[Array, Array]:
+def plane_on_line(start: Array, end: Array, facing: Array, straighten: bool = True) -> tuple[Array, Array]:
     """A point and the normal of the plane that stands on a line drawn on a surface. It faces the line's left.
 
-    A line that nearly follows the surface's own axes does so exactly. With a step, its angle goes by 15 degrees, and
-    the plane's distance from the origin by that step.
+    Straightened, a line that nearly follows the surface's own axes does so exactly.
     """
-    across, _, up = Frame.on_wall(start, facing, np.eye(3)[0]).axes
-    across = poly.unit(np.cross(up, facing)[None])[0] if abs(across @ facing) > 1e-6 else across
-    up = np.cross(facing, across)
+    across, up = surface_axes(facing)
     angle = np.arctan2((end - start) @ up, (end - start) @ across)
-    unit = _ANGLE_STEP if step else np.pi / 2
-    if step or abs(round(angle / unit) * unit - angle) < _NEARLY_SQUARE:
-        angle = round(angle / unit) * unit
-    normal, point = (np.cos(angle) * up - np.sin(angle) * across).round(12), (start + end) / 2
-    return point + normal * (round(point @ normal / step) * step - point @ normal if step else 0), normal
+    square = round(angle / (np.pi / 2)) * np.pi / 2
+    if straighten and abs(square - angle) < _NEARLY_SQUARE:
+        angle = square
+    return (start + end) / 2, (np.cos(angle) * up - np.sin(angle) * across).round(12)

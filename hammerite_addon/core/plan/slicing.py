@@ -44,6 +44,10 @@ class Cut:
     def meets(self, boxes: Array) -> Array:
         return (boxes[:, self.axis] <= self.level) & (self.level < boxes[:, self.axis + 3])
 
+    def heights(self, points: Array) -> Array:
+        """How far points lie beyond it."""
+        return points[..., self.axis] - self.level
+
 
 @dataclass(frozen=True)
 class Lines:
@@ -137,6 +141,20 @@ def _without_bigger_rooms(graph: Graph, fills: Polygons, cells: Array) -> tuple[
         return fills, cells
     pieces, rows, ranks = overlay(fills, targets[targets >= 0], regions, np.zeros(len(regions), np.int64))
     return pieces[ranks == UNCOVERED], cells[rows[ranks == UNCOVERED]]
+
+
+def polygons_under(polygons: Polygons, cut: Cut) -> tuple[Polygons, Array]:
+    """What a cutaway leaves of convex polygons, and their rows."""
+    plane = np.append(np.eye(3)[cut.axis], cut.level)
+    return poly.clip(polygons, Ragged(np.tile(plane, (len(polygons), 1)), np.ones(len(polygons), np.intp)))
+
+
+def segments_under(ends: Array, cut: Cut) -> Array:
+    """What it leaves of (n, 2, 3) segments."""
+    ends = ends[cut.heights(ends).min(axis=1) < 0]
+    heights = cut.heights(ends)
+    shares = heights.clip(min=0) / np.maximum(np.abs(heights - heights[:, ::-1]), 1e-12)
+    return ends + shares[..., None] * (ends[:, ::-1] - ends)
 
 
 def label_spots(graph: Graph, found: Section) -> tuple[Array, Array, Array]:

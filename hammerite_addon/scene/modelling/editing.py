@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import bmesh
+import numpy as np
 from bmesh.types import BMesh, BMFace
 from bpy.types import Object, Scene
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
 from ...core.geometry.tolerances import TOUCH
+from ...core.level.brush import Brush
 from ...core.problems.errors import HammeriteError
+from ..meshes import read_mesh
 from ..sync.reader import object_of, source_of
 from ..units import metres_per_unit
 
@@ -36,6 +39,21 @@ def check_editable(obj: Object) -> None:
         raise HammeriteError(f'"{obj.name}" is linked from another file. Edit it there')
 
 
+def base_brush(scene: Scene, obj: Object) -> Brush:
+    """Its own mesh as arrays, without modifiers."""
+    check_editable(obj)
+    _check_object_mode(obj)
+    settings = obj.hammerite
+    return Brush(
+        obj.name, read_mesh(obj.data, settings.own_uvs), np.array(to_metres(scene, obj)), settings.kind == "SOLID"
+    )
+
+
+def _check_object_mode(obj: Object) -> None:
+    if obj.data.is_editmode:
+        raise HammeriteError(f'Leave Edit Mode on "{obj.name}" first')
+
+
 def copy_of_mesh(obj: Object) -> BMesh:
     """As it is in either mode, without modifiers."""
     check_editable(obj)
@@ -59,8 +77,7 @@ def read_bmesh(obj: Object) -> BMesh:
 
 def write_bmesh(obj: Object, mesh: BMesh) -> None:
     """Reshape this object alone: linked duplicates keep the shape that they had."""
-    if obj.data.is_editmode:
-        raise HammeriteError(f'Leave Edit Mode on "{obj.name}" first')
+    _check_object_mode(obj)
     if obj.data.users > 1:
         obj.data = obj.data.copy()
     mesh.to_mesh(obj.data)
@@ -99,9 +116,13 @@ def face_at(
         if abs(facing.dot(Vector(normal).normalized())) > 0.85
     ]
     if not found:
-        cause = "A modifier or a solid makes it" if obj.modifiers else "It may be a solid's"
-        raise HammeriteError(f'The wall there is no face of "{obj.name}". {cause}')
+        raise no_such_face(obj)
     return mesh.faces[min(found)[1]]
+
+
+def no_such_face(obj: Object) -> HammeriteError:
+    cause = "A modifier or a solid makes it" if obj.modifiers else "It may be a solid's, or part of a bent face"
+    return HammeriteError(f'The wall there is no face of "{obj.name}". {cause}')
 
 
 def flat_region(face: BMFace, matrix: Matrix) -> list[BMFace]:

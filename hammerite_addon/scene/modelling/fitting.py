@@ -1,4 +1,4 @@
-"""Keeping cut openings abutting as the level changes, and resizing them."""
+"""Keeping cut openings abutting and lined as the level changes, and resizing them."""
 
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,7 +11,7 @@ from ...core.arrays.indexing import Array
 from ...core.geometry import polygons as poly
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph
-from ...core.modelling.openings import hull, pierce, sill_of
+from ...core.modelling.openings import hull, lining, pierce, sill_of
 from ...core.modelling.partitions import ACROSS, THROUGH, UP, Frame, Partition, find_partition
 from ...core.modelling.passages import disturbed, walls_met
 from ..kinds import kind_of
@@ -19,6 +19,8 @@ from ..meshes import read_column, read_positions
 from ..rebuild import adjusters
 from ..sync.identity import keys_in, objects_with
 from ..sync.reader import keys_of
+from ..sync.watch import note_change
+from ..textures import materials_of, read_alignments, write_alignments
 from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
 from .editing import to_metres
@@ -35,7 +37,7 @@ def refit_openings(context: Context, graph: Graph, previous: Graph | None) -> bo
     if not chosen:
         return False
     objects = objects_with([each.owner for each in chosen if each.owner == each.source]).values()
-    changed = [refit(context.scene, obj, graph, previous) for obj in objects if is_kept_fitted(obj)]
+    changed = [refit(context.scene, obj, graph, previous) for obj in objects if is_opening(obj) and obj.is_editable]
     if any(changed):
         context.view_layer.update()
     return any(changed)
@@ -57,12 +59,12 @@ def resize_opening(obj: Object, axis: int, value: float) -> None:
 
 
 def refit(scene: Scene, obj: Object, graph: Graph, previous: Graph | None = None) -> bool:
-    """Return whether its shape changed."""
-    notes, matrix = obj.data.hammerite, np.array(to_metres(scene, obj))
-    if not np.isfinite(matrix).all() or not np.linalg.det(matrix):
+    """Match it to its wall and, if it is kept fitted, reshape it. Return whether it changed."""
+    notes, matrix, positions = obj.data.hammerite, np.array(to_metres(scene, obj)), read_positions(obj.data)
+    if not np.isfinite(matrix).all() or not np.linalg.det(matrix) or not len(positions):
         return False
-    positions = read_positions(obj.data)
-    if not np.allclose(positions.mean(axis=0), notes.middle, atol=_UNMOVED):
+    fitted = is_kept_fitted(obj)
+    if fitted and not np.allclose(positions.mean(axis=0), notes.middle, atol=_UNMOVED):
         # The mesh was edited, or its transforms applied, so only its vertices say where it is.
         notes.anchor, notes.middle = positions[::2].mean(axis=0), positions.mean(axis=0)
     frame, points = _measure(obj, matrix)
@@ -81,18 +83,30 @@ def refit(scene: Scene, obj: Object, graph: Graph, previous: Graph | None = None
     if partition is None:
         return False
     outline, depth = outline - middle, float(np.ptp(points[:, THROUGH]))
+    if not fitted:
+        return reline(obj, graph, partition, outline)
     if _is_out_of_reach(partition, depth, previous or graph, keys_of(scene, obj)):
         partition = replace(partition, far=None)
     if obj.hammerite.modelling.opening.on_floor and partition.frame.upright:
         outline[:, 1] += partition.extent(UP)[0] - outline[:, 1].min()
     vertices, faces = pierce(partition, outline, depth)
-    return bool(faces) and write_opening(scene, obj, vertices, faces, outline)
+    reshaped = bool(faces) and write_opening(scene, obj, vertices, faces, outline)
+    return reline(obj, graph, partition, outline) or reshaped
+
+
+def reline(obj: Object, graph: Graph, partition: Partition, outline: Array) -> bool:
+    """Note the materials that its empty slots stand for. Return whether that changes its look."""
+    settings, names, before = obj.hammerite.modelling.opening, lining(graph, partition, outline), materials_of(obj)
+    if (settings.reveal, settings.threshold) != names:
+        settings.reveal, settings.threshold = names
+        note_change(obj)
+    return materials_of(obj) != before
 
 
 def _is_out_of_reach(partition: Partition, depth: float, previous: Graph, keys: list[int]) -> bool:
     """When the room behind is taken away, the opening must not bore on to whatever lies beyond."""
     far = partition.far
-    if far is None or far.plane[3] / far.plane[THROUGH] <= depth + _REACH_TO_A_STRANGER:
+    if far is None or partition.depth <= depth + _REACH_TO_A_STRANGER:
         return False
     return not any(far.walls.source[far.main] in walls_met(previous, key) for key in keys)
 
@@ -126,7 +140,7 @@ def _carry_doors(obj: Object, before: Array) -> None:
 
 
 def write_opening(scene: Scene, obj: Object, vertices: Array, faces: list[list[int]], outline: Array) -> bool:
-    """Give the object this shape, keeping its faces' materials. Return whether it differed."""
+    """Give the object this shape, keeping its faces' textures. Return whether it differed."""
     mesh, matrix = obj.data, np.array(to_metres(scene, obj))
     old = read_positions(mesh) @ matrix[:3, :3].T + matrix[:3, 3]
     apart = np.linalg.norm(old[:, None] - vertices, axis=2)
@@ -135,13 +149,14 @@ def write_opening(scene: Scene, obj: Object, vertices: Array, faces: list[list[i
     if differs:
         before = read_positions(mesh)
         normals = read_column(mesh.polygon_normals, "vector", np.float32, 3)
-        slots = read_column(mesh.polygons, "material_index", np.int32)
+        slots, alignments = read_column(mesh.polygons, "material_index", np.int32), read_alignments(mesh)
         mesh.clear_geometry()
         flipped = np.linalg.det(matrix) < 0
         mesh.from_pydata(_to_local(matrix, vertices).tolist(), [], [face[::-1] if flipped else face for face in faces])
         if len(slots):
             likest = (read_column(mesh.polygon_normals, "vector", np.float32, 3) @ normals.T).argmax(axis=1)
             mesh.polygons.foreach_set("material_index", slots[likest])
+            write_alignments(mesh, alignments[likest])
         mesh.update()
         _carry_doors(obj, before)
     notes = {

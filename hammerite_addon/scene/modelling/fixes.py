@@ -7,6 +7,7 @@ import bmesh
 from bpy.types import Context
 
 from ...core.geometry.tolerances import TOUCH
+from ...core.modelling.orders import NO_WALL
 from ...core.modelling.passages import order_above_solids
 from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
@@ -21,11 +22,12 @@ class Fix(NamedTuple):
     label: str
     description: str
     apply: Callable[[Context, Diagnostic], None]
+    suits: Callable[[Diagnostic], bool] = lambda _: True
 
 
 def fix_for(diagnostic: Diagnostic) -> Fix | None:
     fix = FIXES.get(diagnostic.code)
-    return None if fix and fix.apply is _abut and diagnostic.remedy is None else fix
+    return fix if fix and fix.suits(diagnostic) else None
 
 
 def fix_problem(context: Context, diagnostic: Diagnostic) -> None:
@@ -33,6 +35,10 @@ def fix_problem(context: Context, diagnostic: Diagnostic) -> None:
     if (fix := fix_for(diagnostic)) is None:
         raise HammeriteError("That problem has no automatic fix")
     fix.apply(context, diagnostic)
+
+
+def _has_remedy(problem: Diagnostic) -> bool:
+    return problem.remedy is not None
 
 
 def _abut(context: Context, problem: Diagnostic) -> None:
@@ -43,6 +49,10 @@ def _abut(context: Context, problem: Diagnostic) -> None:
 
 def _raise_order(context: Context, problem: Diagnostic) -> None:
     brush_to_edit(context.scene, problem.brushes[0]).hammerite.order = order_above_solids(rebuild(context))
+
+
+def _is_outranked(problem: Diagnostic) -> bool:
+    return len(problem.brushes) > 1
 
 
 def _make_solid(context: Context, problem: Diagnostic) -> None:
@@ -72,10 +82,11 @@ def _forget_dropped_name(context: Context, problem: Diagnostic) -> None:
 
 
 FIXES = {
-    "rooms-nearly-touch": Fix("Close Gap", "Move the smaller room's wall onto the other's", _abut),
-    "thin-overlap": Fix("Trim Overlap", "Move the smaller room's wall back, so that the two abut", _abut),
+    "rooms-nearly-touch": Fix("Close Gap", "Move the smaller room's wall onto the other's", _abut, _has_remedy),
+    "thin-overlap": Fix("Trim Overlap", "Move the smaller room's wall back, so that the two abut", _abut, _has_remedy),
     "air-filled": Fix("Raise Order", "Raise the brush's order, so that it cuts through the solids", _raise_order),
     "room-swallowed": Fix("Make Solid", "Turn the inner brush into a solid that stands in the room", _make_solid),
+    NO_WALL: Fix("Raise Order", "Raise the solid's order to that of the room", _make_solid, _is_outranked),
     "open-brush": Fix("Fill Holes", "Weld the mesh's open edges, and fill the holes that remain", _close_mesh),
     "name-without-opening": Fix("Forget Name", "Stop keeping the name for its opening's return", _forget_name),
     "name-taken": Fix("Leave Unnamed", "Accept that this opening has no name", _forget_dropped_name),

@@ -6,6 +6,7 @@ import bmesh
 import bpy
 import numpy as np
 from bpy.types import Context, Material, Object
+from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
 
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph, is_sky
@@ -28,6 +29,24 @@ def sky_material() -> Material:
     if material is None:
         material = wall_material("sky_day")
         material.diffuse_color = SKY_COLOUR
+    return material
+
+
+def image_material(path: str) -> Material:
+    """A new wall material that shows an image, a metre wide and in its own proportions."""
+    try:
+        image = bpy.data.images.load(path, check_existing=True)
+    except RuntimeError as error:
+        raise HammeriteError(f'"{path}" cannot be read') from error
+    if not all(image.size):
+        if not image.users:
+            bpy.data.images.remove(image)
+        raise HammeriteError(f'"{path}" is not an image')
+    material = wall_material(bpy.path.display_name_from_filepath(path))
+    PrincipledBSDFWrapper(material, is_readonly=False).base_color_texture.image = image
+    nodes = material.node_tree.nodes
+    nodes.active = next(node for node in nodes if node.type == "TEX_IMAGE")  # which Solid shading shows
+    material.hammerite_texture.size = 1, image.size[1] / image.size[0]
     return material
 
 

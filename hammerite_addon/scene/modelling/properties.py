@@ -12,6 +12,7 @@ from bpy.props import (
 )
 from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
+from ...core.plan.storeys import SLAB
 from ..kinds import BRUSH_KINDS
 from ..storage.builds import current_graph
 from ..storage.generated import update_collection
@@ -22,6 +23,9 @@ from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
 from .fitting import refit, resize_opening
 from .looks import dress, undress
+from .texturing import is_locked, lock_textures
+
+FILLS = (("AIR", "Air", "Hollows out a room", 0), ("SOLID", "Solid", "Fills the air that it stands in", 1))
 
 
 def _extent(axis: int, name: str) -> object:
@@ -80,6 +84,13 @@ class FitNotes(PropertyGroup):
 class ModellingSettings(PropertyGroup):
     former_look: StringProperty(description="How it was displayed before it became a brush", options={"HIDDEN"})
     opening: PointerProperty(type=OpeningSettings)
+    lock_textures: BoolProperty(
+        name="Lock Textures",
+        description="Its textures move and turn with the brush, instead of staying where they are in the world",
+        options=set(),
+        get=lambda settings: is_locked(settings.id_data),
+        set=lambda settings, locked: lock_textures(bpy.context.scene, settings.id_data, locked),
+    )
 
 
 def _preset(kind: str, axis: int, name: str) -> object:
@@ -118,6 +129,45 @@ class ToolSettings(PropertyGroup):
     arched: BoolProperty(name="Arched", description="Round the tops of new openings", options=set())
     door: BoolProperty(name="Add Door", description="Put a door in each new opening", options=set())
     material: PointerProperty(type=Material, name="Material", description="What the Texture tool puts on walls")
+    fill: EnumProperty(name="Fill", description="What a drawn brush does to the level", items=FILLS, options=set())
+    shape: EnumProperty(
+        name="Shape",
+        description="What a drag draws",
+        items=(
+            ("BOX", "Box", "A room, a wall or a platform", "MESH_CUBE", 0),
+            ("CYLINDER", "Cylinder", "A round room or a column", "MESH_CYLINDER", 1),
+            ("ARCH", "Arch", "A vault, or a block with an arch through it", "SPHERECURVE", 2),
+            ("WEDGE", "Wedge", "A ramp or a lean-to, rising the way that you drag", "LINCURVE", 3),
+            ("GABLE", "Gable", "A roof or an attic, with its ridge along the longer side", "SHARPCURVE", 4),
+            ("STAIRS", "Stairs", "A flight, rising the way that you drag", "IPO_CONSTANT", 5),
+        ),
+        options=set(),
+    )
+    wall_metres: FloatProperty(default=SLAB, options={"HIDDEN"})
+    wall: FloatProperty(
+        name="Wall",
+        description="Drawing and resizing catch on the lines of walls, and this far behind them, to leave a wall",
+        min=0,
+        subtype="DISTANCE",
+        options=set(),
+        get=lambda settings: settings.wall_metres / metres_per_unit(settings.id_data),
+        set=lambda settings, value: setattr(settings, "wall_metres", value * metres_per_unit(settings.id_data)),
+    )
+    follow: BoolProperty(
+        name="Neighbours Follow",
+        description="Also move the faces that abut the dragged one, or that are the other side of its wall",
+        options=set(),
+    )
+    texture_drag: EnumProperty(
+        name="Drag",
+        description="What dragging on a wall does to its texture",
+        items=(
+            ("MOVE", "Move", "Slide it along the wall", 0),
+            ("ROTATE", "Rotate", "Turn it about the wall's middle", 1),
+            ("SCALE", "Scale", "Scale it about the wall's middle", 2),
+        ),
+        options=set(),
+    )
 
 
 def _texture_resized(settings: PropertyGroup, context: Context) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bmesh.types import BMesh, BMFace, BMVert
+from bmesh.types import BMesh, BMFace
 from bpy.types import Context, Object
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import SUSPECT, TOUCH
@@ -17,8 +17,7 @@ from ..rebuild import rebuild
 from ..sync.reader import keys_of
 from ..units import metres_per_unit
 from .editing import brush_to_edit, face_at, flat_region, plane_of, reshaping, to_metres
-
-_Moves = dict[BMVert, Vector]
+from .resizing import place, slide
 
 
 def snap_wall(
@@ -38,7 +37,7 @@ def snap_wall(
     matrix = to_metres(context.scene, obj)
     with reshaping(obj) as mesh:
         region = flat_region(face_at(obj, mesh, matrix, hit.point, hit.normal, 3 * TOUCH), matrix)
-        _move(_moves(obj, region, matrix, target / np.linalg.norm(target[:3])))
+        slide(obj, region, matrix, target / np.linalg.norm(target[:3]))
     return obj
 
 
@@ -50,7 +49,7 @@ def snap_to_neighbour(
     matrix = to_metres(context.scene, obj)
     with reshaping(obj) as mesh:
         region = flat_region(face_at(obj, mesh, matrix, point, normal, SUSPECT), matrix)
-        _move(_moves(obj, region, matrix, _target(graph, key, obj, mesh, region, matrix, neighbour)))
+        slide(obj, region, matrix, _target(graph, key, obj, mesh, region, matrix, neighbour))
 
 
 def snap_selected_faces(context: Context) -> None:
@@ -66,10 +65,10 @@ def snap_selected_faces(context: Context) -> None:
             try:
                 while waiting:
                     region = flat_region(waiting[0], matrix)
-                    _move(_moves(obj, region, matrix, _target(graph, keys[0], obj, mesh, region, matrix)))
+                    slide(obj, region, matrix, _target(graph, keys[0], obj, mesh, region, matrix))
                     waiting, snapped = [face for face in waiting if face not in region], True
             except HammeriteError:
-                _move(before)
+                place(before)
                 raise
     if not snapped:
         raise HammeriteError("Select a face of a brush first")
@@ -89,29 +88,3 @@ def _target(
     if plane is None:
         raise HammeriteError(f'That face of "{obj.name}" looks at no other wall')
     return plane
-
-
-def _moves(obj: Object, region: list[BMFace], matrix: Matrix, plane: Array) -> _Moves:
-    """Each corner slides along the edge that leaves the face there, so that the faces beside it stay flat."""
-    facing, corners = np.array(plane_of(region[0], matrix)[1]), {vertex for face in region for vertex in face.verts}
-    if abs(facing @ plane[:3]) < 0.5:
-        raise HammeriteError("Those two walls are at too steep an angle for one to move onto the other")
-    linear, shift = np.array(matrix.to_3x3()), np.array(matrix.translation)
-    moves = {}
-    for vertex in corners:
-        here = linear @ vertex.co + shift
-        edges = [linear @ (vertex.co - edge.other_vert(vertex).co) for edge in vertex.link_edges]
-        rails = [edge for edge in edges if abs(edge @ facing) > 0.3 * np.linalg.norm(edge) > 0]
-        rail = max(rails, key=lambda edge: abs(edge @ facing) / np.linalg.norm(edge), default=facing)
-        share = (plane[3] - here @ plane[:3]) / (rail @ plane[:3] or 1e-30)
-        if rails and (1 + share) * np.linalg.norm(rail) < 2 * TOUCH:
-            raise HammeriteError(f'Moving that face so far would turn "{obj.name}" inside out')
-        moves[vertex] = vertex.co + matrix.to_3x3().inverted_safe() @ Vector(share * rail)
-    return moves
-
-
-def _move(moves: _Moves) -> None:
-    for vertex, position in moves.items():
-        vertex.co = position
-    for face in {face for vertex in moves for face in vertex.link_faces}:
-        face.normal_update()

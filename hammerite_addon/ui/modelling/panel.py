@@ -5,13 +5,24 @@ from bpy.props import StringProperty
 from bpy.types import Context, Menu, Operator, OperatorProperties, Panel, UILayout, WorkSpaceTool
 
 from ..views.sidebar import Order, Sidebar
+from .align import AlignTool
 from .brushes import sees_inside
 from .clip import ClipTool
+from .draw import DrawTool
 from .opening import OpeningTool
+from .resize import ResizeTool
 from .snap import SnapTool
 from .texture import TextureTool
 
-_TOOLS = ((OpeningTool, "MOD_BOOLEAN"), (ClipTool, "MOD_BEVEL"), (SnapTool, "SNAP_ON"), (TextureTool, "TEXTURE"))
+_TOOLS = (
+    (DrawTool, "GREASEPENCIL"),
+    (ResizeTool, "MOD_LENGTH"),
+    (OpeningTool, "MOD_BOOLEAN"),
+    (ClipTool, "MOD_BEVEL"),
+    (TextureTool, "TEXTURE"),
+    (AlignTool, "UV"),
+    (SnapTool, "SNAP_ON"),
+)
 
 
 class HAMMERITE_PT_tools(Sidebar, Panel):
@@ -33,8 +44,6 @@ class HAMMERITE_PT_tools(Sidebar, Panel):
         sky.operator("hammerite.mark_sky", text="", icon="X").clear = True
         inside = sees_inside(context)
         row.operator("hammerite.see_inside", icon="XRAY", depress=inside).enable = not inside
-        if context.mode == "OBJECT":
-            layout.operator("hammerite.copy_settings", icon="COPYDOWN")
 
 
 def _draw_tools(layout: UILayout, context: Context) -> None:
@@ -47,6 +56,7 @@ def _draw_tools(layout: UILayout, context: Context) -> None:
         button.tool = "builtin.select_box" if used else tool.bl_idname
         if used and hasattr(tool, "draw_settings") and not context.space_data.show_region_tool_header:
             tool.draw_settings(context, layout.box().column(), in_use)
+    grid.operator("hammerite.copy_settings", text="Copy Settings", icon="COPYDOWN")
 
 
 class HAMMERITE_OT_use_tool(Operator):
@@ -77,7 +87,16 @@ class HAMMERITE_MT_edit(Menu):
             layout.operator_menu_enum("hammerite.set_kind", "kind")
             layout.operator("hammerite.copy_settings")
             layout.separator()
-            for name in ("cut_opening", "clip", "snap_wall", "texture_wall"):
+            for name in (
+                "draw",
+                "resize",
+                "cut_opening",
+                "cut_well",
+                "clip",
+                "snap_wall",
+                "texture_wall",
+                "drag_texture",
+            ):
                 layout.operator(f"hammerite.{name}")
         else:
             layout.operator("hammerite.snap_faces")

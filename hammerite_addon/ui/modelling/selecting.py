@@ -17,7 +17,17 @@ from ...scene.storage.record import has_graph
 from ...scene.sync.identity import objects_with
 from ...scene.sync.reader import object_of
 from ...scene.units import metres_per_unit
-from .pointer import passage_under, wall_under
+from ..views.shown import shown_cut
+from .pointer import (
+    graph_to_point_at,
+    is_in_box,
+    mouse_ray,
+    passage_under,
+    point_on_slice,
+    wall_or_line_under,
+    wall_under,
+)
+from .strokes import Pixel
 
 _KEYMAPS = ("Object Mode", "3D View Tool: Tweak", "3D View Tool: Tweak (fallback)")
 
@@ -62,7 +72,7 @@ class HAMMERITE_OT_select_wall(Operator):
 
         mouse = event.mouse_x, event.mouse_y
         hit = wall_under(context, mouse)
-        brush = _selectable(context, hit.source if hit else None)
+        brush = _selectable(context, _brush_under(context, mouse, hit))
         passage = _selectable(context, passage_under(context, mouse))
         if brush is None and passage is None:
             return {"PASS_THROUGH"}
@@ -81,6 +91,15 @@ class HAMMERITE_OT_select_wall(Operator):
         else:
             select_only(context, [*selected, chosen])
         return {"FINISHED"}
+
+
+def _brush_under(context: Context, mouse: Pixel, hit: WallHit | None) -> int | None:
+    """On a floorplan, a room's fill stands for its air brush, whatever its floor is made of."""
+    if (cut := shown_cut(context)) is not None:
+        if hit and is_in_box(graph_to_point_at(context), hit, point_on_slice(context, mouse, cut)):
+            return hit.brush
+        hit = wall_or_line_under(context, mouse)
+    return hit.source if hit else None
 
 
 def _remember(context: Context, pointer: tuple[int, int]) -> None:
@@ -107,6 +126,12 @@ def _picked_before(context: Context, event: Event, hit: WallHit | None) -> Objec
     """What Blender's own click selects, unless the wall hides it: the shell cannot be selected, so it stops nothing."""
     bpy.ops.view3d.select(location=(event.mouse_region_x, event.mouse_region_y), deselect_all=True)
     picked, shading = next(iter(context.selected_objects), None), context.space_data.shading
+    mouse = event.mouse_x, event.mouse_y
+    if picked and (cut := shown_cut(context)) and picked.type == "MESH":
+        # Blender picks the wire that is nearest, such as a roof's, though the floorplan is of what lies under that.
+        towards, on_slice = -mouse_ray(context, mouse).direction, point_on_slice(context, mouse, cut)
+        if is_behind(picked, on_slice / metres_per_unit(context.scene), towards):
+            return None
     if picked is None or hit is None or shading.type == "WIREFRAME" or shading.show_xray:
         return picked
     return None if is_behind(picked, hit.point / metres_per_unit(context.scene), hit.normal) else picked

@@ -1,48 +1,70 @@
 """Drawing what a tool is about to do."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
-
 import gpu
+import numpy as np
 from bpy.types import Context
 from mathutils import Matrix
 
 from ...core.arrays.indexing import Array
 from ...scene.units import metres_per_unit
-from ..views.batches import draw_all, lines
+from ..views.batches import Shape, draw_all, lines
 from ..views.labels import WHITE, draw_tip
+from ..views.sight import sight_of
+from .pointer import in_region, pixel_size
+from .strokes import Pixel, Proposal
+from .typed import TypedLengths
 
-Pixel = Sequence[float]
 _LINE = (1.0, 0.9, 0.2, 1.0)
+_GUIDE = (0.3, 0.95, 1.0, 0.9)
 _CASING = (0.0, 0.0, 0.0, 0.6)
 _REFUSAL = (1.0, 0.75, 0.6, 1.0)
+_CROSS_PIXELS = 14
 
 
-class Proposal(NamedTuple):
-    """What a stroke would do. Without settings it would do nothing, and the text may say why."""
-
-    text: str = ""
-    segments: Array | None = None
-    """(n, 2, 3), in metres."""
-    settings: dict[str, Any] | None = None
-    """The operator's properties."""
+def wire(vertices: Array, faces: list[list[int]]) -> Array:
+    return vertices[[(face[corner - 1], vertex) for face in faces for corner, vertex in enumerate(face)], :]
 
 
-def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, in_window: bool) -> None:
+def swept(edges: Array, moves: Array) -> Array:
+    """Edges where they are and where they would be, and the ways of their corners."""
+    return np.concatenate([edges, edges + moves, np.stack([edges, edges + moves], axis=2)[:, 0]])
+
+
+def cross_at(context: Context, point: Array, axes: Array) -> Array:
+    return point + np.stack([axes, -axes], axis=1) * _CROSS_PIXELS * pixel_size(context, point)
+
+
+def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, typed: TypedLengths, in_window: bool) -> None:
     """For a stage that draws in the region's pixels or, as a cursor does, in the window's."""
-    region = context.region
+    shapes = [] if proposal.guides is None else [lines(proposal.guides, _GUIDE, 1.2)]
+    if proposal.segments is not None:
+        shapes += [lines(proposal.segments, _CASING, 4), lines(proposal.segments, _LINE, 2)]
+    rows = [typed.shown(context.scene, proposal.lengths)] if proposal.lengths else []
+    rows += proposal.text.replace(". ", ".\n").splitlines()
     with gpu.matrix.push_pop():
         if in_window:
-            gpu.matrix.translate((region.x, region.y))
-        if proposal.segments is not None:
-            _draw_segments(context, proposal.segments)
-        if proposal.text:
-            colour = _REFUSAL if proposal.settings is None else WHITE
-            rows = proposal.text.replace(". ", ".\n").splitlines()
-            draw_tip(context, rows, mouse[0] - region.x, mouse[1] - region.y, colour)
+            gpu.matrix.translate((context.region.x, context.region.y))
+        if shapes:
+            _draw_in_level(context, shapes)
+        if rows:
+            refused = proposal.settings is None and proposal.next_stage is None
+            draw_tip(context, rows, *in_region(context, mouse), _REFUSAL if refused else WHITE)
 
 
-def _draw_segments(context: Context, segments: Array) -> None:
+def draw_handles(context: Context, points: Array) -> None:
+    """Dots to take hold of, at points in metres. For the ``POST_PIXEL`` stage."""
+    sight = sight_of(context)
+    pixels, depths = sight.project(points)
+    middles, across = (
+        np.pad(pixels[depths > 0], ((0, 0), (0, 1)))[:, None],
+        np.outer((-0.5, 0.5), (sight.ui_scale, 0, 0)),
+    )
+    gpu.state.blend_set("ALPHA")
+    draw_all([lines(middles + size * across, colour, size) for size, colour in ((12, _CASING), (8, _LINE))])
+    gpu.state.blend_set("NONE")
+
+
+def _draw_in_level(context: Context, shapes: list[Shape]) -> None:
     half = context.region.width / 2, context.region.height / 2
     to_pixels = Matrix.Translation((*half, 0)) @ Matrix.Diagonal((*half, 1, 1))
     to_clip = gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix() @ to_pixels
@@ -51,5 +73,5 @@ def _draw_segments(context: Context, segments: Array) -> None:
         gpu.matrix.load_projection_matrix(to_clip @ context.region_data.perspective_matrix)
         gpu.matrix.load_matrix(Matrix.Scale(1 / metres_per_unit(context.scene), 4))
         gpu.state.blend_set("ALPHA")
-        draw_all([lines(segments, _CASING, 4), lines(segments, _LINE, 2)])
+        draw_all(shapes)
         gpu.state.blend_set("NONE")

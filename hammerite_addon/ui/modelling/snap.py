@@ -1,13 +1,20 @@
 """Snap."""
 
+import numpy as np
 from bpy.props import FloatVectorProperty
 from bpy.types import Context, Operator, WorkSpaceTool
 
+from ...core.geometry.tolerances import TOUCH
+from ...core.modelling.picking import wall_outline
+from ...core.modelling.snapping import plane_behind
 from ...scene.modelling.snapping import snap_selected_faces, snap_wall
+from ...scene.units import metres_per_unit
+from ..views.sidebar import measure
 from .base import HIDDEN, Edit, OnWall
-from .gesture import AT_ONCE, Gesture, GestureTool, Stroke, hover
-from .proposals import propose_snap
-from .sketch import Proposal
+from .gesture import AT_ONCE, Gesture, GestureTool, hover
+from .pointer import graph_to_point_at, wall_or_line_under, wall_settings
+from .sketch import swept
+from .strokes import Proposal, Stroke
 
 
 class HAMMERITE_OT_snap_wall(Gesture, OnWall, Operator):
@@ -26,7 +33,24 @@ class HAMMERITE_OT_snap_wall(Gesture, OnWall, Operator):
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        return propose_snap(context, stroke)
+        graph = graph_to_point_at(context)
+        if (hit := wall_or_line_under(context, stroke.start)) is None:
+            return Proposal()
+        outline = wall_outline(graph, hit)
+        if stroke.end is None:
+            plane = plane_behind(graph, hit)
+        elif (other := wall_or_line_under(context, stroke.end)) and abs(other.normal @ hit.normal) > 0.5:
+            plane = graph.rooms.walls.values.plane[other.wall]
+        else:
+            return Proposal("Drag to a wall that runs the same way", outline)
+        if plane is None:
+            return Proposal("No wall lies behind this one. Drag to the wall that it should line up with", outline)
+        moves = (plane[3] - outline @ plane[:3])[..., None] * hit.normal / (hit.normal @ plane[:3])
+        if (distance := np.linalg.norm(moves, axis=2).max()) <= TOUCH / 10:
+            return Proposal("It is already in line", outline)
+        settings = {"plane": plane / (1, 1, 1, metres_per_unit(context.scene))}
+        settings |= wall_settings(context, hit.point, hit.normal)
+        return Proposal(f"Move by {measure(context.scene, distance)}", swept(outline, moves), settings)
 
     def act(self, context: Context) -> None:
         snap_wall(context, self.point, self.normal, self.plane if any(self.plane) else None)

@@ -5,17 +5,18 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
+from bpy_extras.io_utils import ImportHelper
 
+from ...core.modelling.picking import wall_outline
 from ...core.problems.errors import HammeriteError
 from ...scene.meshes import materials_by_name
 from ...scene.modelling.looks import wall_material
-from ...scene.modelling.materials import mark_sky, material_of, texture_wall
+from ...scene.modelling.materials import image_material, mark_sky, material_of, texture_wall
 from ..views.sidebar import counted
 from .base import Edit, OnWall
-from .gesture import AT_ONCE, Gesture, GestureTool, Stroke, hover
-from .pointer import graph_to_point_at, wall_under
-from .proposals import propose_texture
-from .sketch import Proposal
+from .gesture import AT_ONCE, Gesture, GestureTool, hover
+from .pointer import graph_to_point_at, wall_settings, wall_under
+from .strokes import Proposal, Stroke
 
 
 def _material_names(_: object, __: Context, ___: str) -> list[str]:
@@ -36,7 +37,14 @@ class HAMMERITE_OT_texture_wall(Gesture, OnWall, Operator):
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        return propose_texture(context, stroke)
+        graph, material = graph_to_point_at(context), context.scene.hammerite_tools.material
+        if (hit := wall_under(context, stroke.at)) is None:
+            return Proposal()
+        outline = wall_outline(graph, hit)
+        if material is None:
+            return Proposal("Choose a material in the tool's settings", outline)
+        settings = {"material": material.name_full, **wall_settings(context, hit.point, hit.normal)}
+        return Proposal(material.name, outline, settings)
 
     def act(self, context: Context) -> None:
         material = materials_by_name().get(self.material)
@@ -69,6 +77,20 @@ class HAMMERITE_OT_new_material(Edit, Operator):
 
     def act(self, context: Context) -> None:
         context.scene.hammerite_tools.material = wall_material("Wall")
+
+
+class HAMMERITE_OT_image_material(Edit, ImportHelper, Operator):
+    """Make a material to texture walls with from an image file"""
+
+    bl_idname = "hammerite.image_material"
+    bl_label = "Material from Image"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    filter_image: BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    def act(self, context: Context) -> None:
+        context.scene.hammerite_tools.material = image_material(self.filepath)
 
 
 class HAMMERITE_OT_mark_sky(Edit, Operator):
@@ -113,16 +135,31 @@ class TextureTool(GestureTool, WorkSpaceTool):
 
     @staticmethod
     def draw_settings(context: Context, layout: UILayout, _tool: WorkSpaceTool) -> None:
-        tools, view = context.scene.hammerite_tools, context.scene.hammerite.view
-        row = layout.row()
+        tools, row = context.scene.hammerite_tools, layout.row()
         row.template_ID(tools, "material", new=HAMMERITE_OT_new_material.bl_idname)
+        row.operator(HAMMERITE_OT_image_material.bl_idname, text="", icon="FILE_IMAGE")
         if tools.material:
             swatch = row.row()
             swatch.ui_units_x = 2
             swatch.prop(tools.material, "diffuse_color", text="")
-        if view.overlay != "NONE":
-            layout.prop_enum(view, "overlay", "NONE", text="Hide the Overlay's Tint")
+            size = layout.row(align=True)
+            size.ui_units_x = 8
+            size.label(text="Size (m)")
+            size.prop(tools.material.hammerite_texture, "size", text="")
+        draw_tint_switch(context, layout)
 
 
-CLASSES = (HAMMERITE_OT_texture_wall, HAMMERITE_OT_sample_material, HAMMERITE_OT_new_material, HAMMERITE_OT_mark_sky)
+def draw_tint_switch(context: Context, layout: UILayout) -> None:
+    """The overlay's tint covers textures."""
+    if context.scene.hammerite.view.overlay != "NONE":
+        layout.prop(context.scene.hammerite.view, "show_tint")
+
+
+CLASSES = (
+    HAMMERITE_OT_texture_wall,
+    HAMMERITE_OT_sample_material,
+    HAMMERITE_OT_new_material,
+    HAMMERITE_OT_image_material,
+    HAMMERITE_OT_mark_sky,
+)
 TOOLS = ((TextureTool, {"separator": False}),)

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Context
-from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 
 from ...core.level.frames import frames
 from ...core.level.graph import Graph
 from ...core.plan.portal_picking import Aim, PortalPicker
 from ...core.plan.slicing import Cut
-from ...scene.units import metres_per_unit
 from ..views.memo import remembered
+from ..views.rays import shown_ray
 from ..views.shown import shown_cut
 
 _SLACK_PIXELS = 8
@@ -52,10 +51,8 @@ def _picker(graph: Graph, cut: Cut | None) -> PortalPicker:
 
 def portal_under(context: Context, graph: Graph, x: float, y: float) -> int:
     """The id of the portal at a pixel of the region, or 0."""
-    region, view, scale = context.region, context.region_data, metres_per_unit(context.scene)
     pixels = (x, y), (x + _SLACK_PIXELS * context.preferences.system.ui_scale, y)
-    origins = scale * np.array([region_2d_to_origin_3d(region, view, pixel) for pixel in pixels])
-    directions = np.array([region_2d_to_vector_3d(region, view, pixel) for pixel in pixels])
+    origins, directions, reaches = zip(*[shown_ray(context, pixel) for pixel in pixels], strict=True)
     slack, spread = (float(np.linalg.norm(pair[1] - pair[0])) for pair in (origins, directions))
     row = _picker(graph, shown_cut(context)).pick(Aim(origins[0], directions[0], slack, spread))
-    return int(graph.portals.id[row]) if row >= 0 else 0
+    return int(graph.portals.id[row]) if row >= 0 and reaches[0] else 0

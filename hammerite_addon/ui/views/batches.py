@@ -65,8 +65,11 @@ def lines(segments: ArrayLike, colours: ArrayLike, width: float = 2.0) -> Shape:
 
 def rings(loops: Polygons, colours: ArrayLike, width: float = 2.0) -> Shape:
     """The outlines of polygons, in one colour or one for each."""
-    segments = np.stack([loops.values, loops.values[successors(loops)]], axis=1)
-    return lines(segments, _repeated(colours, loops.counts), width)
+    return lines(sides_of(loops), _repeated(colours, loops.counts), width)
+
+
+def sides_of(loops: Polygons) -> Array:
+    return np.stack([loops.values, loops.values[successors(loops)]], axis=1)
 
 
 def _repeated(colours: ArrayLike, counts: Array | int) -> ArrayLike:

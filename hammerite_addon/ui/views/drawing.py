@@ -11,13 +11,15 @@ from ...core.plan.circles import circles
 from ...core.plan.slicing import Cut
 from ...scene.view_settings import cut_of
 from .batches import draw_all, in_level
+from .cage import draw_cages
+from .grid import grid_step
 from .highlights import opening_names, portal_outline, room_outline, sky_chains
 from .labels import Labels, draw_labels
-from .layers import Layer, Picture
 from .legend import draw_legend
 from .memo import remembered
+from .pictures import Picture, Pictures
 from .shaders import circle_batch, draw_circles, draw_faded
-from .shown import active_rooms, shown_cut, shows_opening_names
+from .shown import active_rooms, movable_cut, shown_cut, shown_cutaway, shows_opening_names
 from .sight import sight_of
 
 Painter = Callable[[Context, Graph, Cut], None]
@@ -37,7 +39,7 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             _draw_walls(context, _picture(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
         with in_level(context):
             picture = _picture(context, graph, cut)
-            draw_faded(picture.fills, opacity)
+            draw_faded(picture.fills, opacity, grid=grid_step(context) * context.space_data.overlay.show_ortho_grid)
             if paint:
                 paint(context, graph, cut)
             draw_all(picture.strokes)
@@ -51,6 +53,8 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             draw_all(picture.strokes)
     with in_level(context):
         _draw_marks(context, graph, cut)
+        if cut and context.mode == "EDIT_MESH":
+            draw_cages(context, cut)
 
 
 def _draw_walls(context: Context, picture: Picture, opacity: float, dark: bool = False) -> None:
@@ -78,7 +82,7 @@ def _draw_marks(context: Context, graph: Graph, cut: Cut | None) -> None:
     if portal := context.window_manager.hammerite_lists.portals.chosen:
         draw_all(portal_outline(graph, portal, active))
     if settings.overlay != "NONE" and settings.show_problems and graph.diagnostics:
-        draw_circles(sight_of(context), _circles(graph, cut))
+        draw_circles(sight_of(context), _circles(graph, cut, shown_cutaway(context)))
 
 
 def draw_texts(context: Context, graph: Graph, guests: list[Labels]) -> None:
@@ -89,9 +93,9 @@ def draw_texts(context: Context, graph: Graph, guests: list[Labels]) -> None:
     if cut and settings.show_names:
         groups.append(_picture(context, graph, cut).names)
     if shows_opening_names(context):
-        groups.append(opening_names(graph, cut))
+        groups.append(opening_names(graph, cut, shown_cutaway(context)))
     draw_labels(context, *groups, *guests)
-    draw_legend(context, graph, cut)
+    draw_legend(context, graph, movable_cut(context))
 
 
 def _selected_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
@@ -100,15 +104,20 @@ def _selected_rooms(context: Context, graph: Graph) -> tuple[int, ...]:
 
 
 def _picture(context: Context, graph: Graph, cut: Cut | None) -> Picture:
-    layer = _kept_layer(context.scene.session_uid, cut.view if cut else None)
-    return layer.picture(graph, context.scene.hammerite.view.overlay, cut, sight_of(context))
+    """A floorplan at the cut, or without one, the walls."""
+    cutaway = shown_cutaway(context)
+    pictures = _kept_pictures(context.scene.session_uid, cut.view if cut else None, bool(cutaway and not cut))
+    return pictures.picture(graph, context.scene.hammerite.view.overlay, cut or cutaway, sight_of(context))
 
 
 @remembered(8)
-def _kept_layer(_scene: int, _view: str | None) -> Layer:
-    return Layer()
+def _kept_pictures(_scene: int, plan: str | None, _cut_away: bool) -> Pictures:
+    return Pictures(flat=plan is not None)
 
 
 @remembered(4)
-def _circles(graph: Graph, cut: Cut | None) -> GPUBatch:
-    return circle_batch(*circles(graph, cut))
+def _circles(graph: Graph, cut: Cut | None, cutaway: Cut | None) -> GPUBatch:
+    points, colours = circles(graph, cut)
+    if cutaway and not cut:
+        colours[cutaway.heights(points) > 0, 3] = 0
+    return circle_batch(points, colours)

@@ -7,11 +7,12 @@ from bpy.types import Context, Object
 
 from ...core.arrays.indexing import Array
 from ...core.level.graph import Graph
+from ...core.plan.storeys import storey_at
 from ...core.problems.diagnostics import Diagnostic
 from ...scene.sync.reader import object_of
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import cut_of, slice_of
-from .shown import plan_view
+from .shown import is_cut_away, plan_view, shown_graph, storeys_of
 
 _LEAST_RADIUS = 2.0
 _MARGIN = 1.15
@@ -40,7 +41,7 @@ def show_problem(context: Context, problem: Diagnostic) -> None:
 
 
 def frame(context: Context, points: Array, inside: Array) -> None:
-    """Fit points in metres into the viewport. A floorplan that would miss them moves its slice to the one inside."""
+    """Fit points in metres into the viewport. A slice that would miss them moves to the one inside."""
     area, scale = context.area, metres_per_unit(context.scene)
     if area is None or area.type != "VIEW_3D":
         return
@@ -54,6 +55,9 @@ def frame(context: Context, points: Array, inside: Array) -> None:
         view.view_distance = radius * aspect * area.spaces.active.lens / _HALF_SENSOR / scale
         if (name := plan_view(context, view)) and not (cut := cut_of(context.scene, name)).meets(box[None])[0]:
             slice_of(context.scene, name).depth = inside[cut.axis] / scale
+        elif is_cut_away(view) and not cut_of(context.scene, "TOP").meets(box[None])[0]:
+            found = storeys_of(shown_graph(context))
+            slice_of(context.scene, "TOP").depth = max(found[storey_at(found, inside[2])].depth, inside[2]) / scale
     area.tag_redraw()
 
 

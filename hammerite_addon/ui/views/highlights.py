@@ -52,8 +52,10 @@ def sky_chains(graph: Graph, rooms: tuple[int, ...]) -> tuple[list[Shape], Label
 
 
 @remembered(4)
-def opening_names(graph: Graph, cut: Cut | None) -> Labels:
+def opening_names(graph: Graph, cut: Cut | None, cutaway: Cut | None) -> Labels:
     rows = np.flatnonzero(graph.portals.name.astype(bool))
     if cut:
         rows = rows[cut.meets(aperture_boxes(graph, rows))]
+    elif cutaway:
+        rows = rows[cutaway.heights(aperture_boxes(graph, rows)[:, :3]) < 0]
     return Labels(graph.portals.center[rows], graph.portals.name[rows], (*OPENING_NAME, 1), plated=True)

@@ -23,7 +23,7 @@ class HAMMERITE_PT_level(Sidebar, Panel):
         button.operator("hammerite.rebuild_audio_graph", icon="FILE_REFRESH")
         column.prop(context.scene.hammerite, "live")
         if graph is None:
-            paragraph(layout, context, "The world starts solid. Hollow out a room with Add ▸ Hammerite.", "INFO")
+            paragraph(layout, context, "The world starts solid. Hollow out a room with Draw.", "INFO")
             return
         counts = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         counts.scale_y = 0.85

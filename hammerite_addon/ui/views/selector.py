@@ -6,6 +6,7 @@ from bpy.types import Context, Header, Panel
 from ...scene.storage.builds import looks_out_of_date
 from ...scene.storage.record import has_graph
 from ...scene.view_settings import VIEW_ITEMS, slice_of
+from .shown import is_cut_away
 from .sidebar import Sidebar
 
 
@@ -26,6 +27,9 @@ class _Options:
             row = depths.row(align=True)
             row.prop(slice_of(context.scene, view), "depth", text=f"{label} ({axis})")
             row.prop(slice_of(context.scene, view), "automatic", text="", icon="PIVOT_MEDIAN")
+        row = body.row(align=True)
+        row.operator("hammerite.step_storey", text="Floor Down", icon="TRIA_DOWN")
+        row.operator("hammerite.step_storey", text="Floor Up", icon="TRIA_UP").up = True
         body.operator("hammerite.export_floorplan", text="Export Floorplan...", icon="EXPORT")
 
 
@@ -56,6 +60,8 @@ def draw_selector(header: Header, context: Context) -> None:
         button.alert = True
         button.operator("hammerite.rebuild_audio_graph", text="", icon="FILE_REFRESH")
     row.prop(context.scene.hammerite.view, "overlay", text="", icon="HOME")
+    if context.region_data:
+        row.operator("hammerite.cutaway", text="", icon="MOD_SOLIDIFY", depress=is_cut_away(context.region_data))
     if getattr(context.region, "type", None) == "HEADER":  # menu search draws this too, and complains of number fields
         row.popover(HAMMERITE_PT_overlay_options.__name__, text="")
 

@@ -8,6 +8,7 @@ from bpy.types import Context, RegionView3D
 from ...core.level.graph import Graph
 from ...core.plan.sky import SkyChain, sky_chain
 from ...core.plan.slicing import Cut
+from ...core.plan.storeys import Storey, storeys
 from ...scene.storage.builds import current_graph
 from ...scene.storage.record import has_graph
 from ...scene.sync.reader import keys_of
@@ -38,6 +39,31 @@ def plan_view(context: Context, view: RegionView3D | None = None) -> str | None:
 def shown_cut(context: Context) -> Cut | None:
     view = plan_view(context)
     return cut_of(context.scene, view) if view else None
+
+
+def is_cut_away(view: RegionView3D) -> bool:
+    """Whether its clipping region is the cutaway, and not one that the user drew."""
+    return bool(view.use_clip_planes and view.clip_planes[0][:3] == (0, 0, -1) and view.clip_planes[1][:3] == (0, 0, 1))
+
+
+def can_cut_away(context: Context) -> bool:
+    """Blender's render engines take no notice of a clipping region."""
+    return context.space_data.shading.type in ("SOLID", "WIREFRAME")
+
+
+def shown_cutaway(context: Context) -> Cut | None:
+    """The slice above which the view shows nothing."""
+    return cut_of(context.scene, "TOP") if is_cut_away(context.region_data) and can_cut_away(context) else None
+
+
+def movable_cut(context: Context) -> Cut | None:
+    """The floorplan's slice, or else the cutaway's."""
+    return shown_cut(context) or shown_cutaway(context)
+
+
+@remembered()
+def storeys_of(graph: Graph | None) -> list[Storey]:
+    return storeys(graph)
 
 
 def is_naming(context: Context) -> bool:

@@ -16,8 +16,10 @@ class Order(IntEnum):
 
     LEVEL = 0
     TOOLS = 1
-    PROBLEMS = 2
-    ROOMS = 4
+    TOOL = 2
+    """What belongs to the tool in use."""
+    PROBLEMS = 3
+    ROOMS = 5
     PORTALS = 6
     OBJECT = 10
     """The active object's settings. A click in a list selects, so lists come first, where that cannot shift them."""

@@ -7,7 +7,7 @@ from ...scene.storage.record import has_graph
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import slice_of
 from .card import CARD_PADDING, CARD_ROW, card_corner
-from .shown import plan_view, shown_graph
+from .shown import movable_cut, plan_view, shown_graph
 
 _TRAVEL = 400
 """The pixels of dragging that take the slice through the whole level."""
@@ -15,8 +15,8 @@ _FINE = 0.1
 _SNAP_METRES = 0.5
 
 
-def _shows_plan(context: Context) -> bool:
-    return has_graph(context.scene) and context.region_data is not None and plan_view(context) is not None
+def _shows_slice(context: Context) -> bool:
+    return has_graph(context.scene) and context.region_data is not None and movable_cut(context) is not None
 
 
 class HAMMERITE_OT_move_slice(Operator):
@@ -28,7 +28,7 @@ class HAMMERITE_OT_move_slice(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return _shows_plan(context)
+        return _shows_slice(context)
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         graph, self._view = shown_graph(context), plan_view(context) or "TOP"
@@ -71,7 +71,7 @@ class HAMMERITE_GGT_slice_handle(GizmoGroup):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return (
-            _shows_plan(context)
+            _shows_slice(context)
             and context.scene.hammerite.view.show_legend
             and context.space_data.overlay.show_overlays
         )

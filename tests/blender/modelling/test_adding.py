@@ -4,7 +4,7 @@ import pytest
 
 from hammerite_addon.scene.rebuild import rebuild
 
-SHAPES = ("box", "cylinder", "arch", "wedge", "stairs")
+SHAPES = ("box", "cylinder", "arch", "wedge", "gable", "stairs")
 ops = bpy.ops.hammerite
 
 

@@ -7,6 +7,7 @@ from mathutils import Matrix, Vector
 from pytest import approx
 
 from hammerite_addon.core.level.doors import door_portals
+from hammerite_addon.core.level.tables import WallState
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.reverb import reverb_times
 from hammerite_addon.scene.modelling import fitting
@@ -167,15 +168,34 @@ def test_only_disturbed_openings_are_looked_at(scene, monkeypatch):
     assert looked_at == [east] and east.parent == hall
 
 
-def test_it_is_lined_with_the_wall_and_the_floor_and_stays_so(scene):
-    _, den = two_rooms()
-    texture_wall(bpy.context, (4, 1, 1), (1, 0, 0), bpy.data.materials.new("brick"))
-    texture_wall(bpy.context, (1, 1, 0), (0, 0, -1), bpy.data.materials.new("boards"))
-    mesh = cut(arched=True).data
+def lining_of(opening):
+    """The material of each wall that it has in the graph, with whether that is its floor."""
+    graph = rebuild(bpy.context)
+    walls = graph.rooms.walls[graph.room_brushes.name == opening.name].values
+    walls = walls[walls.state == WallState.SHOWN]
+    return {
+        (plane[2] < -0.99, graph.materials[material])
+        for plane, material in zip(walls.plane, walls.material, strict=True)
+    }
+
+
+@pytest.mark.parametrize("fitted", [True, False])
+def test_its_lining_follows_the_wall_and_the_floor_until_it_has_its_own(scene, fitted):
+    hall, den = two_rooms()
+    brick, boards, oak = map(bpy.data.materials.new, ("brick", "boards", "oak"))
+    texture_wall(bpy.context, (4, 1, 1), (1, 0, 0), brick)
+    doorway = cut(arched=True)
+    assert lining_of(doorway) == {(True, ""), (False, "brick")}
     den.location.x += 1
-    rebuild(bpy.context)
-    lining = {(face.normal.z < -0.99, mesh.materials[face.material_index].name) for face in mesh.polygons}
-    assert lining == {(True, "boards"), (False, "brick")}
+    texture_wall(bpy.context, (1, 1, 0), (0, 0, -1), boards)
+    assert lining_of(doorway) == {(True, "boards"), (False, "brick")}
+    doorway.hammerite.modelling.opening.fitted = fitted
+    texture_wall(bpy.context, (4.1, 3, 0), (0, 0, -1), oak)
+    hall.material_slots[1].material = bpy.data.materials.new("plaster")
+    hall.material_slots[2].material = brick
+    assert lining_of(doorway) == {(True, "oak"), (False, "plaster")}
+    bpy.data.materials["plaster"].name = "lime"
+    assert lining_of(doorway) == {(True, "oak"), (False, "lime")}
 
 
 def test_it_is_still_kept_abutting_in_a_reopened_file(scene, tmp_path):

@@ -6,7 +6,7 @@ from scipy.spatial import ConvexHull
 
 from hammerite_addon.core.level.brush import Brush
 from hammerite_addon.core.modelling import shapes
-from hammerite_addon.core.modelling.openings import drawn_on, hull, partition_at, plan_cut
+from hammerite_addon.core.modelling.openings import drawn_opening, frame_at, hull, placed_opening
 from hammerite_addon.core.modelling.picking import wall_on_ray
 from hammerite_addon.core.problems.errors import HammeriteError
 from support.levels import box, graph_of, mesh_of, moved, prism, shift, turn
@@ -32,7 +32,7 @@ def solid_of(brush):
 def cut_from(brushes, eye, towards, size=(1, 2), on_floor=True, arched=False):
     graph = graph_of(*brushes)
     hit = wall_on_ray(graph, eye, towards)
-    return plan_cut(partition_at(graph, hit.point, hit.normal, 4), np.array(size), np.zeros(2), on_floor, arched)
+    return placed_opening(graph, frame_at(graph, hit.point, hit.normal), np.array(size), np.zeros(2), on_floor, arched)
 
 
 @pytest.mark.parametrize("neighbour", NEIGHBOURS)
@@ -76,12 +76,27 @@ def test_an_outer_wall_is_refused():
         cut_from([HALL], (-2, 0, 1), (1, 0, 0))
 
 
+def drawn(brushes, start, normal, end):
+    """The box of the opening that a drag gives."""
+    graph = graph_of(*brushes)
+    frame = frame_at(graph, np.array(start, float), np.array(normal, float))
+    piercing = drawn_opening(graph, frame, frame.local(np.array([start, end]))[:, [0, 2]])
+    return [*piercing.vertices.min(axis=0), *piercing.vertices.max(axis=0)]
+
+
 def test_a_drawn_rectangle_stops_at_the_wall_and_drops_to_a_near_floor():
-    partition = partition_at(graph_of(HALL, *NEIGHBOURS["thin"]), np.array([0, 3, 2.0]), np.array([1.0, 0, 0]), 20)
-    size, middle, on_floor = drawn_on(partition, np.array([0, 9, 0.1]))
-    assert [*size, *middle] == approx([1, 2, -0.5, -1]) and on_floor
-    size, _, on_floor = drawn_on(partition, np.array([0, 2.27, 1.02]), step=0.1)
-    assert size == approx([0.7, 1]) and not on_floor
+    rooms = [HALL, *NEIGHBOURS["thin"]]
+    assert drawn(rooms, (0, 3, 2), (1, 0, 0), (0, 9, 0.1)) == approx([0, 3, 0, 0.01, 4, 2])
+    assert drawn(rooms, (0, 3, 2), (1, 0, 0), (0, 2.3, 1)) == approx([0, 2.3, 1, 0.01, 3, 2])
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("width", [1.2, 4])
+def test_a_hatch_over_stairs_is_the_rectangle_that_was_dragged(way, width):
+    stairs = moved(Brush("Stairs", mesh_of(*shapes.stairs((width, 4.2, 3.3), 18)), solid=True), shift(-2, 1.9))
+    rooms = [HALL, box("Landing", (-4, -4, 3.3), (0, 6, 6)), box("Cellar", (-4, -4, -3), (0, 4, -0.3)), stairs]
+    start, end = [(-2.6, -0.2, 3.3), (-1.4, 4, 3.3)][::way]
+    assert drawn(rooms, start, (0, 0, -1), end) == approx([-2.6, -0.2, 3, -1.4, 4, 3.3])
 
 
 def test_the_hull_agrees_with_qhull():

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from hammerite_addon.core.modelling.picking import wall_near, wall_on_ray, wall_outline
-from hammerite_addon.core.modelling.snapping import plane_behind, straightened
+from hammerite_addon.core.modelling.snapping import plane_behind, plane_on_line
 from support.levels import box, graph_of, moved, shift, turn
 
 HALL, DEN = box("Hall", (0, 0, 0), (8, 6, 3)), box("Den", (8.4, 0, 0), (12, 6, 3))
@@ -43,10 +43,10 @@ def test_a_wall_looks_past_openings_to_the_room_behind_and_never_backwards():
     assert plane_behind(graph, wall_on_ray(graph, (3.5, 2.5, 2.5), -UP)) == approx([0, 0, 1, 3])
 
 
-@pytest.mark.parametrize(("drawn", "step", "wanted"), [(1.5, 0, 0), (91, 0, 90), (20, 0, 20), (20, 0.1, 15)])
-def test_a_drawn_line_is_straightened(drawn, step, wanted):
+@pytest.mark.parametrize(
+    ("drawn", "straighten", "wanted"), [(1.5, True, 0), (91, True, 90), (20, True, 20), (1, False, 1)]
+)
+def test_a_drawn_line_is_straightened(drawn, straighten, wanted):
     start = np.array([0.33, 0.47, 0])
-    point, normal = straightened(start, start + turn(drawn)[:3, 0], UP, step)
-    assert normal == approx(turn(wanted)[:3, 1])
-    through = (start + turn(drawn)[:3, 0] / 2) @ normal
-    assert point @ normal == approx(round(through, 1) if step else through)
+    point, normal = plane_on_line(start, start + turn(drawn)[:3, 0], UP, straighten)
+    assert normal == approx(turn(wanted)[:3, 1]) and point == approx(start + turn(drawn)[:3, 0] / 2)

@@ -7,8 +7,8 @@ from pytest import approx
 
 from hammerite_addon.scene.rebuild import is_out_of_date
 from hammerite_addon.scene.storage.builds import current_graph
-from hammerite_addon.ui.modelling.gesture import Stroke
 from hammerite_addon.ui.modelling.opening import HAMMERITE_OT_cut_opening as Cut
+from hammerite_addon.ui.modelling.strokes import Stroke
 from support.modelling import add, aperture_areas, box_of, select, two_rooms, volumes
 
 EAST_WALL = (4, 3, 1.2)
@@ -79,7 +79,7 @@ def test_a_drag_draws_a_window_or_a_doorway_and_escape_cancels(window):
     yield from start(window, "hammerite.opening_tool")
     yield from drag(window, (4, 1, 1), (4, 2.5, 2))
     assert box_of(bpy.data.objects["Window"]) == approx([4, 1, 1, 4.3, 2.5, 2], abs=PIXEL)
-    yield from drag(window, (4, 4.02, 2.22), (4, 5.13, -0.5), ctrl=True)
+    yield from drag(window, (4, 4.02, 2.22), (4, 5.11, -0.5), ctrl=True, shift=True)
     doorway = bpy.data.objects["Doorway"].hammerite.modelling.opening
     assert (doorway.width, doorway.height) == approx((1.1, 2.2))
     yield from window.move(window.project(EAST_WALL))

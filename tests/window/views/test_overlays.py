@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.plan.palette import DOOR, PENS
-from hammerite_addon.ui.views import layers
+from hammerite_addon.ui.views import pictures
 from hammerite_addon.ui.views.card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from support.hearing import add_entity
 from support.house_scene import add_box
@@ -220,7 +220,7 @@ def test_the_way_to_the_sky_is_drawn_on_request(window):
 
 @pytest.mark.usefixtures("open_panels")
 def test_a_redraw_builds_nothing_and_an_edit_only_its_surroundings(window, monkeypatch):
-    monkeypatch.setattr(layers, "WALLS_IN_A_CHUNK", 6)
+    monkeypatch.setattr(pictures, "WALLS_IN_A_CHUNK", 6)
     bpy.context.scene.hammerite.live = False
     rooms = [add_box("Room", (64 * at, 0, 0), (64 * at + 4, 4, 3)) for at in range(8)]
     bpy.ops.hammerite.rebuild_audio_graph()

@@ -11,14 +11,16 @@ from ...core.level.outlines import outlines, rims
 from ...core.level.tables import WallState
 from ...core.plan.colours import cell_colours, classes
 from ...core.plan.palette import PENS, pens_of
-from ...core.plan.slicing import Cut, label_spots, section
-from .batches import Shape, faces, lines, rings
+from ...core.plan.slicing import Cut, label_spots, polygons_under, section, segments_under
+from .batches import Shape, faces, lines, sides_of
 from .labels import Labels
 from .memo import remembered
 from .sight import Sight
 
 WALLS_IN_A_CHUNK = 8000
 """Enough to keep draw calls few."""
+_WIDEST = 2.5
+"""Of lines on walls, in pixels."""
 _LIGHT = np.array([0.14, 0.07, -0.05])
 """Walls that face different ways get different shades, so that a tinted room keeps its shape."""
 
@@ -48,10 +50,11 @@ class _Division:
     boxes: Array
 
 
-class Layer:
-    """What one kind of view draws: a floorplan, or without a cut, tinted walls. It holds no Blender data."""
+class Pictures:
+    """What one kind of view draws: a floorplan, or tinted walls up to any cut. It holds no Blender data."""
 
-    def __init__(self) -> None:
+    def __init__(self, flat: bool) -> None:
+        self._flat = flat
         self._source: object = None
         self._chunks: dict[object, _Chunk] = {}
         self._pictures: dict[tuple[int, ...], Picture] = {}
@@ -68,7 +71,9 @@ class Layer:
             for number in seen:
                 key, rows = (division.signatures[number], overlay, cut), division.rows[number]
                 if key not in self._chunks:
-                    self._chunks[key] = _plan(graph, rows, overlay, cut) if cut else _tint(graph, rows, overlay)
+                    self._chunks[key] = (
+                        _plan(graph, rows, overlay, cut) if cut and self._flat else _tint(graph, rows, overlay, cut)
+                    )
                 parts.append(self._chunks[key])
             self._pictures = {**dict(list(self._pictures.items())[-3:]), seen: _joined(graph, parts)}
         return self._pictures[seen]
@@ -113,20 +118,22 @@ def _plan(graph: Graph, rows: Array, overlay: str, cut: Cut) -> _Chunk:
     )
 
 
-def _tint(graph: Graph, rows: Array, overlay: str) -> _Chunk:
+def _tint(graph: Graph, rows: Array, overlay: str, cutaway: Cut | None) -> _Chunk:
     by_room = graph.rooms.walls[rows]
     walls, owner = by_room.values, by_room.owners
     shown, sky = walls.state == WallState.SHOWN, graph.sky_materials[walls.material]
     # Seen from above, a sky face is as invisible as a ceiling. Only its rim tells them apart.
     sky_rims, _ = rims(walls.polygon[shown & sky], owner[shown & sky])
     index = np.flatnonzero(shown & ~sky)
-    owner = owner[index]
-    shades = 0.95 - np.abs(walls.plane[index, :3]) @ _LIGHT
-    colours = cell_colours(graph, overlay, rows[owner], walls.cell[index]) * shades[:, None]
-    strokes = [
-        rings(sky_rims, PENS["sky"].colour, PENS["sky"].width),
-        rings(outlines(graph.portals_from(rows)).values, PENS["openings"].colour, 2),
-    ]
+    polygons = walls.polygon[index]
+    edges = {"sky": sides_of(sky_rims), "openings": sides_of(outlines(graph.portals_from(rows)).values)}
     if overlay == "CELLS":
-        strokes.insert(0, rings(graph.rooms.links[rows].values.polygon, PENS["seams"].colour, PENS["seams"].width))
-    return _Chunk(faces(walls.polygon[index], _opaque(colours)), strokes, np.empty((0, 5)))
+        edges = {"seams": sides_of(graph.rooms.links[rows].values.polygon), **edges}
+    if cutaway:
+        polygons, kept = polygons_under(polygons, cutaway)
+        index, edges = index[kept], {kind: segments_under(ends, cutaway) for kind, ends in edges.items()}
+        edges["walls"] = section(graph, cutaway, rows).lines["walls"].ends
+    shades = 0.95 - np.abs(walls.plane[index, :3]) @ _LIGHT
+    colours = cell_colours(graph, overlay, rows[owner[index]], walls.cell[index]) * shades[:, None]
+    strokes = [lines(ends, PENS[kind].colour, min(PENS[kind].width, _WIDEST)) for kind, ends in edges.items()]
+    return _Chunk(faces(polygons, _opaque(colours)), strokes, np.empty((0, 5)))

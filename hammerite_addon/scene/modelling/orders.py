@@ -1,0 +1,74 @@
+"""Giving new brushes their order, and listing the solids that make no wall."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from bpy.types import Context
+
+from ...core.arrays.indexing import Array, flags
+from ...core.arrays.table import join
+from ...core.geometry.boxes import grown, meeting_pairs
+from ...core.geometry.tolerances import TOUCH
+from ...core.level.brush import Brush
+from ...core.level.graph import Graph
+from ...core.modelling.orders import Extents, box_round, idle_solids, order_for_air, order_for_solid
+from ...core.problems.diagnostics import Diagnostic
+from ..rebuild import annotators
+from ..session import session
+from ..sync.reader import read
+
+
+@dataclass
+class _Survey:
+    brushes: dict[int, Brush] = field(default_factory=dict)
+    extents: Extents = field(default_factory=lambda: Extents.of({}))
+    dirty: list[Array] = field(default_factory=list)
+    """The boxes of the brushes that have come, gone or changed since solids were last checked."""
+    checked: object = None
+    """The table of brushes of the graph that they were checked in."""
+    idle: list[Diagnostic] = field(default_factory=list)
+
+
+def _survey(context: Context) -> _Survey:
+    survey, brushes = session.of_scene(context.scene, _Survey), read(context, thorough=False).brushes
+    known = survey.brushes
+    changed = {key: brush for key, brush in brushes.items() if known.get(key) is not brush}
+    if changed or len(known) != len(brushes):
+        stale, fresh = np.isin(survey.extents.key, [*changed, *known.keys() - brushes.keys()]), Extents.of(changed)
+        survey.dirty += [survey.extents.box[stale], fresh.box]
+        survey.brushes, survey.extents = dict(brushes), join([survey.extents[~stale], fresh])
+    return survey
+
+
+def extents_of(context: Context) -> Extents:
+    """Of the brushes as they are now, without a carve."""
+    return _survey(context).extents
+
+
+def order_for(context: Context, kind: str, points: Array) -> int:
+    """What a new brush with these vertices, in the world's metres, needs in order to make walls there."""
+    survey, box = _survey(context), box_round(points)
+    return (
+        order_for_solid(survey.extents, box) if kind == "SOLID" else order_for_air(survey.extents, survey.brushes, box)
+    )
+
+
+def _with_idle_solids(context: Context, graph: Graph) -> Graph:
+    survey = session.of_scene(context.scene, _Survey)
+    if survey.checked is not graph.brushes:
+        extents = _survey(context).extents
+        dirty = grown(np.concatenate([np.empty((0, 6)), *survey.dirty]), 3 * TOUCH)
+        # The first room, or a change to much of the level, bears on every solid.
+        afresh = survey.checked is None or len(dirty) > len(extents) // 4
+        suspects = np.full(len(extents), True) if afresh else flags(meeting_pairs(dirty, extents.box)[1], len(extents))
+        suspects |= np.isin(extents.key, [each.brushes[0] for each in survey.idle])
+        survey.idle = sorted(idle_solids(graph, extents, extents[suspects]), key=lambda each: each.brushes)
+        survey.checked, survey.dirty = graph.brushes if len(graph.rooms) else None, []
+    broken = {key for each in graph.diagnostics if each.severity == "error" for key in each.brushes}
+    idle = tuple(each for each in survey.idle if each.brushes[0] not in broken)
+    return replace(graph, diagnostics=graph.diagnostics + idle) if idle else graph
+
+
+def register(undo: ExitStack) -> None:
+    annotators.add(undo, _with_idle_solids)
