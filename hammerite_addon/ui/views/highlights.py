@@ -4,14 +4,16 @@ import numpy as np
 
 from ...core.level.graph import Graph
 from ...core.level.outlines import outlines
+from ...core.plan.names import name_spots
 from ...core.plan.palette import OPENING_NAME, SKY_CHAIN, Rgba
 from ...core.plan.sky import chain_points
-from ...core.plan.slicing import Cut, aperture_boxes, section
+from ...core.plan.slicing import Cut, section
 from .batches import Shape, lines, rings
 from .labels import Labels
 from .memo import remembered
 from .shown import MOST_ROOMS_EXPLAINED, chain_of
 
+_HALF_AN_OPENING = 1.0
 _SHADOW = (0.0, 0.0, 0.0, 0.65)
 
 
@@ -53,9 +55,6 @@ def sky_chains(graph: Graph, rooms: tuple[int, ...]) -> tuple[list[Shape], Label
 
 @remembered(4)
 def opening_names(graph: Graph, cut: Cut | None, cutaway: Cut | None) -> Labels:
-    rows = np.flatnonzero(graph.portals.name.astype(bool))
-    if cut:
-        rows = rows[cut.meets(aperture_boxes(graph, rows))]
-    elif cutaway:
-        rows = rows[cutaway.heights(aperture_boxes(graph, rows)[:, :3]) < 0]
-    return Labels(graph.portals.center[rows], graph.portals.name[rows], (*OPENING_NAME, 1), plated=True)
+    points, names = name_spots(graph, cut)
+    shown = cutaway.heights(points) < _HALF_AN_OPENING if cutaway and not cut else slice(None)
+    return Labels(points[shown], names[shown], (*OPENING_NAME, 1), plated=True)

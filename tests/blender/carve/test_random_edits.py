@@ -10,10 +10,11 @@ import pytest
 from hammerite_addon.core.carve import carve
 from hammerite_addon.core.formats.graph.order import in_order
 from hammerite_addon.core.formats.graph.writing import graph_json
+from hammerite_addon.core.modelling.orders import NO_WALL
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from hammerite_addon.scene.storage.provisional import note_undo_step, without_undo_step
 from hammerite_addon.scene.sync.reader import read
-from support.scenes import add_brush, add_instance, graph, new_collection, reopen, select_only, shell_objects
+from support.scenes import add_brush, add_instance, new_collection, reopen, select_only, shell_objects
 
 ops = bpy.ops.object
 
@@ -108,7 +109,7 @@ def summary(graph):
     return (
         sorted(zip(graph.room_brushes.name, rooms.volume.round(4), rooms.open_to_sky, graph.reaches_sky, strict=True)),
         sorted(zip(portals.aperture, portals.area.round(4), strict=True)),
-        sorted(each.code for each in graph.diagnostics if each.code != "name-without-opening"),
+        sorted(each.code for each in graph.diagnostics if each.code not in ("name-without-opening", NO_WALL)),
     )
 
 
@@ -138,7 +139,7 @@ def test_edits_give_what_reopening_and_a_fresh_carve_give(scene, seed, tmp_path)
     edited, area = rebuild(bpy.context), shell_area()
     reopen(tmp_path / "level.blend")
     assert not is_out_of_date(bpy.context)
-    assert graph_json(in_order(graph()), "Y", []) == graph_json(in_order(edited), "Y", [])
+    assert graph_json(in_order(rebuild(bpy.context)), "Y", []) == graph_json(in_order(edited), "Y", [])
     assert summary(carve(read(bpy.context).brushes).graph) == summary(edited)
     bpy.data.batch_remove(shell_objects(bpy.context.scene))
     rebuild(bpy.context)

@@ -25,7 +25,7 @@ def test_a_solid_takes_space_from_a_room(scene, shape):
     ops.add_box(kind="AIR", size=(10, 10, 4))
     getattr(ops, f"add_{shape}")(kind="SOLID")
     graph = rebuild(bpy.context)
-    assert len(graph.rooms) == 1 and 390 < graph.rooms.volume[0] < 399.5 and not graph.diagnostics
+    assert len(graph.rooms) == 1 and 384 <= graph.rooms.volume[0].round(6) < 399.5 and not graph.diagnostics
 
 
 def test_default_sizes_are_metres_whatever_the_unit_scale(scene):

@@ -78,6 +78,7 @@ def test_the_floorplan_picks_and_cuts_what_it_shows_and_tools_snap_to_its_grid(w
     bpy.data.objects["Stairs"].hammerite.order = 1
     rebuild(bpy.context)
     yield from window.look((3, 3, 0), ortho=True, distance=10)
+    bpy.ops.view3d.view_axis(type="TOP")  # only then does Blender's grid follow the zoom
     bpy.context.scene.hammerite.view.top.depth = 1
     yield from move(window, (3, 3, 0))
     yield from window.tap("PAGE_UP")

@@ -203,7 +203,7 @@ def test_a_click_on_a_wall_selects_its_brush_but_props_come_first(window, tool, 
 
 def test_the_menus_and_panels_draw_and_the_add_menu_adds(window):
     yield from window.open_sidebar()
-    yield from window.move(window.center)
+    yield from window.move(np.add(window.center, (0, 200)))
     bpy.ops.wm.call_menu(name="HAMMERITE_MT_add")
     yield
     yield from window.press("RET")
