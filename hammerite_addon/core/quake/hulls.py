@@ -52,7 +52,7 @@ def _repeats(sides: Ragged[Array], planes: Array, anchors: Array) -> Array:
     earlier, later = earlier[earlier < later], later[earlier < later]
     parallel = poly.dot(take(planes, earlier)[:, :3], take(planes, later)[:, :3]) > _SAME_NORMAL
     earlier, later = earlier[parallel], later[parallel]
-    return later[np.abs(poly.heights(take(anchors, later), take(planes, earlier))) < _SAME_DISTANCE]
+    return later[np.abs(poly.signed_distances(take(anchors, later), take(planes, earlier))) < _SAME_DISTANCE]
 
 
 def _squares(planes: Array) -> poly.Polygons:

@@ -4,7 +4,8 @@ MOST_FILE_BYTES = 128 * 2**20
 MOST_ENTITIES = 65_536
 MOST_KEYS_IN_AN_ENTITY = 4096
 MOST_SIDES_IN_A_BRUSH = 512
-"""Each side is cut by all the others, so the work grows with the square of this."""
+MOST_PAIRS_OF_SIDES = 30_000_000
+"""Each side is cut by all the others of its brush, so the work grows with this. A box has 36."""
 MOST_SEPARATE_BRUSHES = 20_000
 """An object costs Blender about 70 kB, so beyond this several brushes share one."""
 MOST_TEXTURES = 10_000

@@ -16,7 +16,14 @@ from ..arrays.table import Ragged, Table
 from ..problems.errors import HammeriteError
 from ..problems.limits import MOST_BRUSHES
 from ..steps import Steps
-from .limits import LARGEST_NUMBER, MOST_ENTITIES, MOST_KEYS_IN_AN_ENTITY, MOST_SIDES_IN_A_BRUSH, MOST_TEXTURES
+from .limits import (
+    LARGEST_NUMBER,
+    MOST_ENTITIES,
+    MOST_KEYS_IN_AN_ENTITY,
+    MOST_PAIRS_OF_SIDES,
+    MOST_SIDES_IN_A_BRUSH,
+    MOST_TEXTURES,
+)
 
 
 class Alignment(IntEnum):
@@ -71,7 +78,7 @@ _POINT = rf"\s*+\({_NUMBER * 3}\s*+\)"
 _AXIS = rf"\s*+\[{_NUMBER * 4}\s*+\]"
 _NAME = r'\s*+("[^"\n]{0,255}+"|\S{1,255}+(?!\S))'
 # Hexen II adds one number, and Daikatana a colour after the three of Quake 2.
-_FLAGS = r"(?:[ \t]++(-?[0-9]{1,10})[ \t]++(-?[0-9]{1,10})\b)?(?:[ \t]++[-+.0-9eE]++)*+"
+_FLAGS = r"(?:[ \t]++(-?[0-9]{1,10})[ \t]++(-?[0-9]{1,10})(?!\S))?(?:[ \t]++[-+.0-9eE]++)*+"
 # A quote may be escaped, but a backslash before a line's last quote ends a Windows path.
 _TEXT = r'"((?:[^"\\]++|\\"(?![ \t]*+[\n}])|\\)*+)"'
 
@@ -105,7 +112,7 @@ class _Parser:
         self._textures: dict[str, int] = {}
         self._brushes: list[tuple[int, int, int]] = []
         self._side_numbers, self._side_kinds = array("d"), array("i")
-        self._patches = 0
+        self._patches = self._pairs = 0
 
     def source(self) -> Steps[Source]:
         for name, start in _OTHER_FORMATS.items():
@@ -156,6 +163,8 @@ class _Parser:
         self._expect(_CLOSE, "a brush's side (three points, a texture and its alignment) or }")
         if primitive:
             self._expect(_CLOSE, "the } that ends a brush")
+        self._pairs += count**2
+        self._limit(self._pairs, MOST_PAIRS_OF_SIDES, "pairs of sides within brushes")
         self._brushes.append((len(self._entities) - 1, line, count))
 
     def _side(self, words: tuple[str, ...], has_axes: bool, primitive: bool) -> None:

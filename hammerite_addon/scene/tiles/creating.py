@@ -14,6 +14,8 @@ from ...core.tiles.packing import pack_layer
 from ...core.tiles.tiled.maps import TiledMap, read_tiled
 from ...core.tiles.tilemap import Tileset
 from ..images import load_image
+from ..modelling.brushes import collection_for
+from ..units import metres_per_unit
 from .editing import add_layer, add_tileset
 from .ownership import new_cell_mesh
 from .rooms import refresh
@@ -61,7 +63,9 @@ def _new_object(context: Context, name: str, grid: Grid) -> Object:
     tilemap.hammerite.kind = "TILEMAP"
     tilemap.hide_render = True
     store_grid(tilemap, grid)
-    context.collection.objects.link(tilemap)
+    settings, scale = tilemap.hammerite.tilemap, metres_per_unit(context.scene)
+    settings.height, settings.door_height = settings.height / scale, settings.door_height / scale
+    collection_for(context).objects.link(tilemap)
     for obj in context.selected_objects:
         obj.select_set(False)
     tilemap.select_set(True)

@@ -1,9 +1,12 @@
 """What the tilemap operators share."""
 
+from typing import Any
+
 from bpy.props import FloatProperty
 from bpy.types import Context, Object
 
 from ...scene.tiles.tilemaps import is_tilemap
+from ...scene.units import metres_per_unit
 from ..reporting import reporting
 
 
@@ -36,13 +39,18 @@ class MakesTilemap(Step):
         description="From one side of a cell to the opposite side",
         default=1,
         min=0.001,
-        max=1000,
+        max=1e6,
         unit="LENGTH",
     )
 
     @classmethod
     def poll(cls, context: Context) -> bool:
         return context.mode == "OBJECT"
+
+    def default_to_a_metre(self: Any, context: Context) -> None:
+        """Whatever the scene's unit scale."""
+        if not self.properties.is_property_set("cell_size", ghost=False):
+            self.cell_size = 1 / metres_per_unit(context.scene)
 
 
 def closed_rooms(tilemap: Object) -> str:

@@ -29,6 +29,7 @@ class HAMMERITE_OT_import_tiled(MakesTilemap, ImportHelper, Operator):
     layers_of: StringProperty(description="The file whose layers are offered", options={"HIDDEN", "SKIP_SAVE"})
 
     def invoke(self, context: Context, event: Event) -> set[str]:
+        self.default_to_a_metre(context)
         if not self.properties.is_property_set("filepath"):
             return ImportHelper.invoke(self, context, event)
         self.check(context)  # the file was dropped on the window
@@ -54,6 +55,7 @@ class HAMMERITE_OT_import_tiled(MakesTilemap, ImportHelper, Operator):
                 column.prop(layer, "walls", text=layer.name, translate=False)
 
     def act(self, context: Context) -> None:
+        self.default_to_a_metre(context)
         chosen = [layer.name for layer in self.layers if layer.walls]
         tilemap, tiled = import_tiled(context, Path(bpy.path.abspath(self.filepath)), self.cell_size, chosen)
         if not self.layers:

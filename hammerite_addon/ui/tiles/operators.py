@@ -24,6 +24,7 @@ class HAMMERITE_OT_add_tilemap(MakesTilemap, Operator):
     stagger_index: EnumProperty(name="Shifted", description="Which are shifted", items=STAGGER_INDICES)
 
     def act(self, context: Context) -> None:
+        self.default_to_a_metre(context)
         shape, columns = Shape(self.shape), self.stagger_axis == "X"
         cell_size = regular_cell_size(shape, columns, self.cell_size)
         add_tilemap(context, Grid(self.size[:], (0, 0), shape, columns, self.stagger_index == "EVEN", cell_size))

@@ -17,6 +17,11 @@ def house(scene):
     return tilemap
 
 
+def test_a_scene_in_centimetres_gets_rooms_of_the_same_size(scene):
+    scene.unit_settings.scale_length = 0.01
+    assert raised(add_map(("###", "#.#", "###"))).rooms.volume.tolist() == pytest.approx([3])
+
+
 def raised(tilemap):
     bpy.context.view_layer.objects.active = tilemap
     bpy.ops.hammerite.raise_tilemap()
