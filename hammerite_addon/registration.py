@@ -17,6 +17,7 @@ import bpy
 
 from .cli import in_blender
 from .scene import modules as scene
+from .scene.overrides import OVERRIDABLE, allow_overrides
 from .ui import modules as ui
 
 _undo = ExitStack()
@@ -35,10 +36,12 @@ def unregister() -> None:
 
 def _add(module: ModuleType, undo: ExitStack) -> None:
     for cls in getattr(module, "CLASSES", ()):
+        if issubclass(cls, bpy.types.PropertyGroup):
+            allow_overrides(cls)
         bpy.utils.register_class(cls)
         undo.callback(bpy.utils.unregister_class, cls)
     for owner, name, group in getattr(module, "PROPERTIES", ()):
-        setattr(owner, name, bpy.props.PointerProperty(type=group))
+        setattr(owner, name, bpy.props.PointerProperty(type=group, override=OVERRIDABLE))
         undo.callback(delattr, owner, name)
     for event, handler in getattr(module, "HANDLERS", ()):
         getattr(bpy.app.handlers, event).append(handler)

@@ -2,6 +2,8 @@
 
 from . import live, properties, session, view_settings
 from .modelling import fitting, orders
+from .doors import fitting as door_fitting
+from .doors import properties as door_properties
 from .modelling import properties as modelling_properties
 from .sound import modules as sound
 from .storage import builds, provisional
@@ -17,6 +19,8 @@ MODULES = [
     builds,
     fitting,
     orders,
+    door_fitting,
+    door_properties,
     modelling_properties,
     *sound.MODULES,
     tile_properties,

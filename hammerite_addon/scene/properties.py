@@ -13,6 +13,7 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup
 
+from .doors.properties import LeafSettings
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
 from .sync.labels import OpeningLabel
@@ -94,7 +95,7 @@ class ObjectSettings(PropertyGroup):
     )
     passage: BoolProperty(
         name="Passage",
-        description="A doorway or window through a wall: it takes one name and one door, and has no reverb of its own",
+        description="A doorway or window through a wall: it is one opening with one name, and has no reverb of its own",
         update=_kind_changed,
     )
     override_reverb: BoolProperty(
@@ -120,9 +121,10 @@ class ObjectSettings(PropertyGroup):
         options={"HIDDEN"},
         update=_changed,
     )
-    labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"})
+    labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"}, override=set())
     modelling: PointerProperty(type=ModellingSettings)
     door: PointerProperty(type=DoorSettings)
+    leaf: PointerProperty(type=LeafSettings)
     weather: PointerProperty(type=WeatherSettings)
     sound: PointerProperty(type=SoundSettings)
     tilemap: PointerProperty(type=TilemapSettings)
@@ -145,7 +147,7 @@ class SceneSettings(PropertyGroup):
     )
     parts: CollectionProperty(type=GeneratedPart, options={"HIDDEN"})
     folders: CollectionProperty(type=GeneratedFolder, options={"HIDDEN"})
-    labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"})
+    labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"}, override=set())
     view: PointerProperty(type=ViewSettings)
     hearing: PointerProperty(type=HearingSettings)
 

@@ -25,6 +25,8 @@ _CARVE_VERSION = 1
 
 adjusters: Hook[Callable[[Context, Graph, Graph | None], bool]] = Hook()
 """Each sees the new graph and the last, may reshape brushes to suit, and returns whether it did."""
+followers: Hook[Callable[[Context, Graph, Graph | None], None]] = Hook()
+"""Each sees the finished graph and the last, and may change objects that are not brushes."""
 annotators: Hook[Callable[[Context, Graph], Graph]] = Hook()
 """Each adds to a graph what needs no carve, such as entities and their diagnostics."""
 
@@ -96,6 +98,8 @@ def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> G
         record = record_of(scene) or new_record(scene)
         save_graph(scene, record, carving.graph)
         record["stamp"] = job.stamp
+        for follower in followers:
+            follower(context, carving.graph, build and build.carved)
     build = _with_names(context, job, build, carving)
     keys_in(scene).save_changes(scene)
     history_of(scene).out_of_date = False

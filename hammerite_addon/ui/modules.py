@@ -1,6 +1,7 @@
 """What this package registers, in order."""
 
 from . import export, graph, play, quake
+from .doors import modules as doors
 from .modelling import modules as modelling
 from .names import modules as names
 from .sound import modules as sound
@@ -15,6 +16,7 @@ MODULES = [
     *views.MODULES,
     *modelling.MODULES,
     *names.MODULES,
+    *doors.MODULES,
     *sound.MODULES,
     *tiles.MODULES,
 ]

@@ -12,10 +12,10 @@ from ..level.graph import Graph
 from .slicing import Cut
 
 
-def shut_parts(graph: Graph) -> Polygons:
-    """Convex pieces. A door that is wide open, or is in no opening, has none."""
-    leaves = hang_doors(graph)
-    openness = np.array([door.openness for door in graph.entities.doors], float)
+def shut_parts(graph: Graph, doors: Array | slice = slice(None)) -> Polygons:
+    """Convex pieces, of these doors or all. A door that is wide open, or is in no opening, has none."""
+    leaves = hang_doors(graph)[doors]
+    openness = np.array([door.openness for door in graph.entities.doors], float)[doors]
     right, pieces = leaves.axes[:, 0], leaves.pieces
     edges = np.column_stack([right, poly.dot(right, leaves.center) + (0.5 - openness) * leaves.size[:, 0]])
     return poly.clip(pieces.values, Ragged(edges[pieces.owners], np.ones(len(pieces.values), np.intp)))[0]

@@ -20,17 +20,3 @@ def make_entity(context: Context, kind: str, companion: Object | None = None) ->
     obj.location, obj.hammerite.kind = context.scene.cursor.location, kind
     collection_for(context, companion).objects.link(obj)
     return obj
-
-
-def is_passage(obj: Object | None) -> bool:
-    return obj is not None and kind_of(obj) == "AIR" and obj.hammerite.passage
-
-
-def hang_door(context: Context, passage: Object) -> Object:
-    """A door that stands in the middle of a passage, and goes where it goes."""
-    door = make_entity(context, "DOOR", passage)
-    corners = [vertex.co for vertex in getattr(passage.data, "vertices", ())] or passage.bound_box
-    middle = passage.matrix_world @ Vector([(min(axis) + max(axis)) / 2 for axis in zip(*corners, strict=True)])
-    door.parent, door.matrix_parent_inverse = passage, passage.matrix_world.inverted_safe()
-    door.matrix_basis = Matrix.LocRotScale(middle, passage.matrix_world.to_quaternion(), None)
-    return door

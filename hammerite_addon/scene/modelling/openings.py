@@ -12,15 +12,19 @@ from ...core.modelling.orders import box_round, order_to_cut
 from ...core.modelling.partitions import THROUGH
 from ...core.modelling.passages import aperture_of
 from ...core.problems.errors import HammeriteError
+from ..doors.adding import add_doors, openings_of
+from ..doors.fitting import SMALLEST
 from ..names import name_portal
 from ..rebuild import rebuild
 from ..sync.reader import keys_of, object_of
 from ..units import metres_per_unit
 from .brushes import collection_for, make_brush
-from .entities import hang_door
 from .fitting import reline, write_opening
 from .looks import dress
 from .orders import extents_of
+
+_WIDEST_LEAF = 1.4
+"""In metres. A wider opening gets a double door."""
 
 
 def cut_opening(
@@ -44,14 +48,17 @@ def cut_opening(
         raise HammeriteError(f'Another opening is already called "{name}"')
     at, extent, middle = (np.array(each) * metres_per_unit(context.scene) for each in (point, size, offset))
     piercing = placed_opening(graph, frame_at(graph, at, np.array(normal)), extent, middle, on_floor, arched)
-    partition = piercing.partition
+    partition, (width, height) = piercing.partition, np.ptp(piercing.outline, axis=0)
+    if door and min(width, height) < SMALLEST:
+        raise HammeriteError("That opening is too small for a door")
     label = "Doorway" if piercing.on_floor else "Window" if partition.frame.upright else "Hatch"
     parent = object_of(context.scene, int(partition.near.walls.source[partition.near.main]))
     order = order_to_cut(extents_of(context), box_round(piercing.vertices), partition.beneath)
     obj = make_passage(context, graph, piercing, label, parent, order)
-    if door:
-        hang_door(context, obj)
     graph = rebuild(context)
+    if door:
+        add_doors(context, graph, openings_of(context, graph, [obj])[:1], "DOUBLE" if width > _WIDEST_LEAF else "HINGED")
+        graph = rebuild(context, thorough=False)
     rooms = np.flatnonzero(np.isin(graph.rooms.brush, keys_of(context.scene, obj)))
     if name and len(rooms) and (row := aperture_of(graph, rooms[0])) is not None:
         name_portal(context, int(graph.portals.id[row]), name)

@@ -13,14 +13,14 @@ from ...core.modelling import shapes
 from ...core.modelling.partitions import HEADROOM
 from ...scene.kinds import kind_of
 from ...scene.modelling.adding import add_brush, add_stairs, cut_well
-from ...scene.modelling.entities import hang_door, is_passage, make_entity
+from ...scene.modelling.entities import make_entity
 from ...scene.modelling.properties import FILLS
 from ...scene.modelling.selecting import show_new
 from ...scene.units import metres_per_unit
 from .base import HIDDEN, ObjectEdit
 
 _ENTITIES = (
-    ("DOOR", "Door", "Add a door to each selected opening, or else one at the 3D cursor", "MOD_BUILD", 0),
+    ("DOOR", "Door Marker", "Add a door with no leaf, for a game that brings its own", "EMPTY_DATA", 0),
     ("WEATHER", "Weather", "Add a sound, such as rain, that is heard from outdoors", "MOD_FLUIDSIM", 1),
     ("SOUND", "Sound", "Add a sound that comes from one point", "SPEAKER", 2),
     ("PLAYER_START", "Player Start", "Add the place where a walk in Godot starts, facing +Y", "ARMATURE_DATA", 3),
@@ -256,8 +256,7 @@ class HAMMERITE_OT_add_entity(ObjectEdit, Operator):
         return next(entry[2] for entry in _ENTITIES if entry[0] == properties.kind)
 
     def act(self, context: Context) -> None:
-        passages = list(filter(is_passage, context.selected_objects)) if self.kind == "DOOR" else []
-        show_new(context, [hang_door(context, each) for each in passages] or [make_entity(context, self.kind)])
+        show_new(context, [make_entity(context, self.kind)])
 
 
 class HAMMERITE_MT_add(Menu):
@@ -272,6 +271,7 @@ class HAMMERITE_MT_add(Menu):
             for shape in SHAPES.values():
                 layout.operator(shape.bl_idname, text=shape.bl_label.replace("Add", fill), icon=shape.icon).kind = kind
             layout.separator()
+        layout.operator("hammerite.add_door", text="Door", icon="MOD_BUILD")
         layout.operator_enum(HAMMERITE_OT_add_entity.bl_idname, "kind")
         layout.separator()
         for name, icon in _GUESTS:

@@ -183,7 +183,7 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
         if graph and rooms and (door := context.scene.objects.get(_door_name(graph, rooms[0]))):
             layout.prop(door.hammerite.door, "openness", text="Door Openness")
         else:
-            row.operator("hammerite.add_entity", text="Add Door", icon="MOD_BUILD").kind = "DOOR"
+            row.operator("hammerite.add_door", icon="MOD_BUILD")
 
 
 @remembered()

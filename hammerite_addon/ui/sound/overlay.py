@@ -1,4 +1,4 @@
-"""Has each viewport draw the doors, what the listener hears, and the Weather overlay."""
+"""Has each viewport draw what the listener hears, and the Weather overlay."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from ..views.memo import remembered
 from ..views.overlay import labellers, painters
 from ..views.shown import shown_graph
 from ..views.viewport import add_drawing
-from .doors import draw_doors
 from .drawing import draw_ways, level_labels
 from .readout import Readout, current_readout
 from .weather import paint
@@ -62,8 +61,6 @@ def _latest_views() -> dict[int, object]:
 
 
 def _draw_in_world(context: Context) -> None:
-    if (graph := shown_graph(context)) and graph.entities.doors and context.scene.hammerite.view.overlay != "NONE":
-        draw_doors(context, graph)
     if readout := _shown_readout(context):
         draw_ways(context, readout)
 

@@ -1,20 +1,15 @@
-"""The settings of the active door, weather or sound, of a material, and of daylight."""
+"""The settings of the active weather or sound, of a material, and of daylight."""
 
 from __future__ import annotations
 
-import numpy as np
 from bpy.types import Context, Material, Panel, PropertyGroup, UILayout
 
-from ...core.level.doors import door_openings
-from ...core.level.frames import frames
-from ...core.level.graph import Graph, is_sky
+from ...core.level.graph import is_sky
 from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
 from ...scene.sound import daylight
 from ...scene.sound.files import is_missing
 from ...scene.storage.record import has_graph
-from ..views.memo import remembered
-from ..views.shown import shown_graph
 from ..views.sidebar import Order, Sidebar, paragraph
 
 BANDS = ("Low", "Mid", "High")
@@ -27,35 +22,6 @@ class _EntityPanel(Sidebar):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return context.active_object is not None and kind_of(context.active_object) == cls.bl_label.upper()
-
-
-class HAMMERITE_PT_door(_EntityPanel, Panel):
-    bl_label = "Door"
-
-    def draw(self, context: Context) -> None:
-        layout, door = self.layout, context.active_object.hammerite.door
-        layout.prop(door, "portal", text="", icon="MOD_BUILD", placeholder="The opening it stands in")
-        if (graph := shown_graph(context)) and (row := _door_rows(graph).get(context.active_object.name)) is not None:
-            if row >= 0:
-                paragraph(layout, context, f"Between {' and '.join(_sides(graph, row))}", "CHECKMARK")
-            else:
-                problem = "No opening has this name" if door.portal else "It stands in no opening: move it, or name one"
-                paragraph(layout, context, problem, "ERROR", alert=True)
-        column = layout.column(align=True)
-        column.prop(door, "openness")
-        column.prop(door, "loss_db", text="Loss When Shut (dB)")
-
-
-@remembered()
-def _door_rows(graph: Graph) -> dict[str, int]:
-    return {door.name: row for door, row in zip(graph.entities.doors, door_openings(graph).tolist(), strict=True)}
-
-
-@remembered()
-def _sides(graph: Graph, row: int) -> list[str]:
-    """The rooms that an opening joins. A passage is only the way between them."""
-    rooms = frames(graph, np.array([row])).rooms[0]
-    return list(graph.room_brushes.name[rooms[rooms >= 0]])
 
 
 def _draw_playback(layout: UILayout, context: Context, settings: PropertyGroup) -> None:
@@ -148,7 +114,6 @@ class HAMMERITE_PT_daylight(Sidebar, Panel):
 
 
 CLASSES = (
-    HAMMERITE_PT_door,
     HAMMERITE_PT_weather,
     HAMMERITE_PT_sound,
     HAMMERITE_PT_brush_materials,

@@ -35,6 +35,7 @@ def test_the_operator_cuts_a_passage_with_one_name_and_one_door(scene):
     assert box_of(doorway) == approx([4, 2.5, 0, 4.3, 3.5, 2], abs=1e-5)
     assert doorway.parent == hall and aperture_areas() == BOTH_ENDS and names() == ["front"]
     assert len(graph.entities.doors) == 1 and door_portals(graph)[0] >= 0
+    assert box_of(bpy.data.objects["Door Leaf"])[1::3] == approx([2.5, 3.5], abs=0.003)
     assert (reverb_times(graph).max(axis=1) > 0).tolist() == (graph.room_brushes.name != "Doorway").tolist()
 
 

@@ -1,0 +1,1 @@
+"""Adding doors, their panel, and how those without leaves are drawn."""

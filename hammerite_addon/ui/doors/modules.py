@@ -1,0 +1,5 @@
+"""What this package registers, in order."""
+
+from . import drawing, operators, panel
+
+MODULES = [operators, panel, drawing]
