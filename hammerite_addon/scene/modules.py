@@ -1,9 +1,9 @@
 """What this package registers, in order."""
 
-from . import live, properties, session, view_settings
-from .modelling import fitting, orders
+from . import live, overrides, properties, session, view_settings
 from .doors import fitting as door_fitting
 from .doors import properties as door_properties
+from .modelling import fitting, orders
 from .modelling import properties as modelling_properties
 from .sound import modules as sound
 from .storage import builds, provisional
@@ -26,6 +26,7 @@ MODULES = [
     tile_properties,
     view_settings,
     properties,
+    overrides,
     provisional,
     live,
 ]

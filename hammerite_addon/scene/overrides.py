@@ -1,9 +1,15 @@
 """Letting library overrides change our settings. Blender allows that only for properties that each ask for it."""
 
+from collections.abc import Iterable
+from contextlib import ExitStack
 from inspect import get_annotations
 
+import bpy
+from bpy.app.handlers import persistent
 from bpy.props import CollectionProperty
-from bpy.types import PropertyGroup
+from bpy.types import ID, PropertyGroup
+
+from .sync.watch import on_edit
 
 OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
 
@@ -16,3 +22,31 @@ def allow_overrides(group: type[PropertyGroup]) -> None:
             if hasattr(declared, "keywords") and "set" not in declared.keywords:
                 is_list = declared.function is CollectionProperty
                 declared.keywords.setdefault("override", OVERRIDABLE | ({"USE_INSERTION"} if is_list else set()))
+
+
+def _prepare_references(blocks: Iterable[ID]) -> None:
+    """Blender 5 loses the changes within a group that the library's data-block has never used. Reading it makes it."""
+    for block in blocks:
+        if block.override_library and block.override_library.reference:
+            _mirror_groups(block, block.override_library.reference, "hammerite")
+
+
+def _mirror_groups(own: ID | PropertyGroup, reference: ID | PropertyGroup, prefix: str = "") -> None:
+    for each in own.bl_rna.properties:
+        name = each.identifier
+        in_use = each.type == "POINTER" and each.is_runtime and name.startswith(prefix) and own.is_property_set(name)
+        if in_use and isinstance(group := getattr(own, name), PropertyGroup):
+            _mirror_groups(group, getattr(reference, name))
+
+
+@persistent
+def _on_save(*_: object) -> None:
+    if bpy.data.libraries:
+        _prepare_references([*bpy.data.objects, *bpy.data.materials, *bpy.data.meshes])
+
+
+def register(undo: ExitStack) -> None:
+    on_edit.add(undo, _prepare_references)
+
+
+HANDLERS = (("save_pre", _on_save),)

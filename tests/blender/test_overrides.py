@@ -43,6 +43,7 @@ def test_the_settings_of_an_overridden_brush_and_door_count_and_are_saved(scene,
     hall, door = (scene.objects[name].hammerite for name in ("Hall", "Door"))
     assert not hall.is_property_readonly("zone") and not door.door.is_property_readonly("openness")
     hall.excluded, hall.order, door.door.openness = True, 2, 0.5
+    bpy.ops.ed.undo_push(message="Changed")
     reopen(tmp_path / "house.blend")
     graph = rebuilt()
     assert graph.entities.doors[0].openness == 0.5

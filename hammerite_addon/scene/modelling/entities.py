@@ -2,9 +2,7 @@
 
 import bpy
 from bpy.types import Context, Object
-from mathutils import Matrix, Vector
 
-from ..kinds import kind_of
 from ..units import metres_per_unit
 from .brushes import collection_for
 

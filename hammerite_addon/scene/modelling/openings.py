@@ -57,7 +57,9 @@ def cut_opening(
     obj = make_passage(context, graph, piercing, label, parent, order)
     graph = rebuild(context)
     if door:
-        add_doors(context, graph, openings_of(context, graph, [obj])[:1], "DOUBLE" if width > _WIDEST_LEAF else "HINGED")
+        add_doors(
+            context, graph, openings_of(context, graph, [obj])[:1], "DOUBLE" if width > _WIDEST_LEAF else "HINGED"
+        )
         graph = rebuild(context, thorough=False)
     rooms = np.flatnonzero(np.isin(graph.rooms.brush, keys_of(context.scene, obj)))
     if name and len(rooms) and (row := aperture_of(graph, rooms[0])) is not None:
