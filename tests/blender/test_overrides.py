@@ -5,8 +5,8 @@ import bpy
 from support.hearing import add_entity
 from support.scenes import add_hall_and_porch, new_collection, rebuilt, reopen
 
-NOT_SETTINGS = {"labels", "width", "height"}
-"""Names come from the library. An opening's size is that of its mesh, which an override shares."""
+NOT_SETTINGS = {"labels", "width", "height", "lock_textures"}
+"""Names come from the library. The others change the mesh, which an override shares with it."""
 
 
 def locked(struct, path):
