@@ -9,7 +9,7 @@ from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.atlas import pack
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.stitch import following
 from .rays import segment_boxes
 
@@ -71,7 +71,7 @@ def _flattened(points: Ragged[Array], normals: Array, direction: Array, chart: A
 def _meeting(tails: Array, heads: Array, start: Array, end: Array, chart: Array) -> Array:
     """The charts in which two of these edges cross or touch, though they share no vertex."""
     boxes = segment_boxes(*[np.pad(ends, ((0, 0), (0, 1))) for ends in (tails, heads)])
-    one, other = meeting_pairs(boxes + np.repeat([-poly.ON_PLANE, poly.ON_PLANE], 3), boxes, chart, chart)
+    one, other = aabb_overlaps(boxes + np.repeat([-poly.ON_PLANE, poly.ON_PLANE], 3), boxes, chart, chart)
     apart = (start[one] != start[other]) & (start[one] != end[other])
     apart &= (end[one] != start[other]) & (end[one] != end[other])
     one, other = one[apart], other[apart]

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays.indexing import Array
 from ..arrays.table import Table, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import meeting_pairs
+from ..geometry.boxes import aabb_overlaps
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 from ..level.rays import segment_boxes
@@ -60,7 +60,7 @@ def facing_stretches(edges: Edges, nearest: float, furthest: float, step: float,
     slopes = vectors / np.maximum(lengths, 1e-12)[:, None]
     reach = np.array([furthest, furthest, step]) / 2
     boxes = segment_boxes(edges.start, edges.end) + np.append(-reach, reach)
-    one, other = meeting_pairs(boxes, boxes)
+    one, other = aabb_overlaps(boxes, boxes)
     x, y = slopes[:, 0].copy(), slopes[:, 1].copy()
     facing = (x[one] * x[other] + y[one] * y[other] < -opposed) & (edges.floor[one] != edges.floor[other])
     one, other = one[facing], other[facing]

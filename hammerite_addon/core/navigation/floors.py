@@ -47,8 +47,10 @@ def find_floors(walls: Polygons, planes: Array, agent: Agent) -> tuple[Floors, A
     upward = -planes[:, 2] > _SHEER
     surfaces = Floors(poly.reverse(walls[upward]), take(planes, upward))
     boxes = bounds(surfaces.polygon)
-    fine = _fine(boxes, agent.grain)
-    tiles, downhill, rough = _tiles(surfaces[fine], boxes[fine], agent)
+    # On a slope, larger tiles could be more than a step apart.
+    grain = max(min(agent.grain, agent.stride / 2), TOUCH)
+    fine = _fine(boxes, grain)
+    tiles, downhill, rough = _tiles(surfaces[fine], boxes[fine], grain, agent.stride)
     whole = surfaces[~fine]
     floors = join([whole, tiles])
     downhill, steep = join([-whole.plane[:, :3], downhill]), join([-whole.plane[:, 2] <= LEVEL_ENOUGH, rough])
@@ -62,7 +64,7 @@ def _low(surfaces: Floors, points: Array, downhill: Array, step: float) -> Array
 
     A slope of over 45° that goes on fails this. A bevel, a cobble or a low ridge passes.
     """
-    aside = poly.unit(downhill * (1, 1, 0)) * step / 2
+    aside = poly.unit(downhill * (1, 1, 0)) * (step / 2 + TOUCH)
     above = points - DOWN * (step + TOUCH)
     falls = surfaces.under(join([above - aside, above + aside]))[1].reshape(2, -1)
     falls = np.vstack([falls, np.full(len(points), step + TOUCH)])
@@ -76,12 +78,11 @@ def _fine(boxes: Array, grain: float) -> Array:
     return small & (np.bincount(cell, small)[cell] >= CROWD)
 
 
-def _tiles(fine: Floors, boxes: Array, agent: Agent) -> tuple[Floors, Array, Array]:
+def _tiles(fine: Floors, boxes: Array, grain: float, step: float) -> tuple[Floors, Array, Array]:
     """One tile for each layer of fine surfaces in each square of a grid, so that their number follows the area.
 
     Also return the mean normal of each, and whether what it stands for is too steep to be sure of.
     """
-    grain = agent.grain
     first = np.floor(boxes[:, :2] / grain + 1e-6).astype(np.int64)
     spans = np.maximum(np.ceil(boxes[:, 3:5] / grain - 1e-6).astype(np.int64) - first, 1)
     counts = spans.prod(axis=1)
@@ -91,7 +92,7 @@ def _tiles(fine: Floors, boxes: Array, agent: Agent) -> tuple[Floors, Array, Arr
     order = np.lexsort((middles[surface, 2], *squares.T))
     surface, squares = surface[order], squares[order]
     heads = run_heads(squares[:, 0]) | run_heads(squares[:, 1])
-    heads[1:] |= np.diff(middles[surface, 2]) > agent.stride
+    heads[1:] |= np.diff(middles[surface, 2]) > step
     starts, tile = np.flatnonzero(heads), heads.cumsum() - 1
 
     low, high = np.minimum.reduceat(boxes[surface, :3], starts), np.maximum.reduceat(boxes[surface, 3:], starts)
@@ -99,7 +100,7 @@ def _tiles(fine: Floors, boxes: Array, agent: Agent) -> tuple[Floors, Array, Arr
     normals = poly.unit(sum_by(tile, areas, len(starts)))
     weights = np.abs(areas[:, 2:]) + 1e-12
     centers = sum_by(tile, take(middles, surface) * weights, len(starts)) / sum_by(tile, weights, len(starts))
-    rough = (normals[:, 2] <= LEVEL_ENOUGH) | (high[:, 2] - low[:, 2] > agent.stride)
+    rough = (normals[:, 2] <= LEVEL_ENOUGH) | (high[:, 2] - low[:, 2] > step)
     planes = poly.planes_through(centers, np.where(rough[:, None], DOWN, -normals))
 
     low, high = np.maximum(low[:, :2], squares[starts] * grain), np.minimum(high[:, :2], (squares[starts] + 1) * grain)

@@ -8,7 +8,7 @@ from ..arrays.indexing import Array, matches, sum_by
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.overlay import UNCOVERED, overlay, side_by_side
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
@@ -20,8 +20,9 @@ from .moves import Moves, find_jumps, legs
 from .obstacles import Obstacles, quarter_turned
 
 _FLOORS_AT_ONCE = 4000
-_BRIDGINGS = 2
-"""The second closes the holes that are left where gaps cross."""
+_SPANS = (0.1, 0.3, 1, 1)
+"""Gaps are bridged in rounds, of up to so many feet. Narrow ones come first, or each bar of a grating would get a
+bridge to a dozen others. The last round closes the holes that are left where gaps cross."""
 _ROUGHLY_OPPOSITE = 0.5
 _SHORTEST_LEDGE = 10 * SEAM
 
@@ -65,9 +66,11 @@ def find_ground(walls: Walls, doors: Obstacles, agent: Agent, jumps: bool = True
     floors, shadows = added[:0], _under_floors(added, tile, step)
     ledges, unmet = Edges.of(floors.polygon), np.empty(0)
     walks = []
-    for bridging in range(_BRIDGINGS + 1):
-        if bridging:
-            added = _bridges(ledges, agent.foot, step)
+    for span in (0, *_SPANS):
+        if span:
+            added = _bridges(ledges, span * agent.foot, step)
+            if not len(added):
+                continue
             shadows = _already_ground(added, floors, step)
         pieces, origin = _standing_room(added, shadows, obstacles)
         pieces, rows = _cut_at_doors(pieces, doors)
@@ -94,7 +97,7 @@ def _under_floors(floors: Floors, tile: Array, step: float) -> _Shadows:
     """A floor hides the one below from whoever could step up to it, as a tread does under its nosing."""
     boxes = bounds(floors.polygon)
     reach = np.array([SEAM, SEAM, -step - SEAM, -SEAM, -SEAM, -2 * SEAM])
-    lower, upper = meeting_pairs(boxes - np.outer(tile, [0, 0, 4 * SEAM, 0, 0, 0]), boxes + reach)
+    lower, upper = aabb_overlaps(boxes - np.outer(tile, [0, 0, 4 * SEAM, 0, 0, 0]), boxes + reach)
     # Where a tile is level with a real surface, it gives way.
     return _Shadows(lower, floors, upper, np.where(tile[lower] & ~tile[upper], -2 * SEAM, 2 * SEAM), step + SEAM)
 
@@ -103,7 +106,7 @@ def _already_ground(bridges: Floors, floors: Floors, step: float) -> _Shadows:
     """A bridge gives way to whatever is within a step of it, earlier bridges included."""
     both = join([floors, bridges])
     reach = np.array([1e-5, 1e-5, -step, -1e-5, -1e-5, step])
-    bridge, other = meeting_pairs(bounds(bridges.polygon) + reach, bounds(both.polygon))
+    bridge, other = aabb_overlaps(bounds(bridges.polygon) + reach, bounds(both.polygon))
     earlier = other < len(floors) + bridge
     return _Shadows(bridge[earlier], both, other[earlier], np.full(earlier.sum(), -step), step)
 
@@ -121,9 +124,9 @@ def _standing_room(floors: Floors, shadows: _Shadows, obstacles: Obstacles) -> t
     return join([pieces for pieces, _ in found]), join([origin for _, origin in found])
 
 
-def _bridges(ledges: Edges, foot: float, step: float) -> Floors:
-    """Floors across the gaps between ledges that are less than a foot apart, each level with the higher of its two."""
-    gaps = facing_stretches(ledges, 0, foot, step, _ROUGHLY_OPPOSITE)
+def _bridges(ledges: Edges, span: float, step: float) -> Floors:
+    """Floors across the gaps between ledges up to the span apart, each level with the higher of its two."""
+    gaps = facing_stretches(ledges, 0, span, step, _ROUGHLY_OPPOSITE)
     own, opposite = gaps.edges.T
     heights = (ledges.start[:, 2] + ledges.end[:, 2]).round(4)
     higher = (heights[own] > heights[opposite]) | ((heights[own] == heights[opposite]) & (own < opposite))

@@ -9,7 +9,7 @@ from ..arrays.indexing import Array, best_of_groups, components, find, flags, gr
 from ..arrays.keys import edge_keys, packed_keys
 from ..arrays.table import Ragged, Table, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.stitch import following, stitch
 from ..level.doors import Leaves, hang_doors
 from ..level.graph import Graph
@@ -69,7 +69,7 @@ def _outlines(floors: Floors, step: float) -> tuple[Array, Ragged[Array]]:
     one, other = matches(packed_keys(start, end), packed_keys(end, start))
     planes = take(floors.plane, floor[other])
     flat = poly.dot(take(floors.plane, floor[one])[:, :3], planes[:, :3]) > 1 - 1e-8
-    flat &= np.abs(poly.heights(take(poly.middles(floors.polygon), floor[one]), planes)) < SEAM
+    flat &= np.abs(poly.signed_distances(take(poly.middles(floors.polygon), floor[one]), planes)) < SEAM
     region = components(len(floors), floor[one[flat]], floor[other[flat]])[floor]
     outer = ~flags(one[region[one] == region[other]], len(start))
     start, end, region = _straightened(vertices, start[outer], end[outer], region[outer])
@@ -118,7 +118,7 @@ def _spaced_out(vertices: Array, triangles: Array) -> Array:
     """Merge each vertex into an earlier one that is too close, and keep at most two triangles at each edge."""
     used = np.unique(triangles)
     boxes = point_boxes(take(vertices, used))
-    one, other = (used[rows] for rows in meeting_pairs(grown(boxes, SPACING), boxes))
+    one, other = (used[rows] for rows in aabb_overlaps(grown(boxes, SPACING), boxes))
     close = (one < other) & (poly.norm(take(vertices, one) - take(vertices, other)) < SPACING)
     merged = list(range(len(vertices)))
     for earlier, later in zip(one[close].tolist(), other[close].tolist(), strict=True):

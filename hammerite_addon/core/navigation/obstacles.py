@@ -10,7 +10,7 @@ from ..arrays.indexing import Array, best_of_groups, best_of_runs, group_rows
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 from ..level.rays import entries, segment_boxes
@@ -40,7 +40,7 @@ class Obstacles:
 
     def near(self, boxes: Array) -> tuple[Array, Ragged[Array], Array]:
         """For each obstacle that may reach into one of the boxes: the box, the obstacle's planes, and its owner."""
-        box, obstacle = meeting_pairs(boxes, self._boxes)
+        box, obstacle = aabb_overlaps(boxes, self._boxes)
         distinct, rows = np.unique(obstacle, return_inverse=True)
         return box, self._grown(distinct)[rows], self._owners[obstacle]
 
@@ -70,7 +70,7 @@ class Obstacles:
         rows = np.concatenate([np.tile(np.arange(len(polygons)), 2 * len(own)), np.tile(polygons.owners, 5)])
         directions, rows = _distinct(poly.unit(directions), rows)
         planes = np.column_stack([directions, np.zeros(len(rows))])
-        planes[:, 3] = poly.height_ranges(self._points, obstacles[rows], planes)[1] + self._reach(-directions)
+        planes[:, 3] = poly.distance_ranges(self._points, obstacles[rows], planes)[1] + self._reach(-directions)
         return Ragged(planes, np.bincount(rows, minlength=len(polygons)))
 
     def _reach(self, directions: Array) -> Array:

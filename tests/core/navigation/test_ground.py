@@ -68,13 +68,19 @@ def test_a_gap_is_not_bridged_through_a_fence():
 
 
 @pytest.mark.parametrize(("degrees", "walked"), [(40, True), (52, False)])
-def test_a_slope_of_many_small_faces_is_as_steep_as_it_looks(degrees, walked):
+@pytest.mark.parametrize("step", [0.4, 0.05])
+def test_a_slope_of_many_small_faces_is_as_steep_as_it_looks(degrees, walked, step):
     x = np.linspace(0, 1, 26)
     # A slight curve keeps the faces apart.
     hill = list(zip(x, np.tan(np.radians(degrees)) * x + 0.04 * x * (1 - x), strict=True))
     points = [(x, y, z - 0.02 * (y - 0.75) ** 2) for x, z in hill for y in np.linspace(-0.1, 1.6, 20)]
     points += [(1.4 + 1e-3, y, z) for y in (-0.1, 1.6) for z in (-1, hill[-1][1] - 0.02)]
-    assert bool(route_along([FLOOR, points], Agent(climb=0))) == walked
+    assert bool(route_along([FLOOR, points], Agent(step=step, climb=0))) == walked
+
+
+@pytest.mark.parametrize(("high", "walked"), [(0.6, True), (0.8, False)])
+def test_an_agent_with_no_step_takes_gentle_slopes_only(high, walked):
+    assert bool(route_along([FLOOR, across([(0, 0), (0.7, high), (1.4, 0)])], Agent(step=0, climb=0))) == walked
 
 
 def test_the_ground_round_a_curved_solid_does_not_grow_with_its_faces():
