@@ -75,7 +75,7 @@ def fit_door(scene: Scene, door: Object, leaves: list[Object], hole: Hole) -> No
 def _fit_leaf(leaf: Object, hole: Hole, scale: float) -> None:
     settings, measures = leaf.hammerite.leaf, hole.measures
     side, jamb = settings.side, (settings.side * hole.outline[:, 0]).max()
-    outline = split(hole.outline, np.array([-side, 0, measures[0] * settings.share - jamb]))[0]
+    outline = hull(split(hole.outline, np.array([-side, 0, measures[0] * settings.share - jamb]))[0])
     low, high = outline.min(axis=0), outline.max(axis=0)
     outline = (low + high) / 2 + (outline - (low + high) / 2) * (1 - 2 * _GAP / (high - low))
     # The hinge is on the face that swings away, so that the open leaf lies against the jamb and not in it.
@@ -106,17 +106,19 @@ def _stretching(model: Object, box: Array, turned: bool) -> Matrix:
 
 
 def _write(mesh: Mesh, shape: LeafShape, origin: Array, scale: float) -> None:
-    points = np.concatenate(shape.faces) - origin
-    vertices, corners = np.unique(points.round(6), axis=0, return_inverse=True)
-    sizes = [len(face) for face in shape.faces]
+    vertices, corners = np.unique((np.concatenate(shape.faces) - origin).round(6), axis=0, return_inverse=True)
+    # Corners that rounding has brought together count once.
+    rings = np.split(corners.ravel(), np.cumsum([len(face) for face in shape.faces])[:-1])
+    faces = [list(dict.fromkeys(ring.tolist())) for ring in rings]
+    whole = [index for index, face in enumerate(faces) if len(face) > 2]
     mesh.clear_geometry()
-    mesh.from_pydata(vertices / scale, [], [face.tolist() for face in np.split(corners.ravel(), np.cumsum(sizes)[:-1])])
-    mesh.polygons.foreach_set("material_index", [min(finish, 1) for finish in shape.finishes])
+    mesh.from_pydata(vertices / scale, [], [faces[index] for index in whole])
+    mesh.polygons.foreach_set("material_index", [min(shape.finishes[index], 1) for index in whole])
+    points = vertices[[corner for index in whole for corner in faces[index]]]
     mesh.uv_layers.new().data.foreach_set("uv", (points[:, ::2] + points[:, 1:2]).astype(np.float32).ravel())
     if not mesh.materials:
         for finish in sorted(set(shape.finishes)):
             mesh.materials.append(_material(finish))
-    mesh.validate()
     mesh.update()
 
 

@@ -63,6 +63,18 @@ def test_a_door_fits_and_opens_as_its_style_says(doorway, style, options, opened
         assert np.array(told) == approx(np.array(leaf.object.matrix_world), abs=1e-5)
 
 
+@pytest.mark.parametrize("style", ["DOUBLE", "GLASS"])
+def test_leaves_fill_an_arch(scene, style):
+    two_rooms()
+    door = add_door(bpy.context, cut_opening(bpy.context, (4, 3.9, 1), (1, 0, 0), (1.9, 2.9), arched=True), style)
+    assert not any(leaf.data.validate() for leaf in door.children)
+    faces = [
+        face for leaf in door.children for face in leaf.data.polygons if style == "GLASS" or not face.material_index
+    ]
+    seen = sum(face.area * max(face.normal.y, 0) for face in faces)
+    assert seen == approx(rebuild(bpy.context).portals.area[0], rel=0.01)
+
+
 def test_keyframes_move_a_leaf_in_a_reopened_file_with_no_python_in_its_drivers(doorway, tmp_path):
     door = add_door(bpy.context, doorway, "SLIDING")
     for frame, openness in ((1, 0), (10, 1)):
