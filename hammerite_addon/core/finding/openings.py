@@ -1,0 +1,160 @@
+"""Where the air narrows: doorways, windows, hatches and the mouths of tunnels.
+
+An opening is a hole in the plane of a wall, in front of which the air is much wider than the hole.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays.indexing import Array, best_of_groups, blocks, flags
+from ..arrays.table import Table, join, take
+from ..geometry import polygons as poly
+from ..geometry.boxes import grown, meeting_pairs, point_boxes
+from ..geometry.tolerances import PARALLEL, TOUCH
+from ..steps import Steps
+from .boxes import CRACK
+from .looks import is_mesh
+from .sections import Holes, holes_at
+from .slabs import MARGIN
+from .space import Space
+
+_DEPTH = 5 * TOUCH
+"""How far into a solid wall a hole is measured. In a slab it is measured at the mesh's own surface."""
+_WALLS_AT_ONCE = 3_000
+_HOLES_AT_ONCE = 600
+_SPOKES = 16
+_FRAMED = 1.15
+"""A hole has a lintel or a sill if the air in front is this many times as high."""
+_FRAMED_SHARE, _PLAIN_SHARE = 0.65, 0.5
+"""The most that openings may take of the air in front of them."""
+_SLENDER = 0.8
+"""With neither lintel nor sill, the most width for a height of one. Wider, it is only the waist of a room."""
+_BEYOND_SIDE_DOORS = 1.8
+_THICKEST_WALL = 1.2
+_WIDEST_DOOR = 12.0
+_DOOR_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Doors(Table):
+    """Leaves, as flat boxes."""
+
+    center: Array
+    normal: Array
+    thickness: Array
+    area: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Openings(Table):
+    hole: Holes
+    allowance: Array
+    """The most area that it and the openings beside it may have, and still part two rooms."""
+    framed: Array
+    has_door: Array
+
+
+def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]:
+    """The openings in the walls of the chosen cells."""
+    walls = np.flatnonzero(space.is_wall & chosen[space.faces.cells[:, 0]] & (space.areas > CRACK**2))
+    # In order of their planes, so that few holes are found in two blocks.
+    walls = walls[np.lexsort(space.faces.plane[walls].round(3).T)]
+    parts = []
+    for rows in blocks(np.ones(len(walls), np.intp), _WALLS_AT_ONCE):
+        holes = holes_at(space, *_beside_edges(space, walls[rows]), widest)[0]
+        holes = holes[(holes.width <= widest + TOUCH) & (holes.size.min(axis=1) > TOUCH)]
+        for block in blocks(np.ones(len(holes), np.intp), _HOLES_AT_ONCE):
+            judged = _judged(space, holes[block], widest)
+            parts.append(judged[judged.hole.area < judged.allowance])
+            yield rows.stop / max(len(walls), 1)
+    return _centred(space, join(parts), widest)
+
+
+def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
+    """The holes that doors stand in, and for each door the centre of its hole, or NaN.
+
+    Each has a second hole just behind it. If the air runs round the door, the sliver between them is a room.
+    """
+    behind = doors.center - doors.normal * doors.thickness.clip(CRACK, 2 * CRACK)[:, None] / 4
+    holes, found = holes_at(space, join([doors.center, behind]), join([doors.normal] * 2), _WIDEST_DOOR)
+    found = found.reshape(2, -1)
+    fills = found[0] >= 0
+    fills[fills] = doors.area[fills] > _DOOR_SHARE * holes.area[found[0, fills]]
+    centers = np.full((len(doors), 3), np.nan)
+    centers[fills] = holes.center[found[0, fills]]
+    rows = np.setdiff1d(found[:, fills], [-1])
+    has_door = np.isin(rows, found[0, fills])
+    return Openings(holes[rows], np.where(has_door, np.inf, 0), np.ones(len(rows), bool), has_door), centers
+
+
+def _beside_edges(space: Space, walls: Array) -> tuple[Array, Array]:
+    """For each edge, a point just past it and just behind its wall, and the way that the wall faces the air."""
+    polygons, normals = space.faces.polygon[walls], take(space.faces.plane, walls)[:, :3]
+    edges = poly.edge_vectors(polygons)
+    long = np.flatnonzero(poly.norm(edges) > CRACK)
+    wall, edges = polygons.owners[long], take(edges, long)
+    normals, depth = take(normals, wall), np.where(is_mesh(space.faces.tag[walls]), MARGIN, _DEPTH)[wall, None]
+    outward = poly.unit(poly.cross(edges, normals))
+    return take(polygons.values, long) + edges / 2 + (normals + 1.5 * outward) * depth, -normals
+
+
+def _judged(space: Space, holes: Holes, widest: float) -> Openings:
+    width, height = holes.width, holes.size[:, 1]
+    step = np.minimum(width / 2, 0.3 + width / 10)
+    area, tall = _air_in_front(space, holes, step, widest)[:2]
+    framed = ~holes.upright | (tall > _FRAMED * height)
+    allowance = area * np.where(framed, _FRAMED_SHARE, _PLAIN_SHARE)
+    # A corridor looks as wide at a bend or a side door as where it opens into a room, so look further on as well.
+    allowance = np.where(framed, allowance, np.minimum(allowance, _SLENDER * height**2))
+    plain = np.flatnonzero(~framed & (holes.area < allowance))
+    area, _, clear = _air_in_front(space, holes[plain], np.maximum(1.25 * width[plain], _BEYOND_SIDE_DOORS), widest)
+    allowance[plain] = np.minimum(allowance[plain], area * _PLAIN_SHARE * clear)
+    return Openings(holes, allowance, framed, np.zeros(len(holes), bool))
+
+
+def _air_in_front(space: Space, holes: Holes, step: Array, widest: float) -> tuple[Array, Array, Array]:
+    """A step in front of each hole: the area of air in sight across it, its height, and whether the step is clear."""
+    normals = holes.plane[:, :3]
+    free, wall, _ = space.cast(holes.eye_cell, holes.eye, normals, step)
+    step = np.where(wall < 0, step, free / 2)
+    cells = space.cast(holes.eye_cell, holes.eye, normals, step)[2]
+    level, uphill = poly.tangents(normals)
+    # Turned a little, so that no ray runs along the seams of a level that is square to the axes.
+    angles = np.arange(_SPOKES) * 2 * np.pi / _SPOKES + 1e-3
+    ways = (level[:, None] * np.cos(angles)[:, None] + uphill[:, None] * np.sin(angles)[:, None]).reshape(-1, 3)
+    eyes = (holes.eye + normals * step[:, None]).repeat(_SPOKES, axis=0)
+    reach = np.minimum(2 * holes.size.max(axis=1) + 2, 2 * widest).repeat(_SPOKES)
+    spokes = space.cast(cells.repeat(_SPOKES), eyes, ways, reach)[0].reshape(-1, _SPOKES)
+    tall = spokes[:, _SPOKES // 4] + spokes[:, -_SPOKES // 4]
+    # A ray that slips through some other opening counts for no more than its neighbours.
+    spokes = np.minimum(spokes, 1.5 * np.maximum(np.roll(spokes, 1, axis=1), np.roll(spokes, -1, axis=1)))
+    return (spokes * np.roll(spokes, 1, axis=1)).sum(axis=1) * np.sin(2 * np.pi / _SPOKES) / 2, tall, wall < 0
+
+
+def _centred(space: Space, openings: Openings, widest: float) -> Openings:
+    """Replace the two ends of each doorway by one opening in the middle of its wall."""
+    holes = openings.hole
+    middles = point_boxes(holes.center)
+    one, other = meeting_pairs(grown(middles, _THICKEST_WALL), middles)
+    apart = holes.center[one] - holes.center[other]
+    thickness = poly.dot(apart, holes.plane[one, :3])
+    paired = (poly.dot(holes.plane[one, :3], holes.plane[other, :3]) < -PARALLEL) & (thickness > -TOUCH)
+    paired &= (poly.norm(apart) < thickness + CRACK) & _alike(holes.area[one], holes.area[other]) & (one < other)
+    one, other, thickness = one[paired], other[paired], thickness[paired]
+    widest_apart = best_of_groups(one, thickness)
+    one, other, thickness = one[widest_apart], other[widest_apart], thickness[widest_apart]
+
+    normals = holes.plane[one, :3]
+    halfway, found = holes_at(space, holes.eye[one] - normals * thickness[:, None] / 2, normals, widest)
+    same = found >= 0
+    same[same] = _alike(halfway.area[found[same]], holes.area[one[same]])
+    one, other = one[same], other[same]
+    allowance = np.maximum(openings.allowance[one], openings.allowance[other])
+    framed = openings.framed[one] | openings.framed[other]
+    centred = Openings(halfway[found[same]], allowance, framed, openings.has_door[one])
+    return join([centred, openings[~flags(join([one, other]), len(openings))]])
+
+
+def _alike(one: Array, other: Array) -> Array:
+    return np.abs(one - other) < 0.05 * one

@@ -1,0 +1,185 @@
+"""The steps of finding rooms, and the choice of which air is a room at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays.indexing import Array, flags, sum_by
+from ..arrays.table import Ragged, join
+from ..geometry import polygons as poly
+from ..level.brush import Brush
+from ..problems.errors import HammeriteError
+from ..steps import Steps, between
+from .air import Air, Level, area_vectors, find_air, moved, triangles_of
+from .cracks import find_cracks, with_dead_ends
+from .leaks import way_out
+from .looks import Origin, is_mesh, origin_of
+from .merging import merge_pieces
+from .openings import Doors, door_openings, find_openings
+from .roofs import part_at_roofs, sky_walls
+from .shapes import shape_rooms
+from .space import Space
+from .surfaces import Surface, surfaces_of
+
+WIDEST_OPENING = 4.5
+SMALLEST_ROOM = 5.0
+_CRACK_MOUTH = -2
+_HOLLOW = 0.7
+"""Air with more of its walls seen from behind is the inside of something."""
+_GROUND = 0.25
+"""With this much more floor than ceiling in the level, some of it is ground."""
+
+
+@dataclass(frozen=True)
+class FoundRoom:
+    surface: Surface
+    """Its brush, in the space of the finding."""
+    outdoors: bool
+    of_meshes: bool
+    """Whether meshes stand where most of its brush's own walls are."""
+    points: Array
+    """In the world, one in each cell of its air."""
+    volumes: Array
+    """Of those cells."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    rooms: list[FoundRoom]
+    matrix: Array
+    """From the space of the rooms' surfaces to the world."""
+    materials: tuple[str, ...]
+    doorways: Array
+    """For each door, the centre of the opening that it fills, or NaN."""
+    leak: Array
+    """The points of a way out into the void, or none."""
+    leak_at: int
+    """Which of those is in the hole."""
+
+
+def find_rooms(
+    level: Level, widest_opening: float = WIDEST_OPENING, smallest_room: float = SMALLEST_ROOM
+) -> Steps[Finding]:
+    """Rooms part at openings up to the width, and none is made of less than the volume."""
+    air = yield from between(0, 0.45, find_air(level))
+    space = air.space.only(~find_cracks(air.space)[0], Origin.FRONT) if level.meshes else air.space
+    cracks, faces = find_cracks(space)[1], space.faces
+    mouths = ~space.is_wall & cracks[faces.cells].any(axis=1)
+    space = Space(space.cells, faces.having(tag=np.where(mouths, _CRACK_MOUTH, faces.tag)))
+    inside = moved(np.array(level.inside, float).reshape(-1, 3), air.matrix)
+    part = space.parts(~mouths)
+    in_play = (_holding(space, part, inside)[part] if len(inside) else np.ones(len(space), bool)) & ~cracks
+    yield 0.48
+
+    openings = yield from between(0.48, 0.65, find_openings(space, in_play, widest_opening))
+    with_doors, doorways = door_openings(space, _leaves(level.doors, air.matrix))
+    # Where a door's hole is an opening too, the first to be cut is the one that counts.
+    openings = join([with_doors, openings])
+    space, parents = yield from between(0.65, 0.7, space.cut(openings.hole.cuts()))
+    rooms = merge_pieces(space, openings, smallest_room)
+    yield 0.72
+    chosen = flags(rooms[in_play[parents]], rooms.max() + 1)
+    steps = part_at_roofs(space, rooms, air.sky_looks, chosen, smallest_room)
+    space, rooms, sheltered, later = yield from between(0.72, 0.78, steps)
+    in_play, cracks, part = (each[parents[later]] for each in (in_play, cracks, part))
+
+    air = replace(air, space=space)
+    kept, outside = _choose(air, rooms, part, in_play, sheltered, inside, smallest_room)
+    if not kept.any():
+        raise HammeriteError(f"No air between these walls is as large as the smallest room, {smallest_room:g} m³")
+    leak, leak_at = _leak(air, rooms, kept, outside, part, inside)
+    rooms = with_dead_ends(space, _numbered(space, rooms, kept), cracks)
+    yield 0.8
+    found = yield from between(0.8, 1, _brushes(air, rooms))
+    back = np.linalg.inv(air.matrix)
+    return Finding(found, back, air.materials, moved(doorways, back), moved(leak, back), leak_at)
+
+
+def _holding(space: Space, labels: Array, points: Array) -> Array:
+    """For each label of cells, whether one of the points is in it."""
+    cells = space.cells_at(points)
+    return flags(labels[cells[cells >= 0]], labels.max() + 1)
+
+
+def _leaves(doors: Sequence[Brush], matrix: Array) -> Doors:
+    rows = np.zeros((len(doors), 8))
+    for row, door in zip(rows, doors, strict=True):
+        triangles = moved(triangles_of(door), matrix)
+        vectors = area_vectors(triangles)
+        # The way that most of its surface faces.
+        normal = np.linalg.eigh(vectors.T @ poly.unit(vectors))[1][None, :, 2]
+        axes = np.concatenate([*poly.tangents(normal), normal])
+        points = triangles.reshape(-1, 3) @ axes.T if len(triangles) else np.zeros((1, 3))
+        size = np.ptp(points, axis=0)
+        row[:] = *(points.min(axis=0) + size / 2) @ axes, *normal[0], size[2], size[0] * size[1]
+    return Doors(rows[:, :3], rows[:, 3:6], rows[:, 6], rows[:, 7])
+
+
+def _choose(
+    air: Air, rooms: Array, part: Array, in_play: Array, sheltered: Array, inside: Array, smallest: float
+) -> tuple[Array, Array]:
+    """For each candidate, whether it is a room, and whether it is the space round the level."""
+    space, count = air.space, rooms.max() + 1
+    origin, rise = origin_of(space.faces.tag), space.faces.plane[:, 2]
+
+    def area(chosen: Array) -> Array:
+        return space.wall_areas(rooms, chosen)
+
+    outside, floors = area((origin == Origin.BOUND) & (rise > -0.5)) > 0, area(rise < -0.5)
+    room_part = np.zeros(count, np.intp)
+    room_part[rooms] = part
+    alone = np.bincount(room_part)[room_part] == 1
+    held = _holding(space, rooms, inside)
+    kept = flags(rooms[in_play], count) & ~outside & (held | ~alone | (sum_by(rooms, space.volumes, 0) >= smallest))
+    # Under a level, and in its closed boxes, there is air that nobody meant. It counts only if there is no other.
+    underneath = area(origin == Origin.BOUND) > floors / 2
+    kept &= held | ~(underneath & flags(rooms[sheltered], count))
+    doubtful = ~held & (underneath | (alone & (area(origin == Origin.BACK) > _HOLLOW * area(space.is_wall))))
+    if (kept & ~doubtful).any():
+        kept &= ~doubtful
+    if air.should_be_sealed:
+        return kept | (outside & (held | ~kept.any())), outside
+    real = origin != Origin.BOUND
+    ground = area(real & (rise < -0.5)) - area(real & (rise > 0.5)) > (1 + _GROUND) * floors[kept].sum()
+    return kept | (outside & (ground | np.isin(room_part, room_part[kept]))), outside
+
+
+def _leak(air: Air, rooms: Array, kept: Array, outside: Array, part: Array, inside: Array) -> tuple[Array, int]:
+    space = air.space
+    leaking = kept[rooms] & np.isin(part, part[outside[rooms]])
+    if not (air.should_be_sealed and leaking.any()):
+        return np.empty((0, 3)), 0
+    cells = space.cells_at(inside)
+    # From where play goes on if that is known, and from indoors if there is an indoors.
+    scores = space.volumes * np.where(flags(cells[cells >= 0], len(space)), 1e6, 1) * np.where(outside[rooms], 1, 1e12)
+    exits = (origin_of(space.faces.tag) == Origin.BOUND) & space.is_wall
+    points, cells = way_out(space, int(np.argmax(scores * leaking)), exits)
+    return points, int(np.argmax(outside[rooms[cells]]))
+
+
+def _numbered(space: Space, rooms: Array, kept: Array) -> Array:
+    """Each cell's room or -1, counting the rooms from the lowest floor up, and along Y on each."""
+    members = Ragged.grouped(space.boxes[:, :3], rooms, len(kept))
+    corners = poly.lowest(members.values, members)[kept].round()
+    numbers = np.full(len(kept), -1)
+    numbers[kept] = np.lexsort(corners.T).argsort()
+    return numbers[rooms]
+
+
+def _brushes(air: Air, rooms: Array) -> Steps[list[FoundRoom]]:
+    space, count = air.space, rooms.max() + 1
+    boundary = space.boundary(rooms)
+    brushes, room = yield from between(0, 0.8, shape_rooms(space, rooms, boundary))
+    surfaces = surfaces_of(brushes, room, boundary, rooms[boundary.cells[:, 0]])
+    tags, sky = space.faces.tag, sky_walls(space, air.sky_looks)
+    outdoors, meshes, divided = (
+        space.wall_areas(rooms + 1, chosen)[1:] for chosen in (sky, is_mesh(tags), ~sky & (origin_of(tags) == Origin.AIR))
+    )
+    cells = Ragged.grouped(np.flatnonzero(rooms >= 0), rooms[rooms >= 0], count)
+    points = moved(space.middles, np.linalg.inv(air.matrix))
+    return [
+        FoundRoom(surface, outdoors[row] > 0, meshes[row] > divided[row], points[own], space.volumes[own])
+        for row, surface in enumerate(surfaces)
+        if len(own := cells.row(row)) and len(surface.faces)
+    ]

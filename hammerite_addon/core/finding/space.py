@@ -1,0 +1,222 @@
+"""Convex cells and the faces between them, which can be split, flooded and looked through."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays.indexing import Array, best_of_groups, components, flags, run_heads, sum_by
+from ..arrays.table import Ragged, Table, join, take
+from ..geometry import polygons as poly
+from ..geometry import polyhedra
+from ..geometry.boxes import bounds
+from ..geometry.polygons import ON_PLANE, Polygons
+from ..geometry.polyhedra import Polyhedra
+from ..geometry.tolerances import TOUCH
+from ..level.graph import locate
+from ..level.tables import Rooms
+from ..steps import Steps
+
+NO_CELL = -1
+UNCUT = -1
+"""The tag of a link that parts nothing."""
+_MOST_CELLS_ON_A_RAY = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Faces(Table):
+    """Convex polygons, each facing out of one cell. A link leads into another, and a wall into none."""
+
+    cells: Array
+    """(faces, 2), the second being ``NO_CELL`` for a wall."""
+    plane: Array
+    polygon: Polygons
+    tag: Array
+    """A wall's look, or the cut that a link is part of."""
+
+    def turned(self) -> Faces:
+        return Faces(self.cells[:, ::-1], -self.plane, poly.reverse(self.polygon), self.tag)
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts(Table):
+    """Planes to split cells along. Each reaches only as far as its box."""
+
+    cell: Array
+    plane: Array
+    box: Array
+    tag: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    cells: Polyhedra
+    faces: Faces
+
+    @staticmethod
+    def of_rooms(rooms: Rooms, looks: Array) -> Space:
+        """The air of carved rooms that do not meet, given the look of each of the carve's materials."""
+        walls, links, first = rooms.walls.values, rooms.links.values, rooms.cells.starts
+        behind = np.column_stack([walls.cell + first[rooms.walls.owners], np.full(len(walls), NO_CELL)])
+        joined = links.cells + first[rooms.links.owners, None]
+        closed = Faces(behind, walls.plane, walls.polygon, looks[walls.material])
+        return Space(
+            rooms.cells.values, join([closed, Faces(joined, links.plane, links.polygon, np.full(len(links), UNCUT))])
+        )
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def corners(self) -> Ragged[Array]:
+        return polyhedra.corners(self.cells)
+
+    @cached_property
+    def boxes(self) -> Array:
+        return bounds(self.corners)
+
+    @cached_property
+    def middles(self) -> Array:
+        return poly.middles(self.corners)
+
+    @cached_property
+    def volumes(self) -> Array:
+        return polyhedra.volumes(self.cells)
+
+    @cached_property
+    def areas(self) -> Array:
+        """One for each face."""
+        return poly.areas(self.faces.polygon)
+
+    @cached_property
+    def is_wall(self) -> Array:
+        return self.faces.cells[:, 1] == NO_CELL
+
+    @cached_property
+    def sides(self) -> Ragged[Array]:
+        """For each cell, its faces: twice the face's row, and one more if it faces into the cell."""
+        ends = self.faces.cells.ravel()
+        sides = np.flatnonzero(ends != NO_CELL)
+        return Ragged.grouped(sides, ends[sides], len(self))
+
+    @cached_property
+    def _rims(self) -> Ragged[Array]:
+        return poly.edge_planes(self.faces.polygon, self.faces.plane[:, :3])
+
+    def cells_at(self, points: Array) -> Array:
+        return locate(self.cells, self.boxes, np.zeros(len(self)), points)
+
+    def parts(self, passable: Array) -> Array:
+        """Label the cells so that those which the chosen faces link are alike."""
+        return components(len(self), *self.faces.cells[passable & ~self.is_wall].T)
+
+    def wall_areas(self, labels: Array, chosen: Array) -> Array:
+        """For each label of cells, the area of its walls among the chosen faces."""
+        rows = np.flatnonzero(chosen & self.is_wall)
+        return sum_by(labels[self.faces.cells[rows, 0]], self.areas[rows], labels.max(initial=-1) + 1)
+
+    def boundary(self, labels: Array) -> Faces:
+        """The faces that lead out of each set of cells with one label, facing out of it."""
+        ends = np.append(labels, labels.min(initial=0) - 1)[self.faces.cells]
+        leaving = ends[:, 0] != ends[:, 1]
+        return join([self.faces[leaving], self.faces[leaving & ~self.is_wall].turned()])
+
+    def only(self, kept: Array, look: int) -> Space:
+        """Without the other cells. The links that led into them become walls with this look."""
+        faces, numbers = self.faces, np.append(np.where(kept, kept.cumsum() - 1, NO_CELL), NO_CELL)
+        ends = numbers[faces.cells]
+        faces = faces.having(cells=ends, tag=np.where((ends == NO_CELL).any(axis=1) & ~self.is_wall, look, faces.tag))
+        behind = faces[(ends[:, 0] == NO_CELL) & (ends[:, 1] != NO_CELL)].turned()
+        return Space(self.cells[kept], join([faces[ends[:, 0] != NO_CELL], behind]))
+
+    def split(self, rows: Array, planes: Array, tags: Array) -> Space:
+        """Split each listed cell by a plane that passes through it. The halves in front are added at the end."""
+        whole = self.cells[rows]
+        whole = Ragged(whole.values.having(tag=np.zeros(len(whole.values), np.intp)), whole.counts)
+        back, front = polyhedra.split(whole, planes, np.ones(len(rows), np.intp))
+        order = np.concatenate([np.arange(len(self)), len(self) + len(rows) + np.arange(len(rows))])
+        order[rows] = len(self) + np.arange(len(rows))
+        turn = np.full(len(self) + 1, -1)
+        turn[rows] = np.arange(len(rows))
+        touched = (turn[self.faces.cells] >= 0).any(axis=1)
+        faces = self.faces[touched]
+        for end in (0, 1):
+            faces = _shared_out(faces, end, turn[faces.cells[:, end]], planes, len(self))
+        caps = back.values.tag == 1
+        cut = back.owners[caps]
+        links = Faces(np.column_stack([rows[cut], len(self) + cut]), planes[cut], back.values.polygon[caps], tags[cut])
+        return Space(join([self.cells, back, front])[order], join([self.faces[~touched], faces, links]))
+
+    def cut(self, cuts: Cuts) -> Steps[tuple[Space, Array]]:
+        """Make all the cuts. Also return the cell that each new one is a part of."""
+        space, parents, total = self, np.arange(len(self)), len(cuts)
+        while True:
+            corners = polyhedra.corners(space.cells[cuts.cell])
+            low, high = poly.height_ranges(corners, np.arange(len(cuts)), cuts.plane)
+            boxes = bounds(corners)
+            near = ((boxes[:, :3] < cuts.box[:, 3:]) & (boxes[:, 3:] > cuts.box[:, :3])).all(axis=1)
+            live = np.flatnonzero(near & (low < -10 * ON_PLANE) & (high > 10 * ON_PLANE))
+            if not len(live):
+                return space, parents
+            # The cut nearest the middle leaves the fewest for each half.
+            now = live[best_of_groups(cuts.cell[live], np.minimum(-low, high)[live])]
+            made, later = cuts[now], cuts[np.setdiff1d(live, now)]
+            cuts = join([later, later.having(cell=len(space) + made.cell.searchsorted(later.cell))])
+            space, parents = space.split(made.cell, made.plane, made.tag), np.append(parents, parents[made.cell])
+            yield max(0.0, 1 - len(cuts) / total)
+
+    def cast(self, cells: Array, origins: Array, ways: Array, reach: Array | float) -> tuple[Array, Array, Array]:
+        """Follow rays from cell to cell, each along a unit vector, for no further than its reach.
+
+        Return how far each goes, the wall that stops it or -1, and the cell that it ends in.
+        """
+        cells, walls = cells.copy(), np.full(len(cells), -1)
+        distances, going = np.full(len(cells), reach, float), np.arange(len(cells))
+        for _ in range(_MOST_CELLS_ON_A_RAY):
+            if not len(going):
+                break
+            ray, side, distance = self._exits(cells[going], take(origins, going), take(ways, going))
+            within = distance < distances[going[ray]]
+            going, side, distance = going[ray[within]], side[within], distance[within]
+            beyond = self.faces.cells.ravel()[side ^ 1]
+            stopped = beyond == NO_CELL
+            walls[going[stopped]], distances[going[stopped]] = side[stopped] // 2, distance[stopped]
+            going = going[~stopped]
+            cells[going] = beyond[~stopped]
+        return distances, walls, cells
+
+    def _exits(self, cells: Array, origins: Array, ways: Array) -> tuple[Array, Array, Array]:
+        """The rays that leave their cells, the side by which each does, and how far from its origin that is."""
+        ray, side = self.sides.expand(cells)
+        side = self.sides.values[side]
+        planes = take(self.faces.plane, side // 2)
+        rate = poly.dot(planes[:, :3], take(ways, ray))
+        ahead = np.flatnonzero(np.where(side % 2, -rate, rate) > 1e-9)
+        ray, side = ray[ahead], side[ahead]
+        if not len(ray):
+            return ray, side, np.empty(0)
+        distance = -poly.heights(take(origins, ray), take(planes, ahead)) / rate[ahead]
+        heads = run_heads(ray)
+        first = distance <= np.minimum.reduceat(distance, np.flatnonzero(heads))[heads.cumsum() - 1] + 3 * TOUCH
+        ray, side, distance = ray[first], side[first], distance[first]
+        points = take(origins, ray) + take(ways, ray) * distance[:, None]
+        best = best_of_groups(ray, polyhedra.depths(self._rims, side // 2, points))
+        return ray[best], side[best], distance[best]
+
+
+def _shared_out(faces: Faces, end: int, turn: Array, planes: Array, first_new: int) -> Faces:
+    """Give the faces to the halves of the cells at one of their ends. ``turn`` is each cell's plane, or -1."""
+    rows = np.flatnonzero(turn >= 0)
+    low, high = poly.height_ranges(faces.polygon, rows, take(planes, turn[rows]))
+    across = (low < -ON_PLANE) & (high > ON_PLANE)
+    both, cells = rows[across], faces.cells.copy()
+    moved = rows[~across & (low + high > 0)]
+    cells[moved, end] = first_new + turn[moved]
+    ahead = cells[both]
+    ahead[:, end] = first_new + turn[both]
+    whole = ~flags(both, len(faces))
+    order = np.concatenate([np.flatnonzero(whole), both, both])
+    polygons = join([faces.polygon[whole], *poly.split(faces.polygon[both], take(planes, turn[both]))])
+    return Faces(join([cells[whole], cells[both], ahead]), take(faces.plane, order), polygons, faces.tag[order])
