@@ -13,8 +13,6 @@ _THINNEST = 0.35
 """Air that is on average thinner than this is a gap, not a room."""
 _MOST_OPEN = 0.4
 """Air with more of its surface in openings is a doorway."""
-_BESIDE = 1.0
-"""Parallel openings no further apart than this, front to back, are in one wall."""
 
 
 @dataclass
@@ -86,13 +84,9 @@ class _Merger:
         return any(self.openings.has_door[opening] for opening in border)
 
     def _parts(self, border: dict[int, float]) -> bool:
-        rows, areas, holes = np.array(list(border)), np.array(list(border.values())), self.openings.hole
-        main = rows[areas.argmax()]
-        if self.openings.framed[main]:
-            normal = holes.plane[main, :3]
-            parallel = np.abs(holes.plane[rows, :3] @ normal) > 0.9
-            areas = areas[parallel & (np.abs((holes.center[rows] - holes.center[main]) @ normal) < _BESIDE)]
-        return self._has_door(border) or bool(areas.sum() < self.openings.allowance[main])
+        main = max(border, key=border.__getitem__)
+        area = border[main] if self.openings.framed[main] else sum(border.values())
+        return self._has_door(border) or area < self.openings.allowance[main]
 
     def _join(self, row: int, other: int) -> None:
         host, guest = self.pieces[row], self.pieces.pop(other)

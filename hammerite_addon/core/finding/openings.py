@@ -30,7 +30,10 @@ _FRAMED_SHARE, _PLAIN_SHARE = 0.65, 0.5
 """The most that openings may take of the air in front of them."""
 _SLENDER = 0.8
 """With neither lintel nor sill, the most width for a height of one. Wider, it is only the waist of a room."""
-_BEYOND_SIDE_DOORS = 1.8
+_DEEPER = 1.25
+"""And the air in front must be this many times as deep as the hole is wide."""
+_FLANK, _SETBACK = 0.8, 0.4
+"""The wall round a hole is looked for this far from its rim, and may lie this far behind its plane."""
 _THICKEST_WALL = 1.2
 _WIDEST_DOOR = 12.0
 _DOOR_SHARE = 0.2
@@ -65,7 +68,7 @@ def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]
         holes = holes_at(space, *_beside_edges(space, walls[rows]), widest)[0]
         holes = holes[(holes.width <= widest + TOUCH) & (holes.size.min(axis=1) > TOUCH)]
         for block in blocks(np.ones(len(holes), np.intp), _HOLES_AT_ONCE):
-            judged = _judged(space, holes[block], widest)
+            judged = _judged(space, holes[block])
             parts.append(judged[judged.hole.area < judged.allowance])
             yield rows.stop / max(len(walls), 1)
     return _centred(space, join(parts), widest)
@@ -99,37 +102,39 @@ def _beside_edges(space: Space, walls: Array) -> tuple[Array, Array]:
     return take(polygons.values, long) + edges / 2 + (normals + 1.5 * outward) * depth, -normals
 
 
-def _judged(space: Space, holes: Holes, widest: float) -> Openings:
+def _judged(space: Space, holes: Holes) -> Openings:
     width, height = holes.width, holes.size[:, 1]
     step = np.minimum(width / 2, 0.3 + width / 10)
-    area, tall = _air_in_front(space, holes, step, widest)[:2]
-    framed = ~holes.upright | (tall > _FRAMED * height)
-    allowance = area * np.where(framed, _FRAMED_SHARE, _PLAIN_SHARE)
-    # A corridor looks as wide at a bend or a side door as where it opens into a room, so look further on as well.
-    allowance = np.where(framed, allowance, np.minimum(allowance, _SLENDER * height**2))
-    plain = np.flatnonzero(~framed & (holes.area < allowance))
-    area, _, clear = _air_in_front(space, holes[plain], np.maximum(1.25 * width[plain], _BEYOND_SIDE_DOORS), widest)
-    allowance[plain] = np.minimum(allowance[plain], area * _PLAIN_SHARE * clear)
-    return Openings(holes, allowance, framed, np.zeros(len(holes), bool))
+    free, wall, _ = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], np.maximum(_DEEPER * width, 2 * step))
+    step = np.minimum(step, free / 2)
+    cells = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], step)[2]
+    spokes = _spokes_in_front(space, holes, cells, step)
+    area = (spokes * np.roll(spokes, 1, axis=1)).sum(axis=1) * np.sin(2 * np.pi / _SPOKES) / 2
+    framed = ~holes.upright | (spokes[:, _SPOKES // 4] + spokes[:, -_SPOKES // 4] > _FRAMED * height)
+    # A corridor looks as wide at a bend as where it opens into a room, but there a wall stands close in front.
+    plain = np.minimum(area * _PLAIN_SHARE, _SLENDER * height**2) * (wall < 0)
+    return Openings(holes, np.where(framed, area * _FRAMED_SHARE, plain), framed, np.zeros(len(holes), bool))
 
 
-def _air_in_front(space: Space, holes: Holes, step: Array, widest: float) -> tuple[Array, Array, Array]:
-    """A step in front of each hole: the area of air in sight across it, its height, and whether the step is clear."""
+def _spokes_in_front(space: Space, holes: Holes, cells: Array, step: Array) -> Array:
+    """How far the air reaches in each direction across the hole, a step in front, with the hole's wall behind it."""
     normals = holes.plane[:, :3]
-    free, wall, _ = space.cast(holes.eye_cell, holes.eye, normals, step)
-    step = np.where(wall < 0, step, free / 2)
-    cells = space.cast(holes.eye_cell, holes.eye, normals, step)[2]
     level, uphill = poly.tangents(normals)
     # Turned a little, so that no ray runs along the seams of a level that is square to the axes.
     angles = np.arange(_SPOKES) * 2 * np.pi / _SPOKES + 1e-3
     ways = (level[:, None] * np.cos(angles)[:, None] + uphill[:, None] * np.sin(angles)[:, None]).reshape(-1, 3)
-    eyes = (holes.eye + normals * step[:, None]).repeat(_SPOKES, axis=0)
-    reach = np.minimum(2 * holes.size.max(axis=1) + 2, 2 * widest).repeat(_SPOKES)
-    spokes = space.cast(cells.repeat(_SPOKES), eyes, ways, reach)[0].reshape(-1, _SPOKES)
-    tall = spokes[:, _SPOKES // 4] + spokes[:, -_SPOKES // 4]
-    # A ray that slips through some other opening counts for no more than its neighbours.
-    spokes = np.minimum(spokes, 1.5 * np.maximum(np.roll(spokes, 1, axis=1), np.roll(spokes, -1, axis=1)))
-    return (spokes * np.roll(spokes, 1, axis=1)).sum(axis=1) * np.sin(2 * np.pi / _SPOKES) / 2, tall, wall < 0
+    hole = np.arange(len(holes)).repeat(_SPOKES)
+    eyes, reach = take(holes.eye + normals * step[:, None], hole), 2 * holes.size.max(axis=1)[hole] + 2
+    inner = space.cast(holes.eye_cell[hole], take(holes.eye, hole), ways, reach)[0]
+    outer = space.cast(cells[hole], eyes, ways, reach)[0]
+    # Past a pillar, or through a side door, the air is wide too, but has no wall behind it.
+    wider = np.flatnonzero(outer > inner + CRACK)
+    along = inner[wider] + np.minimum((outer - inner)[wider] / 2, _FLANK)
+    flanks = space.cast(cells[hole[wider]], eyes[wider], ways[wider], along)[2]
+    points = eyes[wider] + ways[wider] * along[:, None]
+    bare = wider[space.cast(flanks, points, -normals[hole[wider]], step[hole[wider]] + _SETBACK)[1] < 0]
+    outer[bare] = inner[bare]
+    return outer.reshape(-1, _SPOKES)
 
 
 def _centred(space: Space, openings: Openings, widest: float) -> Openings:

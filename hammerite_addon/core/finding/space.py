@@ -161,7 +161,7 @@ class Space:
             if not len(live):
                 return space, parents
             # The cut nearest the middle leaves the fewest for each half.
-            now = live[best_of_groups(cuts.cell[live], np.minimum(-low, high)[live])]
+            now = live[best_of_groups(cuts.cell[live], np.minimum(-low, high)[live].round(3))]
             made, later = cuts[now], cuts[np.setdiff1d(live, now)]
             cuts = join([later, later.having(cell=len(space) + made.cell.searchsorted(later.cell))])
             space, parents = space.split(made.cell, made.plane, made.tag), np.append(parents, parents[made.cell])
