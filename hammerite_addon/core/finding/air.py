@@ -16,7 +16,7 @@ from ..problems.errors import HammeriteError
 from ..problems.limits import FURTHEST_COORDINATE, MOST_TRIANGLES_TO_SEARCH
 from ..steps import Steps, between
 from .directions import main_turn
-from .looks import Origin, look_of, material_of, origin_of
+from .looks import Origin, look_of
 from .slabs import meshes_of, slabs_round
 from .space import Space
 
@@ -34,8 +34,8 @@ class Level:
     meshes: Sequence[Brush] = ()
     air: Sequence[Brush] = ()
     """The air brushes to divide. With none, all the space round the walls is searched."""
-    doors: Sequence[Brush] = ()
-    """Rooms part at each that fills a hole."""
+    doors: Sequence[Sequence[Brush]] = ()
+    """The parts of each leaf. Rooms part at each that fills a hole."""
     inside: Sequence[Sequence[float]] = ()
     """Points where play goes on. If there are any, air that is not connected to one is no room."""
 
@@ -107,10 +107,11 @@ def find_air(level: Level) -> Steps[Air]:
     if not len(carving.graph.rooms):
         errors = [each.message for each in carving.graph.diagnostics if each.severity == "error"]
         raise HammeriteError(errors[0] if errors else "Solids fill all of the air, so there are no rooms to find")
-    looks = np.array([int(name or 0) for name in carving.graph.materials])
+    rooms = carving.graph.rooms
+    looks = np.array([int(name or 0) for name in carving.graph.materials])[rooms.walls.values.material]
     has_sky = any(is_sky(name) for name in np.array(list(names))[np.unique(materials)])
     sealed = has_sky or not level.meshes or len(level.inside) > 0
-    return Air(Space.of_rooms(carving.graph.rooms, looks), matrix, tuple(names), sealed)
+    return Air(Space.of_rooms(rooms, looks), matrix, tuple(names), sealed)
 
 
 def _face_materials(brush: Brush, names: dict[str, int]) -> Array:

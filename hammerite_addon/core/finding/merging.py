@@ -13,6 +13,8 @@ _THINNEST = 0.35
 """Air that is on average thinner than this is a gap, not a room."""
 _MOST_OPEN = 0.4
 """Air with more of its surface in openings is a doorway."""
+_ALCOVE = 0.75
+"""Air behind an opening is an alcove unless it is this deep, as a share of the opening's size."""
 
 
 @dataclass
@@ -25,7 +27,9 @@ class _Piece:
     def is_room(self, smallest: float) -> bool:
         openings = sum(sum(border.values()) for border in self.borders.values())
         surface = self.walls + openings
-        return self.volume >= max(smallest, _THINNEST * surface / 2) and openings <= _MOST_OPEN * surface
+        mouth = max((area for border in self.borders.values() for area in border.values()), default=0)
+        least = max(smallest, _THINNEST * surface / 2, _ALCOVE * mouth**1.5)
+        return self.volume >= least and openings <= _MOST_OPEN * surface
 
 
 def merge_pieces(space: Space, openings: Openings, smallest: float) -> Array:

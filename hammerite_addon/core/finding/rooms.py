@@ -102,15 +102,15 @@ def _holding(space: Space, labels: Array, points: Array) -> Array:
     return flags(labels[cells[cells >= 0]], labels.max() + 1)
 
 
-def _leaves(doors: Sequence[Brush], matrix: Array) -> Doors:
+def _leaves(doors: Sequence[Sequence[Brush]], matrix: Array) -> Doors:
     rows = np.zeros((len(doors), 8))
     for row, door in zip(rows, doors, strict=True):
-        triangles = moved(triangles_of(door), matrix)
+        triangles = moved(join([triangles_of(part) for part in door]), matrix)
         vectors = area_vectors(triangles)
         # The way that most of its surface faces.
         normal = np.linalg.eigh(vectors.T @ poly.unit(vectors))[1][None, :, 2]
         axes = np.concatenate([*poly.tangents(normal), normal])
-        points = triangles.reshape(-1, 3) @ axes.T if len(triangles) else np.zeros((1, 3))
+        points = triangles.reshape(-1, 3) @ axes.T
         size = np.ptp(points, axis=0)
         row[:] = *(points.min(axis=0) + size / 2) @ axes, *normal[0], size[2], size[0] * size[1]
     return Doors(rows[:, :3], rows[:, 3:6], rows[:, 6], rows[:, 7])
@@ -179,7 +179,7 @@ def _brushes(air: Air, rooms: Array) -> Steps[list[FoundRoom]]:
     cells = Ragged.grouped(np.flatnonzero(rooms >= 0), rooms[rooms >= 0], count)
     points = moved(space.middles, np.linalg.inv(air.matrix))
     return [
-        FoundRoom(surface, outdoors[row] > 0, meshes[row] > divided[row], points[own], space.volumes[own])
+        FoundRoom(surface, bool(outdoors[row]), bool(meshes[row] > divided[row]), points[own], space.volumes[own])
         for row, surface in enumerate(surfaces)
         if len(own := cells.row(row)) and len(surface.faces)
     ]

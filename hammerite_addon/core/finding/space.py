@@ -56,12 +56,12 @@ class Space:
     faces: Faces
 
     @staticmethod
-    def of_rooms(rooms: Rooms, looks: Array) -> Space:
-        """The air of carved rooms that do not meet, given the look of each of the carve's materials."""
+    def of_rooms(rooms: Rooms, tags: Array) -> Space:
+        """The air of carved rooms, each closed off from the others, given a tag for each wall."""
         walls, links, first = rooms.walls.values, rooms.links.values, rooms.cells.starts
         behind = np.column_stack([walls.cell + first[rooms.walls.owners], np.full(len(walls), NO_CELL)])
         joined = links.cells + first[rooms.links.owners, None]
-        closed = Faces(behind, walls.plane, walls.polygon, looks[walls.material])
+        closed = Faces(behind, walls.plane, walls.polygon, tags)
         return Space(
             rooms.cells.values, join([closed, Faces(joined, links.plane, links.polygon, np.full(len(links), UNCUT))])
         )
@@ -100,10 +100,6 @@ class Space:
         ends = self.faces.cells.ravel()
         sides = np.flatnonzero(ends != NO_CELL)
         return Ragged.grouped(sides, ends[sides], len(self))
-
-    @cached_property
-    def _rims(self) -> Ragged[Array]:
-        return poly.edge_planes(self.faces.polygon, self.faces.plane[:, :3])
 
     def cells_at(self, points: Array) -> Array:
         return locate(self.cells, self.boxes, np.zeros(len(self)), points)
@@ -201,8 +197,13 @@ class Space:
         heads = run_heads(ray)
         first = distance <= np.minimum.reduceat(distance, np.flatnonzero(heads))[heads.cumsum() - 1] + 3 * TOUCH
         ray, side, distance = ray[first], side[first], distance[first]
-        points = take(origins, ray) + take(ways, ray) * distance[:, None]
-        best = best_of_groups(ray, polyhedra.depths(self._rims, side // 2, points))
+        # Of several faces on one plane, it is the one that the ray passes furthest inside.
+        tied, depths = np.flatnonzero(np.bincount(ray)[ray] > 1), np.zeros(len(ray))
+        points = take(origins, ray[tied]) + take(ways, ray[tied]) * distance[tied, None]
+        faces, face = np.unique(side[tied] // 2, return_inverse=True)
+        rims = poly.edge_planes(self.faces.polygon[faces], take(self.faces.plane, faces)[:, :3])
+        depths[tied] = polyhedra.depths(rims, face, points)
+        best = best_of_groups(ray, depths)
         return ray[best], side[best], distance[best]
 
 

@@ -1,0 +1,123 @@
+"""Finding rooms, and bringing the scene's air brushes into line with them."""
+
+import json
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
+import bpy
+import numpy as np
+from bpy.types import Context, Object
+
+from ...core import finding as core
+from ...core.finding import SMALLEST_ROOM, WIDEST_OPENING, Finding
+from ...core.finding.matching import match_rooms
+from ...core.level.doors import portals_at
+from ...core.level.graph import Graph
+from ...core.problems.errors import HammeriteError
+from ...core.steps import Steps, between
+from ..names import all_names, name_portals
+from ..rebuild import check_rebuildable, rebuild
+from ..sync.reader import keys_of, read
+from .brushes import materials_of_finding, new_brush, rooms_collection, set_aside, shape_brush
+from .scope import Scope, scope_of, shape_of
+
+
+def find_rooms(
+    context: Context,
+    objects: Iterable[Object],
+    widest_opening: float = WIDEST_OPENING,
+    smallest_room: float = SMALLEST_ROOM,
+    doors: Sequence[Object] = (),
+    inside: Sequence[Sequence[float]] = (),
+) -> Steps[list[Object]]:
+    """Make air brushes for solids and ordinary meshes, divide the air brushes among the objects, and rebuild.
+
+    Each of the ``doors`` that fills a hole parts two rooms, and becomes their door. If points ``inside`` the level
+    are given, air that is connected to none of them is no room. Lengths are in metres. Return the brushes that were
+    made or brought up to date. Only the last step changes the file.
+    """
+    if not (widest_opening > 0 and smallest_room >= 0):
+        raise HammeriteError("The widest opening must be above zero, and the smallest room no less than zero")
+    if context.mode != "OBJECT":
+        raise HammeriteError("Find Rooms works in Object Mode")
+    check_rebuildable(context.scene)
+    scope = scope_of(context, objects, doors, inside)
+    yield 0.0
+    finding = yield from between(0.02, 0.9, core.find_rooms(scope.level, widest_opening, smallest_room))
+    matches = match_rooms(finding.rooms, scope.others, scope.as_found.keys())
+    if not matches and not scope.searches:
+        around = max(scope.others.values(), key=lambda brush: np.ptp(brush.mesh.vertices @ brush.matrix[:3, :3].T))
+        raise HammeriteError(f'These walls stand in "{around.name}" already. Select it too, and it will be divided')
+    yield 0.9
+
+    search = _remember(context, scope, finding, widest_opening, smallest_room)
+    brushes = _write_brushes(context, scope, finding, matches)
+    read_brushes = read(context).brushes
+    for obj in brushes:
+        found = obj.hammerite.found
+        found.search, found.shape = search, shape_of(read_brushes[keys_of(context.scene, obj)[0]])
+    graph = rebuild(context)
+    _hang_doors(context, graph, [(obj, at) for obj, at in zip(scope.doors, finding.doorways, strict=True) if obj in doors])
+    return brushes
+
+
+def _remember(context: Context, scope: Scope, finding: Finding, widest_opening: float, smallest_room: float) -> str:
+    """Replace the earlier searches by this one, and return its name."""
+    searches, names = context.scene.hammerite.searches, [search.name for search in scope.searches]
+    for name in names:
+        searches.remove(searches.find(name))
+    search = searches.add()
+    search.name = names[0] if names else secrets.token_hex(8)
+    search.widest_opening, search.smallest_room = widest_opening, smallest_room
+    search.inside = json.dumps(np.round(scope.level.inside, 3).tolist())
+    search.leak, search.leak_at = json.dumps(finding.leak.round(3).tolist()), finding.leak_at
+    for listed, objects in ((search.meshes, scope.meshes), (search.divided, scope.divided)):
+        for obj in objects:
+            listed.add().object = obj
+    return str(search.name)
+
+
+def _write_brushes(context: Context, scope: Scope, finding: Finding, matches: dict[int, int | None]) -> list[Object]:
+    materials, brushes = materials_of_finding(finding), []
+    collection = rooms_collection(context, list(scope.as_found.values())) if None in matches.values() else None
+    names = {False: _free_names("Room"), True: _free_names("Outdoors")}
+    for row, key in matches.items():
+        room = finding.rooms[row]
+        if key is None:
+            obj = new_brush(context, next(names[room.outdoors]), room, finding.matrix, collection)
+            obj.hammerite.order = scope.order
+        else:
+            obj = scope.as_found[key]
+        shape_brush(context, obj, room, finding.matrix, materials)
+        brushes.append(obj)
+    gone = [scope.as_found[key] for key in scope.as_found.keys() - matches.values()]
+    # What hangs from a brush that goes is the user's, and stays where it is.
+    for child in [child for obj in gone for child in obj.children]:
+        place, child.parent = child.matrix_world.copy(), None
+        child.matrix_world = place
+    bpy.data.batch_remove([*gone, *(obj.data for obj in gone if obj.data.users == 1)])
+    for obj in scope.divided:
+        set_aside(obj)
+    return brushes
+
+
+def _free_names(noun: str) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{noun} {number}") not in bpy.data.objects)
+
+
+def _hang_doors(context: Context, graph: Graph, doorways: list[tuple[Object, np.ndarray]]) -> None:
+    """Name each opening after the first of its doors."""
+    doorways = [(obj, at) for obj, at in doorways if np.isfinite(at).all()]
+    if not doorways:
+        return
+    names, taken = {}, set(all_names(context.scene))
+    for (obj, _), row in zip(doorways, portals_at(graph, np.array([at for _, at in doorways])), strict=True):
+        if row >= 0 and graph.portals.aperture[row]:
+            portal = int(graph.portals.id[row])
+            if not graph.portals.name[row] and portal not in names:
+                candidates = (f"{obj.name} {number}" if number > 1 else obj.name for number in count(1))
+                names[portal] = next(name for name in candidates if name not in taken)
+                taken.add(names[portal])
+            obj.hammerite.kind, obj.hammerite.door.portal = "DOOR", graph.portals.name[row] or names[portal]
+    name_portals(context, names)

@@ -1,0 +1,80 @@
+"""The two problems that Find Rooms is the fix for: weather indoors, and a leak into the void."""
+
+import json
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from bpy.types import Context, Scene
+
+from ...core.arrays.indexing import Array, find
+from ...core.finding.roofed import indoor_points
+from ...core.level.brush import Zone
+from ...core.level.graph import Graph
+from ...core.problems.diagnostics import Diagnostic
+from ...core.steps import finish
+from ..modelling.editing import brush_to_edit
+from ..rebuild import annotators
+from ..session import session
+from ..sync.reader import source_of
+from .finding import find_rooms
+from .scope import is_found
+
+_LEAK = "The level leaks into the void here. Close the hole, or put an air brush with sky round the level, and find its rooms again."
+
+
+@dataclass
+class _Looked:
+    """The rooms with sky as they were last looked at, so that an edit has only its own to look at again."""
+
+    marks: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    points: Array = field(default_factory=lambda: np.empty((0, 3)))
+
+
+def with_problems(context: Context, graph: Graph) -> Graph:
+    problems = (*_roofed_rooms(context.scene, graph), *_leaks(context.scene))
+    return replace(graph, diagnostics=(*graph.diagnostics, *problems)) if problems else graph
+
+
+def _roofed_rooms(scene: Scene, graph: Graph) -> list[Diagnostic]:
+    rooms, brushes, looked = graph.rooms, graph.room_brushes, session.of_scene(scene, _Looked)
+    rows = np.flatnonzero(rooms.open_to_sky & (brushes.zone == Zone.AUTO) & ~brushes.excluded)
+    rows = rows[rooms.id[rows].argsort()]
+    marks = rooms.revision[rows] ^ rooms.id[rows]
+    known = find(looked.marks, marks)
+    points = np.vstack([looked.points, np.zeros(3)])[known]
+    if (known < 0).any():
+        points[known < 0] = indoor_points(rooms[rows[known < 0]], graph.sky_materials)
+    looked.marks, looked.points = marks, points
+    problems, roofed = [], ~np.isnan(points[:, 0])
+    for row, (x, y, z) in zip(rows[roofed], points[roofed].round(3).tolist(), strict=True):
+        name, key = brushes.name[row], int(brushes.key[row])
+        if (source := source_of(scene, key)) and not is_found(source):
+            message = f'"{name}" is open to the sky, so it rains under this roof too. Find Rooms would part the two.'
+            problems.append(Diagnostic("warning", "roofed-exterior", message, (name,), (x, y, z), (key,)))
+    return problems
+
+
+def _leaks(scene: Scene) -> list[Diagnostic]:
+    problems = []
+    for search in scene.hammerite.searches:
+        if (path := tuple(map(tuple, json.loads(search.leak)))) and any(_rooms_of(scene, search.name)):
+            problems.append(Diagnostic("warning", "leak", _LEAK, (), path[search.leak_at], (), None, search.name, path))
+    return problems
+
+
+def _rooms_of(scene: Scene, search: str) -> list:
+    return [obj for obj in scene.objects if is_found(obj) and obj.hammerite.found.search == search]
+
+
+def divide_room(context: Context, problem: Diagnostic) -> None:
+    finish(find_rooms(context, [brush_to_edit(context.scene, problem.brushes[0])]))
+
+
+def find_again(context: Context, problem: Diagnostic) -> None:
+    search = context.scene.hammerite.searches[problem.subject]
+    finish(find_rooms(context, _rooms_of(context.scene, search.name), search.widest_opening, search.smallest_room))
+
+
+def register(undo: ExitStack) -> None:
+    annotators.add(undo, with_problems)

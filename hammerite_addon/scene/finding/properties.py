@@ -1,0 +1,35 @@
+"""What Find Rooms remembers, so that it can be run again."""
+
+from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Object, PropertyGroup, Scene
+
+
+class FoundSettings(PropertyGroup):
+    """Of an air brush that Find Rooms made."""
+
+    search: StringProperty(description="The name of the search that found it", options={"HIDDEN"})
+    shape: StringProperty(description="Stands for the brush as it was made", options={"HIDDEN"})
+
+
+class SearchedObject(PropertyGroup):
+    object: PointerProperty(type=Object)
+
+
+class Search(PropertyGroup):
+    """One level's worth of found rooms. Lengths are in metres."""
+
+    meshes: CollectionProperty(type=SearchedObject, description="The ordinary meshes that are its walls")
+    divided: CollectionProperty(type=SearchedObject, description="The air brushes that were set aside")
+    widest_opening: FloatProperty()
+    smallest_room: FloatProperty()
+    inside: StringProperty(default="[]", description="Points where play goes on, as JSON")
+    leak: StringProperty(default="[]", description="The points of a way out into the void, as JSON")
+    leak_at: IntProperty(description="Which of those is in the hole")
+
+
+def wall_meshes(scene: Scene) -> set[Object]:
+    """The ordinary objects that rooms were found between."""
+    return {each.object for search in scene.hammerite.searches for each in search.meshes if each.object}
+
+
+CLASSES = (FoundSettings, SearchedObject, Search)

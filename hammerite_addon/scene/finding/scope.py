@@ -1,0 +1,166 @@
+"""What one run of Find Rooms takes in: the selection, and all that went with it when rooms were last found there."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+from bpy.types import Context, Object, PropertyGroup
+
+from ...core.arrays.indexing import Array
+from ...core.finding import Level
+from ...core.finding.air import moved
+from ...core.level.brush import Brush, Mesh
+from ...core.problems.errors import HammeriteError
+from ..kinds import kind_of, may_instance
+from ..meshes import read_mesh
+from ..storage.generated import generated_objects
+from ..sync.hidden import revealed
+from ..sync.identity import objects_with
+from ..sync.reader import keys_of, placed_entities, read
+from ..textures import materials_of
+from ..units import metres_per_unit
+
+
+@dataclass(frozen=True)
+class Scope:
+    level: Level
+    searches: list[PropertyGroup]
+    """The earlier searches that this one replaces."""
+    meshes: list[Object]
+    divided: list[Object]
+    doors: list[Object]
+    order: int
+    """For the new brushes."""
+    others: dict[int, Brush]
+    """The air brushes that are there already, by key."""
+    as_found: dict[int, Object]
+    """Those of them that an earlier search made, and that nobody has changed."""
+
+
+def shape_of(brush: Brush) -> str:
+    """Changes when the brush is moved, remodelled or painted."""
+    mesh, place = brush.mesh, np.round(brush.matrix * 1000).astype(np.int64)
+    arrays = (mesh.vertices, mesh.corners, mesh.face_slots, place)
+    return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=8).hexdigest()
+
+
+def is_found(obj: Object) -> bool:
+    return kind_of(obj) == "AIR" and bool(obj.hammerite.found.search)
+
+
+def scope_of(
+    context: Context, objects: Iterable[Object], doors: Sequence[Object], inside: Sequence[Sequence[float]]
+) -> Scope:
+    scene, reading = context.scene, read(context)
+    brushes, owners = reading.brushes, objects_with(reading.keys)
+    owner = {key: owners[uid] for uid, keys in reading.keys.items() for key in keys}
+    boxes = {key: _box([brush]) for key, brush in brushes.items()}
+    set_aside = {each.object for search in scene.hammerite.searches for each in search.divided}
+    chosen = [obj for obj in objects if obj not in set_aside]
+    keys = [key for obj in chosen for key in keys_of(scene, obj)]
+    meshes = _read_meshes(context, _ordinary(context, chosen, doors))
+    if not (keys or meshes):
+        raise HammeriteError("Select the level's walls first: solids, the air brush round them, or any meshes")
+
+    box = _union([*(boxes[key] for key in keys), *map(_box, meshes.values())])
+    found: dict[str, list[int]] = {}
+    for key, obj in owner.items():
+        if is_found(obj):
+            found.setdefault(obj.hammerite.found.search, []).append(key)
+    earlier = {name: own for name, own in found.items() if _meet(_union([boxes[key] for key in own]), box)}
+    searches = [search for search in scene.hammerite.searches if search.name in earlier]
+    known = [each.object for search in searches for each in search.meshes if each.object]
+    # To select most of the meshes again is to choose afresh. To select a few is to add them.
+    if 2 * len(meshes.keys() & known) <= len(known):
+        meshes |= _read_meshes(context, _ordinary(context, [obj for obj in known if obj not in meshes], doors))
+
+    # With found rooms selected, as after Select All, rooms that were added by hand are left as they are.
+    again = any(is_found(owner[key]) for key in keys)
+    dividing = [] if again else [key for key in keys if _can_divide(owner[key], brushes[key])]
+    aside = [each.object for search in searches for each in search.divided if each.object]
+    aside_air = _read_meshes(context, _ordinary(context, aside, ()))
+    air = [*(brushes[key] for key in dividing), *(part for parts in aside_air.values() for part in parts)]
+    divided = [*(owner[key] for key in dividing), *aside_air]
+
+    earlier_keys = [key for own in earlier.values() for key in own]
+    box = _union([box, _box(air), *(boxes[key] for key in earlier_keys), *map(_box, meshes.values())])
+    near = {key: brush for key, brush in brushes.items() if _meet(boxes[key], box)}
+    orders = [obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)]
+    hung = [each.object for each in placed_entities(context) if kind_of(each.object) == "DOOR"]
+    leaves = _read_meshes(context, _in_level(context, dict.fromkeys([*doors, *hung])))
+    level = Level(
+        solids=[brush for brush in near.values() if brush.solid and brush.order >= min(orders)],
+        meshes=[part for parts in meshes.values() for part in parts],
+        air=air,
+        doors=list(leaves.values()),
+        inside=[*map(list, inside)] or [point for search in searches for point in json.loads(search.inside)],
+    )
+    others = {key: brush for key, brush in near.items() if not brush.solid and key not in dividing}
+    as_found = {key: owner[key] for key in earlier_keys if _is_as_found(owner[key], brushes[key])}
+    return Scope(level, searches, list(meshes), divided, list(leaves), min(orders), others, as_found)
+
+
+def _can_divide(obj: Object, brush: Brush) -> bool:
+    return kind_of(obj) == "AIR" and obj.is_editable and not brush.passage
+
+
+def _is_as_found(obj: Object, brush: Brush) -> bool:
+    return bool(obj.is_editable and not obj.modifiers and obj.hammerite.found.shape == shape_of(brush))
+
+
+def _box(brushes: Sequence[Brush]) -> Array:
+    """Round them all. It is inside out if they have no vertices."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        points = [moved(brush.mesh.vertices, brush.matrix) for brush in brushes if len(brush.mesh.vertices)]
+    return _union([np.concatenate([each.min(axis=0), each.max(axis=0)]) for each in points])
+
+
+def _union(boxes: list[Array]) -> Array:
+    rows = np.reshape(boxes, (-1, 6))
+    return np.concatenate([np.fmin.reduce(rows[:, :3], initial=np.inf), np.fmax.reduce(rows[:, 3:], initial=-np.inf)])
+
+
+def _meet(one: Array, other: Array) -> bool:
+    return bool((one[:3] <= other[3:]).all() and (other[:3] <= one[3:]).all())
+
+
+def _in_level(context: Context, objects: Iterable[Object]) -> list[Object]:
+    members = set(context.view_layer.objects)
+    return [obj for obj in objects if obj in members]
+
+
+def _ordinary(context: Context, objects: Iterable[Object], doors: Sequence[Object]) -> list[Object]:
+    left_out = {*generated_objects(context.scene), *doors}
+    return [obj for obj in _in_level(context, objects) if kind_of(obj) == "NONE" and obj not in left_out]
+
+
+def _read_meshes(context: Context, objects: list[Object]) -> dict[Object, list[Brush]]:
+    """For each object that has faces: its own mesh as evaluated, and those of the ordinary objects that it instances."""
+    if not objects:
+        return {}
+    parts: dict[Object, list[Brush]] = {obj: [] for obj in objects}
+    meshes: dict[int, Mesh] = {}
+    to_metres = np.diag([metres_per_unit(context.scene)] * 3 + [1])
+
+    def add(owner: Object, evaluated: Object, matrix: Array) -> None:
+        if evaluated.type == "MESH" and len(evaluated.data.polygons):
+            if (pointer := evaluated.data.as_pointer()) not in meshes:
+                meshes[pointer] = read_mesh(evaluated.data, with_uvs=False)
+            place = to_metres @ np.array(matrix, float)
+            parts[owner].append(Brush(owner.name, meshes[pointer], place, materials=materials_of(evaluated)))
+
+    instancers = {obj for obj in objects if obj.type != "MESH" or may_instance(obj)}
+    unseen = [obj for obj in objects if not obj.visible_get(view_layer=context.view_layer)]
+    with revealed(context.view_layer, unseen, instancers):
+        depsgraph = context.evaluated_depsgraph_get()
+        for obj in objects:
+            evaluated = obj.evaluated_get(depsgraph)
+            add(obj, evaluated, evaluated.matrix_world)
+        for instance in depsgraph.object_instances if instancers else ():
+            if instance.is_instance and (owner := instance.parent.original) in instancers:
+                source = instance.object.original
+                if source == owner or kind_of(source) == "NONE":
+                    add(owner, instance.object, instance.matrix_world)
+    return {obj: own for obj, own in parts.items() if own}

@@ -1,0 +1,52 @@
+"""The Find Rooms operator."""
+
+from bpy.props import FloatProperty
+from bpy.types import Context, Operator
+
+from ..core.finding import SMALLEST_ROOM, WIDEST_OPENING
+from ..core.steps import Steps
+from ..scene.finding.finding import find_rooms
+from ..scene.storage.builds import current_graph
+from .sliced import Sliced
+from .views.sidebar import counted
+
+
+class HAMMERITE_OT_find_rooms(Sliced, Operator):
+    """Make an air brush for each room between the selected solids or meshes. A selected air brush is divided"""
+
+    bl_idname = "hammerite.find_rooms"
+    bl_label = "Find Rooms"
+    bl_options = {"REGISTER", "UNDO"}
+    doing = "Finding rooms"
+
+    widest_opening: FloatProperty(
+        name="Widest Opening (m)",
+        description="Rooms part at doorways, windows and hatches up to this wide",
+        default=WIDEST_OPENING,
+        min=0.1,
+        max=50,
+        soft_max=12,
+    )
+    smallest_room: FloatProperty(
+        name="Smallest Room (m³)",
+        description="Less air than this joins the room that it is most open to",
+        default=SMALLEST_ROOM,
+        min=0,
+        soft_max=200,
+        step=100,
+    )
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Only in Object Mode")
+        return bool(context.mode == "OBJECT")
+
+    def steps(self, context: Context) -> Steps[set[str]]:
+        brushes = yield from find_rooms(context, context.selected_objects, self.widest_opening, self.smallest_room)
+        graph = current_graph(context.scene)
+        leak = next((each for each in graph.diagnostics if each.code == "leak"), None) if graph else None
+        self.report({"WARNING" if leak else "INFO"}, f"Found {counted(len(brushes), 'room')}. {leak.message if leak else ''}")
+        return {"FINISHED"}
+
+
+CLASSES = (HAMMERITE_OT_find_rooms,)
