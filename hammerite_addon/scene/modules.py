@@ -3,6 +3,8 @@
 from . import live, overrides, properties, session, view_settings
 from .doors import fitting as door_fitting
 from .doors import properties as door_properties
+from .finding import problems as finding_problems
+from .finding import properties as finding_properties
 from .modelling import fitting, orders
 from .modelling import properties as modelling_properties
 from .sound import modules as sound
@@ -23,6 +25,8 @@ MODULES = [
     door_properties,
     modelling_properties,
     *sound.MODULES,
+    finding_properties,
+    finding_problems,
     tile_properties,
     view_settings,
     properties,

@@ -14,6 +14,7 @@ from bpy.props import (
 from bpy.types import Collection, Context, Object, PropertyGroup
 
 from .doors.properties import LeafSettings
+from .finding.properties import FoundSettings, Search
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
 from .sync.labels import OpeningLabel
@@ -116,6 +117,11 @@ class ObjectSettings(PropertyGroup):
         description="Texture this brush's walls with its own UV map instead of aligning textures to the world",
         update=_changed,
     )
+    hide_walls: BoolProperty(
+        name="Hide Walls",
+        description="Leave this brush's own walls out of the shell, because the level's meshes stand there",
+        update=_changed,
+    )
     generation: IntProperty(
         description="Raised when the brush becomes a new one, so that its rooms get new ids and no names",
         options={"HIDDEN"},
@@ -123,6 +129,7 @@ class ObjectSettings(PropertyGroup):
     )
     labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"}, override=set())
     modelling: PointerProperty(type=ModellingSettings)
+    found: PointerProperty(type=FoundSettings)
     door: PointerProperty(type=DoorSettings)
     leaf: PointerProperty(type=LeafSettings)
     weather: PointerProperty(type=WeatherSettings)
@@ -148,6 +155,7 @@ class SceneSettings(PropertyGroup):
     parts: CollectionProperty(type=GeneratedPart, options={"HIDDEN"})
     folders: CollectionProperty(type=GeneratedFolder, options={"HIDDEN"})
     labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"}, override=set())
+    searches: CollectionProperty(type=Search, options={"HIDDEN"})
     view: PointerProperty(type=ViewSettings)
     hearing: PointerProperty(type=HearingSettings)
 

@@ -6,7 +6,7 @@ from bpy.types import Context, Operator
 from ..core.finding import SMALLEST_ROOM, WIDEST_OPENING
 from ..core.steps import Steps
 from ..scene.finding.finding import find_rooms
-from ..scene.storage.builds import current_graph
+from ..scene.rebuild import rebuild
 from .sliced import Sliced
 from .views.sidebar import counted
 
@@ -43,9 +43,9 @@ class HAMMERITE_OT_find_rooms(Sliced, Operator):
 
     def steps(self, context: Context) -> Steps[set[str]]:
         brushes = yield from find_rooms(context, context.selected_objects, self.widest_opening, self.smallest_room)
-        graph = current_graph(context.scene)
-        leak = next((each for each in graph.diagnostics if each.code == "leak"), None) if graph else None
-        self.report({"WARNING" if leak else "INFO"}, f"Found {counted(len(brushes), 'room')}. {leak.message if leak else ''}")
+        graph = rebuild(context, thorough=False)
+        leaks = " The level leaks: see Problems." * any(each.code == "leak" for each in graph.diagnostics)
+        self.report({"WARNING" if leaks else "INFO"}, f"Found {counted(len(brushes), 'room')}.{leaks}")
         return {"FINISHED"}
 
 

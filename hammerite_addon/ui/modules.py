@@ -1,6 +1,6 @@
 """What this package registers, in order."""
 
-from . import export, graph, play, quake
+from . import export, finding, graph, play, quake
 from .doors import modules as doors
 from .modelling import modules as modelling
 from .names import modules as names
@@ -10,6 +10,7 @@ from .views import modules as views
 
 MODULES = [
     graph,
+    finding,
     export,
     play,
     quake,

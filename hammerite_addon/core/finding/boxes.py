@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays.indexing import Array, flags, run_heads
 from ..arrays.table import Table, take
-from ..geometry.boxes import grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import TOUCH
 from .looks import Origin, origin_of
 
@@ -65,7 +65,7 @@ def held_by(boxes: Boxes, holders: Boxes, frames: Array, margin: float) -> Array
     """Whether each box lies within half the margin of a larger holder."""
     corners, outer = corners_of(boxes, frames), corners_of(holders, frames)
     reach = grown(np.hstack([outer.min(axis=1), outer.max(axis=1)]), margin)
-    box, holder = meeting_pairs(point_boxes(corners.mean(axis=1)), reach)
+    box, holder = aabb_overlaps(point_boxes(corners.mean(axis=1)), reach)
     sizes = [(each.high - each.low + margin).prod(axis=1) for each in (boxes, holders)]
     larger = sizes[1][holder] > 1.2 * sizes[0][box]
     box, holder = box[larger], holder[larger]

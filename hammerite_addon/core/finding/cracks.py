@@ -14,7 +14,7 @@ def find_cracks(space: Space) -> tuple[Array, Array]:
     faces, walls = space.faces, np.flatnonzero(space.is_wall)
     walls = walls[best_of_groups(faces.cells[walls, 0], space.areas[walls])]
     limit = np.where(origin_of(faces.tag[walls]) == Origin.BACK, CAVITY, CRACK)
-    depth = -poly.heights(space.middles[faces.cells[walls, 0]], faces.plane[walls])
+    depth = -poly.signed_distances(space.middles[faces.cells[walls, 0]], faces.plane[walls])
     walls, limit, depth = walls[depth < limit], limit[depth < limit], depth[depth < limit]
     cells = faces.cells[walls, 0]
     distance, opposite, _ = space.cast(cells, space.middles[cells], -faces.plane[walls, :3], limit - depth)

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, blocks, flags
 from ..arrays.table import Table, join, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, TOUCH
 from ..steps import Steps
 from .boxes import CRACK
@@ -141,7 +141,7 @@ def _centred(space: Space, openings: Openings, widest: float) -> Openings:
     """Replace the two ends of each doorway by one opening in the middle of its wall."""
     holes = openings.hole
     middles = point_boxes(holes.center)
-    one, other = meeting_pairs(grown(middles, _THICKEST_WALL), middles)
+    one, other = aabb_overlaps(grown(middles, _THICKEST_WALL), middles)
     apart = holes.center[one] - holes.center[other]
     thickness = poly.dot(apart, holes.plane[one, :3])
     paired = (poly.dot(holes.plane[one, :3], holes.plane[other, :3]) < -PARALLEL) & (thickness > -TOUCH)

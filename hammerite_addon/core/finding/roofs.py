@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array, flags, sum_by
 from ..arrays.table import take
 from ..geometry import polygons as poly
-from ..geometry.boxes import grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, grown
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
 from .space import UNCUT, Cuts, Space
@@ -79,6 +79,6 @@ def _curtains(space: Space, rooms: Array, open_air: Array, sky_looks: Array) -> 
     boxes = grown(np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]), TOUCH)
     boxes[:, 2] = space.boxes[:, 2].min()
     boxes[:, 5] -= 2 * TOUCH
-    curtain, cell = meeting_pairs(boxes, space.boxes, rooms[cells[rows]], rooms)
+    curtain, cell = aabb_overlaps(boxes, space.boxes, rooms[cells[rows]], rooms)
     planes = poly.planes_through(starts, outward[rows])
     return Cuts(cell, planes[curtain], boxes[curtain], np.full(len(cell), UNCUT))

@@ -174,7 +174,8 @@ def _brushes(air: Air, rooms: Array) -> Steps[list[FoundRoom]]:
     surfaces = surfaces_of(brushes, room, boundary, rooms[boundary.cells[:, 0]])
     tags, sky = space.faces.tag, sky_walls(space, air.sky_looks)
     outdoors, meshes, divided = (
-        space.wall_areas(rooms + 1, chosen)[1:] for chosen in (sky, is_mesh(tags), ~sky & (origin_of(tags) == Origin.AIR))
+        space.wall_areas(rooms + 1, chosen)[1:]
+        for chosen in (sky, is_mesh(tags), ~sky & (origin_of(tags) == Origin.AIR))
     )
     cells = Ragged.grouped(np.flatnonzero(rooms >= 0), rooms[rooms >= 0], count)
     points = moved(space.middles, np.linalg.inv(air.matrix))

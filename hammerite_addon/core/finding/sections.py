@@ -109,7 +109,7 @@ def _flood(space: Space, planes: Array, starts: Array, origins: Array, widest: f
 
 def _crossings(polygons: Polygons, planes: Array) -> tuple[Array, Array]:
     """The polygons that their planes cross, and the point where the rim of each rises through."""
-    height = poly.heights(polygons.values, planes.repeat(polygons.counts, axis=0))
+    height = poly.signed_distances(polygons.values, planes.repeat(polygons.counts, axis=0))
     following, above = poly.successors(polygons), height > ON_PLANE
     start = np.flatnonzero(~above & above[following])
     end = following[start]

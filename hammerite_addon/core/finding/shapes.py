@@ -13,7 +13,7 @@ from ..arrays.indexing import Array, best_of_groups, components, flags, group_ro
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
@@ -62,7 +62,7 @@ def shape_rooms(air: Space, rooms: Array, boundary: Faces) -> Steps[tuple[Space,
         if not len(fragments):
             return space.only(kept, UNCUT), room[kept]
         rows, planes = _choose_planes(fragments)
-        low, high = poly.height_ranges(polyhedra.corners(space.cells[rows]), np.arange(len(rows)), planes)
+        low, high = poly.distance_ranges(polyhedra.corners(space.cells[rows]), np.arange(len(rows)), planes)
         cut = (low < -_FLUSH) & (high > _FLUSH)
         # A plane that only grazes its cell leaves it whole, on the side where it is.
         back = np.where(cut | (low + high < 0), rows, NO_CELL)
@@ -97,13 +97,13 @@ def _own_walls(walls: Faces, room: Array) -> _Fragments:
 def _is_furniture(walls: Faces, room: Array, flat: Array, areas: Array) -> Array:
     """Whether each wall is part of something small that stands out into its room."""
     boxes = grown(bounds(walls.polygon), TOUCH)
-    surface = components(len(walls), *meeting_pairs(boxes, boxes, flat, flat))
+    surface = components(len(walls), *aabb_overlaps(boxes, boxes, flat, flat))
     small = np.flatnonzero(np.bincount(surface, areas)[surface] < _STRUCTURAL)
     boxes, room = boxes[small], room[small]
-    thing = components(len(small), *meeting_pairs(boxes, boxes, room, room))
+    thing = components(len(small), *aabb_overlaps(boxes, boxes, room, room))
     extent = bounds(Ragged.grouped(boxes.reshape(-1, 3), thing.repeat(2), thing.max(initial=-1) + 1))
     # Walls face out of the air, so those of a thing face its middle, and those of a niche face away from it.
-    facing = poly.heights((extent[:, :3] + extent[:, 3:])[thing] / 2, walls.plane[small]) * areas[small]
+    facing = poly.signed_distances((extent[:, :3] + extent[:, 3:])[thing] / 2, walls.plane[small]) * areas[small]
     narrow = (extent[:, 3:5] - extent[:, :2]).max(axis=1, initial=0) < _WIDEST_FURNITURE
     return flags(small[(narrow & (sum_by(thing, facing, len(extent)) > 0))[thing]], len(walls))
 
@@ -116,7 +116,7 @@ def _other_walls(boundary: Faces, owner: Array, boxes: Array) -> _Fragments:
     # Only distance keeps two brushes apart at a mesh.
     push = planes[:, :3] * (0.9 * CRACK * of_meshes[rows, None])
     polygons = Ragged(polygons.values + push[polygons.owners], polygons.counts)
-    room, wall = meeting_pairs(boxes, bounds(polygons), depth=_FLUSH)
+    room, wall = aabb_overlaps(boxes, bounds(polygons), depth=_FLUSH)
     other = owner[rows[wall]] != room
     room, wall, no = room[other], wall[other], np.zeros(other.sum(), bool)
     return _Fragments(room, take(planes, wall), polygons[wall], np.zeros(len(room)), no, no)
@@ -153,14 +153,16 @@ def _choose_planes(fragments: _Fragments) -> tuple[Array, Array]:
     central = 1 / (0.25 + np.abs(poly.dot(offsets, fragments.plane[:, :3])) / spread[cell])
     # Any other is of use if it stands between the room and the most intruding air.
     intruder = middles[best_of_groups(cell, poly.areas(fragments.polygon) * (fragments.weight == 0))][cell]
-    shields = np.where(poly.heights(intruder, fragments.plane) > 0, 1, 1e-3) / (1 + poly.norm(intruder - middles))
+    shields = np.where(poly.signed_distances(intruder, fragments.plane) > 0, 1, 1e-3) / (
+        1 + poly.norm(intruder - middles)
+    )
     scores = fragments.weight * np.where(fragments.needed, central, np.where(fragments.furniture, 1e-6, 1) * shields)
     return cells, take(fragments.plane, best_of_groups(cell, scores))
 
 
 def _shared_out(fragments: _Fragments, turn: Array, planes: Array, back: Array, front: Array) -> _Fragments:
     """Give the fragments to the cells behind and in front of their planes. Those that lie in them are used up."""
-    low, high = poly.height_ranges(fragments.polygon, np.arange(len(turn)), take(planes, turn))
+    low, high = poly.distance_ranges(fragments.polygon, np.arange(len(turn)), take(planes, turn))
     behind, ahead = (low < -_FLUSH) & (back[turn] != NO_CELL), (high > _FLUSH) & (front[turn] != NO_CELL)
     both, whole = np.flatnonzero(behind & ahead), np.flatnonzero(behind != ahead)
     polygons = join([fragments.polygon[whole], *poly.split(fragments.polygon[both], take(planes, turn[both]))])

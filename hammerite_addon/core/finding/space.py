@@ -150,7 +150,7 @@ class Space:
         space, parents, total = self, np.arange(len(self)), len(cuts)
         while True:
             corners = polyhedra.corners(space.cells[cuts.cell])
-            low, high = poly.height_ranges(corners, np.arange(len(cuts)), cuts.plane)
+            low, high = poly.distance_ranges(corners, np.arange(len(cuts)), cuts.plane)
             boxes = bounds(corners)
             near = ((boxes[:, :3] < cuts.box[:, 3:]) & (boxes[:, 3:] > cuts.box[:, :3])).all(axis=1)
             live = np.flatnonzero(near & (low < -10 * ON_PLANE) & (high > 10 * ON_PLANE))
@@ -193,7 +193,7 @@ class Space:
         ray, side = ray[ahead], side[ahead]
         if not len(ray):
             return ray, side, np.empty(0)
-        distance = -poly.heights(take(origins, ray), take(planes, ahead)) / rate[ahead]
+        distance = -poly.signed_distances(take(origins, ray), take(planes, ahead)) / rate[ahead]
         heads = run_heads(ray)
         first = distance <= np.minimum.reduceat(distance, np.flatnonzero(heads))[heads.cumsum() - 1] + 3 * TOUCH
         ray, side, distance = ray[first], side[first], distance[first]
@@ -210,7 +210,7 @@ class Space:
 def _shared_out(faces: Faces, end: int, turn: Array, planes: Array, first_new: int) -> Faces:
     """Give the faces to the halves of the cells at one of their ends. ``turn`` is each cell's plane, or -1."""
     rows = np.flatnonzero(turn >= 0)
-    low, high = poly.height_ranges(faces.polygon, rows, take(planes, turn[rows]))
+    low, high = poly.distance_ranges(faces.polygon, rows, take(planes, turn[rows]))
     across = (low < -ON_PLANE) & (high > ON_PLANE)
     both, cells = rows[across], faces.cells.copy()
     moved = rows[~across & (low + high > 0)]

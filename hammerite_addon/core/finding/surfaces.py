@@ -8,7 +8,7 @@ from ..arrays.indexing import Array, best_of_groups, group_rows
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.polygons import Polygons
 from ..geometry.stitch import loose_edges, stitch
 from ..geometry.tolerances import PARALLEL, TOUCH
@@ -52,9 +52,9 @@ def _materials(polygons: Polygons, planes: Array, room: Array, walls: Faces, wal
     """For each face, the material that covers most of its plane. Solids bring their own, so they have no say."""
     rows = np.flatnonzero((walls.cells[:, 1] == NO_CELL) & (origin_of(walls.tag) != Origin.SOLID) & (wall_room >= 0))
     walls, flat = walls[rows], flat_groups(room, planes)
-    face, wall = meeting_pairs(grown(bounds(polygons), TOUCH), bounds(walls.polygon), room, wall_room[rows])
+    face, wall = aabb_overlaps(grown(bounds(polygons), TOUCH), bounds(walls.polygon), room, wall_room[rows])
     on = poly.dot(take(planes, face)[:, :3], take(walls.plane, wall)[:, :3]) > PARALLEL
-    on &= np.abs(poly.heights(take(poly.middles(walls.polygon), wall), take(planes, face))) < TOUCH
+    on &= np.abs(poly.signed_distances(take(poly.middles(walls.polygon), wall), take(planes, face))) < TOUCH
     once = group_rows(flat[face[on]], wall[on])[1]
     plane, wall = flat[face[on]][once], wall[on][once]
     material = material_of(walls.tag[wall])

@@ -18,4 +18,6 @@ class Diagnostic:
     remedy: Point | None = None
     """Moving the first brush's face at the position by this much makes it abut the second brush."""
     subject: str = ""
-    """What it is about, where that is not an object: the name of an opening."""
+    """What it is about, where that is not an object: the name of an opening, or of a search for rooms."""
+    path: tuple[Point, ...] = ()
+    """A line to draw with it: the way out of a leak."""

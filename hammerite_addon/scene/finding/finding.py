@@ -17,7 +17,8 @@ from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ...core.steps import Steps, between
 from ..names import all_names, name_portals
-from ..rebuild import check_rebuildable, rebuild
+from ..rebuild import rebuild
+from ..storage.record import check_version
 from ..sync.reader import keys_of, read
 from .brushes import materials_of_finding, new_brush, rooms_collection, set_aside, shape_brush
 from .scope import Scope, scope_of, shape_of
@@ -41,7 +42,7 @@ def find_rooms(
         raise HammeriteError("The widest opening must be above zero, and the smallest room no less than zero")
     if context.mode != "OBJECT":
         raise HammeriteError("Find Rooms works in Object Mode")
-    check_rebuildable(context.scene)
+    check_version(context.scene)
     scope = scope_of(context, objects, doors, inside)
     yield 0.0
     finding = yield from between(0.02, 0.9, core.find_rooms(scope.level, widest_opening, smallest_room))
@@ -58,7 +59,9 @@ def find_rooms(
         found = obj.hammerite.found
         found.search, found.shape = search, shape_of(read_brushes[keys_of(context.scene, obj)[0]])
     graph = rebuild(context)
-    _hang_doors(context, graph, [(obj, at) for obj, at in zip(scope.doors, finding.doorways, strict=True) if obj in doors])
+    _hang_doors(
+        context, graph, [(obj, at) for obj, at in zip(scope.doors, finding.doorways, strict=True) if obj in doors]
+    )
     return brushes
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from bpy.types import Context, Scene
+from bpy.types import Context, Object, Scene
 
 from ...core.arrays.indexing import Array, find
 from ...core.finding.roofed import indoor_points
@@ -20,7 +20,7 @@ from ..sync.reader import source_of
 from .finding import find_rooms
 from .scope import is_found
 
-_LEAK = "The level leaks into the void here. Close the hole, or put an air brush with sky round the level, and find its rooms again."
+_LEAK = "The level leaks into the void here. Close the hole or put an air brush round the level, then find rooms again."
 
 
 @dataclass
@@ -63,7 +63,7 @@ def _leaks(scene: Scene) -> list[Diagnostic]:
     return problems
 
 
-def _rooms_of(scene: Scene, search: str) -> list:
+def _rooms_of(scene: Scene, search: str) -> list[Object]:
     return [obj for obj in scene.objects if is_found(obj) and obj.hammerite.found.search == search]
 
 

@@ -89,7 +89,7 @@ def scope_of(
     near = {key: brush for key, brush in brushes.items() if _meet(boxes[key], box)}
     orders = [obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)]
     hung = [each.object for each in placed_entities(context) if kind_of(each.object) == "DOOR"]
-    leaves = _read_meshes(context, _in_level(context, dict.fromkeys([*doors, *hung])))
+    leaves = _read_doors(context, list(dict.fromkeys([*doors, *hung])))
     level = Level(
         solids=[brush for brush in near.values() if brush.solid and brush.order >= min(orders)],
         meshes=[part for parts in meshes.values() for part in parts],
@@ -133,11 +133,27 @@ def _in_level(context: Context, objects: Iterable[Object]) -> list[Object]:
 
 def _ordinary(context: Context, objects: Iterable[Object], doors: Sequence[Object]) -> list[Object]:
     left_out = {*generated_objects(context.scene), *doors}
-    return [obj for obj in _in_level(context, objects) if kind_of(obj) == "NONE" and obj not in left_out]
+    plain = [obj for obj in _in_level(context, objects) if kind_of(obj) == "NONE" and obj not in left_out]
+    return [obj for obj in plain if _door_of(obj) is None]
+
+
+def _door_of(obj: Object | None) -> Object | None:
+    """The door that an object is, or hangs from."""
+    while obj is not None and kind_of(obj) != "DOOR":
+        obj = obj.parent
+    return obj
+
+
+def _read_doors(context: Context, doors: list[Object]) -> dict[Object, list[Brush]]:
+    wanted, leaves = set(doors), dict[Object, list[Brush]]()
+    door_of = {obj: _door_of(obj) or obj for obj in context.view_layer.objects} if doors else {}
+    for obj, parts in _read_meshes(context, [obj for obj, door in door_of.items() if door in wanted]).items():
+        leaves.setdefault(door_of[obj], []).extend(parts)
+    return leaves
 
 
 def _read_meshes(context: Context, objects: list[Object]) -> dict[Object, list[Brush]]:
-    """For each object that has faces: its own mesh as evaluated, and those of the ordinary objects that it instances."""
+    """For each object with faces: its own mesh as evaluated, and those of the ordinary objects that it instances."""
     if not objects:
         return {}
     parts: dict[Object, list[Brush]] = {obj: [] for obj in objects}
