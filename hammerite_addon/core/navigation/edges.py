@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array
-from ..arrays.table import Table, take
+from ..arrays.indexing import Array, starts_of
+from ..arrays.table import Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps
 from ..geometry.polygons import Polygons
@@ -45,11 +45,6 @@ class Stretches(Table):
     widths: Array
     """(stretches, 2): how far out the opposite edge is at each end."""
 
-    @property
-    def lengths(self) -> Array:
-        """In plan."""
-        return np.hypot(*(self.ends[:, 1] - self.ends[:, 0]).T[:2])
-
 
 def facing_stretches(edges: Edges, nearest: float, furthest: float, step: float, opposed: float) -> Stretches:
     """Where one edge has another so far out from it, and within a step in height.
@@ -88,3 +83,21 @@ def facing_stretches(edges: Edges, nearest: float, furthest: float, step: float,
 def seams(edges: Edges, step: float) -> Stretches:
     """Where edges meet in plan. Each seam comes twice, once from either side."""
     return facing_stretches(edges, -SEAM, SEAM, step, 0.999)
+
+
+def unmet(edges: Edges, met: Stretches) -> Edges:
+    """The parts of the edges that are in none of these stretches."""
+    own, lengths, rows = met.edges[:, 0], edges.lengths, np.arange(len(edges))
+    spans = np.hypot(*(met.ends - take(edges.start, own)[:, None]).transpose(2, 0, 1)[:2])
+    # Laid end to end, the edges are one line. An empty stretch at each end of each keeps them apart.
+    own, spans = join([rows, own, rows]), join([np.zeros((len(rows), 2)), spans, np.stack([lengths] * 2, axis=1)])
+    offsets = starts_of(lengths + 1)
+    low, high = (spans + offsets[own, None]).T
+    order = low.argsort(kind="stable")
+    own, low, high = own[order], low[order], np.maximum.accumulate(high[order])
+    free = np.flatnonzero((own[1:] == own[:-1]) & (low[1:] - high[:-1] > TOUCH))
+    own = own[free]
+    whole = edges[own]
+    slopes = (whole.end - whole.start) / lengths[own, None]
+    start, end = (whole.start + slopes * (at - offsets[own])[:, None] for at in (high[free], low[free + 1]))
+    return Edges(whole.floor, start, end)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, matches, sum_by
+from ..arrays.indexing import Array, flags, matches
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -14,7 +14,7 @@ from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 from ..level.tables import Walls
 from .agent import LEVEL_ENOUGH, Agent
-from .edges import SEAM, Edges, facing_stretches, seams
+from .edges import SEAM, Edges, facing_stretches, seams, unmet
 from .floors import Floors, find_floors
 from .moves import Moves, find_jumps, legs
 from .obstacles import Obstacles, quarter_turned
@@ -62,35 +62,33 @@ class _Shadows:
 def find_ground(walls: Walls, doors: Obstacles, agent: Agent, jumps: bool = True) -> Ground:
     """``doors`` are owned by their numbers."""
     obstacles, step = Obstacles(walls.polygon[-walls.plane[:, 2] <= LEVEL_ENOUGH], agent), agent.stride + TOUCH
-    added, tile = find_floors(walls.polygon, walls.plane, agent)
-    floors, shadows = added[:0], _under_floors(added, tile, step)
-    ledges, unmet = Edges.of(floors.polygon), np.empty(0)
-    walks = []
-    for span in (0, *_SPANS):
-        if span:
-            added = _bridges(ledges, span * agent.foot, step)
-            if not len(added):
-                continue
-            shadows = _already_ground(added, floors, step)
-        pieces, origin = _standing_room(added, shadows, obstacles)
-        pieces, rows = _cut_at_doors(pieces, doors)
-        origin = origin[rows]
+    surfaces, tile = find_floors(walls.polygon, walls.plane, agent)
+    floors, moves = surfaces[:0], []
+    ledges = Edges.of(floors.polygon)
 
-        own = Edges.of(pieces)
-        edges = join([ledges, own.having(floor=own.floor + len(floors))])
+    def add(surfaces: Floors, shadows: _Shadows) -> None:
+        nonlocal floors, ledges
+        pieces, origin = _standing_room(surfaces, shadows, obstacles)
+        pieces, rows = _cut_at_doors(pieces, doors)
+        origin, own, earlier = origin[rows], Edges.of(pieces), len(floors)
+        edges = join([ledges, own.having(floor=own.floor + earlier)])
         met = seams(edges, step)
         met = met[met.edges.max(axis=1) >= len(ledges)]
-        walks.append(Moves(edges.floor[met.edges], met.ends[:, 1], met.ends[:, 0], np.zeros(len(met), bool)))
-        floors = join([floors, Floors(pieces, take(added.plane, origin))])
+        moves.append(Moves(edges.floor[met.edges], met.ends[:, 1], met.ends[:, 0], np.zeros(len(met), bool)))
+        floors, ledges = join([floors, Floors(pieces, take(surfaces.plane, origin))]), unmet(edges, met)
+        # A ledge is where the surface itself ends, and not where an obstacle has cut it.
+        new = np.flatnonzero(ledges.floor >= earlier)
+        middles = take(ledges.start + ledges.end, new) / 2
+        cut = polyhedra.depths(surfaces.fences, origin[ledges.floor[new] - earlier], middles) > SEAM
+        ledges = ledges[~flags(new[cut], len(ledges))]
 
-        # A ledge is an edge of the surface itself, and not one that an obstacle has cut, with some of it unmet.
-        unmet = join([unmet, own.lengths]) - sum_by(met.edges[:, 0], met.lengths, len(edges))
-        open_, new = unmet > TOUCH, np.flatnonzero(unmet[len(ledges) :] > TOUCH)
-        middles = (take(own.start, new) + take(own.end, new)) / 2
-        open_[len(ledges) + new] = polyhedra.depths(added.fences, origin[own.floor[new]], middles) < SEAM
-        ledges, unmet = edges[open_], unmet[open_]
-    moves = join([*walks, find_jumps(floors, ledges[jumps & (unmet > _SHORTEST_LEDGE)], obstacles, agent)])
-    return Ground(floors, moves, *_stopped_by(doors, floors, moves))
+    add(surfaces, _under_floors(surfaces, tile, step))
+    for span in _SPANS:
+        if len(bridges := _bridges(ledges, span * agent.foot, step)):
+            add(bridges, _already_ground(bridges, floors, step))
+    if jumps:
+        moves.append(find_jumps(floors, ledges[ledges.lengths > _SHORTEST_LEDGE], obstacles, agent))
+    return Ground(floors, join(moves), *_stopped_by(doors, floors, join(moves)))
 
 
 def _under_floors(floors: Floors, tile: Array, step: float) -> _Shadows:
