@@ -3,7 +3,7 @@
 import numpy as np
 
 from hammerite_addon.core.level.brush import Brush
-from hammerite_addon.core.modelling.openings import partition_at, plan_cut
+from hammerite_addon.core.modelling.openings import frame_at, placed_opening
 
 from .levels import box, graph_of, mesh_of, moved, prism, turn
 
@@ -16,8 +16,9 @@ def doorway(width=1, poke=0, passage=True, order=0):
 
 def _cut(*brushes, width=1):
     """As Cut Opening makes it, from the west."""
-    partition = partition_at(graph_of(*brushes), np.array([0, 0, 1.0]), np.array([1.0, 0, 0]), 5)
-    cut = plan_cut(partition, np.array([width, 2.1]), np.zeros(2), on_floor=True)
+    graph = graph_of(*brushes)
+    frame = frame_at(graph, np.array([0, 0, 1.0]), np.array([1.0, 0, 0]))
+    cut = placed_opening(graph, frame, np.array([width, 2.1]), np.zeros(2), on_floor=True)
     return [*brushes, Brush("Doorway", mesh_of(cut.vertices, cut.faces), passage=True, order=1)], (width, 2.1)
 
 
