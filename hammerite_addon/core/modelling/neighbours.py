@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays.indexing import Array, components, group_rows
 from ..arrays.table import Ragged
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import bounds, aabb_overlaps
 from ..geometry.tolerances import PARALLEL, TOUCH
 from ..level.graph import Graph
 from ..level.tables import Walls, WallState
@@ -34,7 +34,7 @@ def following_walls(graph: Graph, key: int, point: Array, normal: Array) -> tupl
     boxes = bounds(Ragged(walls.polygon.values @ np.vstack([surface_axes(normal), normal]).T, walls.polygon.counts))
     boxes += np.array([_LEAST_OVERLAP, _LEAST_OVERLAP, -TOUCH, -_LEAST_OVERLAP, -_LEAST_OVERLAP, TOUCH])
     boxes[forward, 5] += _THICKEST
-    first, second = meeting_pairs(boxes[forward], boxes[~forward])
+    first, second = aabb_overlaps(boxes[forward], boxes[~forward])
     faces, _ = group_rows(walls.source, forward, (depths / (3 * TOUCH)).round())
     parts = components(faces.max() + 1, faces[forward][first], faces[~forward][second])[faces]
     following = np.isin(parts, parts[own]) & ~own

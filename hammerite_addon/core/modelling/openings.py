@@ -189,7 +189,7 @@ def pierce(partition: Partition, outline: Array, depth: float) -> tuple[Array, l
     pieces, rows = pieces[wide], rows[wide]
     vertices = pieces.values.repeat(2, axis=0)
     planes = np.stack([near[rows], far[rows]], axis=1)[pieces.owners].reshape(-1, 4)
-    vertices[:, THROUGH] = -poly.heights(vertices, planes) / planes[:, THROUGH]
+    vertices[:, THROUGH] = -poly.signed_distances(vertices, planes) / planes[:, THROUGH]
     rings = zip(pieces.counts.tolist(), pieces.starts.tolist(), strict=True)
     return partition.frame.world(vertices), [face for count, start in rings for face in prism_faces(count, 2 * start)]
 
@@ -197,7 +197,7 @@ def pierce(partition: Partition, outline: Array, depth: float) -> tuple[Array, l
 def _stretches(pieces: Polygons, side: Side) -> tuple[Polygons, Array, Array]:
     """Cut flat pieces where the side bends or steps. Return the parts, their pieces, and the side's plane at each."""
     walls = side.walls
-    low, high = poly.height_ranges(walls.polygon, np.arange(len(walls)), np.tile(side.plane, (len(walls), 1)))
+    low, high = poly.distance_ranges(walls.polygon, np.arange(len(walls)), np.tile(side.plane, (len(walls), 1)))
     walls = walls[np.maximum(-low, high) > _SAME_PLANE]
     if not len(walls):
         return pieces, np.arange(len(pieces)), np.tile(side.plane, (len(pieces), 1))

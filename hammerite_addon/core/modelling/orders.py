@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, find, flags
 from ..arrays.table import Ragged, Table
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import bounds, grown, aabb_overlaps
 from ..geometry.tolerances import TOUCH
 from ..level.brush import Brush
 from ..level.graph import Graph
@@ -99,7 +99,7 @@ def idle_solids(graph: Graph, extents: Extents, suspects: Extents) -> list[Diagn
     suspects = suspects[suspects.solid & np.isin(suspects.key, graph.brushes.key)]
     if not len(suspects) or not len(graph.rooms):
         return []
-    solid, room = meeting_pairs(grown(suspects.box, 2 * TOUCH), air.box)
+    solid, room = aabb_overlaps(grown(suspects.box, 2 * TOUCH), air.box)
     astray = np.flatnonzero(~flags(solid, len(suspects)))
     middles = suspects.box.reshape(-1, 2, 3).mean(axis=1)
     within = ((air.box[room, :3] < middles[solid]) & (middles[solid] < air.box[room, 3:])).all(axis=1)
@@ -107,7 +107,7 @@ def idle_solids(graph: Graph, extents: Extents, suspects: Extents) -> list[Diagn
         within & (air.order[room] > suspects.order[solid]) & (_volumes(air.box[room]) > _volumes(suspects.box[solid]))
     )
     solid, room = solid[outranked], room[outranked]
-    about = np.unique(meeting_pairs(grown(suspects.box[solid], 2 * TOUCH), graph.rooms.box)[1])
+    about = np.unique(aabb_overlaps(grown(suspects.box[solid], 2 * TOUCH), graph.rooms.box)[1])
     idle = np.flatnonzero(~np.isin(suspects.key[solid], graph.rooms.walls[about].values.source))
     idle = idle[best_of_groups(solid[idle], air.order[room[idle]])]
     cases = [(row, (suspects.key[row],)) for row in astray]

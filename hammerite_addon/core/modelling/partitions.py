@@ -143,7 +143,7 @@ def _walls_along(graph: Graph, frame: Frame, radius: float) -> Walls:
     rows = rows[np.abs(walls.plane[rows, :3] @ frame.axes[THROUGH]) > _FACING]
     # All the way up and down, since a doorway drops to the floor.
     middle = np.append(frame.axes[ACROSS], frame.axes[ACROSS] @ frame.origin)
-    left, right = poly.height_ranges(walls.polygon, rows, np.tile(middle, (len(rows), 1)))
+    left, right = poly.distance_ranges(walls.polygon, rows, np.tile(middle, (len(rows), 1)))
     walls = walls[rows[(left <= radius) & (right >= -radius)]]
     real = walls.state <= WallState.COVERED
     if not real.all():
@@ -164,6 +164,6 @@ def _depths(walls: Walls, facing: int) -> Array:
 
 def _side(walls: Walls, main: int) -> Side:
     plane = walls.plane[main]
-    low, high = poly.height_ranges(walls.polygon, np.arange(len(walls)), np.tile(plane, (len(walls), 1)))
+    low, high = poly.distance_ranges(walls.polygon, np.arange(len(walls)), np.tile(plane, (len(walls), 1)))
     kept = (walls.plane[:, THROUGH] * plane[THROUGH] > 0) & (low < RELIEF) & (high > -RELIEF)
     return Side(walls[kept], int(kept[:main].sum()))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays.indexing import Array, find
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import bounds, grown, aabb_overlaps
 from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
 from ..level.tables import WallState
@@ -53,7 +53,7 @@ def _materials_at(graph: Graph, ids: Array, boxes: Array) -> set[tuple[int, ...]
     chosen = np.flatnonzero((walls.state == WallState.OPENING) | (walls.plane[:, 2] < -0.9))
     if not len(chosen):
         return set()
-    box, wall = meeting_pairs(boxes, bounds(walls.polygon[chosen]))
+    box, wall = aabb_overlaps(boxes, bounds(walls.polygon[chosen]))
     traits = graph.rooms.id[rows][by_room.owners], walls.material, walls.state
     return set(zip(box.tolist(), *[each[chosen[wall]].tolist() for each in traits], strict=True))
 

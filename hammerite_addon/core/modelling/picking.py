@@ -51,7 +51,7 @@ def line_hits(polygons: Polygons, planes: Array, origin: Array, direction: Array
     crossing = np.abs(slopes) > 1e-9
     distances = (planes[:, 3] - planes[:, :3] @ origin) / np.where(crossing, slopes, 1)
     sides = poly.edge_planes(polygons, planes[:, :3])
-    beside = poly.heights((origin + distances[:, None] * direction)[sides.owners], sides.values)
+    beside = poly.signed_distances((origin + distances[:, None] * direction)[sides.owners], sides.values)
     return np.where(crossing & (poly.highest(beside, sides) <= ON_PLANE), distances, np.inf)
 
 

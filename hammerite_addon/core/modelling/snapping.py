@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array
 from ..arrays.table import Ragged
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, meeting_pairs
+from ..geometry.boxes import bounds, grown, aabb_overlaps
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import SLIVER, TOUCH
 from ..level.graph import Graph
@@ -50,7 +50,7 @@ def neighbouring_plane(
         sides = Ragged(sides.values + np.array([0, 0, 0, 10 * TOUCH]), sides.counts)
     flatten = np.eye(3) - np.outer(normal, normal)
     shadows = [bounds(Ragged(each.values @ flatten, each.counts)) for each in (walls.polygon, face)]
-    wall, triangle = meeting_pairs(shadows[0], grown(shadows[1], 10 * TOUCH))
+    wall, triangle = aabb_overlaps(shadows[0], grown(shadows[1], 10 * TOUCH))
     if not len(wall):
         return None
     seen, pairs = poly.clip(walls.polygon[wall], sides[triangle])

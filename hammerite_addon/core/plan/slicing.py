@@ -17,6 +17,9 @@ from ..level.tables import WallState
 AXES = {"TOP": 2, "FRONT": 1, "SIDE": 0}
 """The axis that each view looks along."""
 
+EYE_LEVEL = 1.5
+"""A slice this far over a floor goes through both doors and windows."""
+
 _HAIR = 1e-4
 _CLEARANCE = 0.005
 
@@ -167,7 +170,7 @@ def label_spots(graph: Graph, found: Section) -> tuple[Array, Array, Array]:
     total = sum_by(group, areas, len(rooms))
     middle = sum_by(group, centres * areas[:, None], len(rooms)) / total[:, None]
     sides = poly.edge_planes(fills, np.tile(np.eye(3)[cut.axis], (len(fills), 1)))
-    outside = flags(sides.owners[poly.heights(middle[group[sides.owners]], sides.values) > _HAIR], len(fills))
+    outside = flags(sides.owners[poly.signed_distances(middle[group[sides.owners]], sides.values) > _HAIR], len(fills))
     # The middle of a bent room, or of one round a pillar, is not in it.
     holds_middle = flags(group[~outside], len(rooms))
     spots = np.where(holds_middle[:, None], middle, centres[best_of_groups(group, areas)])
@@ -194,5 +197,6 @@ def best_depth(graph: Graph, view: str) -> float:
     stops, met = spans.ravel()[order], np.where(order % 2, -1, 1).cumsum()[:-1]
     best = np.where(met == met.max(), np.diff(stops).round(3), -1).argmax()
     low, high = stops[best : best + 2].tolist()
-    middle = (low + high) / 2
+    # In a tall yard the middle would pass over all that stands there.
+    middle = min((low + high) / 2, low + EYE_LEVEL if view == "TOP" else np.inf)
     return next((round(middle, digits) for digits in (1, 2, 3) if low < round(middle, digits) < high), middle)

@@ -1,5 +1,6 @@
 """The floors of a level, and the height at which to slice each."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +8,11 @@ import numpy as np
 from ..geometry import polygons as poly
 from ..level.graph import Graph
 from ..level.tables import WallState
+from .slicing import EYE_LEVEL
 
 SLAB = 0.3
 """The thickness of a new floor."""
 STOREY_HEIGHT = 3.0
-_SLICE = 1.5
-"""Over the floor: through both doors and windows."""
 _LEVEL = 0.999
 _LEAST_APART = 1.8
 _LEAST_AREA = 3.0
@@ -25,11 +25,11 @@ class Storey(NamedTuple):
     """Where it is sliced."""
 
 
-_GROUND = Storey(0.0, _SLICE)
+_GROUND = Storey(0.0, EYE_LEVEL)
 
 
 def storeys(graph: Graph | None) -> list[Storey]:
-    """From the bottom up. The first and the last are empty: they are where a cellar or a new floor would go."""
+    """From the bottom up. Among them are empty ones, wherever a cellar or a new floor would go."""
     if graph is None:
         return [_GROUND]
     rooms, walls = graph.rooms, graph.rooms.walls.values
@@ -46,12 +46,15 @@ def storeys(graph: Graph | None) -> list[Storey]:
         floor = float(heights[number])
         if not found or (areas[number] >= _LEAST_AREA and all(abs(floor - f) >= _LEAST_APART for f, _ in found)):
             headroom = float(rooms.box[owners[group == number], 5].max()) - floor
-            found.append(Storey(floor, round(floor + min(_SLICE, 0.75 * headroom), 4)))
+            found.append(Storey(floor, round(floor + min(EYE_LEVEL, 0.75 * headroom), 4)))
     found.sort()
-    indoors = ~rooms.open_to_sky & (rooms.box[:, 5] > found[-1].depth)
-    over = round(max(rooms.box[indoors, 5].tolist(), default=found[-1].floor + STOREY_HEIGHT) + SLAB, 4)
-    under = round(found[0].floor - SLAB - STOREY_HEIGHT, 4)
-    return [Storey(under, under + _SLICE), *found, Storey(over, over + _SLICE)]
+    indoors = rooms.box[~rooms.open_to_sky & ~graph.room_brushes.passage]
+    empty = [found[0].floor - SLAB - STOREY_HEIGHT]
+    for floor, above in pairwise([*(storey.floor for storey in found), np.inf]):
+        own = (np.abs(indoors[:, 2] - floor) < _LEAST_APART) & (indoors[:, 5] > floor + _LEAST_APART)
+        over = min(indoors[own, 5].tolist(), default=floor + STOREY_HEIGHT) + SLAB
+        empty += [over] * (over + _LEAST_APART <= above)
+    return sorted(found + [Storey(round(floor, 4), round(floor + EYE_LEVEL, 4)) for floor in empty])
 
 
 def storey_at(found: list[Storey], depth: float) -> int:

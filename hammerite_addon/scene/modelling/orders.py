@@ -8,7 +8,7 @@ from bpy.types import Context
 
 from ...core.arrays.indexing import Array, flags
 from ...core.arrays.table import join
-from ...core.geometry.boxes import grown, meeting_pairs
+from ...core.geometry.boxes import grown, aabb_overlaps
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.brush import Brush
 from ...core.level.graph import Graph
@@ -61,7 +61,7 @@ def _with_idle_solids(context: Context, graph: Graph) -> Graph:
         dirty = grown(np.concatenate([np.empty((0, 6)), *survey.dirty]), 3 * TOUCH)
         # The first room, or a change to much of the level, bears on every solid.
         afresh = survey.checked is None or len(dirty) > len(extents) // 4
-        suspects = np.full(len(extents), True) if afresh else flags(meeting_pairs(dirty, extents.box)[1], len(extents))
+        suspects = np.full(len(extents), True) if afresh else flags(aabb_overlaps(dirty, extents.box)[1], len(extents))
         suspects |= np.isin(extents.key, [each.brushes[0] for each in survey.idle])
         survey.idle = sorted(idle_solids(graph, extents, extents[suspects]), key=lambda each: each.brushes)
         survey.checked, survey.dirty = graph.brushes if len(graph.rooms) else None, []
