@@ -45,7 +45,7 @@ class HAMMERITE_OT_play_in_godot(Sliced, Operator):
 
 class HAMMERITE_PT_game(Sidebar, Panel):
     bl_label = "Game"
-    bl_order = Order.LISTEN + 1
+    bl_order = Order.GAME
 
     def draw(self, context: Context) -> None:
         column = self.layout.column()

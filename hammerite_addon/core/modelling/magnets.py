@@ -13,6 +13,7 @@ from ..level.tables import WallState
 
 _RANGE = 10.0
 """A wall that runs along an axis is lined up with from this many metres away."""
+_RANGE_FOR_WIDTH = 20.0
 _CROSSING = 0.95
 """Lines whose normals agree more than this make no corner."""
 
@@ -67,11 +68,14 @@ class Magnet:
         rows, gaps = rows[np.abs(gaps) <= self.reach], gaps[np.abs(gaps) <= self.reach]
         if not len(rows):
             return np.empty((0, 3)), gaps, np.empty((0, 3))
-        normals, boxes = walls.plane[rows, :3], bounds(walls.polygon[rows])
+        normals, polygons = walls.plane[rows, :3], walls.polygon[rows]
+        boxes = bounds(polygons)
         marks = point.clip(boxes[:, :3], boxes[:, 3:])
         away, shares = poly.norm(marks - point), np.abs(normals @ axes.T)
         # The lines of all a round room's walls would leave no free spot, so a skewed wall draws only what is at it.
-        limits = np.where(shares.max(axis=1) > PARALLEL, _RANGE, self.reach + self.thickness)
+        # Nor would those of stairs, so the narrower a wall is, the less far it draws.
+        ranges = np.minimum(_RANGE, _RANGE_FOR_WIDTH * poly.widths(polygons) ** 2)
+        limits = np.maximum(ranges * (shares.max(axis=1) > PARALLEL), self.reach + self.thickness)
         kept = np.flatnonzero((poly.norm(shares) > PARALLEL) & (away <= limits))
         kept = kept[away[kept].argsort(kind="stable")]
         marks += normals * (gaps - poly.dot(marks - point, normals))[:, None]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays.indexing import Array, components, group_rows
 from ..arrays.table import Ragged
-from ..geometry.boxes import bounds, aabb_overlaps
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.tolerances import PARALLEL, TOUCH
 from ..level.graph import Graph
 from ..level.tables import Walls, WallState

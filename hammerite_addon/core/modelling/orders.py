@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, find, flags
 from ..arrays.table import Ragged, Table
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, aabb_overlaps
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import TOUCH
 from ..level.brush import Brush
 from ..level.graph import Graph

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays.indexing import Array, find
-from ..geometry.boxes import bounds, grown, aabb_overlaps
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
 from ..level.tables import WallState

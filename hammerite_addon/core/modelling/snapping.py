@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array
 from ..arrays.table import Ragged
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds, grown, aabb_overlaps
+from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import SLIVER, TOUCH
 from ..level.graph import Graph

@@ -101,6 +101,13 @@ def section(graph: Graph, cut: Cut, rows: Array | None = None) -> Section:
     return Section(cut, fills, room, cells - rooms.cells.starts[room], lines)
 
 
+def wall_lines(graph: Graph, cut: Cut, rows: Array) -> Array:
+    """Just the (n, 2, 3) lines of the walls that show, which is quicker than a section."""
+    walls = graph.rooms.walls[rows[cut.meets(graph.rooms.box[rows])]].values
+    ends, wall = _crossings(walls.polygon, cut)
+    return ends[walls.state[wall] == WallState.SHOWN]
+
+
 def _crossings(polygons: Polygons, cut: Cut) -> tuple[Array, Array]:
     """The segments in which the cut meets convex polygons, and their polygons."""
     points, following = polygons.values, poly.successors(polygons)

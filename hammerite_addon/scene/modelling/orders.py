@@ -8,7 +8,7 @@ from bpy.types import Context
 
 from ...core.arrays.indexing import Array, flags
 from ...core.arrays.table import join
-from ...core.geometry.boxes import grown, aabb_overlaps
+from ...core.geometry.boxes import aabb_overlaps, grown
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.brush import Brush
 from ...core.level.graph import Graph

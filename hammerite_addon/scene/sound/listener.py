@@ -4,6 +4,7 @@ from math import radians
 from typing import NamedTuple
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.types import Context, Object, RegionView3D, Scene
 from mathutils import Matrix
 
@@ -35,6 +36,12 @@ def listener_of(scene: Scene) -> Object | None:
     return listener if present else None
 
 
+@persistent
+def _forget_if_deleted(scene: Scene, *_: object) -> None:
+    if scene.is_property_set("hammerite") and scene.hammerite.hearing.listener and not listener_of(scene):
+        scene.hammerite.hearing.listener = None
+
+
 def ears_of(scene: Scene, view: RegionView3D | None) -> Ears | None:
     """The listener's, or else the view's. An orthographic view has no eye, so it listens at its centre."""
     if listener := listener_of(scene):
@@ -57,3 +64,6 @@ def add_listener(context: Context) -> Object:
     context.collection.objects.link(listener)
     scene.hammerite.hearing.listener = listener
     return listener
+
+
+HANDLERS = (("depsgraph_update_post", _forget_if_deleted),)

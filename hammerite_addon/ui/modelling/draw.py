@@ -10,13 +10,16 @@ from mathutils import Matrix
 
 from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import TOUCH
+from ...core.level.graph import Graph
 from ...core.modelling import shapes
 from ...core.modelling.partitions import Frame
 from ...core.modelling.projection import surface_axes
+from ...core.plan.slicing import Cut, wall_lines
 from ...core.plan.storeys import STOREY_HEIGHT, storey_at
 from ...core.problems.errors import HammeriteError
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import cut_of
+from ..views.memo import remembered
 from ..views.shown import shown_cutaway, shown_graph, storeys_of
 from .adding import SHAPES
 from .gesture import AT_ONCE, PRESS, Gesture, GestureTool, hover
@@ -37,6 +40,7 @@ from .strokes import Pixel, Proposal, Stroke
 _UP = np.array([0.0, 0.0, 1.0])
 _SUNKEN = 1.0
 """A floor further than this under the sliced storey's belongs to another."""
+_GHOST_RANGE = 10.0
 _RISER = 0.18
 _CLOSING_PIXELS = 8
 _SNAPPING = "Ctrl: snapping    Shift: finer    Digits, Tab: type lengths"
@@ -103,6 +107,7 @@ def _propose_start(context: Context, stroke: Stroke) -> Proposal:
     point, facing = _surface_under(context, stroke.start)
     axes = surface_axes(facing)
     start, guides = magnet_at(context, stroke, point, guided=True).pull(point, axes)
+    guides = np.concatenate([guides, _next_storey(context, point)])
     if stroke.end is None:
         return Proposal("", cross_at(context, start, axes), guides=guides, next_stage=_Base(facing, start[None]))
     end, more = _on_surface(context, stroke, start, facing)
@@ -116,6 +121,26 @@ def _propose_start(context: Context, stroke: Stroke) -> Proposal:
         guides=np.concatenate([guides, more]),
         next_stage=None if flat else base,
     )
+
+
+def _next_storey(context: Context, point: Array) -> Array:
+    """On the plan of an upper floor or a cellar, the walls about a point of the storey that is nearer the ground."""
+    graph, cut = shown_graph(context), axis_cut(context)
+    if graph is None or cut is None or cut.axis != 2:
+        return np.empty((0, 2, 3))
+    found = storeys_of(graph)
+    here, ground = storey_at(found, cut.depth), storey_at(found, _SUNKEN)
+    if here == ground:
+        return np.empty((0, 2, 3))
+    x, y = (point[:2] / _GHOST_RANGE).round() * _GHOST_RANGE
+    return _walls_about(graph, found[here + np.sign(ground - here)].depth, x, y)
+
+
+@remembered(2)
+def _walls_about(graph: Graph, depth: float, x: float, y: float) -> Array:
+    box, reach = graph.rooms.box, 1.5 * _GHOST_RANGE
+    near = ((box[:, :2] < (x + reach, y + reach)) & (box[:, 3:5] > (x - reach, y - reach))).all(axis=1)
+    return wall_lines(graph, Cut("TOP", depth), np.flatnonzero(near))
 
 
 def _propose_corner(context: Context, stroke: Stroke, base: _Base) -> Proposal:
@@ -213,7 +238,7 @@ class DrawTool(GestureTool, WorkSpaceTool):
     bl_idname = "hammerite.draw_tool"
     bl_label = "Draw"
     bl_description = HAMMERITE_OT_draw.__doc__
-    bl_icon = "ops.mesh.primitive_cube_add_gizmo"
+    bl_icon = "ops.mesh.polybuild_hover"
     bl_keymap = ((HAMMERITE_OT_draw.bl_idname, PRESS, AT_ONCE),)
     draw_cursor = hover(HAMMERITE_OT_draw)
 

@@ -143,7 +143,7 @@ class TextureTool(GestureTool, WorkSpaceTool):
             swatch.ui_units_x = 2
             swatch.prop(tools.material, "diffuse_color", text="")
             size = layout.row(align=True)
-            size.ui_units_x = 8
+            size.ui_units_x = 10
             size.label(text="Size (m)")
             size.prop(tools.material.hammerite_texture, "size", text="")
         draw_tint_switch(context, layout)

@@ -85,15 +85,21 @@ def step_storey(context: Context, steps: int) -> bool:
 
 
 class _InView:
+    """It defines ``act``, which runs in the region that shows the level, even from a button in the header."""
+
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return context.region_data is not None and has_graph(context.scene)
+        return isinstance(context.space_data, SpaceView3D) and has_graph(context.scene)
 
-
-def _in_main_region(context: Context) -> Any:
-    """A button's own region is the header or the sidebar."""
-    regions = (each for each in context.area.regions if each.type == "WINDOW" and each.data == context.region_data)
-    return context.temp_override(region=next(regions))
+    def execute(self: Any, context: Context) -> set[str]:
+        view = context.region_data or context.space_data.region_3d
+        region = next(each for each in context.area.regions if each.type == "WINDOW" and each.data == view)
+        with context.temp_override(region=region):
+            self.act(bpy.context)
+            if is_cut_away(view) and not can_cut_away(context):
+                self.report({"WARNING"}, "The cutaway shows in Solid and Wireframe shading")
+        redraw_viewports()
+        return {"FINISHED"}
 
 
 class HAMMERITE_OT_cutaway(_InView, Operator):
@@ -102,16 +108,11 @@ class HAMMERITE_OT_cutaway(_InView, Operator):
     bl_idname = "hammerite.cutaway"
     bl_label = "Cutaway"
 
-    def execute(self, context: Context) -> set[str]:
+    def act(self, context: Context) -> None:
         enable = not is_cut_away(context.region_data)
-        if enable and not can_cut_away(context):
-            self.report({"WARNING"}, "The cutaway shows in Solid and Wireframe shading")
         if enable and slice_of(context.scene, "TOP").automatic:
             step_storey(context, 0)
-        with _in_main_region(context):
-            cut_away(context, enable)
-        context.area.tag_redraw()
-        return {"FINISHED"}
+        cut_away(context, enable)
 
 
 class HAMMERITE_OT_step_storey(_InView, Operator):
@@ -125,15 +126,12 @@ class HAMMERITE_OT_step_storey(_InView, Operator):
     def description(cls, _: Context, properties: Any) -> str:
         return f"Slice the floor {'above' if properties.up else 'below'}, and cut away what is over it"
 
-    def execute(self, context: Context) -> set[str]:
+    def act(self, context: Context) -> None:
         # Where no slice shows yet, the first press shows the storey that it is at.
-        in_plan = plan_view(context) is not None
+        in_plan = plan_view(context) == "TOP"
         moved = step_storey(context, (1 if self.up else -1) if in_plan or is_cut_away(context.region_data) else 0)
         if not in_plan:
-            with _in_main_region(context):
-                cut_away(context, moved or not self.up)
-        redraw_viewports()
-        return {"FINISHED"}
+            cut_away(context, moved or not self.up)
 
 
 def register(undo: ExitStack) -> None:

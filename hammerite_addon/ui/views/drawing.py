@@ -1,6 +1,7 @@
 """One frame of the overlay. All that it draws is kept from frame to frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import gpu
 from bpy.types import Context
@@ -34,12 +35,13 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
     settings, cut = context.scene.hammerite.view, shown_cut(context)
     opacity = settings.opacity * (_WHILE_EDITING if _is_editing(context) else 1)
     if cut:
-        with in_level(context, hidden_by_walls=True):
+        grid = grid_step(context) * context.space_data.overlay.show_ortho_grid, cut.axis
+        with in_level(context, hidden_by_walls=True), _as_the_shell_shows(context):
             # The shell goes dark, so that its colours are not taken for the overlay's, and wires and props stand out.
-            _draw_walls(context, _picture(context, graph, None), 1 - (1 - opacity) ** 2, dark=True)
+            draw_faded(_picture(context, graph, None).fills, 1 - (1 - opacity) ** 2, True, grid)
         with in_level(context):
             picture = _picture(context, graph, cut)
-            draw_faded(picture.fills, opacity, grid=grid_step(context) * context.space_data.overlay.show_ortho_grid)
+            draw_faded(picture.fills, opacity, grid=grid)
             if paint:
                 paint(context, graph, cut)
             draw_all(picture.strokes)
@@ -49,7 +51,8 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             if paint:
                 paint(context, graph, cut_of(context.scene, "TOP"))
             else:
-                _draw_walls(context, picture, opacity * _TINT)
+                with _as_the_shell_shows(context):
+                    draw_faded(picture.fills, opacity * _TINT)
             draw_all(picture.strokes)
     with in_level(context):
         _draw_marks(context, graph, cut)
@@ -57,12 +60,13 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             draw_cages(context, cut)
 
 
-def _draw_walls(context: Context, picture: Picture, opacity: float, dark: bool = False) -> None:
+@contextmanager
+def _as_the_shell_shows(context: Context) -> Iterator[None]:
     """Walls face out of their rooms. Their outsides are coloured only where the view shows the shell's."""
     shading = context.space_data.shading
     from_outside = shading.type == "SOLID" and not shading.show_backface_culling and not shading.show_xray
     gpu.state.face_culling_set("NONE" if from_outside else "FRONT")
-    draw_faded(picture.fills, opacity, dark)
+    yield
     gpu.state.face_culling_set("NONE")
 
 

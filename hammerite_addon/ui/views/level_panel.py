@@ -17,15 +17,13 @@ class HAMMERITE_PT_level(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         layout, graph = self.layout, shown_graph(context)
-        column = layout.column()
-        button = column.row()
-        button.scale_y = 1.3
-        button.operator("hammerite.rebuild_audio_graph", icon="FILE_REFRESH")
-        column.prop(context.scene.hammerite, "live")
+        row = layout.split(factor=0.72)
+        row.operator("hammerite.rebuild_audio_graph", icon="FILE_REFRESH")
+        row.prop(context.scene.hammerite, "live", text="Live")
         if graph is None:
             paragraph(layout, context, "The world starts solid. Hollow out a room with Draw.", "INFO")
             return
-        counts = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        counts = layout.grid_flow(row_major=True, columns=3, even_columns=False, align=True)
         counts.scale_y = 0.85
         for text in _counts(graph):
             counts.label(text=text)

@@ -11,7 +11,7 @@ from ...core.level.outlines import outlines, rims
 from ...core.level.tables import WallState
 from ...core.plan.colours import cell_colours, classes
 from ...core.plan.palette import PENS, pens_of
-from ...core.plan.slicing import Cut, label_spots, polygons_under, section, segments_under
+from ...core.plan.slicing import Cut, label_spots, polygons_under, section, segments_under, wall_lines
 from .batches import Shape, faces, lines, sides_of
 from .labels import Labels
 from .memo import remembered
@@ -132,7 +132,7 @@ def _tint(graph: Graph, rows: Array, overlay: str, cutaway: Cut | None) -> _Chun
     if cutaway:
         polygons, kept = polygons_under(polygons, cutaway)
         index, edges = index[kept], {kind: segments_under(ends, cutaway) for kind, ends in edges.items()}
-        edges["walls"] = section(graph, cutaway, rows).lines["walls"].ends
+        edges["walls"] = wall_lines(graph, cutaway, rows)
     shades = 0.95 - np.abs(walls.plane[index, :3]) @ _LIGHT
     colours = cell_colours(graph, overlay, rows[owner[index]], walls.cell[index]) * shades[:, None]
     strokes = [lines(ends, PENS[kind].colour, min(PENS[kind].width, _WIDEST)) for kind, ends in edges.items()]

@@ -60,8 +60,7 @@ def draw_selector(header: Header, context: Context) -> None:
         button.alert = True
         button.operator("hammerite.rebuild_audio_graph", text="", icon="FILE_REFRESH")
     row.prop(context.scene.hammerite.view, "overlay", text="", icon="HOME")
-    if context.region_data:
-        row.operator("hammerite.cutaway", text="", icon="MOD_SOLIDIFY", depress=is_cut_away(context.region_data))
+    row.operator("hammerite.cutaway", text="", icon="MOD_SOLIDIFY", depress=is_cut_away(context.space_data.region_3d))
     if getattr(context.region, "type", None) == "HEADER":  # menu search draws this too, and complains of number fields
         row.popover(HAMMERITE_PT_overlay_options.__name__, text="")
 

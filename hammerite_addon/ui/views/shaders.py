@@ -30,18 +30,19 @@ class _Program:
 
 
 _LINEAR = "vec4(pow((color.rgb + 0.055) / 1.055, vec3(2.4)), color.a)"
-# On a floorplan the fills cover Blender's grid, so they have its lines, every tenth one stronger.
+# A floorplan covers Blender's grid, so it has the grid's lines, every tenth one stronger.
 _FADED = _Program(
     ("VEC3 pos", "VEC4 color"),
-    "VEC3 fade",
+    "VEC4 fade",
     ("VEC4 shade", "VEC3 squares"),
-    f"gl_Position = transform * vec4(pos, 1.0); shade = {_LINEAR}; squares = pos * fade.z;",
+    f"""gl_Position = transform * vec4(pos, 1.0); shade = {_LINEAR};
+    squares = pos * fade.z * min(abs(vec3(0.0, 1.0, 2.0) - fade.w), 1.0);""",
     """vec3 pixel = fwidth(squares), edge_on = step(pixel, vec3(1e-3));
     vec3 fine = abs(squares - round(squares)) / max(pixel, 1e-3) + edge_on;
     vec3 coarse = abs(squares - 10.0 * round(squares / 10.0)) / max(pixel, 1e-3) + edge_on;
     vec3 lines = max(0.3 * (1.0 - fine), 0.6 * (1.0 - coarse));
     float line = max(max(lines.x, lines.y), lines.z);
-    result = vec4(mix(shade.rgb, vec3(0.02), max(fade.y, line)), shade.a * fade.x);""",
+    result = vec4(mix(mix(shade.rgb, vec3(0.02), fade.y), vec3(0.02 + 0.12 * fade.y), line), shade.a * fade.x);""",
 )
 # A circle is half a metre in radius, but always big enough to find and too small to hide what it is about.
 _CIRCLE = _Program(
@@ -69,10 +70,10 @@ _PLATE = _Program(
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 
 
-def draw_faded(shapes: Iterable[Shape], opacity: float, dark: bool = False, grid: float = 0) -> None:
-    """Draw shapes made of triangles, in their own colours or in dark grey, and with a grid of that spacing."""
+def draw_faded(shapes: Iterable[Shape], opacity: float, dark: bool = False, grid: tuple[float, int] = (0, 0)) -> None:
+    """Draw triangles in their own colours or in dark grey, with any grid: its spacing, and the axis across it."""
     shader = _bound(_FADED)
-    shader.uniform_float("fade", (opacity, dark, 1 / grid if grid else 0))
+    shader.uniform_float("fade", (opacity, dark, 1 / grid[0] if grid[0] else 0, grid[1]))
     for shape in shapes:
         if shape.batch:
             shape.batch.draw(shader)

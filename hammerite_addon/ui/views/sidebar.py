@@ -21,9 +21,11 @@ class Order(IntEnum):
     PROBLEMS = 3
     ROOMS = 5
     PORTALS = 6
+    LISTEN = 7
+    """Over the active object's panels, which would push it off a small screen."""
     OBJECT = 10
     """The active object's settings. A click in a list selects, so lists come first, where that cannot shift them."""
-    LISTEN = 40
+    GAME = 40
 
 
 class Sidebar:
