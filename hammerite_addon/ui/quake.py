@@ -51,7 +51,7 @@ class HAMMERITE_OT_import_map(Sliced, Operator):
         path = Path(bpy.path.abspath(self.filepath))
         textures = Path(bpy.path.abspath(self.textures)) if self.textures else None
         imported = yield from import_map(context, path, self.units_per_metre, textures)
-        self.report({"INFO"}, f"Imported {path.name}. Objects: {len(imported.objects)}")
+        self.report({"INFO"}, f"Imported {path.name}. Objects: {len(imported.objects)}, rooms: {len(imported.rooms)}")
         for note in imported.notes:
             self.report({"WARNING"}, note)
         return {"FINISHED"}

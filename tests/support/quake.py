@@ -53,7 +53,7 @@ def world(*brushes, **keys):
     return entity("worldspawn", *brushes, **keys)
 
 
-def yard_and_hall():
+def yard_and_hall(door=None):
     """A sealed map: an 8 m yard under the sky, and a roofed hall through a door of 1.5 × 2.5 m at x = 8.25 m."""
     walls = [
         box((-16, -16, -16), (544, 272, 0), "floor"),
@@ -69,7 +69,7 @@ def yard_and_hall():
     ]
     return (
         world(*walls, box((300, 0, 0), (320, 256, 128), "clip"), message="Yard and hall")
-        + entity("func_door", box((260, 104, 0), (268, 152, 80), "door"), targetname="gate", speed="80")
+        + (door or entity("func_door", box((260, 104, 0), (268, 152, 80), "door"), targetname="gate", speed="80"))
         + entity("info_player_start", origin="128 128 24", angle="90")
         + entity("trigger_once", box((400, 0, 0), (420, 256, 128), "trigger"), target="gate")
     )

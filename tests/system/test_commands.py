@@ -12,6 +12,7 @@ import pytest
 from scipy.io import wavfile
 
 from build import ROOT
+from support import quake
 from support.graphs import AWKWARD, SCHEMA
 
 _HOUSE = f"""
@@ -215,6 +216,15 @@ def test_wildcards_and_quotes_that_the_shell_left_are_understood(hammerite, grap
         shutil.copy(graph, folder / name)
     hammerite("plan", "act [1]/*.json", "-o", "'plans/{name}.svg'")
     assert sorted(path.name for path in tmp_path.glob("plans/*")) == ["a.svg", "b.svg"]
+
+
+def test_a_quake_map_is_exported_and_what_it_loses_is_told(blender, tmp_path):
+    (tmp_path / "a.map").write_text(quake.yard_and_hall() + quake.entity("func_group", quake.PATCH))
+    done = blender("-c", "hammerite", "export", "a.map", "-o", "a.json", "--units-per-metre", "40", cwd=tmp_path)
+    document = json.loads((tmp_path / "a.json").read_bytes())
+    assert sum(room["volume"] for room in document["rooms"]) == pytest.approx(513.875 * 0.8**3, rel=1e-4)
+    assert [door["portal"] for door in document["doors"]] == ["gate"]
+    assert "a.map: Curved patches" in done.stderr
 
 
 def test_diff_tells_what_changed(hammerite, levels, graph):

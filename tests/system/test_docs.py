@@ -8,6 +8,7 @@ import textwrap
 import pytest
 
 from build import ROOT
+from support.quake import yard_and_hall
 
 PAGES = {path.name: path.read_text("utf-8") for path in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])}
 
@@ -46,6 +47,7 @@ def test_the_examples_run(page, run, blender, example_export, installed_wheel, e
     folder = shutil.copytree(example_export, tmp_path / "game")
     shutil.copytree(example_export, folder / "dist")
     shutil.copytree(example_export, folder / "levels")
+    (folder / "yard.map").write_text(yard_and_hall())
     (folder / "points.json").write_text("[[0, 0, 1.6]]")
     options = {"cwd": folder, "env": environment}
 

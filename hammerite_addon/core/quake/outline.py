@@ -86,7 +86,7 @@ def outline_of(found: QuakeMap, name: str) -> Outline:
 
 
 def _name(entity: Entity, number: int) -> str:
-    return f"{entity.keys.get('targetname') or entity.classname or 'entity'} {number}"
+    return entity.keys.get("targetname") or f"{entity.classname or 'entity'} {number}"
 
 
 def _groups(entities: list[Entity], root: Group) -> tuple[list[Group], list[Group]]:

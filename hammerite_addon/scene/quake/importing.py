@@ -7,9 +7,15 @@ import bpy
 from bpy.types import ID, Context, Material, Object
 
 from ...core.problems.blame import about
+from ...core.problems.errors import HammeriteError
+from ...core.quake.doors import motion_of
 from ...core.quake.maps import UNITS_PER_METRE, QuakeMap, read_map
-from ...core.quake.outline import outline_of
+from ...core.quake.outline import Outline, outline_of
+from ...core.quake.roles import Role
 from ...core.steps import Steps, between
+from ..finding.finding import find_rooms
+from ..kinds import kind_of
+from .doors import give_leaf
 from .materials import ImageFolder, image_of, material_for
 from .objects import Builder
 
@@ -20,6 +26,8 @@ _LISTED = 5
 class Imported:
     objects: list[Object]
     """The map's own."""
+    rooms: list[Object]
+    """The air brushes that were found."""
     notes: list[str]
     """What the user should know of what was left out."""
 
@@ -40,10 +48,25 @@ def import_map(
             yield 0.05
         objects = yield from between(0.05, 0.25, Builder(context, found, materials, made).objects(outline))
         notes = _left_out(found) + (_without_images(materials) if folder else [])
+        try:
+            rooms = yield from between(0.25, 1, _rooms_and_doors(context, found, outline, objects))
+        except HammeriteError as error:
+            rooms, notes = [], [*notes, f"No rooms were found. {error}"]
     except BaseException:
         bpy.data.batch_remove(made)
         raise
-    return Imported(objects, notes)
+    return Imported(objects, rooms, notes)
+
+
+def _rooms_and_doors(context: Context, found: QuakeMap, outline: Outline, objects: list[Object]) -> Steps[list[Object]]:
+    rows = [row for row, thing in enumerate(outline.things) if not thing.group.omitted]
+    walls = [objects[row] for row in rows if outline.things[row].role == Role.WALL]
+    doors = {objects[row]: row for row in rows if outline.things[row].role == Role.DOOR}
+    rooms = yield from find_rooms(context, walls, doors=list(doors), inside=outline.inside(found))
+    for mesh, row in doors.items():
+        if kind_of(mesh) == "DOOR":
+            give_leaf(context, mesh, motion_of(found, found.solids.entity[outline.solids.row(row)[0]]))
+    return rooms
 
 
 def _left_out(found: QuakeMap) -> list[str]:

@@ -9,7 +9,8 @@ from bpy.types import ID, Collection, Context, LayerCollection, Material, Mesh, 
 
 from ...core.arrays.indexing import Array
 from ...core.arrays.table import Ragged
-from ...core.quake.maps import QuakeMap, Solids, numbers_in
+from ...core.quake.doors import roll_pitch_yaw
+from ...core.quake.maps import QuakeMap, Solids
 from ...core.quake.outline import Group, Outline, Thing
 from ...core.quake.parsing import Entity
 from ...core.quake.roles import Role
@@ -25,8 +26,6 @@ _LONGEST_KEY = 63
 _FEET_BELOW_ORIGIN = 24
 """Of a player, in map units."""
 _PLAYER_STARTS = ("info_player_start", "info_player_deathmatch")
-_UP_AND_DOWN = {-1: -90, -2: 90}
-"""The pitch for each ``angle`` that is no heading."""
 
 
 class Builder:
@@ -93,7 +92,7 @@ class Builder:
         obj = self._new(thing, None)
         obj.empty_display_size = 0.25 * self._scale
         obj.location = np.multiply(self._map.origin(thing.entity) or (0, 0, 0), self._scale)
-        obj.rotation_euler = _rotation(thing.entity)
+        obj.rotation_euler = roll_pitch_yaw(thing.entity)
         return obj
 
     def _new(self, thing: Thing, mesh: Mesh | None) -> Object:
@@ -136,14 +135,6 @@ def _layers(top: LayerCollection) -> Iterator[LayerCollection]:
     for layer in top.children:
         yield layer
         yield from _layers(layer)
-
-
-def _rotation(entity: Entity) -> tuple[float, float, float]:
-    """An entity faces its own +X."""
-    (angle,) = numbers_in(entity.keys.get("angle", ""), 1) or [0]
-    heading = [_UP_AND_DOWN[int(angle)], 0, 0] if angle in _UP_AND_DOWN else [0, angle, 0]
-    pitch, yaw, roll = numbers_in(entity.keys.get("angles", ""), 3) or heading
-    return radians(roll % 360), radians(pitch % 360), radians(yaw % 360)
 
 
 def _keep_keys(data: ID, entity: Entity) -> None:

@@ -9,7 +9,6 @@ from hammerite_addon.scene.quake.importing import import_map
 from hammerite_addon.scene.rebuild import rebuild
 from support import quake
 from support.quake import box, entity, world
-from support.scenes import add_brush
 
 
 @pytest.fixture
@@ -42,11 +41,39 @@ def test_walls_are_solids_and_the_rest_keep_their_keys(load):
     assert len(of_kind("SOLID")) == 10
     assert not any(obj.data.validate() for obj in objects if obj.type == "MESH")
     assert {slot.name for obj in of_kind("SOLID") for slot in obj.material_slots} == {"wall", "floor", "sky_sky1"}
-    assert (objects["gate 1"]["speed"], objects["trigger_once 3"]["target"]) == ("80", "gate")
+    assert (objects["gate"]["speed"], objects["trigger_once 3"]["target"]) == ("80", "gate")
     assert objects["Tool 10"].hide_render
     assert bpy.data.collections["level"]["message"] == "Yard and hall"
     (start,) = of_kind("PLAYER_START")
     assert (start.location[:], start.matrix_world.col[1][:3]) == ((4, 4, 0), pytest.approx((0, 1, 0), abs=1e-6))
+
+
+def test_rooms_sky_and_the_door_are_found(load):
+    load(quake.yard_and_hall())
+    graph = rebuild(bpy.context)
+    yard, hall, beyond_the_clip = graph.room_rows(graph.rooms_at(np.array([(4, 4, 1), (9, 4, 1), (15, 4, 1)])))
+    assert yard != hall == beyond_the_clip
+    assert graph.rooms.volume.sum() == pytest.approx(2 * 8 * 8 * 4 + 0.5 * 1.5 * 2.5)
+    assert [(door.name, door.portal, door.openness) for door in graph.entities.doors] == [("gate", "gate", 0)]
+    assert graph.diagnostics == ()
+
+
+@pytest.mark.parametrize(
+    ("classname", "keys", "middle"),
+    [
+        ("func_door", {"angle": -1}, (8.25, 4, 3.5)),
+        ("func_door", {"angle": 270, "lip": 16}, (8.25, 3, 1.25)),
+        ("func_door_rotating", {"spawnflags": 2}, (9, 3.25, 1.25)),
+    ],
+)
+def test_a_door_opens_as_in_the_game(load, classname, keys, middle):
+    hinge = box((260, 100, 0), (268, 108, 8), "origin")
+    door = entity(classname, box((260, 104, 0), (268, 152, 80)), hinge, targetname="gate", **keys)
+    objects = load(quake.yard_and_hall(door))
+    (door,) = of_kind("DOOR")
+    door.hammerite.door.openness = 1
+    bpy.context.view_layer.update()
+    assert objects[f"{door.name} Mesh"].matrix_world.translation[:] == pytest.approx(middle, abs=1e-4)
 
 
 def test_the_scale_of_the_map_and_of_the_scene_count(load, scene):
@@ -94,8 +121,7 @@ def test_layers_and_groups_are_collections(load):
     assert sorted(chair.collection.objects.keys()) == ["Brush 1", "light 5"]
     assert top.children["Default Layer"].children["func_group 6"].collection.objects.keys() == ["Brush 3"]
     assert (top.children["Upstairs"].hide_viewport, top.children["Notes"].exclude) == (True, True)
-    add_brush("Air", (0, 0, 0), (5, 5, 5))
-    assert rebuild(bpy.context).rooms.volume.tolist() == pytest.approx([125 - 6])
+    assert "Brush 2" not in bpy.context.view_layer.objects
 
 
 def test_any_text_may_be_a_key(load):
