@@ -151,8 +151,6 @@ def _portal_changes(old: Graph, new: Graph, pairs: dict[int, int]) -> Iterator[C
 
 
 def _named(graph: Graph) -> dict[str, list[int]]:
-    rows = defaultdict(list)
-    for row, name in enumerate(graph.portals.name):
-        if name:
-            rows[name].append(row)
-    return rows
+    """For each name, the rows of its opening's portals, starting with the one that carries it."""
+    rows, members = np.flatnonzero(graph.portals.name != "").tolist(), graph.openings.portals
+    return {graph.portals.name[row]: [row, *members.row(graph.portal_openings[row]).tolist()] for row in rows}

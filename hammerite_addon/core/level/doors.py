@@ -11,6 +11,7 @@ from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
 from ..geometry.polygons import Polygons
+from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Diagnostic, Point
 from ..problems.errors import HammeriteError
 from .entities import Door
@@ -146,8 +147,11 @@ def portals_at(graph: Graph, points: Array) -> Array:
     found.append((point[best], portal[best], np.maximum(-depth, 0)))
 
     point, portal, distance = (join(column) for column in zip(*found, strict=True))
-    best = best_of_groups(point, -distance.round(6))
-    best = best[distance[best] <= STANDS_WITHIN]
+    least = np.full(len(points), np.inf)
+    np.minimum.at(least, point, distance)
+    # Rounding must not part two leaves that stand halfway between the ends of a doorway.
+    tied = np.flatnonzero((distance <= least[point] + TOUCH) & (distance <= STANDS_WITHIN))
+    best = tied[best_of_groups(point[tied], -graph.portals.id[portal[tied]])]
     rows = np.full(len(points), -1, np.intp)
     rows[point[best]] = portal[best]
     return rows

@@ -77,47 +77,58 @@ def claims_by_token(bearers: Sequence[Bearer]) -> dict[str, list[Claim]]:
 
 def judge(tracks: Sequence[Track], bearers: Sequence[Bearer], survey: Survey) -> Ruling:
     """Bring tracks that are up to date with the graph into line with the labels."""
-    claims = claims_by_token(bearers)
+    ruling, claims = Ruling(), claims_by_token(bearers)
+    for track in tracks:
+        if track.token in claims:
+            claims[track.token] = _without_copies(track, claims[track.token], ruling, survey)
     kept = [_as_labelled(track, claims.get(track.token, [])) for track in tracks]
     # A name that was changed elsewhere, as in a library, yields to one that the level has had all along.
-    unchanged = {(track.token, track.name) for track in tracks}
-    owners: dict[str, str] = {}
-    for track in sorted(kept, key=lambda track: (track.token, track.name) not in unchanged):
-        owners.setdefault(track.name, track.token)
-    kept = [track if owners[track.name] == track.token else replace(track, token="", name="") for track in kept]
+    owners = {now.name: now.token for now, was in zip(kept, tracks, strict=True) if now is was}
+    kept = [each if owners.setdefault(each.name, each.token) == each.token else _unnamed(each) for each in kept]
 
-    ruling, tracked, newcomers = Ruling(), {track.token for track in kept}, {}
+    tracked, newcomers = {track.token for track in kept}, {}
     for token, own in claims.items():
-        label = own[0][1]
-        if token not in tracked and label.name:
+        if token not in tracked and own and (label := own[0][1]).name:
             if label.dropped or owners.setdefault(label.name, token) != token:
                 _drop(ruling, own, survey.graph)
             else:
                 newcomers[token] = own
-    taken = (
-        {survey.opening(portal) for track in kept if track.token for portal in track.portals} if newcomers else set()
-    )
-    arrivals = []
+    arrivals = _arrivals(newcomers, kept, ruling, survey) if newcomers else []
+    for track in arrivals:
+        _without_copies(track, claims[track.token], ruling, survey)
+    ruling.tracks = placed(kept, arrivals, survey)
+    return ruling
+
+
+def _without_copies(track: Track, claims: list[Claim], ruling: Ruling, survey: Survey) -> list[Claim]:
+    """The claims to a token that stand. A label on any brush but the track's own came there by copying."""
+    others = [each for each in claims if each[0].writable and not each[0].covers(track.brushes)]
+    if not others:
+        return claims
+    # A room that the opening joins is no stranger: it has the label from before the name moved to a passage.
+    joined = [key for portal in track.portals for key in survey.keys[survey.rows[portal]].tolist()]
+    appended = [each for each in others if each[0].appended and not each[0].covers(joined)]
+    ruling.copies += [each for each in others if each not in appended]
+    own = [each for each in claims if each not in others]
+    if own and appended:
+        _drop(ruling, appended, survey.graph)
+    return own or appended
+
+
+def _arrivals(newcomers: Mapping[str, list[Claim]], tracks: list[Track], ruling: Ruling, survey: Survey) -> list[Track]:
+    """A track for each name that is new to the level and finds its opening free. The others wait."""
+    taken, found = {survey.opening(portal) for track in tracks if track.token for portal in track.portals}, []
     for token, portals in locate(newcomers, survey).items():
-        if portals and not any(survey.opening(portal) in taken for portal in portals):
+        if portals and taken.isdisjoint(map(survey.opening, portals)):
             taken.update(map(survey.opening, portals))
-            arrivals.append(naming(token, newcomers[token][0][1].name, portals, survey))
+            found.append(naming(token, newcomers[token][0][1].name, portals, survey))
         else:
             ruling.warnings.append(_warning(WAITING, newcomers[token], survey.graph))
-    ruling.tracks = placed(kept, arrivals, survey)
+    return found
 
-    for track in ruling.tracks:
-        others = [
-            each for each in claims.get(track.token, ()) if each[0].writable and not each[0].covers(track.brushes)
-        ]
-        joined = (
-            [key for portal in track.portals for key in survey.keys[survey.rows[portal]].tolist()] if others else []
-        )
-        appended = [each for each in others if each[0].appended and not each[0].covers(joined)]
-        ruling.copies += [each for each in others if each not in appended]
-        if appended:
-            _drop(ruling, appended, survey.graph)
-    return ruling
+
+def _unnamed(track: Track) -> Track:
+    return replace(track, token="", name="")
 
 
 def _as_labelled(track: Track, claims: list[Claim]) -> Track:
@@ -128,7 +139,7 @@ def _as_labelled(track: Track, claims: list[Claim]) -> Track:
         name = track.name
     if (name or "") == track.name:
         return track
-    return replace(track, name=name) if name else replace(track, token="", name="")
+    return replace(track, name=name) if name else _unnamed(track)
 
 
 def _drop(ruling: Ruling, claims: list[Claim], graph: Graph) -> None:

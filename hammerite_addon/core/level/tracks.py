@@ -5,6 +5,7 @@ were, unnamed ones too, and where the brushes were. After an edit the openings h
 The account that explains the most openings wins, so a new or a lost opening never shifts a name to its neighbour.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -62,6 +63,11 @@ class Track:
     """Of the two rooms of its first portal. While they are the same, so is the opening."""
     chosen: int = 0
     """The portal that the name was given to. It carries the name whenever it is in the opening."""
+
+    @cached_property
+    def as_json(self) -> bytes:
+        """Kept, since an edit changes few of a level's tracks."""
+        return json.dumps({**vars(self), "poses": [vars(pose) for pose in self.poses]}).encode()
 
 
 class Survey:

@@ -75,7 +75,8 @@ def add_doors(
     ]
     if any(len(hole.outline) < 3 or hole.measures[:2].min() < SMALLEST for hole in holes):
         raise HammeriteError("That opening is too small for a door")
-    present = [_door_in(context, graph, row) for row in openings]
+    hung = door_openings(graph)
+    present = [_replaceable(context, graph, np.flatnonzero(hung == row).tolist()) for row in openings]
     doors = []
     for row, hole, door in zip(openings, holes, present, strict=True):
         if door:
@@ -180,9 +181,8 @@ def _extremes(obj: Object) -> list[Sequence[float]]:
     return [points.min(axis=0), points.max(axis=0)]
 
 
-def _door_in(context: Context, graph: Graph, opening: int) -> Object | None:
-    """The opening's door, if it has one. Its leaves must be ours to replace."""
-    rows = np.flatnonzero(door_openings(graph) == opening).tolist()
+def _replaceable(context: Context, graph: Graph, rows: list[int]) -> Object | None:
+    """The object of an opening's doors, given by their rows, if it has any. Its leaves must be ours to replace."""
     if not rows:
         return None
     name = graph.entities.doors[rows[0]].name

@@ -19,7 +19,7 @@ from ...core.level.tracks import Pose, Survey, Track, moved
 from ..sync.identity import keys_in, objects_with
 from ..sync.labels import is_writable, read_labels, space_of, write_labels
 from ..sync.reader import Reading
-from .record import read_entry, record_of, write_entry
+from .record import read_entry, record_of, write_bytes
 
 _FORMAT_1_ENTRY = "openings"
 
@@ -84,7 +84,7 @@ def set_label(block: Object | Scene, token: str, new: Label | None) -> None:
 
 def save_tracks(scene: Scene, tracks: Sequence[Track]) -> None:
     if (record := record_of(scene)) is not None:
-        write_entry(record, "tracks", [{**vars(each), "poses": [vars(pose) for pose in each.poses]} for each in tracks])
+        write_bytes(record, {"tracks": b"[%b]" % b",".join(track.as_json for track in tracks)})
 
 
 def load_tracks(scene: Scene) -> tuple[Track, ...]:

@@ -406,3 +406,18 @@ def test_one_brush_alone_keeps_the_name_until_the_other_follows(rooms, tmp_path)
         rebuilt()
         assert codes() == expected
     assert names(graph()) == FRONT
+
+
+@pytest.mark.parametrize("way", ["shift d", "append"])
+def test_a_name_does_not_pass_to_a_copy_when_the_original_goes_but_comes_with_what_is_appended(rooms, way, tmp_path):
+    COPIES[way](rooms, tmp_path)
+    bpy.data.batch_remove(rooms)
+    for _ in range(2):
+        assert (names(rebuilt()), codes()) == (FRONT if way == "append" else {}, [])
+
+
+def test_both_halves_of_a_clipped_passage_start_unnamed(scene):
+    build_house()
+    select_only(bpy.data.objects["Doorway"])
+    bpy.ops.hammerite.clip(point=(2, 4, 1), normal=(1, 0, 0))
+    assert (named_openings(), codes()) == ({"front": 1, "gate": 2}, [])

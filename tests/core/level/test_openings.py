@@ -121,3 +121,8 @@ def test_any_brush_may_be_marked_as_a_passage(maker):
     leaves, clear = hang_doors(graph), clearances(graph, frames(graph))
     assert np.bincount(leaves.layer, leaves.share) == pytest.approx(1)
     assert np.isfinite([clear.width, clear.height, *clear.center.T, *clear.sills.T]).all()
+
+
+def test_two_leaves_halfway_through_an_unmarked_doorway_are_in_one_opening():
+    graph = with_doors(graph_of(WEST, doorway(2, passage=False), EAST), (0.1499, -0.5, 1), (0.1501, 0.5, 1))
+    assert hang_doors(graph).share.tolist() == [0.5, 0.5]

@@ -7,9 +7,11 @@ import pytest
 import shapely
 
 from hammerite_addon.core.level.brush import Lighting, Zone
+from hammerite_addon.core.level.entities import Door, Entities
 from hammerite_addon.core.plan.palette import OVERLAYS
 from hammerite_addon.core.plan.svg import plan_svg
 from hammerite_addon.core.problems.errors import HammeriteError
+from support.doorways import CASES
 from support.levels import box, graph_of
 
 HOUSE = (
@@ -120,3 +122,16 @@ def test_an_empty_level_and_a_slice_that_misses_draw_no_rooms(overlay):
 def test_bad_options_are_named(options):
     with pytest.raises(HammeriteError, match=next(iter(options))):
         plan_svg(graph_of(*HOUSE), **options)
+
+
+@pytest.mark.parametrize("case", ["round", "poking"])
+def test_an_opening_has_its_name_once_and_a_bar_across_the_shut_share_of_its_door(case):
+    graph = graph_of(*CASES[case]()[0])
+    names = np.array(["front", *[""] * (len(graph.portals) - 1)], object)
+    doors = Entities(doors=(Door("Door", "front", openness=0.25),))
+    graph = replace(graph, portals=graph.portals.having(name=names), entities=doors)
+    svg = drawn(graph, depth=1)
+    assert [text.text for text in svg.find(".//*[@id='names']")].count("front") == 1
+    bars = np.array(re.findall(r"-?\d+", svg.find(".//*[@id='doors']").get("d")), float).reshape(-1, 2, 2)
+    assert np.linalg.norm(bars[:, 0] - bars[:, 1], axis=1).sum() == pytest.approx(750, abs=2)
+    assert not drawn(graph, depth=2.5).find(".//*[@id='doors']").get("d")
