@@ -60,6 +60,17 @@ def large_level() -> dict[str, Any]:
     return {"rooms": len(graph.rooms), "portals": len(graph.portals)}
 
 
+def quake_map() -> dict[str, Any]:
+    (FOLDER / "yard.map").write_text(quake.yard_and_hall())
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.hammerite.import_map(filepath=str(FOLDER / "yard.map"))
+    level = api.Level(export_gltf(bpy.context, FOLDER / "yard.glb", with_graph=False))
+    return {
+        "rooms": sorted([room.volume, room.zone] for room in level.rooms.values()),
+        "doors": [door.portal for door in level.doors],
+    }
+
+
 def wildcards() -> list[str]:
     assert launcher.main(["plan", str(FOLDER / "*.graph.json"), "-o", str(FOLDER / "plans" / "{name}.svg")]) == 0
     return [path.name for path in FOLDER.glob("plans/*")]
@@ -86,7 +97,7 @@ def main() -> None:
         runpy.run_path(str(ROOT / "examples" / "market.py"))["build"]()
         bpy.ops.wm.save_mainfile()
     results = {}
-    for probe in (example, large_level, wildcards):
+    for probe in (example, large_level, quake_map, wildcards):
         start = time.process_time()
         results[probe.__name__] = probe()
         print(f"{sys.platform}: {probe.__name__} took {time.process_time() - start:.1f} s of CPU", flush=True)

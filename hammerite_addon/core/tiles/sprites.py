@@ -29,8 +29,8 @@ def sprites(
     reach = np.where(swapped[..., None], reach[..., ::-1], reach)
     reach *= np.where(np.hstack([having(FLIP_X), having(FLIP_Y)]), -1, 1)[:, None]
     if hexagonal:
-        turned = (reach @ (1, 1j)) * np.exp(1j * np.radians(60 * having(FLIP_DIAGONAL) + 120 * having(TURN_120)))
-        reach = np.stack([turned.real, turned.imag], axis=-1)
+        angles = np.radians(60 * having(FLIP_DIAGONAL) + 120 * having(TURN_120))[..., None]
+        reach = reach * np.cos(angles) + reach[..., ::-1] * (-1, 1) * np.sin(angles)
     middles = (sizes - cell_pixels) * (0.5, -0.5) + offsets
     pixel = np.divide(grid.cell_size, cell_pixels) * (1, -1)
     points = grid.centers(cells)[:, None] + (middles[:, None] + reach) * pixel

@@ -1,5 +1,8 @@
 """The outlines of Tiled's objects, as complex numbers: pixels right, plus pixels down times i."""
 
+from cmath import rect
+from math import pi, radians
+
 import numpy as np
 
 from ...arrays.indexing import Array
@@ -8,7 +11,7 @@ from .documents import Document, children, is_true, number
 
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])
 # Each quarter has both its ends, so that a capsule's straight sides lie between them.
-_QUARTERS = np.exp(0.5j * np.pi * (np.arange(4)[:, None] + np.linspace(0, 1, 17))).ravel()
+_QUARTERS = np.array([rect(1, pi / 2 * (quarter + step / 16)) for quarter in range(4) for step in range(17)])
 _QUARTER_SIGNS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]).repeat(17)
 _FURTHEST_PIXEL = 1e12
 
@@ -30,7 +33,7 @@ def rectangle(size: complex) -> Array:
 
 def turn_of(shape: Document) -> complex:
     """Multiplying by this turns an outline as the object is turned."""
-    return complex(np.exp(1j * np.radians(number(shape, "rotation", 0))))
+    return rect(1, radians(number(shape, "rotation", 0)))
 
 
 def outline(shape: Document) -> Array:
