@@ -36,7 +36,7 @@ def main_turn(area_vectors: Array) -> Array:
         # Rough walls have no one angle, and their mean is the best there is.
         if width > 0.1 or weights[best].sum() > _FLAT_SHARE * weights.sum():
             weights, angles = weights[best], angles[best]
-    angle = np.angle((weights * np.exp(1j * angles)).sum()) / 4
+    angle = np.arctan2(weights @ np.sin(angles), weights @ np.cos(angles)) / 4
     cos, sin = (np.cos(angle), np.sin(angle)) if abs(angle) > 1e-5 else (1.0, 0.0)
     return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
 

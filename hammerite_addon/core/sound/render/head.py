@@ -46,5 +46,6 @@ def ear_filters(power: Array, right: Array) -> Array:
     """(n, 2 ears, frequencies) gains, from (n, 2 ears, 3 bands, 4 colours) powers and how far right each sound is."""
     sine = right.clip(-1, 1)
     lead = _RADIUS / SPEED_OF_SOUND * (np.arcsin(sine) + sine)  # Woodworth's formula for a round head
-    shift = np.exp(1j * np.pi * np.outer(lead, HERTZ))
+    phase = np.pi * np.outer(lead, HERTZ)
+    shift = np.cos(phase) + 1j * np.sin(phase)
     return np.sqrt(power.reshape(len(power), 2, -1) @ _FILTERS) * np.stack([shift.conj(), shift], axis=1)
