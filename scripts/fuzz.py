@@ -1,6 +1,6 @@
 """Carve seeded random levels, check each against manifold3d, and shrink any that fails.
 
-python scripts/fuzz.py 10000 [--first SEED] [--kind NAME]
+python scripts/fuzz.py 10000 [--first SEED] [--kind NAME] [--block-size FACETS]
 """
 
 import argparse
@@ -15,10 +15,11 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
+from hammerite_addon.core.carve import blocks, carve  # noqa: E402
 from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from support import shapes  # noqa: E402
 from support.invariants import check_all  # noqa: E402
-from support.levels import graph_of  # noqa: E402
+from support.levels import keyed  # noqa: E402
 
 KINDS = {kind.__name__: kind for kind in (*shapes.CLEAN, *shapes.NASTY, shapes.finely_curved)}
 FINE_EVERY = 501
@@ -31,7 +32,7 @@ def kind_for(seed: int) -> Callable[[np.random.Generator], list[Brush]]:
 
 def fault(brushes: list[Brush], seed: int) -> str:
     try:
-        check_all(graph_of(*brushes), brushes, np.random.default_rng(seed))
+        check_all(carve(keyed(brushes)), brushes, np.random.default_rng(seed))
     except Exception as error:
         return repr(error)
     return ""
@@ -50,7 +51,9 @@ def main() -> int:
     parser.add_argument("count", type=int)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--kind", choices=KINDS)
+    parser.add_argument("--block-size", type=int, default=blocks.MOST_FACETS, help="a small one tries the borders")
     options = parser.parse_args()
+    blocks.MOST_FACETS = options.block_size
     failures: Counter[str] = Counter()
     slowest = 0.0
     for seed in range(options.first, options.first + options.count):

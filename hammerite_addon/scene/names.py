@@ -46,7 +46,7 @@ def name_portals(context: Context, names: dict[int, str]) -> Graph:
 
     now = placed([each for each in build.tracks if each.token not in replaced | waiting], named, survey)
     label(context.scene, [track for track in now if track.token in tokens])
-    commit(context.scene, build.carved, build.carving, now)
+    commit(context.scene, build.carving, now)
     _rename_in_doors(context, {old.name: name for _, name, old in chosen if old and name})
     return rebuild(context, thorough=False)
 

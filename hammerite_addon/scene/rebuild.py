@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Context, Scene
 
-from ..core.carve import Carving, carving_steps
+from ..core.carve import CARVE_VERSION, Carving, carving_steps
 from ..core.level.brush import Brush
 from ..core.level.graph import Graph
 from ..core.level.tracks import Survey, follow
@@ -16,12 +16,9 @@ from .storage.builds import Build, commit, current_build, history_of, upgrade
 from .storage.generated import disown_if_shared, update_collection
 from .storage.labelling import settle
 from .storage.record import check_version, new_record, record_of
-from .storage.store import save_graph
+from .storage.store import save_carving
 from .sync.identity import keys_in
 from .sync.reader import Reading, read
-
-_CARVE_VERSION = 1
-"""Raise it when the carve's results change, so that stored graphs count as out of date."""
 
 adjusters: Hook[Callable[[Context, Graph, Graph | None], bool]] = Hook()
 """Each sees the new graph and the last, may reshape brushes to suit, and returns whether it did."""
@@ -46,16 +43,16 @@ class CarveJob:
     def steps(self) -> Steps[Carving | None]:
         return (yield from carving_steps(self.brushes, self._previous())) if self.needed else None
 
-    def _previous(self) -> Carving | Graph | None:
+    def _previous(self) -> Carving | None:
         if self.start is None:
             return None
         graph, carving = self.start.carved, self.start.carving
         if self.later is None:
-            return carving or graph
+            return carving
         next_room_id = max(graph.next_room_id, self.later.next_room_id)
         next_portal_id = max(graph.next_portal_id, self.later.next_portal_id)
         graph = replace(graph, next_room_id=next_room_id, next_portal_id=next_portal_id)
-        return replace(carving, graph=graph) if carving else graph
+        return replace(carving, graph=graph)
 
 
 def rebuild(context: Context, thorough: bool = True) -> Graph:
@@ -96,26 +93,26 @@ def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> G
         carving = finish(job.steps())
     if carving:
         record = record_of(scene) or new_record(scene)
-        save_graph(scene, record, carving.graph)
+        save_carving(scene, record, carving)
         record["stamp"] = job.stamp
         for follower in followers:
             follower(context, carving.graph, build and build.carved)
     build = _with_names(context, job, build, carving)
     keys_in(scene).save_changes(scene)
     history_of(scene).out_of_date = False
-    update_collection(context, build.named)
+    update_collection(context, build.carving)
     return annotate(context, build)
 
 
 def _with_names(context: Context, job: CarveJob, last: Build | None, carving: Carving | None) -> Build:
     """The build with its names as the brushes now have them. They may change without a carve, as in a library."""
-    carved, before = carving.graph if carving else last and last.carved, last.tracks if last else ()
-    assert carved is not None
-    survey = Survey(carved, job.brushes)
+    latest, before = carving or (last and last.carving), last.tracks if last else ()
+    assert latest is not None
+    survey = Survey(latest.graph, job.brushes)
     ruling = settle(context.scene, read(context, thorough=False), follow(before, survey), before, survey)
     if last and not carving and (ruling.tracks, ruling.warnings) == (before, last.warnings):
         return last
-    return commit(context.scene, carved, carving or (last and last.carving), ruling.tracks, ruling.warnings)
+    return commit(context.scene, latest, ruling.tracks, ruling.warnings)
 
 
 def annotate(context: Context, build: Build) -> Graph:
@@ -139,7 +136,7 @@ def is_out_of_date(context: Context, thorough: bool = True) -> bool:
 
 
 def _stamp(reading: Reading) -> str:
-    return f"{_CARVE_VERSION} {reading.stamp:x}"
+    return f"{CARVE_VERSION} {reading.stamp:x}"
 
 
 def _check_libraries(scene: Scene, reading: Reading, graph: Graph) -> None:

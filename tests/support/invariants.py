@@ -1,13 +1,18 @@
 """What must hold of any carve, checked against manifold3d and by casting rays."""
 
+from dataclasses import replace
+
 import numpy as np
+import pytest
 from manifold3d import Manifold, Mesh64, OpType
 
 from hammerite_addon.core.arrays.indexing import components, sum_by
+from hammerite_addon.core.carve import validate
 from hammerite_addon.core.geometry import polygons as poly
 from hammerite_addon.core.geometry import polyhedra
 from hammerite_addon.core.geometry.stitch import loose_edges
 from hammerite_addon.core.level.shell import sealed_shell
+from support.levels import moved, shift
 
 TOLERANCE = 1e-3
 
@@ -44,20 +49,6 @@ def check_volumes(graph, air):
         assert abs(volume - shape.volume()) <= TOLERANCE * shape.surface_area() + 1e-9, f"volume of {name}"
 
 
-def check_cells(graph, rng):
-    cells, faces = graph.cells, graph.cells.values
-    _, high = poly.height_ranges(polyhedra.corners(cells), cells.owners, faces.plane)
-    assert high.max(initial=0) < 1e-4, "a cell is not convex"
-    vectors = poly.area_vectors(faces.polygon)
-    assert np.abs(sum_by(cells.owners, vectors, len(cells))).max(initial=0) < 1e-3, "a cell is not closed"
-    chosen = rng.permutation(len(cells))[:100]
-    room = graph.rooms.cells.owners
-    probe, other = graph.rooms.cells.expand(room[chosen])
-    points = poly.middles(polyhedra.corners(cells))[chosen]
-    inside = polyhedra.depths(polyhedra.planes_of(cells), other, points[probe]) > 1e-5
-    assert (other[inside] == chosen[probe[inside]]).all(), "two cells of a room overlap"
-
-
 def shell_triangles(graph):
     shell = sealed_shell(graph.rooms)
     return shell, shell.vertices[shell.faces.values[poly.fan_triangles(shell.faces)]]
@@ -89,12 +80,45 @@ def _windings(triangles, start, ways):
     return -(turn * (sides * turn > 0).all(axis=0)).sum(axis=0).astype(int)
 
 
-def check_all(graph, brushes, rng):
+def check_all(carving, brushes, rng):
+    graph = carving.graph
     assert not [each for each in graph.diagnostics if each.severity == "error"]
     air = expected_air(brushes)
     check_volumes(graph, air)
-    check_cells(graph, rng)
+    validate(carving)
     check_shell(graph, air, rng)
+
+
+def assert_alike(first, second):
+    for topic in ("rooms", "portals"):
+        for one, other in zip(first[topic], second[topic], strict=True):
+            assert [each for each in one if not isinstance(each, float)] == [
+                each for each in other if not isinstance(each, float)
+            ]
+            assert [each for each in one if isinstance(each, float)] == pytest.approx(
+                [each for each in other if isinstance(each, float)], abs=5e-3
+            )
+
+
+def wall_areas(graph):
+    walls = graph.rooms.walls.values
+    return sum_by(walls.state.astype(int), poly.areas(walls.polygon), 4)
+
+
+def edited(level, spare, rng):
+    level, key = dict(level), rng.choice(list(level))
+    match rng.integers(5):
+        case 0:
+            del level[key]
+        case 1:
+            level[100 + len(spare)] = spare.pop()
+        case 2:
+            level[key] = replace(level[key], solid=not level[key].solid)
+        case 3:
+            level[key] = replace(level[key], order=1 - level[key].order)
+        case 4:
+            level[key] = moved(level[key], shift(*rng.choice([-1, 0, 0.02, 1], 3)))
+    return level
 
 
 def summary(graph, digits=3):

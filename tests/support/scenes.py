@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from hammerite_addon.scene.storage.builds import current_graph
-from hammerite_addon.scene.storage.parts import SHELL, SKY, UNLIT
+from hammerite_addon.scene.storage.chunk_meshes import SHELL, SKY, UNLIT
 
 _FACES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hammerite_addon.core.level.brush import Brush
+from hammerite_addon.core.level.brush import Brush, Mesh
 from support.levels import BOX_FACES, box, box_corners, mesh_of, moved, prism, random_motion, shift, turn
 
 
@@ -34,6 +34,31 @@ def torus(name, major, minor, segments, **settings):
         (r * np.cos(a), r * np.sin(a), minor * np.sin(t)) for r, t in zip(reach, tube, strict=True) for a in around
     ]
     return Brush(name, mesh_of(points, _grid_faces(len(tube), segments, closed=True)), **settings)
+
+
+def terrain(rng, size):
+    """A yard, and rolling ground of ``size`` by ``size`` bent squares that stands on a slab."""
+    x, y = np.indices((size + 1, size + 1), float)
+    waves = zip((1.5, 0.8, 0.4, 0.2), (0.11, 0.23, 0.5, 0.9), *rng.uniform(0, 6, (2, 4)), strict=True)
+    z = 3 + sum(high * np.sin(often * (x * np.cos(way) + y * np.sin(way)) + lag) for high, often, way, lag in waves)
+    top, at = (
+        np.stack([x, y, z + rng.normal(0, 0.03, x.shape)], axis=2).reshape(-1, 3),
+        np.arange(x.size).reshape(x.shape),
+    )
+    rim = np.concatenate([at[:-1, 0], at[-1, :-1], at[:0:-1, -1], at[0, :0:-1]])
+    foot, middle = len(top) + np.arange(len(rim)), np.full(len(rim), len(top) + len(rim))
+    squares = np.stack([at[:-1, :-1], at[1:, :-1], at[1:, 1:], at[:-1, 1:]], axis=2).reshape(-1, 4)
+    squares = np.concatenate([squares, np.column_stack([rim, foot, np.roll(foot, -1), np.roll(rim, -1)])])
+    bottom = np.column_stack([np.roll(foot, -1), foot, middle])
+    halves = (4 * np.arange(len(squares))[:, None] + [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
+    mesh = Mesh(
+        np.float32([*top, *(top[rim] * (1, 1, 0) - (0, 0, 2)), (size / 2, size / 2, -2)]),
+        np.concatenate([squares.ravel(), bottom.ravel()]),
+        np.repeat([4, 3], [len(squares), len(bottom)]),
+        np.concatenate([halves, squares.size + np.arange(bottom.size).reshape(-1, 3)]),
+        np.zeros(len(squares) + len(bottom), int),
+    )
+    return [box("Yard", (0.5, 0.5, -1), (size - 0.5, size - 0.5, 20), sky=True), Brush("Terrain", mesh, solid=True)]
 
 
 def joined_boxes(name, boxes, **settings):

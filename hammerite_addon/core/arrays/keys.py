@@ -31,3 +31,12 @@ def unpacked_pairs(keys: Array) -> tuple[Array, Array]:
 def edge_keys(one: Array, other: Array) -> Array:
     """Keys for pairs whose order does not matter, such as the two ends of an edge."""
     return packed_keys(np.minimum(one, other), np.maximum(one, other))
+
+
+def mixed(*columns: Array) -> Array:
+    """An unsigned 64-bit hash of each row of these columns of whole numbers."""
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        hashes = (hashes ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(29)
+    return hashes

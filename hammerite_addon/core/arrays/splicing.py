@@ -56,6 +56,8 @@ def without(column: Column, dropped: Array, *added: Column) -> Column:
     """The rows that the mask does not drop, followed by the added ones."""
     old: Any = column
     new: tuple[Any, ...] = added
+    if len(new) == 1 and dropped.all():
+        return added[0]
     if isinstance(old, Table):
         parts = zip(*[each.columns().values() for each in (old, *new)], strict=True)
         result: Any = type(old)(*[without(first, dropped, *rest) for first, *rest in parts])

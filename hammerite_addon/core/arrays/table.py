@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
@@ -77,8 +77,14 @@ class Table:
         rows = _numbered(rows)
         return type(self)(*[take(getattr(self, name), rows) for name in self.__dataclass_fields__])
 
+    def picked(self, rows: Rows, **columns: Any) -> Self:
+        """These rows, but with the given columns in place of their own."""
+        rows = _numbered(rows)
+        rest = {name: take(column, rows) for name, column in self.columns().items() if name not in columns}
+        return type(self)(**rest, **columns)
+
     def having(self, **columns: Any) -> Self:
-        return replace(self, **columns)
+        return type(self)(**self.columns() | columns)
 
 
 def _numbered(rows: Rows) -> Rows:

@@ -3,15 +3,18 @@
 Each step is one module, and serves all the brushes that need it at once:
 
 1. ``islands`` checks meshes and turns them into closed islands of facets;
-2. ``hollow`` cuts each air brush, less its solids, into cells;
-3. ``rooms`` gathers cells into rooms, and ``paint`` gives their boundaries materials;
-4. ``apertures``, ``overlaps`` and ``gaps`` compare rooms with their neighbours;
-5. ``walls`` removes what lies in openings and inside other rooms.
+2. ``blocks`` divides heavy air brushes, and ``bsp`` cuts each block, less its solids, into cells;
+3. ``gathering`` joins a block's cells into parts, with their ``contacts`` and their ``boundary``;
+4. ``rooms`` joins parts across the borders of blocks;
+5. ``portals`` compares rooms with their ``neighbours``, for ``apertures``, ``overlaps`` and ``gaps``;
+6. ``walls`` removes what lies in openings and inside other rooms.
 
-``id_matching`` passes ids on, ``tombstones`` keeps those that may return, and ``update`` runs the steps
-on what has changed.
+``hollowing`` runs the first three on the blocks that an edit has spoilt, and ``update`` runs it and the rest.
+``id_matching`` passes ids on, and ``tombstones`` keeps those of what has gone.
 """
 
-from .update import Carving, carve, carving_steps
+from .carving import CARVE_VERSION, Carving
+from .update import carve, carving_steps, no_carving
+from .validation import validate
 
-__all__ = ["Carving", "carve", "carving_steps"]
+__all__ = ["CARVE_VERSION", "Carving", "carve", "carving_steps", "no_carving", "validate"]

@@ -9,11 +9,15 @@ from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
 from ..level.tables import Links, Overlaps, Portals, Rooms
 from .facing import Patches
+from .neighbours import couples
 
 
-def find_apertures(rooms: Rooms, patches: Patches) -> Portals:
+def find_apertures(rooms: Rooms, patches: Patches, overlaps: Portals) -> Portals:
     """One aperture for each connected, flat group of touching patches. They have no ids yet."""
-    patches = patches[patches.touching]
+    # Where rooms overlap, their walls cross, and the tip of a thin wedge between two of them is no opening.
+    askew = poly.dot(patches.link.plane[:, :3], patches.far_plane[:, :3]) > -PARALLEL
+    askew[askew] = np.isin(couples(rooms.id[patches.rooms[askew]]), couples(overlaps.rooms))
+    patches = patches[patches.touching & ~askew]
     label = _label(patches.link, group_rows(*patches.rooms.T)[0])
     patches, label = patches[label >= 0], label[label >= 0]
     links, count = patches.link, label.max(initial=-1) + 1

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, flags, group_rows, sum_by
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import aabb_overlaps, bounds, grown
+from ..geometry.boxes import aabb_overlaps, grown
 from ..geometry.tolerances import TOUCH
 from .facets import Islands
 from .inside import are_inside
@@ -49,7 +49,7 @@ def _hosts(islands: Islands) -> tuple[Array, Array]:
     into = -faces.plane[:, :3] * (faces.winding * np.sign(volumes[inner])[facets.owners])[:, None]
     toward_middle = poly.unit(take(poly.middles(rings), rings.owners) - rings.values)
     probes = rings.values + TOUCH * (2 * toward_middle + take(into, rings.owners) / 2)
-    held = are_inside(islands, bounds(islands.facets.values.polygon), host[pair], probes)
+    held = are_inside(islands, host[pair], probes)
     within = ~flags(pair[~held], len(inner))
     inner, host = inner[within], host[within]
     smallest = best_of_groups(inner, -np.abs(volumes[host]))

@@ -10,6 +10,7 @@ from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, SLIVER, SUSPECT, TOUCH
 from ..level.graph import locate
+from ..level.parts import Parts
 from ..level.tables import Portals, Rooms
 from .facing import Patches
 from .findings import Code, Findings, findings
@@ -39,14 +40,15 @@ def find_gaps(rooms: Rooms, patches: Patches, portals: Portals) -> Findings:
     return findings(Code.ROOMS_NEARLY_TOUCH, brushes, at + across / 2, np.where(swap, -across, across))
 
 
-def mute_filled_gaps(found: Findings, rooms: Rooms, changed_boxes: Array) -> Findings:
+def mute_filled_gaps(found: Findings, parts: Parts, changed_boxes: Array) -> Findings:
     """Look again at the gaps within the changed boxes, and mute those that lie in a room."""
     gaps = np.flatnonzero(found.code == Code.ROOMS_NEARLY_TOUCH)
     gaps = gaps[np.unique(aabb_overlaps(point_boxes(found.position[gaps]), changed_boxes)[0])]
     if not len(gaps):
         return found
     points = found.position[gaps]
-    cells = rooms.cells[np.unique(aabb_overlaps(point_boxes(points), rooms.box)[1])].values
+    rows = np.unique(aabb_overlaps(point_boxes(points), parts.box)[1])
+    cells = parts.cells[rows[parts.room[rows] > 0]].values
     cell = locate(cells, bounds(polyhedra.corners(cells)), np.zeros(len(cells)), points)
     muted = found.muted.copy()
     muted[gaps] = cell >= 0

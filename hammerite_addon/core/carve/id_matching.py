@@ -15,10 +15,16 @@ from ..level.tables import Brushes, Portals, Rooms
 from .tombstones import portal_traces, revivals, room_traces
 
 
-def number_rooms(rooms: Rooms, brushes: Brushes, old: Graph, replaced: Array) -> tuple[Rooms, int]:
-    """Give ids to new rooms, from the old rooms in the rows ``replaced``. Also return the next unused id."""
+def number_rooms(
+    rooms: Rooms, brushes: Brushes, old: Graph, replaced: Array, known: tuple[Array, Array]
+) -> tuple[Rooms, int]:
+    """Give ids to new rooms, from the old rooms in the rows ``replaced``. Also return the next unused id.
+
+    ``known`` holds the rows of new rooms and old ones that are already known to be the same.
+    """
     order = np.lexsort((*rooms.center.round(3).T[::-1], -rooms.volume.round(3), rooms.brush))
     heir, source = _kin(rooms, old.rooms, replaced)
+    heir, source = join([known[0], heir]), join([known[1], source])
     settled = np.ones(len(heir))
     rest = np.setdiff1d(np.arange(len(rooms)), heir)
     rest_old = np.setdiff1d(replaced, source)

@@ -13,7 +13,7 @@ _NUDGE = np.array([1.37e-7, 0.73e-7, 0.0])
 """Keeps a ray from running exactly along the round coordinates at which edges lie."""
 
 
-def are_inside(islands: Islands, facet_boxes: Array, rows: Array, points: Array) -> Array:
+def are_inside(islands: Islands, rows: Array, points: Array) -> Array:
     """Whether each point is inside its listed island. Which way a concave island's facets face does not matter."""
     boxes = take(islands.box, rows)
     inside = ((points > boxes[:, :3]) & (points < boxes[:, 3:])).all(axis=1)
@@ -22,13 +22,13 @@ def are_inside(islands: Islands, facet_boxes: Array, rows: Array, points: Array)
         planes = Ragged(islands.facets.values.plane, islands.facets.counts)
         inside[convex] = depths(planes, rows[convex], points[convex]) > 0
     if len(concave):
-        inside[concave] = _are_enclosed(islands, facet_boxes, rows[concave], points[concave] + _NUDGE)
+        inside[concave] = _are_enclosed(islands, rows[concave], points[concave] + _NUDGE)
     return inside
 
 
-def _are_enclosed(islands: Islands, facet_boxes: Array, rows: Array, points: Array) -> Array:
+def _are_enclosed(islands: Islands, rows: Array, points: Array) -> Array:
     """By the facets straight above each point."""
-    rays = point_boxes(points)
+    rays, facet_boxes = point_boxes(points), islands.facets.values.box
     rays[:, 5] = islands.box[rows, 5]
     asked, ray_groups = np.unique(rows, return_inverse=True)
     facet_groups, facets = islands.facets.expand(asked)

@@ -1,24 +1,27 @@
 """Brushes as checked, closed islands of facets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, flags, ranges
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, ranges
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import bounds
-from ..geometry.tolerances import TOUCH
+from ..geometry.boxes import unions
+from ..geometry.tolerances import EXACT, TOUCH
 from ..level.brush import Brush
+from ..level.tables import Keys
 from ..problems.limits import FURTHEST_COORDINATE, MOST_FACES_IN_A_BRUSH
+from ..steps import Steps
 from .cavities import with_cavities
-from .facets import EXACT, Facets, Islands, facets_of
+from .facets import Facets, Islands, facets_of
 from .findings import Code, Findings, findings
 from .soup import Soup, pour
 from .topology import topology
 
 _MOST_FACES_IN_A_CELL = 600
 """Work on a cell grows with the square of its faces, so a finer convex island is split like a concave one."""
+_FACES_AT_ONCE = 20_000
 
 
 class _Errors:
@@ -29,16 +32,29 @@ class _Errors:
         self.found: list[Findings] = []
 
     def add(self, code: Code, brushes: Array, positions: Array) -> None:
+        if self.found and not len(brushes):
+            return
         first = best_of_groups(brushes, np.zeros(len(brushes)))
         first = first[~self.bad[brushes[first]]]
         self.bad[brushes] = True
         self.found.append(findings(code, self.keys[brushes[first]], positions[first]))
 
 
-def read_islands(keys: Array, brushes: Sequence[Brush], materials: dict[str, int]) -> tuple[Islands, Findings]:
-    """The good islands, and one error for each brush that has a bad one."""
+def read_islands(
+    keys: Keys, brushes: Mapping[int, Brush], materials: dict[str, int]
+) -> Steps[tuple[Islands, Findings]]:
+    """The good islands of the brushes with these keys, and one error for each brush that has a bad one."""
+    chosen, found = [brushes[key] for key in keys.tolist()], []
+    for batch in blocks(np.array([len(brush.mesh.face_sizes) for brush in chosen], np.intp), _FACES_AT_ONCE):
+        found.append(_read(keys[batch], chosen[batch], materials))
+        yield batch.stop / max(len(keys), 1)
+    islands, errors = zip(*found, strict=True)
+    return join(islands), join(errors)
+
+
+def _read(keys: Keys, brushes: Sequence[Brush], materials: dict[str, int]) -> tuple[Islands, Findings]:
     soup, errors = pour(brushes, materials), _Errors(keys)
-    origins = np.nan_to_num(np.array([brush.matrix[:3, 3] for brush in brushes]).reshape(-1, 3), posinf=0, neginf=0)
+    origins = np.nan_to_num(soup.origins, posinf=0, neginf=0)
     shape = topology(soup, _faces_within_limits(soup, origins, errors))
     count = shape.island.max(initial=-1) + 1
     owner = np.zeros(count, np.intp)
@@ -52,14 +68,14 @@ def read_islands(keys: Array, brushes: Sequence[Brush], materials: dict[str, int
 
     good = (grouped.counts > 0) & ~flags(shape.open_islands, count)
     grouped, owner, manifold = grouped[good], owner[good], ~flags(shape.island[~shape.manifold], count)[good]
-    points = _points(grouped)
-    centers = poly.middles(points)
+    centers = poly.middles(_points(grouped))
     flat = _thicknesses(grouped) <= TOUCH
     errors.add(Code.FLAT_BRUSH, owner[flat], centers[flat])
 
     grouped = _facing_away_from(grouped, centers)
     convex = _are_convex(grouped, manifold & (grouped.counts <= _MOST_FACES_IN_A_CELL))
-    return with_cavities(Islands(keys[owner], bounds(points), convex, grouped)[~flat]), join(errors.found)
+    boxes = unions(Ragged(grouped.values.box, grouped.counts))
+    return with_cavities(Islands(keys[owner], boxes, convex, grouped)[~flat]), join(errors.found)
 
 
 def _faces_within_limits(soup: Soup, origins: Array, errors: _Errors) -> Array:
@@ -89,6 +105,8 @@ def _thicknesses(islands: Ragged[Facets]) -> Array:
 def _facing_away_from(islands: Ragged[Facets], centers: Array) -> Ragged[Facets]:
     facets = islands.values
     inward = poly.signed_distances(centers.repeat(islands.counts, axis=0), facets.plane) > 0
+    if not inward.any():
+        return islands
     planes = np.where(inward[:, None], -facets.plane, facets.plane)
     polygons, winding = poly.reverse(facets.polygon, inward), np.where(inward, -facets.winding, facets.winding)
     return Ragged(facets.having(plane=planes, polygon=polygons, winding=winding), islands.counts)

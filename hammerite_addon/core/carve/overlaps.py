@@ -2,23 +2,25 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
-from ..arrays.table import Ragged, join
+from ..arrays.indexing import Array, RowNumbers, best_of_groups, flags, group_rows, places, sum_by
+from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import aabb_overlaps, bounds
+from ..geometry.boxes import aabb_overlaps, bounds, unions
+from ..geometry.polyhedra import Polyhedra
 from ..geometry.tolerances import SUSPECT, TOUCH
-from ..level.graph import priorities
 from ..level.tables import Links, Overlaps, Portals, Rooms
 from .findings import Code, Findings, findings
+from .neighbours import Vicinity
 
 _NEARLY_ALL = 0.999
 
 
-def find_overlaps(rooms: Rooms, fresh: Array) -> tuple[Portals, Findings]:
-    """One portal for each two rooms that share volume, of which at least one is fresh. They have no ids yet."""
-    cells, owner = rooms.cells.values, rooms.cells.owners
-    one, other = _candidates(rooms, fresh)
+def find_overlaps(rooms: Rooms, priority: Array, near: Vicinity) -> tuple[Portals, Findings]:
+    """One portal for each two rooms whose parts share volume. They have no ids yet."""
+    by_part, part, one, other = _candidates(near)
+    cells, owner = by_part.values, near.room[part[by_part.owners]]
+    number = np.arange(len(cells)) + (near.first_cell[part] - by_part.starts)[by_part.owners]
     shared, pairs = polyhedra.intersections(cells, cells, one, other, TOUCH)
     thickness, thin_face = polyhedra.thicknesses(shared)
     thick = thickness > TOUCH
@@ -41,10 +43,10 @@ def find_overlaps(rooms: Rooms, fresh: Array) -> tuple[Portals, Findings]:
         center=centers[largest],
         normal=np.zeros((count, 3)),
         links=Ragged(nothing, np.zeros(count, np.intp)),
-        overlaps=Ragged.grouped(Overlaps(pair_cells - rooms.cells.starts[pair_rooms], centers, volumes), label, count),
+        overlaps=Ragged.grouped(Overlaps(number[pair_cells], centers, volumes), label, count),
     )
 
-    swap = (np.diff(priorities(rooms)[ends], axis=1) < 0).reshape(-1, 1)
+    swap = (np.diff(priority[ends], axis=1) < 0).reshape(-1, 1)
     small_first = np.where(swap, ends[:, ::-1], ends)
     brushes = rooms.brush[small_first]
     swallowed = sum_by(label, volumes, count) >= _NEARLY_ALL * rooms.volume[small_first[:, 0]]
@@ -58,18 +60,13 @@ def find_overlaps(rooms: Rooms, fresh: Array) -> tuple[Portals, Findings]:
     )
 
 
-def _candidates(rooms: Rooms, fresh: Array) -> tuple[Array, Array]:
-    """Pairs of cells of different brushes whose boxes overlap, the room with the lower id first."""
-    owner = rooms.cells.owners
-    one, other = aabb_overlaps(rooms.box[fresh], rooms.box, depth=TOUCH)
-    one = np.flatnonzero(fresh)[one]
-    apart = rooms.brush[one] != rooms.brush[other]
-    cells = rooms.cells.expand(np.union1d(one[apart], other[apart]))[1]
-    boxes, asking = bounds(polyhedra.corners(rooms.cells.values))[cells], fresh[owner[cells]]
-    one, other = aabb_overlaps(boxes[asking], boxes, depth=TOUCH)
-    one, other = cells[asking][one], cells[other]
-    swap = rooms.id[owner[one]] > rooms.id[owner[other]]
-    wanted = (rooms.brush[owner[one]] != rooms.brush[owner[other]]) & ~(swap & fresh[owner[other]])
-    one, other = np.where(swap, other, one)[wanted], np.where(swap, one, other)[wanted]
-    order = np.lexsort((other, one))
-    return one[order], other[order]
+def _candidates(near: Vicinity) -> tuple[Ragged[Polyhedra], RowNumbers, RowNumbers, RowNumbers]:
+    """The cells of the parts whose boxes overlap, those parts, and the pairs of cells whose boxes overlap too."""
+    first, second = (take(near.parts.box, rows) for rows in near.pairs.T)
+    pairs = near.pairs[(np.minimum(first[:, 3:] - second[:, :3], second[:, 3:] - first[:, :3]) > TOUCH).all(axis=1)]
+    involved = flags(pairs, len(near.parts))
+    cells, pairs = near.parts.cells[involved], places(involved)[pairs]
+    boxes = unions(Ragged(bounds(cells.values.values.polygon), cells.values.counts))
+    (pair, one), (other_pair, other) = (cells.expand(rows) for rows in pairs.T)
+    left, right = aabb_overlaps(take(boxes, one), take(boxes, other), pair, other_pair, TOUCH)
+    return cells, involved.nonzero()[0], one[left], other[right]

@@ -1,101 +1,41 @@
-"""Gathering a brush's cells into rooms, each with the links between its cells and its boundary."""
+"""Rooms as the connected components of parts, and their ids."""
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, components, flags, sum_by
-from ..arrays.table import Ragged, take
-from ..geometry import polygons as poly
-from ..geometry import polyhedra
-from ..geometry.boxes import aabb_overlaps, bounds, grown
-from ..geometry.overlay import UNCOVERED, overlay
-from ..geometry.polygons import Polygons
-from ..geometry.polyhedra import Faces, Polyhedra
-from ..geometry.tolerances import SLIVER, TOUCH
-from ..level.tables import Links, Rooms
-from .hollow import BOX_SIDE, Hollow, Job
-from .paint import paint
+from ..arrays.indexing import Mask, RowNumbers, components, find, group_rows, places, sum_by
+from ..level.graph import Graph
+from ..level.parts import Assembly
+from ..level.tables import Brushes, Ids, Keys
+from .gathering import is_roomy
+from .id_matching import number_rooms
 
 
-def gather_rooms(job: Job, hollow: Hollow, keys: Array) -> Rooms:
-    """The rooms of the air brushes with these keys. They have no ids yet, and their walls are whole boundaries."""
-    cells, faces = hollow.cells, hollow.cells.values
-    face_areas = poly.areas(faces.polygon)
-    volumes = polyhedra.volumes(cells, face_areas)
-    patches, touching = _contacts(faces)
-    neighbours, patch_areas, wide = cells.owners[touching], poly.areas(patches), poly.widths(patches) > SLIVER
-    surfaces = sum_by(cells.owners, face_areas, len(cells))
-    room = _label(volumes, surfaces, neighbours, patch_areas, wide)
+def find_rooms(level: Assembly, redone: Keys, brushes: Brushes, old: Graph, replaced: Mask) -> tuple[Ids, int]:
+    """The room of every part, once those of the redone brushes are worked out again. Also the next unused id.
 
-    count = room.max(initial=-1) + 1
-    members = Ragged.grouped(np.flatnonzero(room >= 0), room[room >= 0], count)
-    place = np.zeros(len(cells), np.intp)
-    place[members.values] = np.arange(len(members.values)) - members.starts[members.owners]
-    inner = (room[neighbours[:, 0]] == room[neighbours[:, 1]]) & (room[neighbours[:, 0]] >= 0)
-    passable = inner & (poly.widths(patches) > 10 * poly.ON_PLANE)
-    links = Links(place[neighbours[passable]], take(faces.plane, touching[passable, 0]), patches[passable])
+    Parts that were kept have their old rooms, and fresh ones none. Ids pass on from the replaced old rooms.
+    """
+    parts, own = level.parts, np.isin(level.parts.brush, redone)
+    seams = (own[level.seam_parts[:, 0]] & (level.seams.area > 0)).nonzero()[0]
+    ends = places(own)[level.seam_parts[seams]]
+    label = components(int(own.sum()), *ends.T)
+    surfaces = sum_by(label, parts.surface[own], len(label))
+    surfaces -= 2 * sum_by(label[ends[:, 0]], level.seams.area[seams], len(label))
+    labels = np.zeros(len(parts), np.int64)
+    labels[own] = (label + 1) * is_roomy(sum_by(label, parts.volume[own], len(label)), surfaces)[label]
 
-    real = (room[cells.owners] >= 0) & (face_areas > 0)
-    boundary, face = _boundary(faces, face_areas * real, patches[inner], patch_areas[inner], touching[inner])
-    cell = cells.owners[face]
-    walls, origin = paint(job, hollow, boundary, hollow.air[cell], place[cell])
-
-    shapes: Polyhedra = cells[members.values]
-    corners = polyhedra.corners(shapes)
-    largest = best_of_runs(volumes[members.values].round(6), members.counts)
-    return Rooms(
-        id=np.zeros(count, np.int64),
-        brush=keys[hollow.air[members.values[members.starts]]],
-        volume=sum_by(members.owners, volumes[members.values], count),
-        center=poly.middles(corners[largest]),
-        box=bounds(poly.points_by_row(corners, members)),
-        open_to_sky=np.zeros(count, bool),
-        revision=np.zeros(count, np.int64),
-        cells=Ragged(shapes, members.counts),
-        links=Ragged.grouped(links, room[neighbours[passable, 0]], count),
-        walls=Ragged.grouped(walls, room[cell[origin]], count),
+    draft = Assembly(parts.having(room=labels), level.seams)
+    rooms, next_id = number_rooms(
+        draft.rooms, brushes, old, replaced.nonzero()[0], _mostly_kept(draft, parts.room, old)
     )
+    return np.where(own, np.append(rooms.id, 0)[draft.room_rows], parts.room), next_id
 
 
-def _contacts(faces: Faces) -> tuple[Polygons, Array]:
-    """Where cells of one brush touch: the patches, and their two faces. That is always across one split."""
-    rows = np.flatnonzero(faces.tag < BOX_SIDE)
-    _, first, split = np.unique(faces.tag[rows], return_index=True, return_inverse=True)
-    normals = take(faces.plane, rows)[:, :3]
-    ahead = poly.dot(normals, take(normals, first[split])) > 0
-    polygons = faces.polygon[rows]
-    # Boxes that merely touch along an edge are left out by their depth, so give them some across the plane.
-    boxes = grown(bounds(polygons), -poly.ON_PLANE) + np.abs(np.tile(normals, 2)) * ([-TOUCH] * 3 + [TOUCH] * 3)
-    one, other = aabb_overlaps(boxes[ahead], boxes[~ahead], split[ahead], split[~ahead])
-    one, other = np.flatnonzero(ahead)[one], np.flatnonzero(~ahead)[other]
-    patches, pairs = poly.clip(polygons[one], poly.edge_planes(polygons, normals)[other])
-    return patches, np.stack([rows[one[pairs]], rows[other[pairs]]], axis=1)
-
-
-def _label(volumes: Array, surfaces: Array, neighbours: Array, areas: Array, wide: Array) -> Array:
-    """Each cell's room, or -1. Only wide patches connect, and a sliver by itself is no room."""
-    part = components(len(volumes), *neighbours[wide].T)
-    outside = surfaces - sum_by(neighbours[wide].ravel(), areas[wide].repeat(2), len(volumes))
-    real = sum_by(part, volumes, len(part)) > sum_by(part, outside, len(part)) * TOUCH / 4
-    room = np.where(real, real.cumsum() - 1, -1)[part]
-    # A sliver in the midst of a room belongs to it, or it would leave a speck of solid there.
-    sliver, host = np.concatenate([neighbours, neighbours[:, ::-1]]).T
-    amid = sum_by(sliver, np.tile(areas, 2), len(volumes)) > surfaces / 4
-    leaning = np.flatnonzero((room[sliver] < 0) & (room[host] >= 0) & amid[sliver])
-    best = leaning[best_of_groups(sliver[leaning], np.tile(areas, 2)[leaning])]
-    room[sliver[best]] = room[host[best]]
-    return room
-
-
-def _boundary(
-    faces: Faces, areas: Array, patches: Polygons, patch_areas: Array, touching: Array
-) -> tuple[Faces, Array]:
-    """What the patches leave of the faces that have an area, and the face of each piece."""
-    left = areas - sum_by(touching.ravel(), patch_areas.repeat(2), len(faces))
-    rows = np.flatnonzero((left > 1e-9 * areas + 1e-12) & (areas > 0))
-    is_left = flags(rows, len(faces))
-    patch, side = np.nonzero(is_left[touching])
-    regions = poly.edge_planes(patches[patch], faces.plane[touching[patch, 0], :3])
-    targets = (is_left.cumsum() - 1)[touching[patch, side]]
-    pieces, origin, ranks = overlay(faces.polygon[rows], targets, regions, np.zeros(len(patch), np.int64))
-    face = rows[origin[ranks == UNCOVERED]]
-    return Faces(take(faces.plane, face), pieces[ranks == UNCOVERED], faces.tag[face]), face
+def _mostly_kept(draft: Assembly, old_ids: Ids, old: Graph) -> tuple[RowNumbers, RowNumbers]:
+    """The new and old rooms that share over half of each in parts that were not carved again."""
+    kept = ((old_ids > 0) & (draft.room_rows >= 0)).nonzero()[0]
+    pair, first = group_rows(draft.room_rows[kept], old_ids[kept])
+    volumes = sum_by(pair, draft.parts.volume[kept], len(first))
+    new, source = draft.room_rows[kept[first]], find(old.rooms.id, old_ids[kept[first]])
+    most = 2 * volumes > np.maximum(draft.rooms.volume[new], old.rooms.volume[source])
+    return new[most], source[most]

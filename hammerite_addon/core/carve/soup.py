@@ -24,7 +24,10 @@ class Soup:
     uvs: Array
     """One for each corner."""
     own_uvs: Array
-    """One flag for each brush."""
+    own_faces: Array
+    """Whether each face has a look of its own, from UVs or attributes."""
+    origins: Array
+    """These three have one entry for each brush."""
 
 
 def _joined(arrays: list[Array], empty_shape: tuple[int, ...], kind: type) -> tuple[Array, Array]:
@@ -42,7 +45,8 @@ def pour(brushes: Sequence[Brush], materials: dict[str, int]) -> Soup:
     slots, _ = _joined([mesh.face_slots for mesh in meshes], (0,), np.intp)
     point_brush, face_brush = owners_of(point_counts), owners_of(face_counts)
 
-    matrices = take(np.array([brush.matrix[:3] for brush in brushes], float).reshape(-1, 3, 4), point_brush)
+    of_brushes = np.array([brush.matrix for brush in brushes], float).reshape(-1, 4, 4)[:, :3]
+    matrices = take(of_brushes, point_brush)
     with np.errstate(invalid="ignore", over="ignore"):
         points = np.einsum("nij,nj->ni", matrices[:, :, :3], local) + matrices[:, :, 3]
 
@@ -54,9 +58,11 @@ def pour(brushes: Sequence[Brush], materials: dict[str, int]) -> Soup:
 
     own_uvs = np.array([mesh.uvs is not None for mesh in meshes], bool)
     uvs = np.zeros((len(corners), 2))
-    uvs[own_uvs.repeat(corner_counts)] = _joined([m.uvs for m in meshes if m.uvs is not None], (0, 2), float)[0]
+    given = _joined([mesh.uvs for mesh in meshes if mesh.uvs is not None], (0, 2), float)[0]
+    uvs[own_uvs.repeat(corner_counts)] = np.nan_to_num(given)
 
     corners += starts_of(point_counts).repeat(corner_counts)
     triangles += starts_of(corner_counts).repeat(triangle_counts)[:, None]
+    own_faces, origins = own_uvs | np.array([bool(mesh.attributes) for mesh in meshes], bool), of_brushes[:, :, 3]
     faces, by_face = Ragged(corners, sizes), Ragged(triangles, sizes - 2)
-    return Soup(points, point_brush, faces, face_brush, face_material, by_face, np.nan_to_num(uvs), own_uvs)
+    return Soup(points, point_brush, faces, face_brush, face_material, by_face, uvs, own_uvs, own_faces, origins)

@@ -1,112 +1,164 @@
 """Deciding which parts of each room's boundary are kept, and which of those the shell shows."""
 
+import secrets
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..arrays.indexing import Array, find, flags, owners_of
-from ..arrays.keys import packed_keys
-from ..arrays.table import Ragged, join, take
+from ..arrays.indexing import Array, Mask, RowNumbers, find, flags
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import aabb_overlaps, bounds, grown
+from ..geometry.boxes import aabb_overlaps, along_normals, bounds
+from ..geometry.coplanar import cover
 from ..geometry.overlay import UNCOVERED, overlay, prisms
-from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
-from ..level.graph import priorities
-from ..level.tables import Portals, Rooms, Walls, WallState
+from ..geometry.polygons import Polygons
+from ..geometry.tolerances import FACING, PARALLEL, SAME_PLACE, SLIVER, TOUCH, WELD
+from ..level.parts import Parts
+from ..level.tables import Portals, WallState
+from ..steps import Steps
+from .neighbours import Vicinity, couples, near_pairs
+from .portals import Change
 
-OVERLAPS_OF_INFLUENCE = 3
-_REMOVALS = np.array([WallState.OPENING, WallState.INSIDE], np.int8)
-"""In order of rank."""
+_OVERLAPS_OF_INFLUENCE = 3
 
 
-def finish_walls(rooms: Rooms, portals: Portals, wanted: Array, sky_materials: Array) -> Rooms:
-    """Return the wanted rooms with their final walls, given rooms whose walls are whole boundaries.
+@dataclass(frozen=True, eq=False)
+class _Pieces(Table):
+    """Of walls, in the order of those."""
 
-    The rooms must include all that are within ``OVERLAPS_OF_INFLUENCE`` overlaps of a wanted one.
-    """
-    ends = find(rooms.id, portals.rooms)
-    overlapping = ends[~portals.aperture & (ends >= 0).all(axis=1)]
-    overlapping = np.concatenate([overlapping, overlapping[:, ::-1]])
-    # Pairs in an order that the rows' own order has no part in, so that the same level is always cut the same way.
-    overlapping = overlapping[np.lexsort(rooms.id[overlapping].T[::-1])]
-    needed = wanted
-    for _ in range(OVERLAPS_OF_INFLUENCE - 1):
-        needed = needed | flags(overlapping[needed[overlapping[:, 0]], 1], len(rooms))
-    walls = rooms.walls if needed.all() else rooms.walls.where(needed[rooms.walls.owners])
+    wall: RowNumbers
+    state: Array
+    polygon: Polygons
 
-    boxes = grown(bounds(walls.values.polygon), 1.5 * TOUCH)
-    cutters = _openings(walls, boxes, portals, ends), _insides(walls, boxes, rooms, overlapping)
-    ranks = owners_of(np.array([len(targets) for targets, _ in cutters]))
-    walls = _restate(walls, join([each[0] for each in cutters]), join([each[1] for each in cutters]), ranks, _REMOVALS)
 
+def finish_walls(change: Change, portals: Portals, wanted: Mask, sky_materials: Mask) -> Steps[Parts]:
+    """The wanted parts, with their final walls."""
+    level = change.after
+    near = Vicinity.of(level, change.fresh, _overlapping(level.parts, portals, wanted), wanted)
+    parts, pairs, walls = near.parts, near.pairs, near.parts.walls.values
+    pieces = _Pieces(np.arange(len(walls)), walls.state, walls.polygon)
+    pieces = _restated(pieces, WallState.OPENING, _openings(change, near, portals))
+    yield 0.4
+
+    if len(pairs):
+        # Only these can change from here on.
+        shared = flags(pairs[:, 0], len(parts))[parts.walls.owners[pieces.wall]]
+        inner = _without_overlaps(pieces[shared], near, portals, change.priority[near.room])
+        pieces = join([pieces[~shared], inner])
+        pieces = pieces[pieces.wall.argsort(kind="stable")]
+        yield 0.9
+
+    counts, owner = np.bincount(pieces.wall, minlength=len(walls)), parts.walls.owners[pieces.wall]
+    final = walls.picked(
+        pieces.wall if len(pieces) > len(walls) else slice(None), polygon=pieces.polygon, state=pieces.state
+    )
+    sky = (sky_materials[final.material] & (pieces.state <= WallState.COVERED)).nonzero()[0]
+    return parts.having(
+        open_to_sky=flags(owner[sky[poly.widths(pieces.polygon[sky]) > SLIVER]], len(parts)),
+        revision=np.full(len(parts), secrets.randbits(62), np.int64),
+        walls=Ragged(final, np.bincount(owner, minlength=len(parts))),
+        pieces=Ragged(counts, parts.walls.counts),
+        uncut=Ragged(walls.polygon, parts.walls.counts).where(counts > 1),
+    )[wanted[near.rows]]
+
+
+def _overlapping(parts: Parts, portals: Portals, wanted: Mask) -> RowNumbers:
+    """Each pair of near parts whose rooms overlap, both ways round, as far out as can bear on the wanted ones."""
+    ids = portals.rooms[~portals.aperture]
+    among, reached, pairs = np.isin(parts.room, ids), wanted, np.empty((0, 2), np.intp)
+    for _ in range(_OVERLAPS_OF_INFLUENCE if (wanted & among).any() else 0):
+        pairs = near_pairs(parts, reached & among, among, WELD)
+        pairs = pairs[np.isin(couples(parts.room[pairs]), couples(ids))]
+        if reached[pairs].all():
+            break
+        reached = reached | flags(pairs, len(parts))
+    # In an order that the rows' own order has no part in, so that the same level is always cut the same way.
+    return pairs[np.lexsort((*parts.key[pairs].T, *parts.room[pairs].T))]
+
+
+def _restated(pieces: _Pieces, state: WallState, overlaid: tuple[Polygons, RowNumbers, Array]) -> _Pieces:
+    polygons, origin, best = overlaid
+    return _Pieces(pieces.wall[origin], np.where(best == UNCOVERED, pieces.state[origin], np.int8(state)), polygons)
+
+
+def _openings(change: Change, near: Vicinity, portals: Portals) -> tuple[Polygons, RowNumbers, Array]:
+    """The walls, overlaid with the pieces of apertures on both of their sides."""
+    level, parts, walls = change.after, near.parts, near.parts.walls.values
+    rows = (np.isin(portals.rooms, parts.room).any(axis=1) & portals.aperture).nonzero()[0]
+    rows = rows[portals.id[rows].argsort(kind="stable")]
+    listed = portals.links[rows]
+    links, rooms = listed.values, find(level.rooms.id, portals.rooms[rows])[listed.owners]
+    place = np.full(len(level.parts), -1)
+    place[near.rows] = np.arange(len(parts))
+    part = place[level.parts_at(rooms, links.cells)]
+    side, link = (part.T >= 0).nonzero()
+    part = part[link, side]
+    cell = parts.cells.starts[part] + links.cells[link, side] - near.first_cell[part]
+
+    wall_cells = parts.cells.starts[parts.walls.owners] + walls.cell
+    piece, wall = Ragged(wall_cells, np.bincount(wall_cells, minlength=parts.cells.counts.sum())).expand(cell)
+    planes, outward = take(walls.plane, wall), take(links.plane, link) * (1 - 2 * side)[:, None]
+    own = (poly.dot(planes[:, :3], take(outward, piece)[:, :3]) > -FACING).nonzero()[0]
+    piece, wall = piece[own], wall[own]
+    low, high = poly.distance_ranges(links.polygon, link[piece], take(planes, own))
+    on = np.maximum(-low, high) <= np.where(side[piece], 1.01 * TOUCH, TOUCH / 2)
+    return cover(walls.polygon, wall[on], links.polygon, links.plane, link[piece[on]], np.zeros(on.sum(), np.int64))
+
+
+def _without_overlaps(pieces: _Pieces, near: Vicinity, portals: Portals, priority: Array) -> _Pieces:
+    """Remove what lies inside another room, and cover what a bigger room has too."""
+    pairs = near.pairs
+    pieces = _restated(pieces, WallState.INSIDE, _insides(pieces, near))
     # Touching is not transitive: a wall may touch one that has been opened, yet just miss the room beyond.
     # Between two rooms that abut, the opened wall may lead into the very room whose wall this is.
-    apertures = np.concatenate([ends[portals.aperture], ends[portals.aperture, ::-1]])
-    abut = np.isin(packed_keys(*overlapping.T), packed_keys(*apertures.T))
-    walls = _restate_twins(walls, overlapping[~abut], walls.values.state != WallState.SHOWN, WallState.INSIDE)
-    walls = _restate_twins(walls, overlapping[abut], walls.values.state == WallState.INSIDE, WallState.INSIDE)
-    priority = priorities(rooms)[overlapping]
-    smaller = overlapping[priority[:, 0] < priority[:, 1]]
-    walls = _restate_twins(walls, smaller, walls.values.state == WallState.SHOWN, WallState.COVERED)
-
-    sky = np.flatnonzero(sky_materials[walls.values.material] & (walls.values.state <= WallState.COVERED))
-    sky = sky[poly.widths(walls.values.polygon[sky]) > SLIVER]
-    return rooms.having(walls=walls, open_to_sky=flags(walls.owners[sky], len(rooms)))[wanted]
+    abut = np.isin(couples(near.parts.room[pairs]), couples(portals.rooms[portals.aperture]))
+    removed = _twins(pieces, near, pairs, pieces.state != WallState.SHOWN, (pieces.state == WallState.OPENING, abut))
+    pieces = _restated(pieces, WallState.INSIDE, removed)
+    smaller = pairs[priority[pairs[:, 0]] < priority[pairs[:, 1]]]
+    return _restated(pieces, WallState.COVERED, _twins(pieces, near, smaller, pieces.state == WallState.SHOWN))
 
 
-def _restate(
-    walls: Ragged[Walls], targets: Array, regions: Ragged[Array], ranks: Array, states: Array
-) -> Ragged[Walls]:
-    """Cut the walls along the regions, and give what each covers the state of its rank."""
-    old = walls.values
-    pieces, origin, best = overlay(old.polygon, targets, regions, ranks)
-    new = old.having(polygon=np.arange(len(old)))[origin]
-    state = np.where(best == UNCOVERED, new.state, states.take(best, mode="clip"))
-    return Ragged(new.having(polygon=pieces, state=state), np.bincount(walls.owners[origin], minlength=len(walls)))
+def _shown(pieces: _Pieces, near: Vicinity) -> tuple[RowNumbers, RowNumbers, Array]:
+    """The pieces that still show, with the part and the plane of each."""
+    rows = (pieces.state == WallState.SHOWN).nonzero()[0]
+    return rows, near.parts.walls.owners[pieces.wall[rows]], take(near.parts.walls.values.plane, pieces.wall[rows])
 
 
-def _openings(walls: Ragged[Walls], boxes: Array, portals: Portals, ends: Array) -> tuple[Array, Ragged[Array]]:
-    """Each piece of an aperture, as a region over the walls on both of its sides."""
-    portal, side = np.nonzero((ends >= 0) & portals.aperture[:, None])
-    order = np.lexsort((portals.id[portal], side))
-    listed, link = portals.links.expand(portal[order])
-    room, side = ends[portal, side][order][listed], side[order][listed]
-    links = portals.links.values[link]
-    wall, piece = aabb_overlaps(boxes, bounds(links.polygon), walls.owners, room)
-    planes = take(walls.values.plane, wall)
-    outward = poly.dot(planes[:, :3], take(links.plane, piece)[:, :3]) * (1 - 2 * side[piece])
-    own = (outward > 0.8) & (walls.values.cell[wall] == links.cells[piece, side[piece]])
-    wall, piece = wall[own], piece[own]
-    low, high = poly.distance_ranges(links.polygon, piece, take(planes, own))
-    on = np.maximum(-low, high) <= np.where(side[piece], 1.01 * TOUCH, TOUCH / 2)
-    return wall[on], poly.edge_planes(links.polygon, links.plane[:, :3])[piece[on]]
-
-
-def _insides(walls: Ragged[Walls], boxes: Array, rooms: Rooms, pairs: Array) -> tuple[Array, Ragged[Array]]:
-    """The cells of overlapping rooms, as regions over the walls that may pass through them."""
-    pairs = pairs[walls.counts[pairs[:, 0]] > 0]
-    listed, cell = rooms.cells.expand(pairs[:, 1])
-    cells = rooms.cells.values
-    cell_boxes = bounds(polyhedra.corners(cells))[cell] if len(cell) else np.empty((0, 6))
-    wall, found = aabb_overlaps(boxes, cell_boxes, walls.owners, pairs[listed, 0])
-    regions = polyhedra.planes_of(cells)[cell[found]]
+def _insides(pieces: _Pieces, near: Vicinity) -> tuple[Polygons, RowNumbers, Array]:
+    """The pieces, overlaid with the cells of the rooms that overlap theirs."""
+    (rows, part, planes), others = _shown(pieces, near), near.parts.cells[near.pairs[:, 1]]
+    boxes = (
+        along_normals(bounds(pieces.polygon, rows), planes, WELD, SAME_PLACE),
+        bounds(polyhedra.corners(others.values)),
+    )
+    piece, cell = aabb_overlaps(*boxes, part, near.pairs[others.owners, 0])
+    regions = polyhedra.planes_of(others.values)[cell]
     # A wall that lies along a cell's face is inside only if the air just behind the wall is.
-    along = poly.dot(regions.values[:, :3], take(walls.values.plane, wall.repeat(regions.counts))[:, :3])
+    along = poly.dot(regions.values[:, :3], take(planes, piece.repeat(regions.counts))[:, :3])
     regions.values[:, 3] -= np.where(np.abs(along) > PARALLEL, along * TOUCH, 0)
-    return wall, regions
+    return overlay(pieces.polygon, rows[piece], regions, np.zeros(len(piece), np.int64))
 
 
-def _restate_twins(walls: Ragged[Walls], pairs: Array, chosen: Array, state: WallState) -> Ragged[Walls]:
-    """Give the state to shown walls of each pair's first room where the second has a chosen wall too."""
-    if not len(pairs):
-        return walls
-    listed, twin = walls.expand(pairs[:, 1])
-    listed, twin = listed[chosen[twin]], twin[chosen[twin]]
-    own = np.flatnonzero((walls.values.state == WallState.SHOWN) & flags(pairs[:, 0], len(walls))[walls.owners])
-    polygons, planes = walls.values.polygon, walls.values.plane
-    boxes = grown(bounds(polygons[own]), TOUCH), bounds(polygons[twin])
-    wall, found = aabb_overlaps(*boxes, walls.owners[own], pairs[listed, 0])
-    wall, twin = own[wall], twin[found]
-    level = poly.dot(take(planes, wall)[:, :3], take(planes, twin)[:, :3]) > PARALLEL
-    wall, twin = wall[level], twin[level]
-    regions = prisms(polygons[twin], take(planes, twin), TOUCH)
-    return _restate(walls, wall, regions, np.zeros_like(wall), np.array([state], np.int8))
+def _twins(
+    pieces: _Pieces, near: Vicinity, pairs: RowNumbers, chosen: Mask, unless: tuple[Mask, Mask] | None = None
+) -> tuple[Polygons, RowNumbers, Array]:
+    """The pieces of each pair's first part, overlaid with the chosen ones that the second has in the same place.
+
+    ``unless`` flags pieces and pairs: such a piece does not count for such a pair.
+    """
+    rows, part, planes = _shown(pieces, near)
+    walls, twin = near.parts.walls, chosen.nonzero()[0]
+    by_part = Ragged(twin, np.bincount(walls.owners[pieces.wall[twin]], minlength=len(walls)))[pairs[:, 1]]
+    if unless:
+        by_part = by_part.where(~(unless[0][by_part.values] & unless[1][by_part.owners]))
+    boxes = (
+        along_normals(bounds(pieces.polygon, rows), planes, WELD, SAME_PLACE),
+        bounds(pieces.polygon, by_part.values),
+    )
+    piece, twin = aabb_overlaps(*boxes, part, pairs[by_part.owners, 0])
+    twin = by_part.values[twin]
+    twin_planes = take(walls.values.plane, pieces.wall[twin])
+    level = poly.dot(take(planes, piece)[:, :3], twin_planes[:, :3]) > PARALLEL
+    regions = prisms(pieces.polygon[twin[level]], take(twin_planes, level), TOUCH)
+    return overlay(pieces.polygon, rows[piece[level]], regions, np.zeros(len(regions), np.int64))

@@ -165,7 +165,12 @@ def areas(polygons: Polygons) -> Array:
 
 def middles(points: Ragged[Array]) -> Array:
     """The mean of each row of points."""
-    return np.add.reduceat(points.values, points.starts) / points.counts[:, None]
+    sums = measure(
+        points,
+        lambda four: four.sum(axis=0) - four[3] * (4 - points.counts)[:, None],
+        lambda own: np.add.reduceat(own.values, own.starts),
+    )
+    return sums / points.counts[:, None]
 
 
 def centroids(polygons: Polygons) -> Array:

@@ -33,7 +33,8 @@ _BOX_CORNERS = np.array(
 _BOX_COLUMNS = np.array([[3 * (corner >> axis & 1) + axis for axis in range(3)] for corner in _BOX_CORNERS])
 
 
-def from_boxes(boxes: Array, tag: int) -> Polyhedra:
+def from_boxes(boxes: Array, tag: int | Array) -> Polyhedra:
+    """The faces of each come in the order of the box's own columns."""
     count = len(boxes)
     normals = np.tile(np.concatenate([-np.eye(3), np.eye(3)]), (count, 1))
     planes = np.column_stack([normals, (boxes * [-1, -1, -1, 1, 1, 1]).ravel()])

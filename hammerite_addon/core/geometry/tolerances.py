@@ -5,6 +5,8 @@ TOUCH = 1.005e-3
 
 It is a hair over 1 mm, so that a gap typed as 1 mm still touches once Blender has rounded it.
 """
+WELD = 1.5 * TOUCH
+"""Walls that touch, or that lie on facets which count as one plane, are no further apart than this."""
 SLIVER = 0.9 * TOUCH
 """A polygon with less than this of ``polygons.widths`` counts as a line."""
 PARALLEL = 0.9998

@@ -1,5 +1,6 @@
 """What the carve takes in: brushes as plain arrays."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -42,11 +43,14 @@ class Mesh:
     """Each face's index into the brush's materials."""
     uvs: Array | None = None
     """(corners, 2), for a brush that uses its own UVs. Without them the shell's UVs are world-aligned."""
+    attributes: Mapping[str, Array] = field(default_factory=dict)
+    """Further values for each corner, by name, which the shell takes from the faces that its walls came from."""
 
     @cached_property
     def digest(self) -> int:
         arrays = (self.vertices, self.corners, self.face_sizes, self.triangles, self.face_slots, self.uvs)
-        return _digest(*[array.tobytes() for array in arrays if array is not None])
+        named = [part for name, values in self.attributes.items() for part in (name.encode(), values.tobytes())]
+        return _digest(*[array.tobytes() for array in arrays if array is not None], *named)
 
 
 @dataclass(frozen=True, eq=False)

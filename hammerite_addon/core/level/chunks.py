@@ -1,49 +1,54 @@
-"""Rooms and brushes in groups, so that an edit has few groups to store and to mesh again."""
+"""The rows of a table in groups, so that an edit has few groups to store, mesh or draw again."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from weakref import WeakKeyDictionary
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays.indexing import Array
-from .tables import Brushes, Rooms
+from ..arrays.indexing import Array, RowNumbers, run_heads
+from ..arrays.keys import mixed
+from .graph import Graph
+from .parts import Parts
+from .tables import Keys
 
-Chunks = dict[str, tuple[Array, int]]
+Chunks = dict[str, tuple[RowNumbers, int]]
 """For each chunk's name: its rows, and a number that changes when they or their traits do."""
 
 _MOST_BRUSHES = 512
-_MOST_WALLS = 1500
-"""Blender is slow to make each object, and an edit is slow to write each wall. This balances the two."""
+MOST_POLYGONS = 1500
+"""Blender is slow to make each object, and an edit is slow to write each polygon. This balances the two."""
 _BITS = 16
 _SQUARE = 4.0
-_layouts: WeakKeyDictionary[Rooms, dict[int, tuple[Array, list[tuple[int, slice]]]]] = WeakKeyDictionary()
 
 
-def chunks(rooms: Rooms, *traits: Array, most_walls: int = _MOST_WALLS) -> Chunks:
-    """The ground is halved again and again along fixed lines, wherever there are too many walls."""
-    layouts = _layouts.setdefault(rooms, {})
-    if most_walls not in layouts:
-        codes = _z_order(rooms.center)
-        order = np.lexsort((rooms.id, codes))
-        loads = [0, *(rooms.walls.counts[order].cumsum() / most_walls).tolist()]
-        layouts[most_walls] = order, list(_spans(codes[order].tolist(), loads))
-    return _marked(*layouts[most_walls], rooms.revision, rooms.id, *traits)
+def chunks(centers: Array, loads: Array, *traits: Array) -> Chunks:
+    """The ground is halved again and again along fixed lines, wherever the loads add up to more than one."""
+    codes = _z_order(centers)
+    order = codes.argsort(kind="stable")
+    return _marked(order, dict(_starts(codes[order].tolist(), [0, *loads[order].cumsum().tolist()])), traits)
 
 
-def brush_chunks(brushes: Brushes) -> Chunks:
-    """By key."""
-    order = brushes.key.argsort(kind="stable")
-    numbers, starts, counts = np.unique(brushes.key[order] // _MOST_BRUSHES, return_index=True, return_counts=True)
-    spans = zip(numbers.tolist(), map(slice, starts, starts + counts), strict=True)
-    return _marked(order, spans, brushes.stamp, brushes.key)
+def part_chunks(parts: Parts, *traits: Array) -> Chunks:
+    return chunks(parts.center, parts.walls.counts / MOST_POLYGONS, parts.key, parts.revision, parts.room, *traits)
 
 
-def _marked(order: Array, spans: Iterable[tuple[int, slice]], *columns: Array) -> Chunks:
-    mixed = np.zeros(len(order), np.uint64)
-    for column in columns:
-        mixed = (mixed ^ mixed >> np.uint64(29) ^ column.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-    return {f"{number:x}": (order[span], int(mixed[order[span]].sum())) for number, span in spans}
+def portal_chunks(graph: Graph) -> Chunks:
+    portals, revisions = graph.portals, graph.rooms.revision[graph.portal_rooms]
+    return chunks(portals.center, portals.links.counts / MOST_POLYGONS, portals.id, *revisions.T)
+
+
+def brush_chunks(brushes: Keys, *traits: Array) -> Chunks:
+    """By the key of each row's brush."""
+    order = brushes.argsort(kind="stable")
+    numbers = brushes[order] // _MOST_BRUSHES
+    starts = run_heads(numbers).nonzero()[0]
+    return _marked(order, dict(zip(numbers[starts].tolist(), starts.tolist(), strict=True)), (brushes, *traits))
+
+
+def _marked(order: RowNumbers, starts: dict[int, int], traits: tuple[Array, ...]) -> Chunks:
+    ends = [*starts.values(), len(order)]
+    marks = np.add.reduceat(mixed(*traits)[order], np.array(ends[:-1], np.intp)).tolist()
+    return {f"{number:x}": (order[ends[at] : ends[at + 1]], marks[at]) for at, number in enumerate(starts)}
 
 
 def _z_order(points: Array) -> Array:
@@ -53,7 +58,8 @@ def _z_order(points: Array) -> Array:
     return 1 << 2 * _BITS | squares[:, 0] << 1 | squares[:, 1]
 
 
-def _spans(codes: list[int], loads: list[float]) -> Iterator[tuple[int, slice]]:
+def _starts(codes: list[int], loads: list[float]) -> Iterator[tuple[int, int]]:
+    """Each chunk's number and its first row, in the order of the rows."""
     waiting = [(0, len(codes), 1, 2 * _BITS)]
     while waiting:
         start, stop, prefix, bits = waiting.pop()
@@ -61,4 +67,4 @@ def _spans(codes: list[int], loads: list[float]) -> Iterator[tuple[int, slice]]:
             middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
             waiting += [(middle, stop, 2 * prefix + 1, bits - 1), (start, middle, 2 * prefix, bits - 1)]
         elif stop > start:
-            yield prefix, slice(start, stop)
+            yield prefix, start

@@ -9,6 +9,7 @@ from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.stitch import caps, stitch
 from ..geometry.tolerances import TOUCH
+from .parts import Parts
 from .tables import Rooms, Walls, WallState
 
 
@@ -30,7 +31,7 @@ class Shell:
         return self.uvs / by_face.repeat(self.faces.counts, axis=0)
 
 
-def loose_shell(rooms: Rooms) -> Shell:
+def loose_shell(rooms: Rooms | Parts) -> Shell:
     """One polygon for each wall, sharing no vertices. It is quick, and can be made for any rooms alone."""
     walls, room = _shown(rooms)
     points = walls.polygon
@@ -48,9 +49,9 @@ def sealed_shell(rooms: Rooms) -> Shell:
     return _shell(join([vertices, middles]), join([faces[kept], patches]), room[rows], walls[rows])
 
 
-def _shown(rooms: Rooms) -> tuple[Walls, Array]:
+def _shown(rooms: Rooms | Parts) -> tuple[Walls, Array]:
     shown = rooms.walls.values.state == WallState.SHOWN
-    return rooms.walls.values[shown], rooms.id[rooms.walls.owners[shown]]
+    return rooms.walls.values[shown], (rooms.id if isinstance(rooms, Rooms) else rooms.room)[rooms.walls.owners[shown]]
 
 
 def _shell(vertices: Array, faces: Ragged[Array], room: Array, walls: Walls) -> Shell:

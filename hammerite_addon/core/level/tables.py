@@ -10,12 +10,19 @@ from ..arrays.table import Ragged, Table
 from ..geometry.polygons import Polygons
 from ..geometry.polyhedra import Polyhedra
 
+Keys = Array
+"""Numbers that a brush, a block or a part keeps from carve to carve. Users never see them."""
+Ids = Array
+"""The numbers that users know rooms and portals by."""
+STEP = -1
+"""See ``Walls.triangle``."""
+
 
 @dataclass(frozen=True, eq=False)
 class Brushes(Table):
     """Every brush that was read, bad ones too. The settings are those of ``Brush``."""
 
-    key: Array
+    key: Keys
     name: Array
     """Strings, in an object array."""
     solid: Array
@@ -52,12 +59,22 @@ class Walls(Table):
     cell: Array
     """The cell that it bounds, counted within the room."""
     state: Array
-    source: Array
+    source: Keys
     """The key of the brush, air or solid, whose face it came from."""
     material: Array
     """An index into the graph's materials."""
     uv_map: Ragged[Array]
     """For a wall with UVs of its own, one (2, 4) matrix from ``(x, y, z, 1)`` to ``(u, v)``; otherwise none."""
+    face: Array = field(default_factory=lambda: np.empty(0, np.int32))
+    """The number of its face in the source's mesh. Faces in one plane with one material count as the first of them,
+    unless the mesh has UVs or attributes. It is -1 in an exported graph and in a record of format 1."""
+    triangle: Array = field(default_factory=lambda: np.empty(0, np.int32))
+    """Counted from 1 within a face that is bent, or whose UVs are. It is 0 on a flat face, and ``STEP`` for the step of
+    under a millimetre between two faces that count as one plane."""
+
+    def __post_init__(self) -> None:
+        if len(self.face) < len(self.plane):
+            vars(self).update(face=np.full(len(self), -1, np.int32), triangle=np.zeros(len(self), np.int32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +99,8 @@ class Overlaps(Table):
 
 @dataclass(frozen=True, eq=False)
 class Rooms(Table):
-    id: Array
-    brush: Array
+    id: Ids
+    brush: Keys
     """The key of its air brush."""
     volume: Array
     center: Array
@@ -100,8 +117,8 @@ class Rooms(Table):
 
 @dataclass(frozen=True, eq=False)
 class Portals(Table):
-    id: Array
-    rooms: Array
+    id: Ids
+    rooms: Ids
     """(portals, 2) room ids. The cells of its links and overlaps are in the same order."""
     aperture: Array
     """False for an overlap."""
@@ -121,8 +138,8 @@ class Portals(Table):
 class Tombstones(Table):
     """Rooms and portals that have gone, whose ids wait for them to come back."""
 
-    id: Array = field(default_factory=lambda: np.empty(0, np.int64))
-    brushes: Array = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    id: Ids = field(default_factory=lambda: np.empty(0, np.int64))
+    brushes: Keys = field(default_factory=lambda: np.empty((0, 2), np.int64))
     """(rows, 2) keys, the lower first. A room has its own twice."""
     kind: Array = field(default_factory=lambda: np.empty(0, np.int8))
     """0 for an overlap, 1 for an aperture and 2 for a room."""

@@ -14,7 +14,7 @@ from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ...core.plan.storeys import SLAB
 from ..kinds import BRUSH_KINDS
-from ..storage.builds import current_graph
+from ..storage.builds import current_build, current_graph
 from ..storage.generated import update_collection
 from ..storage.record import has_graph
 from ..sync.watch import note_change
@@ -175,9 +175,9 @@ def _texture_resized(settings: PropertyGroup, context: Context) -> None:
     for obj in bpy.data.objects:
         if obj.type == "MESH" and has_alignments(obj.data) and settings.id_data.name_full in materials_of(obj):
             note_change(obj)
-    if graph := current_graph(context.scene):
+    if build := current_build(context.scene):
         context.view_layer.update()
-        update_collection(context, graph)
+        update_collection(context, build.carving)
 
 
 class TextureSettings(PropertyGroup):

@@ -17,7 +17,7 @@ from ..session import session
 from ..sync.identity import keys_in
 from .labelling import load_tracks, migrate, save_tracks
 from .record import is_readable, record_of
-from .store import load_graph
+from .store import load_carving
 
 _BUILDS_KEPT = 3
 _WALLS_KEPT = 150_000
@@ -30,15 +30,17 @@ class Build:
 
     stamp: str
     """Of the brushes that it was carved from."""
-    carved: Graph
-    carving: Carving | None
-    """None for a build that was loaded: the next carve then starts afresh, keeping the ids."""
+    carving: Carving
     tracks: tuple[Track, ...]
     named: Graph
     graph: Graph
     """With the entities too, as they last were."""
     warnings: list[Diagnostic] = field(default_factory=list)
     """About labels that have no track."""
+
+    @property
+    def carved(self) -> Graph:
+        return self.carving.graph
 
 
 @dataclass
@@ -60,10 +62,10 @@ def current_build(scene: Scene, load: bool = True) -> Build | None:
     if record is None or not is_readable(record) or "revision" not in record:
         return None
     builds, revision = history_of(scene).builds, record["revision"]
-    if revision not in builds and load and (carved := load_graph(scene, keys_in(scene).known())) is not None:
+    if revision not in builds and load and (carving := load_carving(scene, keys_in(scene).known())) is not None:
         tracks = load_tracks(scene)
-        named = with_names(carved, tracks)
-        builds[revision] = Build(record["stamp"], carved, None, tracks, named, named)
+        named = with_names(carving.graph, tracks)
+        builds[revision] = Build(record["stamp"], carving, tracks, named, named)
     return builds.get(revision)
 
 
@@ -78,9 +80,7 @@ def looks_out_of_date(scene: Scene) -> bool:
     return history_of(scene).out_of_date
 
 
-def commit(
-    scene: Scene, carved: Graph, carving: Carving | None, tracks: tuple[Track, ...], warnings: Sequence[Diagnostic] = ()
-) -> Build:
+def commit(scene: Scene, carving: Carving, tracks: tuple[Track, ...], warnings: Sequence[Diagnostic] = ()) -> Build:
     """Make these names, on a graph that is already stored, the scene's latest revision."""
     record, last, history = record_of(scene), current_build(scene, load=False), history_of(scene)
     assert record is not None
@@ -90,9 +90,9 @@ def commit(
         builds.pop(record["revision"], None)
     if last is None or last.tracks != tracks:
         save_tracks(scene, tracks)
-    named = with_names(carved, tracks, warnings)
+    named = with_names(carving.graph, tracks, warnings)
     revision = record["revision"] = secrets.token_hex(8)
-    build = builds[revision] = Build(record["stamp"], carved, carving, tracks, named, named, list(warnings))
+    build = builds[revision] = Build(record["stamp"], carving, tracks, named, named, list(warnings))
     while len(builds) > _BUILDS_KEPT and sum(map(_weight, builds.values())) > _WALLS_KEPT:
         del builds[next(iter(builds))]
     return build

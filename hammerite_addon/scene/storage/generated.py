@@ -15,15 +15,15 @@ from mathutils import Matrix
 
 from ...core.arrays.indexing import Array
 from ...core.arrays.table import Ragged
-from ...core.level.chunks import chunks
-from ...core.level.graph import Graph
+from ...core.carve import Carving
+from ...core.level.chunks import part_chunks, portal_chunks
 from ..meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
 from ..modelling.looks import see_inside, wall_material
 from ..session import session
 from ..sync.watch import ignoring_changes, watch_of
 from ..textures import sized_materials, texture_sizes
 from ..units import metres_per_unit
-from .parts import CELLS, PORTALS, SHELL, SKY, UNLIT, Part, parts_of
+from .chunk_meshes import CELLS, PORTALS, SHELL, SKY, UNLIT, ChunkMesh, part_meshes, portal_mesh
 from .provisional import note_made, note_repainted
 from .record import has_graph
 
@@ -36,6 +36,8 @@ _FOLDERS = {
     PORTALS: "Cells and Portals",
 }
 _PLAIN = ".Hammerite Wall"
+_OF_PORTALS = "p"
+"""The names of their chunks start with this."""
 _SEAL = "hammerite_seal"
 _CONTENT = "hammerite_content"
 _CROWD = 1500
@@ -70,12 +72,17 @@ def disown_if_shared(scene: Scene) -> None:
         scene.hammerite.parts.clear()
 
 
-def update_collection(context: Context, graph: Graph) -> None:
+def update_collection(context: Context, carving: Carving) -> None:
     """Write again the meshes of the chunks that have changed, or that someone has deleted or edited."""
     scene, watch, scale = context.scene, watch_of(context.scene), metres_per_unit(context.scene)
-    present, sized = chunks(graph.rooms, graph.reaches_sky), sized_materials()
+    graph, parts, sized = carving.graph, carving.level.parts, sized_materials()
+    lit = np.append(graph.reaches_sky, False)[carving.level.room_rows]
+    present = part_chunks(parts, lit) | {_OF_PORTALS + name: each for name, each in portal_chunks(graph).items()}
+    # A chunk with nothing to show has no objects to carry its seal.
+    shown = parts.room > 0, graph.portals.aperture
+    present = {name: (rows[shown[name[0] == _OF_PORTALS][rows]], mark) for name, (rows, mark) in present.items()}
     sizes_mark = zlib.crc32(repr(sized).encode()) if sized else 0
-    wanted = {name: f"{mark ^ sizes_mark:x} {scale}" for name, (_, mark) in present.items()}
+    wanted = {name: f"{mark ^ sizes_mark:x} {scale}" for name, (rows, mark) in present.items() if len(rows)}
     meshed = session.of_scene(scene, _Meshed)
     if not watch.generated_dirty and meshed.signatures == wanted:
         return
@@ -88,10 +95,15 @@ def update_collection(context: Context, graph: Graph) -> None:
         patterns: dict[str, Object] = {}
         crowded = len(graph.brushes) > _CROWD
         for name in sorted(stale & wanted.keys()):
-            parts = list(parts_of(graph, present[name][0], sizes))
-            for part in parts:
-                obj = slots.pop((name, part.role), None) or _new_object(scene, name, part.role, patterns)
-                _write(obj, part, scale, materials, f"{wanted[name]}|{len(parts)}", crowded)
+            rows, of_portals = present[name][0], name[0] == _OF_PORTALS
+            meshes = (
+                [portal_mesh(graph.portals[rows])]
+                if of_portals
+                else [*part_meshes(graph, parts[rows], lit[rows], sizes)]
+            )
+            for mesh in meshes:
+                obj = slots.pop((name, mesh.role), None) or _new_object(scene, name, mesh.role, patterns)
+                _write(obj, mesh, scale, materials, f"{wanted[name]}|{len(meshes)}", crowded)
                 watch.generated.add(obj.session_uid)
         _remove(scene, slots)
         watch.generated_dirty, meshed.signatures = False, wanted
@@ -161,7 +173,9 @@ def _new_object(scene: Scene, chunk: str, role: str, patterns: dict[str, Object]
     return obj
 
 
-def _write(obj: Object, part: Part, scale: float, materials: dict[str, Material], seal: str, crowded: bool) -> None:
+def _write(
+    obj: Object, part: ChunkMesh, scale: float, materials: dict[str, Material], seal: str, crowded: bool
+) -> None:
     if obj.data.is_editmode:
         return
     if obj.data.users > 1:

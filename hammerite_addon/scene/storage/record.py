@@ -11,9 +11,11 @@ from typing import Any
 import bpy
 from bpy.types import Scene, Text
 
+from ...core.arrays.packing import Packed, unpack
+from ...core.arrays.table import join
 from ...core.problems.errors import HammeriteError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _OWNER = "hammerite_scene"
 _VERSION = "hammerite_format"
 
@@ -30,12 +32,17 @@ def new_record(scene: Scene) -> Text:
     record = bpy.data.texts.new(".Hammerite")
     record.write("Hammerite keeps a scene's graph and room ids in this text's properties.\n")
     record.use_fake_user = True
-    record[_OWNER], record[_VERSION] = scene, FORMAT_VERSION
+    record[_OWNER] = scene
+    mark_as_current(record)
     return record
 
 
+def mark_as_current(record: Text) -> None:
+    record[_VERSION] = FORMAT_VERSION
+
+
 def is_readable(record: Text) -> bool:
-    return bool(record.get(_VERSION) == FORMAT_VERSION)
+    return record.get(_VERSION) in range(1, FORMAT_VERSION + 1)
 
 
 def check_version(scene: Scene) -> None:
@@ -49,6 +56,11 @@ def check_version(scene: Scene) -> None:
 def read_entry(scene: Scene, name: str, default: Any = None) -> Any:
     record = record_of(scene)
     return json.loads(record[name]) if record is not None and is_readable(record) and name in record else default
+
+
+def read_table(record: Text, entry: str, kind: type[Packed]) -> Packed:
+    """One that is stored in chunks."""
+    return join([unpack(kind, data) for _, data in sorted(record[entry].items())])
 
 
 def write_entry(record: Text, name: str, value: Any) -> None:

@@ -1,75 +1,103 @@
-"""A graph into and out of its scene's record. Its tables go in chunks, so that an edit rewrites few rows."""
+"""A carving into and out of its scene's record. Its tables go in chunks, so that an edit rewrites few rows."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from bpy.types import Scene, Text
 
+from ...core.arrays.keys import mixed
 from ...core.arrays.packing import pack, unpack
-from ...core.arrays.table import join
-from ...core.level.chunks import Chunks, brush_chunks, chunks
+from ...core.arrays.table import Table
+from ...core.carve import Carving, no_carving
+from ...core.carve.blocks import Blocks
+from ...core.carve.facets import Extents
+from ...core.carve.findings import Findings, shown, worded
+from ...core.level.chunks import MOST_POLYGONS, Chunks, brush_chunks, chunks, part_chunks, portal_chunks
 from ...core.level.graph import Graph
-from ...core.level.tables import Brushes, Portals, Rooms, Tombstones
-from ...core.problems.diagnostics import Diagnostic
-from .record import read_entry, record_of, write_bytes, write_entry
+from ...core.level.parts import Assembly, Parts, Seams
+from ...core.level.tables import Brushes, Portals, Tombstones
+from . import format_1
+from .record import mark_as_current, read_entry, read_table, record_of, write_bytes, write_entry
 
 _EMPTY_CHUNK: Chunks = {"none": (np.empty(0, np.intp), 0)}
 """Holds no rows, so that a table without any has its columns all the same."""
-_TOMBSTONES = "resting"
-"""What format 1 calls their entry."""
-_KINDS: dict[str, Any] = {"brushes": Brushes, "rooms": Rooms, "portals": Portals}
 
 
-def save_graph(scene: Scene, record: Text, graph: Graph) -> None:
-    stored = read_entry(scene, "graph", {}).get("chunks", {})
-    places = _EMPTY_CHUNK | chunks(graph.rooms)
-    present = {"brushes": _EMPTY_CHUNK | brush_chunks(graph.brushes), "rooms": places, "portals": places}
+def save_carving(scene: Scene, record: Text, carving: Carving) -> None:
+    graph, found, tables = carving.graph, carving.findings, _in_chunks(carving)
+    stored = {} if format_1.holds(record) else read_entry(scene, "graph", {}).get("chunks", {})
+    marks = {entry: {name: mark for name, (_, mark) in own.items()} for entry, (_, own) in tables.items()}
     # Everything that can fail comes before the first write.
     packed = {
-        table: {
-            name: pack(graph.portals_from(rows) if table == "portals" else getattr(graph, table)[rows])
-            for name, (rows, mark) in own.items()
-            if stored.get(table, {}).get(name) != mark
+        entry: {
+            name: pack(table[rows]) for name, (rows, mark) in own.items() if stored.get(entry, {}).get(name) != mark
         }
-        for table, own in present.items()
+        for entry, (table, own) in tables.items()
     }
-    tombstones = pack(graph.tombstones)
+    small = {
+        "tombstones": pack(graph.tombstones),
+        "findings": pack(found.having(diagnostic=np.zeros(len(found), bool))),
+    }
     summary = {
-        "chunks": {table: {name: mark for name, (_, mark) in own.items()} for table, own in present.items()},
+        "carve_version": carving.version,
+        "chunks": marks,
         "materials": graph.materials,
-        "diagnostics": [vars(diagnostic) for diagnostic in graph.diagnostics],
         "next_room_id": graph.next_room_id,
         "next_portal_id": graph.next_portal_id,
     }
-    for table, own in present.items():
-        if table not in record:
-            record[table] = {}
-        for name in set(record[table].keys()) - own.keys():
-            del record[table][name]
-        write_bytes(record[table], packed[table])
-    write_bytes(record, {_TOMBSTONES: tombstones})
+    format_1.clear(record)
+    mark_as_current(record)
+    for entry, own in marks.items():
+        if entry not in record:
+            record[entry] = {}
+        for name in set(record[entry].keys()) - own.keys():
+            del record[entry][name]
+        write_bytes(record[entry], packed[entry])
+    write_bytes(record, small)
     write_entry(record, "graph", summary)
 
 
-def load_graph(scene: Scene, keys: list[int]) -> Graph | None:
+def _in_chunks(carving: Carving) -> dict[str, tuple[Table, Chunks]]:
+    graph, blocks, extents, seams = carving.graph, carving.blocks, carving.extents, carving.level.seams
+    tables = {
+        "brushes": (graph.brushes, brush_chunks(graph.brushes.key, graph.brushes.stamp)),
+        "extents": (extents, brush_chunks(extents.brush, mixed(*extents.box.view(np.int64).T))),
+        "blocks": (blocks, brush_chunks(blocks.brush, blocks.key, blocks.load, *blocks.box.view(np.int64).T)),
+        "parts": (carving.level.parts, part_chunks(carving.level.parts)),
+        "seams": (seams, chunks(seams.center, seams.links.counts / MOST_POLYGONS, seams.revision, *seams.parts.T)),
+        "portals": (graph.portals, portal_chunks(graph)),
+    }
+    return {entry: (table, _EMPTY_CHUNK | own) for entry, (table, own) in tables.items()}
+
+
+def load_carving(scene: Scene, keys: list[int]) -> Carving | None:
     """Only the brushes with these keys can come back, so no ids wait for others."""
     record, summary = record_of(scene), read_entry(scene, "graph")
     if record is None or summary is None:
         return None
-    tombstones = unpack(Tombstones, record[_TOMBSTONES])
-    return Graph(
-        **{table: _load(record, table) for table in _KINDS},
+    carving = format_1.load(record, summary) if format_1.holds(record) else _load(record, summary)
+    stones = carving.graph.tombstones
+    graph = replace(
+        carving.graph,
         materials=tuple(summary["materials"]),
-        diagnostics=tuple(Diagnostic(**_tupled(entry)) for entry in summary["diagnostics"]),
         next_room_id=summary["next_room_id"],
         next_portal_id=summary["next_portal_id"],
-        tombstones=tombstones[np.isin(tombstones.brushes, keys).all(axis=1)],
+        tombstones=stones[np.isin(stones.brushes, keys).all(axis=1)],
     )
+    return replace(carving, graph=graph)
 
 
-def _load(record: Text, table: str) -> Any:
-    return join([unpack(_KINDS[table], data) for _, data in sorted(record[table].items())])
+def _load(record: Text, summary: dict[str, Any]) -> Carving:
+    brushes, portals = read_table(record, "brushes", Brushes), read_table(record, "portals", Portals)
+    level = Assembly(read_table(record, "parts", Parts), read_table(record, "seams", Seams))
+    found = unpack(Findings, record["findings"])
+    found = worded(found.having(diagnostic=np.full(len(found), None)), brushes, brushes.key[:0])
+    stones = unpack(Tombstones, record["tombstones"])
+    graph = Graph(brushes, level.rooms, portals, diagnostics=shown(found), tombstones=stones)
+    blocks, extents = read_table(record, "blocks", Blocks), read_table(record, "extents", Extents)
+    return Carving(graph, level, blocks, extents, found, no_carving().islands, version=summary["carve_version"])
 
 
 def stored_digests(scene: Scene, keys: Collection[int]) -> list[tuple[int, int]]:
@@ -77,9 +105,5 @@ def stored_digests(scene: Scene, keys: Collection[int]) -> list[tuple[int, int]]
     record = record_of(scene)
     if record is None or "brushes" not in record:
         return []
-    brushes = _load(record, "brushes")
+    brushes = read_table(record, "brushes", Brushes)
     return sorted(each for each in zip(brushes.key.tolist(), brushes.digest.tolist(), strict=True) if each[0] in keys)
-
-
-def _tupled(entry: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in entry.items()}

@@ -9,7 +9,7 @@ from hammerite_addon.scene import rebuild
 from hammerite_addon.scene.rebuild import is_out_of_date
 from hammerite_addon.scene.storage import generated
 from hammerite_addon.scene.storage.generated import generated_objects
-from hammerite_addon.scene.storage.record import record_of
+from hammerite_addon.scene.storage.record import FORMAT_VERSION, record_of
 from support.scenes import (
     add_brush,
     add_hall_and_porch,
@@ -133,7 +133,7 @@ def test_purging_unused_data_loses_nothing():
 
 
 @pytest.mark.parametrize(
-    ("module", "step"), [(rebuild, "carving_steps"), (rebuild, "save_graph"), (generated, "write_mesh")]
+    ("module", "step"), [(rebuild, "carving_steps"), (rebuild, "save_carving"), (generated, "write_mesh")]
 )
 def test_an_exception_in_a_rebuild_loses_nothing(module, step, monkeypatch):
     def fail(*_, **__):
@@ -203,7 +203,7 @@ def test_a_missing_library_loses_no_rooms(scene, linked, tmp_path):
 
 
 def test_a_file_from_a_newer_release_is_left_alone(scene):
-    record_of(scene)["hammerite_format"] = 2
+    record_of(scene)["hammerite_format"] = FORMAT_VERSION + 1
     with pytest.raises(RuntimeError, match="newer Hammerite"):
         rebuilt()
     assert shell_area() == SHELL_AREA

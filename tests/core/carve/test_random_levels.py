@@ -1,40 +1,25 @@
 """Seeded random levels. scripts/fuzz.py runs the first test on many more."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from hammerite_addon.core.arrays.indexing import sum_by
-from hammerite_addon.core.carve import carve
-from hammerite_addon.core.geometry import polygons as poly
+from hammerite_addon.core.carve import carve, validate
 from hammerite_addon.core.geometry.stitch import loose_edges, stitch
 from hammerite_addon.core.level.shell import loose_shell
 from support import shapes
-from support.invariants import check_all, summary
-from support.levels import box, graph_of, keyed, moved, random_motion, shift
+from support.invariants import assert_alike, check_all, edited, summary, wall_areas
+from support.levels import box, graph_of, keyed, moved, random_motion
 
 
 def levels(kinds, count):
     return pytest.mark.parametrize(("kind", "seed"), [(kind, seed) for kind in kinds for seed in range(count)])
 
 
-def assert_alike(first, second):
-    for topic in ("rooms", "portals"):
-        for one, other in zip(first[topic], second[topic], strict=True):
-            assert [each for each in one if not isinstance(each, float)] == [
-                each for each in other if not isinstance(each, float)
-            ]
-            assert [each for each in one if isinstance(each, float)] == pytest.approx(
-                [each for each in other if isinstance(each, float)], abs=5e-3
-            )
-
-
 @levels((*shapes.CLEAN, *shapes.NASTY), 8)
 def test_volumes_agree_with_manifold_cells_are_convex_and_the_shell_is_watertight(kind, seed):
     rng = np.random.default_rng(seed)
     brushes = kind(rng)
-    check_all(graph_of(*brushes), brushes, rng)
+    check_all(carve(keyed(brushes)), brushes, rng)
 
 
 @levels(shapes.CLEAN, 4)
@@ -57,7 +42,7 @@ def test_a_wall_stays_where_its_twin_opens_into_its_own_room():
 def test_brushes_of_thousands_of_faces():
     rng = np.random.default_rng(1)
     brushes = shapes.finely_curved(rng)
-    check_all(graph_of(*brushes), brushes, rng)
+    check_all(carve(keyed(brushes)), brushes, rng)
 
 
 @levels(shapes.CLEAN, 4)
@@ -74,27 +59,6 @@ def test_the_order_of_brushes_changes_nothing(kind, seed):
     assert_alike(summary(graph_of(*rng.permutation(brushes))), summary(graph_of(*brushes)))
 
 
-def wall_areas(graph):
-    walls = graph.rooms.walls.values
-    return sum_by(walls.state.astype(int), poly.areas(walls.polygon), 4)
-
-
-def edited(level, spare, rng):
-    level, key = dict(level), rng.choice(list(level))
-    match rng.integers(5):
-        case 0:
-            del level[key]
-        case 1:
-            level[100 + len(spare)] = spare.pop()
-        case 2:
-            level[key] = replace(level[key], solid=not level[key].solid)
-        case 3:
-            level[key] = replace(level[key], order=1 - level[key].order)
-        case 4:
-            level[key] = moved(level[key], shift(*rng.choice([-1, 0, 0.02, 1], 3)))
-    return level
-
-
 @levels((shapes.on_a_grid, shapes.tumbled, shapes.nearly_coplanar), 4)
 def test_any_series_of_edits_equals_a_fresh_carve(kind, seed):
     rng = np.random.default_rng(seed)
@@ -103,6 +67,7 @@ def test_any_series_of_edits_equals_a_fresh_carve(kind, seed):
     for _ in range(7):
         level = edited(level, spare, rng)
         carving, fresh = carve(level, carving), carve(level).graph
+        validate(carving)
         assert_alike(summary(carving.graph), summary(fresh))
         assert summary(carving.graph)["diagnostics"] == summary(fresh)["diagnostics"]
         assert wall_areas(carving.graph) == pytest.approx(wall_areas(fresh), abs=0.02)

@@ -1,0 +1,280 @@
+"""The BSP build: cutting blocks of air, less their solids, into convex cells.
+
+Each block starts as one cell, and all cells are split together, a round at a time, along the facets that pass through
+them. The level's tolerance decides only which facets count as one plane; a split itself is good to rounding, so cells
+stay convex and fit each other. An island has a *claim* on a cell for as long as its surface passes through it. After
+that the cell is wholly inside or outside the island, and one point tells which.
+
+Each split is a *node*, and so is each side of a first cell. A face's tag is twice its node, plus one in the half in
+front. Faces keep their tags as they are cut, so a face's neighbours are among the faces across its node, and its source
+is among the facets that the node used up.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays.indexing import Array, Mask, RowNumbers, flags, places
+from ..arrays.keys import packed_keys
+from ..arrays.table import Ragged, Table, join, take
+from ..geometry import polygons as poly
+from ..geometry import polyhedra
+from ..geometry.polyhedra import Bisection, Faces, Polyhedra
+from ..geometry.tolerances import ALIKE, GRAZE, ON_PLANE, PARALLEL, SLIGHT_ANGLE, TOUCH
+from ..level.parts import BORDER
+from ..steps import Steps
+from .blocks import Blocks
+from .inside import are_inside
+from .operands import Operands
+from .splitting import Fragments, Origins, splitting_planes
+
+_AIR_FIRST = 100.0
+"""A brush's own facets go before its solids', so that solids outside it cut nothing."""
+_BOX_PLANES = np.concatenate([-np.eye(3, 4), np.eye(3, 4)])
+
+
+@dataclass(frozen=True, eq=False)
+class Cells(Table):
+    block: RowNumbers
+    center: Array
+    """Some point well inside."""
+    within_air: Mask
+    before: Array
+    """See ``splitting_planes``."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sources(Table):
+    """The facets that lie in the plane of each node."""
+
+    node: Array
+    facet: RowNumbers
+
+
+@dataclass(frozen=True, eq=False)
+class Leaves:
+    """The cells of air. Their faces come in no order."""
+
+    cells: Cells
+    faces: Faces
+    face_cells: RowNumbers
+    sources: Sources
+
+
+@dataclass(frozen=True, eq=False)
+class _Claims(Table):
+    cell: RowNumbers
+    island: RowNumbers
+
+
+def build_bsp(
+    operands: Operands, blocks: Blocks, islands: tuple[RowNumbers, RowNumbers], contents: Ragged[RowNumbers]
+) -> Steps[Leaves]:
+    """``islands`` pairs blocks with the islands that may shape them, and ``contents`` lists each block's facets."""
+    build = _Build(operands, blocks, islands, contents)
+    total = max(len(build.fragments), 1)
+    while len(build.cells):
+        yield 1 - min(len(build.fragments) / total, 1)
+        build.split()
+    return build.leaves()
+
+
+class _Build:
+    """The cells that are still to be split, and what has come of the others."""
+
+    cells: Cells
+    faces: Faces
+    face_cells: RowNumbers
+    claims: _Claims
+    fragments: Fragments
+    """In the order of their cells."""
+
+    def __init__(
+        self, operands: Operands, blocks: Blocks, islands: tuple[RowNumbers, RowNumbers], contents: Ragged[RowNumbers]
+    ) -> None:
+        self._operands = operands
+        self._done: list[tuple[Cells, Faces, RowNumbers, _Claims]] = []
+        self._finished = 0
+        shapes, block, convex, own = _first_cells(operands, blocks)
+        self._nodes = int(shapes.values.tag.max(initial=0)) // 2 + 1
+        present = flags(block, len(blocks))
+        claims = _Claims(places(present)[islands[0]], islands[1])[present[islands[0]]]
+        contents = contents[block]
+        self._origins, cell, lying = _first_fragments(operands, shapes, take(blocks.box, block), convex, contents)
+        self._sources = [own, lying]
+
+        wanted = packed_keys(cell, operands.facet_islands[self._origins.facet])
+        claim = packed_keys(claims.cell, claims.island).searchsorted(wanted)
+        cells = Cells(block, poly.middles(polyhedra.corners(shapes)), convex, np.full(len(block), np.inf))
+        finished, busy, waiting, kept = self._settle(cells, np.ones(len(cells), bool), claims, claim)
+        polygons = self._origins.polygon
+        fragments = Fragments(places(kept)[claim], np.arange(len(claim)), polygons, poly.middles(polygons))
+        self.fragments = fragments[kept[claim]]
+        self._go_on(cells, shapes.values, shapes.owners, claims, finished, busy, waiting, kept)
+
+    def split(self) -> None:
+        """Split each cell in two, and share out its claims and fragments. Those that lie in the plane are used up."""
+        old, count, fragments = self.cells, len(self.cells), self.fragments
+        cell = self.claims.cell.take(fragments.claim)
+        planes, before = splitting_planes(fragments, self._origins, np.bincount(cell), old.before)
+        halves, own_planes = Bisection(self.faces, self.face_cells, planes, GRAZE), take(planes, cell)
+        behind, in_front = _sides(fragments, self._origins, own_planes)
+        used = (~(behind | in_front)).nonzero()[0]
+        origin = fragments.origin[used]
+        alike = np.abs(poly.dot(take(self._origins.plane, origin)[:, :3], take(own_planes, used)[:, :3])) > ALIKE
+        self._sources.append(Sources(self._nodes + cell[used[alike]], self._origins.facet[origin[alike]]))
+
+        cells = Cells(_twice(old.block), halves.centers, _twice(old.within_air), _twice(before))
+        claims = _Claims(_twice(self.claims.cell, count), _twice(self.claims.island))
+        claim = _twice(fragments.claim, len(self.claims))
+        reaching = np.concatenate([behind, in_front]) & halves.exists.take(claims.cell.take(claim))
+        finished, busy, waiting, kept = self._settle(cells, halves.exists, claims, claim.compress(reaching))
+
+        reaching &= kept.take(claim)
+        rows, both = reaching.nonzero()[0], behind & in_front
+        both = (both & (reaching[: len(both)] | reaching[len(both) :])).nonzero()[0]
+        pieces = join(poly.split(fragments.polygon[both], take(own_planes, both)))
+        source = _twice(np.arange(len(cell)))
+        origin = fragments.origin.take(source.take(rows))
+        source[_twice(both, len(cell))] = len(cell) + np.arange(len(pieces))
+        source = source.take(rows)
+        polygons, middles = join([fragments.polygon, pieces]), join([fragments.middle, poly.middles(pieces)])
+        self.fragments = Fragments(places(kept).take(claim.take(rows)), origin, polygons[source], take(middles, source))
+
+        faces, face_cells = halves.faces(finished | busy, _twice(2 * (self._nodes + np.arange(count)), 1))
+        self._nodes += count
+        self._go_on(cells, faces, face_cells, claims, finished, busy, waiting, kept)
+
+    def _settle(self, cells: Cells, exists: Mask, claims: _Claims, claimed: RowNumbers) -> tuple[Mask, ...]:
+        """Decide the claims that have no fragments left, and note which cells are now within air.
+
+        Return the cells that are finished and those that go on; then the claims that wait and those that go on.
+        """
+        count, islands = len(cells), self._operands.islands
+        undecided, solid = flags(claimed, len(claims)), self._operands.solid.take(claims.island)
+        due = ~undecided & exists.take(claims.cell)
+        # Rays are far cheaper all at once, so those that can spare no splits wait for the end.
+        waiting = due & ~islands.convex.take(claims.island) & ~flags(claims.cell[undecided], count).take(claims.cell)
+        holds = self._holding(cells, claims, due & ~waiting)
+        cells.within_air[claims.cell[holds & ~solid]] = True
+        alive = exists & (cells.within_air | flags(claims.cell[(undecided | waiting) & ~solid], count))
+        alive[claims.cell[holds & solid]] = False
+        matters = alive.take(claims.cell) & (solid | ~cells.within_air.take(claims.cell))
+        busy = flags(claims.cell[undecided & matters], count)
+        return alive & ~busy, busy, waiting & matters, undecided & matters
+
+    def _holding(self, cells: Cells, claims: _Claims, asked: Mask) -> Mask:
+        """Which of the asked claims' cells lie inside their islands."""
+        rows = asked.nonzero()[0]
+        inside = are_inside(self._operands.islands, claims.island[rows], take(cells.center, claims.cell[rows]))
+        return flags(rows[inside], len(claims))
+
+    def _go_on(self, cells: Cells, faces: Faces, face_cells: RowNumbers, claims: _Claims, *settled: Mask) -> None:
+        finished, busy, waiting, kept = settled
+        done, leaf, place = finished.take(face_cells), self._finished + places(finished), places(busy)
+        late = _Claims(leaf[claims.cell[waiting]], claims.island[waiting])
+        self._done.append((cells[finished], faces[done], leaf.take(face_cells.compress(done)), late))
+        self._finished += len(self._done[-1][0])
+        going = busy.take(face_cells)
+        self.cells, self.faces, self.face_cells = cells[busy], faces[going], place.take(face_cells.compress(going))
+        self.claims = _Claims(place.take(claims.cell.compress(kept)), claims.island.compress(kept))
+
+    def leaves(self) -> Leaves:
+        cells, faces, face_cells, claims = map(join, zip(*self._done, strict=True))
+        holds, solid = self._holding(cells, claims, np.ones(len(claims), bool)), self._operands.solid[claims.island]
+        air = cells.within_air | flags(claims.cell[holds & ~solid], len(cells))
+        air[claims.cell[holds & solid]] = False
+        kept = air.take(face_cells)
+        return Leaves(cells[air], faces[kept], places(air).take(face_cells.compress(kept)), join(self._sources))
+
+
+def _twice(values: Array, step: int = 0) -> Array:
+    """For the halves behind, and again for those in front."""
+    return np.concatenate([values, values + step if step else values])
+
+
+def _first_cells(operands: Operands, blocks: Blocks) -> tuple[Polyhedra, RowNumbers, Mask, Sources]:
+    """A convex brush, within its block, is a first cell. Any other starts from the block's box.
+
+    Also return the block of each cell, whether it is such a brush, and the sources of those that are.
+    """
+    air, facets = operands.air_rows(blocks.brush), operands.facets
+    convex = operands.is_cell[air]
+    rows, boxed = convex.nonzero()[0], (~convex).nonzero()[0]
+    islands = operands.air.starts[air[rows]]
+    facet = operands.islands.facets.expand(islands)[1]
+    own = Sources(np.arange(len(facet)), facet)
+    faces = Faces(take(facets.plane, facet), facets.polygon[facet], 2 * own.node)
+    shapes = Ragged(faces, operands.islands.facets.counts[islands])
+    block, side = blocks.borders[rows].nonzero()
+    if len(block):
+        planes = _BOX_PLANES[side]
+        planes[:, 3] = blocks.box[rows[block], side] * np.where(side < 3, -1, 1)
+        shapes, left = polyhedra.clip(shapes, Ragged(planes, np.bincount(block, minlength=len(rows))))
+        rows = rows[left]
+    tags = np.where(blocks.borders[boxed].ravel(), BORDER, 2 * (len(facet) + np.arange(6 * len(boxed))))
+    block = join([rows, boxed])
+    if len(boxed):
+        shapes = join([shapes, polyhedra.from_boxes(blocks.box[boxed], tags)])[block.argsort(kind="stable")]
+    block.sort()
+    return shapes, block, convex[block], own
+
+
+def _first_fragments(
+    operands: Operands, shapes: Polyhedra, boxes: Array, convex: Mask, contents: Ragged[RowNumbers]
+) -> tuple[Origins, RowNumbers, Sources]:
+    """Clip facets to their cells. Return those that reach deep in, their cells, and those that lie on the sides."""
+    facets, cell, facet = operands.facets, contents.owners, contents.values
+    # A facet within a cell that is a box needs no clipping, and its own box tells how deep it goes.
+    boxed = (~convex[cell]).nonzero()[0]
+    own, outer = take(facets.box, facet[boxed]).T, take(boxes, cell[boxed]).T
+    within = ((own[:3] >= outer[:3]) & (own[3:] <= outer[3:])).all(axis=0)
+    depths = np.concatenate([own[3:] - outer[:3], outer[3:] - own[:3]])
+    shallow = depths.min(axis=0) <= TOUCH
+    on_side = (within & shallow).nonzero()[0]
+    side = shapes.starts[cell[boxed[on_side]]] + depths[:, on_side].argmin(axis=0)
+    on_side, inside, rest = boxed[on_side], boxed[within & ~shallow], (~flags(boxed[within], len(cell))).nonzero()[0]
+
+    pair, face = shapes.expand(cell[rest])
+    planes = take(shapes.values.plane, face)
+    margins = np.where(shapes.values.tag.take(face) == BORDER, ON_PLANE, TOUCH)
+    low, high = poly.distance_ranges(facets.polygon, facet[rest].take(pair), planes)
+    lying = ((low >= -TOUCH) & (high <= TOUCH)).nonzero()[0]
+    on_side, side = join([on_side, rest[pair[lying]]]), join([side, face[lying]])
+    alike = np.abs(poly.dot(take(facets.plane, facet[on_side])[:, :3], take(shapes.values.plane, side)[:, :3])) > ALIKE
+    tags = shapes.values.tag[side]
+    lying = Sources(tags // 2, facet[on_side])[alike & (tags != BORDER)]
+
+    deep = ~flags(pair[low >= -margins], len(rest))
+    cutting = ((high > ON_PLANE) & deep[pair]).nonzero()[0]
+    cut = flags(pair[cutting], len(rest))
+    counts = np.bincount(pair[cutting], minlength=len(rest))[cut]
+    clipped, left = poly.clip(facets.polygon[facet[rest[cut]]], Ragged(take(planes, cutting), counts))
+    left = cut.nonzero()[0][left]
+    piece, test = Ragged(pair, shapes.counts[cell[rest]]).expand(left)
+    still = ~flags(piece[poly.distance_ranges(clipped, piece, take(planes, test))[0] >= -margins[test]], len(left))
+
+    whole = join([inside, rest[deep & ~cut]])
+    rows = join([whole, rest[left[still]]])
+    order = rows.argsort(kind="stable")
+    polygons, rows = join([facets.polygon[facet[whole]], clipped[still]])[order], rows[order]
+    facet = facet[rows]
+    island, planes = operands.facet_islands[facet], take(facets.plane, facet)
+    weights = poly.areas(polygons) * np.where(operands.solid[island], 1, _AIR_FIRST)
+    sloping = (np.abs(planes[:, 2]) < 1 - ON_PLANE) & (np.abs(planes[:, 2]) > 1 - PARALLEL)
+    return Origins(facet, planes, polygons, weights, sloping & ~operands.islands.convex[island]), cell[rows], lying
+
+
+def _sides(fragments: Fragments, origins: Origins, planes: Array) -> tuple[Mask, Mask]:
+    """Whether each fragment reaches behind its splitting plane, and whether in front."""
+    low, high = poly.distance_ranges(fragments.polygon, np.arange(len(fragments)), planes)
+    behind, in_front = low < -TOUCH, high > TOUCH
+    # A facet that crosses the plane at a slight angle is close to it for a stretch, yet does not lie in it.
+    close = (((low < -GRAZE) & ~behind) | ((high > GRAZE) & ~in_front)).nonzero()[0]
+    if len(close):
+        origin, planes = fragments.origin[close], take(planes, close)
+        slight = np.abs(poly.dot(take(origins.plane, origin)[:, :3], planes[:, :3])) > SLIGHT_ANGLE
+        whole_low, whole_high = poly.distance_ranges(origins.polygon, origin, planes)
+        close = close[slight & (np.maximum(-whole_low, whole_high) > TOUCH)]
+        behind[close], in_front[close] = low[close] < -GRAZE, high[close] > GRAZE
+    return behind, in_front

@@ -1,0 +1,87 @@
+"""Carving again the blocks that an edit has spoilt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays.indexing import Mask, blocks
+from ..arrays.splicing import without
+from ..arrays.table import join
+from ..geometry.boxes import aabb_overlaps, grown
+from ..geometry.tolerances import TOUCH
+from ..level.brush import Brush
+from ..level.parts import Parts
+from ..level.tables import Brushes, Keys
+from ..steps import Steps, between
+from .blocks import Blocks, divided, facets_in, islands_in, stale_blocks, whole_blocks
+from .bsp import build_bsp
+from .carving import Carving
+from .facets import Extents, Islands
+from .findings import Findings
+from .gathering import gather_parts
+from .islands import read_islands
+from .operands import Operands
+
+_FACETS_AT_ONCE = 30_000
+"""This bounds both memory and the length of a step."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hollowed:
+    islands: Islands
+    extents: Extents
+    errors: Findings
+    stale: Mask
+    """Which of the old blocks go."""
+    blocks: Blocks
+    parts: Parts
+    """The new blocks, and what is in them."""
+
+
+def hollow_out(
+    last: Carving, brushes: Mapping[int, Brush], table: Brushes, reshaped: Keys, gone: Keys, materials: dict[str, int]
+) -> Steps[Hollowed]:
+    """Materials that are new get the next numbers in ``materials``."""
+    changed, old_table = join([reshaped, gone]), last.graph.brushes
+    new, errors = yield from between(0, 0.2, read_islands(reshaped, brushes, materials))
+    islands = without(last.islands, np.isin(last.islands.brush, changed), new)
+    outdated = np.isin(last.extents.brush, changed)
+    extents = without(last.extents, outdated, Extents(new.brush, new.box))
+
+    solids = table.key[table.solid]
+    is_solid, was = np.isin(new.brush, solids), last.extents[outdated]
+    boxes = join([new.box[is_solid], was.box[np.isin(was.brush, old_table.key[old_table.solid])]])
+    stale, afresh = stale_blocks(
+        last.blocks, changed, boxes, new.facets[is_solid if len(last.blocks) else slice(0)].values
+    )
+    air = whole_blocks(extents[np.isin(extents.brush, join([afresh, new.brush[~is_solid]]))])
+    wanted = join([last.blocks[stale & ~np.isin(last.blocks.brush, join([changed, afresh]))], air])
+
+    near = np.isin(extents.brush, solids).nonzero()[0]
+    needed = np.union1d(
+        wanted.brush, extents.brush[near[aabb_overlaps(grown(wanted.box, TOUCH), extents.box[near])[1]]]
+    )
+    if len(unread := needed[~np.isin(needed, islands.brush)]):
+        more, _ = yield from between(0.2, 0.3, read_islands(unread, brushes, materials))
+        islands = without(islands, np.zeros(len(islands), bool), more)
+    operands = Operands.of(islands, np.isin(islands.brush, needed), table)
+    carved, parts = yield from between(0.3, 1, carve_blocks(operands, wanted, last.blocks.key.max(initial=0) + 1))
+    keys = last.level.parts.key.max(initial=0) + 1 + np.arange(len(parts))
+    return Hollowed(islands, extents, errors, stale, carved, parts.having(key=keys))
+
+
+def carve_blocks(operands: Operands, wanted: Blocks, first_key: int) -> Steps[tuple[Blocks, Parts]]:
+    block, island = islands_in(operands, wanted)
+    carved, contents = divided(wanted, facets_in(operands, wanted, block, island), operands.facets)
+    carved = carved.having(key=first_key + np.arange(len(carved), dtype=np.int64))
+    if len(carved) > len(wanted):
+        block, island = islands_in(operands, carved)
+    found, count = [], max(len(carved), 1)
+    for batch in blocks(contents.counts + 6, _FACETS_AT_ONCE):
+        own, (start, stop) = slice(*block.searchsorted([batch.start, batch.stop])), (batch.start, batch.stop)
+        steps = build_bsp(operands, carved[batch], (block[own] - start, island[own]), contents[batch])
+        leaves = yield from between(start / count, (start + stop) / 2 / count, steps)
+        gathering = gather_parts(operands, carved[batch], contents[batch], leaves)
+        found.append((yield from between((start + stop) / 2 / count, stop / count, gathering)))
+    return carved, join(found)

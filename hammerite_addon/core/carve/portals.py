@@ -1,0 +1,110 @@
+"""The portals after an edit. Those between brushes that it has come near are found again, and the rest are kept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays.indexing import Array, Mask, RowNumbers, find, flags
+from ..arrays.splicing import without
+from ..arrays.table import Ragged, join
+from ..level.graph import Graph
+from ..level.parts import Assembly
+from ..level.tables import Portals
+from ..steps import Steps
+from .apertures import find_apertures
+from .facing import facing_patches
+from .findings import Findings
+from .gaps import find_gaps
+from .neighbours import Vicinity, couples, near_pairs
+from .overlaps import find_overlaps
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """What an edit has done to a level's parts. Those that it kept come first, in their old order."""
+
+    old_graph: Graph
+    before: Assembly
+    dropped: Mask
+    after: Assembly
+    fresh: Mask
+    priority: Array
+    """Of the rooms after."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """How far the edit's effects go."""
+
+    couples: Array
+    """The pairs of brushes whose portals and warnings are out of date."""
+    lost: Mask
+    """Those portals."""
+    pairs: RowNumbers
+    """The parts of such brushes that are near each other, the one in the room with the lower id first."""
+    near: Mask
+    """The parts whose walls may change."""
+
+
+def reach_of(change: Change) -> Reach:
+    old, parts, graph = change.before.parts, change.after.parts, change.old_graph
+    kept = (~change.dropped).nonzero()[0]
+    renamed = (old.room[kept] != parts.room[: len(kept)]).nonzero()[0]
+    was = near_pairs(old, change.dropped | flags(kept[renamed], len(old)), np.ones(len(old), bool))
+    pairs = near_pairs(parts, change.fresh | flags(renamed, len(parts)), np.ones(len(parts), bool))
+    brushes = join([old.brush[was], parts.brush[pairs], _overtaken(change)])
+    stale = np.unique(couples(brushes))
+    if len(kept):
+        among = np.isin(parts.brush, brushes)
+        pairs = near_pairs(parts, among, among)
+        pairs = pairs[np.isin(couples(parts.brush[pairs]), stale)]
+    near = flags(pairs, len(parts))
+    near[: len(kept)] |= flags(was, len(old))[kept]
+    pairs = pairs[parts.room[pairs[:, 0]] < parts.room[pairs[:, 1]]]
+
+    touched = np.isin(graph.portals.rooms[:, 0], graph.rooms.id[np.isin(graph.rooms.brush, brushes)]).nonzero()[0]
+    ends = graph.rooms.brush[graph.room_rows(graph.portals.rooms[touched])]
+    lost = flags(touched[np.isin(couples(ends), stale)], len(graph.portals))
+    return Reach(stale, lost, pairs[np.lexsort(parts.key[pairs].T)], near)
+
+
+def _overtaken(change: Change) -> Array:
+    """The brushes of rooms that overlap, of which the smaller has become the bigger."""
+    graph, rooms = change.old_graph, change.after.rooms
+    grown = np.intersect1d(change.before.parts.room[change.dropped], change.before.parts.room[~change.dropped])
+    grown = np.union1d(grown, rooms.id[change.after.members.counts > 1])
+    ids = graph.portals.rooms[~graph.portals.aperture]
+    ids = ids[np.isin(ids, grown).any(axis=1) & np.isin(ids, rooms.id).all(axis=1)]
+    if not len(ids):
+        return ids
+    now = find(rooms.id, ids)
+    differs = np.diff(graph.priority[graph.room_rows(ids)]) * np.diff(change.priority[now]) < 0
+    return rooms.brush[now[differs[:, 0]]]
+
+
+def new_portals(change: Change, reach: Reach) -> Steps[tuple[Portals, Findings]]:
+    """They have no ids yet."""
+    rooms, near = change.after.rooms, Vicinity.of(change.after, change.fresh, reach.pairs)
+    patches = facing_patches(near)
+    yield 0.5
+    overlaps, warnings = find_overlaps(rooms, change.priority, near)
+    yield 0.8
+    portals = join([find_apertures(rooms, patches, overlaps), overlaps])
+    return portals, join([warnings, find_gaps(rooms, patches, portals)])
+
+
+def all_portals(change: Change, reach: Reach, new: Portals) -> Portals:
+    """The kept ones and the new. Where a room has gained or lost cells, its others have new numbers."""
+    before, old, kept = change.before, change.old_graph.portals, (~change.dropped).nonzero()[0]
+    shifts = np.zeros(len(change.dropped), np.intp)
+    shifts[kept] = change.after.first_cells[: len(kept)] - before.first_cells[kept]
+    shifted = np.isin(old.rooms, before.parts.room[shifts != 0]).any(axis=1) & ~reach.lost
+    if not shifted.any():
+        return without(old, reach.lost, new)
+    moved = old[shifted]
+    rooms, columns = change.old_graph.room_rows(moved.rooms), {}
+    for name, pieces in (("links", moved.links), ("overlaps", moved.overlaps)):
+        cells = pieces.values.cells
+        cells = cells + shifts[before.parts_at(rooms[pieces.owners], cells)]
+        columns[name] = Ragged(pieces.values.having(cells=cells), pieces.counts)
+    return without(old, reach.lost | shifted, moved.having(**columns), new)

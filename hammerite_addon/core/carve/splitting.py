@@ -1,0 +1,95 @@
+"""Choosing the plane that splits each cell next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, starts_of
+from ..arrays.table import Table, take
+from ..geometry import polygons as poly
+from ..geometry.polygons import Polygons
+from ..geometry.tolerances import TOUCH
+
+_CROWD = 24
+_STALL = 0.8
+_GROWTH = 1.15
+"""A cell with n fragments is taken to end as this power of n cells."""
+_UP = np.array([0.0, 0.0, 1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Fragments(Table):
+    """The parts of brushes' facets that lie within cells not yet finished."""
+
+    claim: RowNumbers
+    origin: RowNumbers
+    """The first fragment that it is a part of."""
+    polygon: Polygons
+    middle: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Origins(Table):
+    """The first fragments."""
+
+    facet: RowNumbers
+    plane: Array
+    polygon: Polygons
+    weight: Array
+    """How much its plane is favoured."""
+    sculpted: Mask
+    """Whether it is a slope of a concave mesh, such as a terrain or a cave."""
+
+
+def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, before: Array) -> tuple[Array, Array]:
+    """Return a plane for each cell, and what to pass as ``before`` for its halves.
+
+    Each cell has the next ``counts`` of the fragments, and at least one. A large facet near the middle of the others
+    makes few cells. But the plane of a terrain's facet cuts up many others, and round a column no facet is near the
+    middle, so that taking one at a time would take quadratic time. There, planes through edges are tried too.
+    """
+    starts, planes = starts_of(counts), take(origins.plane, fragments.origin)
+    centers = np.add.reduceat(fragments.middle, starts) / counts[:, None]
+    offsets = fragments.middle - centers.repeat(counts, axis=0)
+    squares = poly.dot(offsets, offsets)
+    spread = np.sqrt(np.add.reduceat(squares, starts) / counts) + TOUCH
+    off_center = np.abs(poly.dot(offsets, planes[:, :3])) / spread.repeat(counts)
+    scores = origins.weight.take(fragments.origin) / (0.25 + off_center)
+    chosen = take(planes, best_of_runs(scores.round(6), counts))
+
+    sculpted = np.add.reduceat(origins.sculpted.take(fragments.origin), starts, dtype=np.intp)
+    searching = ((counts > _CROWD) & (counts > _STALL * np.abs(before))) | ((2 * sculpted > counts) & (counts > 2))
+    # A negative count marks a search. If that thinned nothing, a facet's plane comes next, so the build always ends.
+    searching &= (before > 0) | (counts < -before)
+    if searching.any():
+        members = searching.repeat(counts).nonzero()[0]
+        pivots = members[best_of_runs(-squares[members].round(6), counts[searching])]
+        edges = _through_edges(poly.first_four(fragments.polygon, pivots), take(planes, pivots))
+        tried = np.concatenate([chosen[None, searching], edges])
+        chosen[searching] = _cheapest(tried, poly.first_four(fragments.polygon, members), counts[searching])
+    return chosen, np.where(searching, -counts, counts)
+
+
+def _through_edges(corners: Array, planes: Array) -> Array:
+    """(8, polygons, 4): for each of four edges, the upright plane through it, and the one across the polygon."""
+    edges, points = np.tile((corners[[1, 2, 3, 0]] - corners).reshape(-1, 3), (2, 1)), corners.reshape(-1, 3)
+    ups = np.concatenate([np.broadcast_to(_UP, points.shape), np.tile(planes[:, :3], (4, 1))])
+    normals = poly.cross(edges, ups)
+    normals[poly.norm(normals) < TOUCH] = 0
+    return poly.planes_through(np.tile(points, (2, 1)), poly.unit(normals)).reshape(8, -1, 4)
+
+
+def _cheapest(tried: Array, corners: Array, counts: Array) -> Array:
+    """Of the planes tried on each cell, the one that leaves its halves the least to do. The earlier wins a tie."""
+    planes, starts = tried.repeat(counts, axis=1), starts_of(counts)
+    along = np.einsum("knx,pnx->kpn", corners, planes[:, :, :3])
+    sides = along.min(axis=0) < planes[:, :, 3] - TOUCH, along.max(axis=0) > planes[:, :, 3] + TOUCH
+    behind, in_front = (np.add.reduceat(side, starts, axis=1, dtype=np.intp) for side in sides)
+    costs = behind**_GROWTH + in_front**_GROWTH
+    costs[1:][(np.minimum(behind, in_front) == 0)[1:]] = np.inf
+    costs[0] += PEN + PEN2 * counts
+    costs[5:] += PEN3 * counts
+    return tried[costs.argmin(axis=0), np.arange(len(counts))]
+
+
+PEN, PEN2, PEN3 = 1.0, 0.1, 0.05
