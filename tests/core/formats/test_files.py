@@ -10,6 +10,7 @@ from build import ROOT
 from hammerite_addon.core.formats.files import replacing, write_file, write_files
 from hammerite_addon.core.problems.errors import HammeriteError
 
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs the limits, signals and modes of POSIX")
 _PRELUDE = """
 import os, resource, signal, sys
 from pathlib import Path
@@ -28,12 +29,14 @@ def run(code, path):
     return subprocess.run([sys.executable, "-c", _PRELUDE + code, path], cwd=ROOT, capture_output=True, text=True)
 
 
+@posix_only
 def test_running_out_of_room_leaves_the_earlier_file_and_no_litter(earlier):
     done = run("resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); write_file(path, bytes(5000))", earlier)
     assert f"HammeriteError: Cannot write {earlier}" in done.stderr
     assert (earlier.read_text(), list(earlier.parent.iterdir())) == ("earlier", [earlier])
 
 
+@posix_only
 def test_a_kill_leaves_the_earlier_file_and_the_next_write_tidies_up(earlier):
     done = run("with replacing(path) as new: new.write_text('half'); os.kill(os.getpid(), signal.SIGKILL)", earlier)
     assert (done.returncode, earlier.read_text()) == (-signal.SIGKILL, "earlier")
@@ -81,6 +84,7 @@ def test_a_file_is_made_in_its_own_folder_so_that_it_gets_the_usual_rights(earli
     assert (scratch.parent, earlier.with_name("new.json").stat().st_mode) == (earlier.parent, earlier.stat().st_mode)
 
 
+@posix_only
 def test_links_and_permissions_are_kept(earlier):
     earlier.chmod(0o640)
     link = earlier.with_name("link.json")
