@@ -17,7 +17,9 @@ from mathutils import Matrix, Vector
 
 CELLAR_FLOOR = -3.2
 WELL = (4.5, -1.0)
+BRAZIER = (6.3, 6.7, 0)
 TEXTURE_SIZE = 128
+SAMPLE_RATE = 44100
 
 # The opening nearest to each point gets the name.
 OPENINGS = {
@@ -50,10 +52,13 @@ def build():
     hall(level)
     underground(level)
     props(level)
+    timbers(level)
+    furniture(level)
     lights(level)
     sounds(level)
     name_openings()
     doors(level)
+    level.entity("Player Start", "PLAYER_START", (2, 12.8, 0)).rotation_euler.z = math.pi
     bpy.ops.hammerite.rebuild_audio_graph()
 
 
@@ -109,6 +114,8 @@ def props(level):
     tree = level.mesh("Cypress", turned([(0.15, 0.5), (0.55, 1.1), (0.48, 2.1), (0.03, 3.8)], sides=7), "Leaves")
     pot = level.mesh("Pot", turned([(0.32, 0), (0.48, 0.55)]), "Terracotta")
     gold = level.mesh("Gold", turned([(0.6, 0), (0.4, 0.25), (0.05, 0.5)], sides=9), "Gold")
+    for mesh in (crate, barrel, stall, pot, gold):
+        mesh.name += "-convcol"  # Godot gives a mesh that is named so a convex body
     for position in ((-0.2, 7.7, 0), (4.2, 7.7, 0), (0.5, -2.6, 0)):
         level.add("Props", awning).parent = level.add("Props", stall, position)
     for position in ((-3, 4.1, 0), (7.1, 4.1, 0), (-3, -3.3, 0)):
@@ -121,6 +128,38 @@ def props(level):
         level.add("Props", gold, position)
 
 
+def timbers(level):
+    """Beams under the ceilings, and eaves round the street and the courtyard."""
+    beams = [box((-13.5, y - 0.14, 4.65), (-4.5, y + 0.14, 5)) for y in (-7, -4.5, -2, 0.5, 3, 5.5, 8)]
+    beams += [box((x - 0.17, -7.5, 4.45), (x + 0.17, 10, 4.75)) for x in (-10.2, -7.2)]
+    beams += [box((x - 0.1, 5.5, 3.55), (x + 0.1, 10, 3.8)) for x in (-3, -1, 1, 3, 5, 7)]
+    level.add("Props", level.mesh("Beams", joined(*beams), "Oak"))
+    eaves = []
+    for west, south, east, north in ((-13.5, 10.5, 8, 14), (-4, -4, 8, 5)):
+        for axis, start, end, walls in (("X", west, east, (south, north)), ("Y", south, north, (west, east))):
+            for wall, out in zip(walls, (0.55, -0.55), strict=True):
+                eaves.append(prism(axis, [(wall, 4.55), (wall + out, 4.55), (wall + out, 4.65), (wall, 5)], start, end))
+    level.add("Props", level.mesh("Eaves", joined(*eaves), "Roof"))
+
+
+def furniture(level):
+    """Benches face the apse, where a music box plays. A brazier warms the market."""
+    legs = [box((-0.17, y - 0.04, 0), (0.17, y + 0.04, 0.4)) for y in (-0.75, 0.75)]
+    bench = level.mesh("Bench-convcol", joined(box((-0.2, -0.95, 0.4), (0.2, 0.95, 0.47)), *legs), "Planks")
+    for position in [(x, y, 0) for x in (-11.9, -10.7, -9.5, -8.3) for y in (-2, 3)]:
+        level.add("Props", bench, position)
+    plinth = turned([(0.5, 0), (0.5, 0.12), (0.3, 0.2), (0.3, 0.85), (0.48, 1)], sides=8)
+    level.add("Props", level.mesh("Plinth-convcol", plinth, "Rock"), (-14.3, 0.5, 0))
+    level.add("Props", level.mesh("Casket", box((-0.16, -0.25, 0), (0.16, 0.25, 0.22)), "Gold"), (-14.3, 0.5, 1))
+    bowl = turned([(0.28, 0), (0.06, 0.1), (0.06, 0.55), (0.3, 0.65), (0.42, 0.9)])
+    level.add("Props", level.mesh("Brazier-convcol", bowl, "Iron"), BRAZIER)
+    flames = [
+        lofted([[(x, y, z) for x, y in circle(center, radius, 5)] for radius, z in ((0.14, 0.88), (0.005, top))])
+        for center, top in zip([(0, 0), *circle((0, 0), 0.19, 5)], (1.4, 1.15, 1.25, 1.1, 1.22, 1.17), strict=True)
+    ]
+    level.add("Props", level.mesh("Flames", joined(*flames), "Flame"), BRAZIER)
+
+
 def lights(level):
     """Hammerite's Sun comes light-linked, so it stays out of the cellar."""
     bpy.ops.hammerite.add_sun()
@@ -130,17 +169,29 @@ def lights(level):
     sun.users_collection[0].objects.unlink(sun)
     level.collections["Lights"].objects.link(sun)
     lamps = {
-        "Market Lamp": ((2, 7.7, 3), 150),
-        "Hall Lamp South": ((-8.7, -2, 3.4), 300),
-        "Hall Lamp North": ((-8.7, 4, 3.4), 300),
-        "Stairs Lamp": ((-1.5, -6, 0.6), 40),
-        "Cellar Lamp": ((5, -7.5, -1.2), 120),
+        "Street Lamp": ((-3.9, 10.9, 2.9), 25),
+        "Market Lamp": ((2, 7.7, 2.7), 35),
+        "Yard Lamp": ((-3.6, 1.9, 2.7), 25),
+        "Hall Lamp South": ((-8.7, -2, 3.2), 60),
+        "Hall Lamp North": ((-8.7, 5.5, 3.2), 60),
+        "Apse Lamp": ((-14.3, 0.5, 2.7), 35),
+        "Stairs Lamp": ((-1.5, -6, 0.6), 12),
+        "Cellar Lamp": ((5, -7.5, -1.2), 35),
         "Vault Lamp": ((-1.2, -9.4, -1.4), 50),
     }
+    # The lantern hangs just over its light, so as not to shade it.
+    glass = level.mesh("Lantern", turned([(0.06, 0.12), (0.11, 0.36)], sides=6), "Flame")
+    cap = level.mesh("Lantern Cap", turned([(0.15, 0.36), (0.012, 0.48), (0.012, 1.7)], sides=6), "Iron")
     for name, (position, watts) in lamps.items():
-        lamp = bpy.data.lights.new(name, "POINT")
-        lamp.energy, lamp.color, lamp.shadow_soft_size = watts, (1, 0.78, 0.52), 0.15
-        level.add("Lights", lamp, position)
+        lamp = level.add("Lights", point_light(name, watts, (1, 0.72, 0.42)), position)
+        level.add("Props", glass).parent = level.add("Props", cap).parent = lamp
+    level.add("Lights", point_light("Firelight", 20, (1, 0.45, 0.15)), (*BRAZIER[:2], 1.55))
+
+
+def point_light(name, watts, colour):
+    light = bpy.data.lights.new(name, "POINT")
+    light.energy, light.color, light.shadow_soft_size = watts, colour, 0.1
+    return light
 
 
 def sounds(level):
@@ -150,9 +201,16 @@ def sounds(level):
         level.scene.hammerite.hearing.sounds_folder = folder
     with bpy.context.temp_override(active_object=level.entity("Rain", "WEATHER", (2, 0, 6))):
         bpy.ops.hammerite.make_rain()
-    drip = level.entity("Drip", "SOUND", (*WELL, CELLAR_FLOOR + 0.3)).hammerite.sound
-    drip.sound_file, drip.volume = "synthetic-drip.wav", -18
-    write_drip(Path(bpy.path.abspath(level.scene.hammerite.hearing.sounds_folder), drip.sound_file))
+    folder = Path(bpy.path.abspath(level.scene.hammerite.hearing.sounds_folder))
+    for name, position, volume, make in (
+        ("Drip", (*WELL, CELLAR_FLOOR + 0.3), -18, drip),
+        ("Fire", (*BRAZIER[:2], 1.1), -8, fire),
+        ("Music Box", (-14.3, 0.5, 1.3), -8, tune),
+    ):
+        sound = level.entity(name, "SOUND", position).hammerite.sound
+        sound.sound_file, sound.volume = f"synthetic-{make.__name__}.wav", volume
+        if not (folder / sound.sound_file).exists():
+            write_sound(folder / sound.sound_file, make())
     listener = level.add("Sound", None, name="Listener")
     listener.empty_display_type, listener.empty_display_size, listener.show_in_front = "SPHERE", 0.2, True
     listener.rotation_euler = math.pi / 2, 0, math.pi
@@ -164,14 +222,42 @@ def sounds(level):
     level.scene.frame_set(min(WALK))
 
 
-def write_drip(path, rate=48000):
+def write_sound(path, samples):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes((samples * (20000 / np.abs(samples).max())).astype(np.int16).tobytes())
+
+
+def seconds(length):
+    return np.arange(round(length * SAMPLE_RATE)) / SAMPLE_RATE
+
+
+def drip():
     """A drop rings briefly, and its pitch rises as it does."""
-    time = np.arange(round(1.3 * rate)) / rate
-    samples = np.sin(math.tau * (900 + 7000 * time) * time) * np.exp(-45 * time) * np.minimum(time / 0.001, 1)
-    if not path.exists():
-        with wave.open(str(path), "wb") as file:
-            file.setparams((1, 2, rate, 0, "NONE", ""))
-            file.writeframes((samples * 20000).astype(np.int16).tobytes())
+    time = seconds(1.3)
+    return np.sin(math.tau * (900 + 7000 * time) * time) * np.exp(-45 * time) * np.minimum(time / 0.001, 1)
+
+
+def fire():
+    """A low roar, and crackles at random. Filtering the whole loop at once leaves it no seam."""
+    random, count = np.random.default_rng(0), len(seconds(6))
+    roar = np.fft.rfft(random.standard_normal(count)) / (1 + np.fft.rfftfreq(count, 1 / SAMPLE_RATE) / 120)
+    pops = (random.random(count) < 30 / SAMPLE_RATE) * random.random(count) ** 4
+    envelope = np.fft.irfft(np.fft.rfft(pops) * np.fft.rfft(np.exp(-500 * seconds(6))), count)
+    return 0.7 * np.fft.irfft(roar, count) + 0.5 * envelope * random.standard_normal(count)
+
+
+def tune():
+    """A waltz on plucked tines. The notes are semitones from A, and the last ones ring on into the first."""
+    melody = (12, 15, 19, 17, 15, 14, 12, 8, 12, 15, 12, 8, 10, 14, 17, 15, 14, 10, 7, 11, 14, 19, 14, 11)
+    bass = (-12, -5, -16, -9, -14, -7, -17, -5)
+    time, beat = seconds(2.2), len(seconds(0.42))
+    samples = np.zeros(beat * len(melody))
+    for start, note in [*enumerate(melody), *[(3 * bar, note) for bar, note in enumerate(bass)]]:
+        turns = math.tau * 440 * 2 ** (note / 12) * time
+        tine = np.sin(turns) * np.exp(-3 * time) + 0.3 * np.sin(6.27 * turns) * np.exp(-14 * time)
+        samples[(start * beat + np.arange(len(time))) % len(samples)] += tine * np.minimum(time / 0.002, 1)
+    return samples
 
 
 def name_openings():
@@ -186,19 +272,27 @@ def name_openings():
 
 
 def doors(level):
-    """Each leaf turns about its origin. The hall's door stands open; the cellar's opens for the listener."""
-    leaf = level.mesh("Hall Door", arch("X", -0.04, 0.9, 1.8, 0, 3, depth=0.08), "Planks")
-    door = level.entity("Hall Door", "DOOR", (-4.05, -0.4, 0), leaf)
-    door.hammerite.door.portal, door.hammerite.door.openness = "hall door", 1
-    door.rotation_euler.z = math.radians(-100)
+    """The hall's door stands open, and the cellar's opens for the listener. The hall's street windows have glass."""
+    hall_door = add_door(level, "Hall Door", (-4.25, 0.5, 1), style="DOUBLE")
+    hall_door.hammerite.door.portal, hall_door.hammerite.door.openness = "hall door", 1
+    cellar_door = add_door(level, "Cellar Door", (-4.25, -6, 1), style="HINGED", outward=True)
+    cellar_door.hammerite.door.portal = "cellar door"
+    for frame, cellar_door.hammerite.door.openness in ((335, 1), (310, 0)):
+        cellar_door.keyframe_insert("hammerite.door.openness", frame=frame)
+    for number, x in enumerate((-11.5, -9, -6.5), 1):
+        add_door(level, f"Pane {number}", (x, 10.25, 2), style="GLASS")
+    level.scene.cursor.location = 0, 0, 0
 
-    leaf = level.mesh("Cellar Door", box((-0.04, 0, 0), (0.04, 1.2, 2.2)), "Planks")
-    door = level.entity("Cellar Door", "DOOR", (-4.45, -6.6, 0), leaf)
-    door.hammerite.door.portal = "cellar door"
-    for frame, openness in ((335, 1), (310, 0)):
-        door.hammerite.door.openness, door.rotation_euler.z = openness, openness * math.radians(95)
-        door.keyframe_insert("hammerite.door.openness", frame=frame)
-        door.keyframe_insert("rotation_euler", index=2, frame=frame)
+
+def add_door(level, name, position, **settings):
+    """With nothing selected, Add Door fills the opening at the 3D cursor."""
+    bpy.ops.object.select_all(action="DESELECT")
+    level.scene.cursor.location = position
+    bpy.ops.hammerite.add_door(**settings)
+    door = bpy.context.active_object
+    door.name = name
+    door.select_set(False)
+    return door
 
 
 class Level:
@@ -212,7 +306,7 @@ class Level:
             scene.collection.children.link(collection)
 
     def add(self, collection, data, position=(0, 0, 0), name=None):
-        obj = bpy.data.objects.new(name or data.name, data)
+        obj = bpy.data.objects.new(name or data.name.removesuffix("-convcol"), data)
         obj.location = position
         self.collections[collection].objects.link(obj)
         return obj
@@ -251,8 +345,8 @@ class Level:
         for setting, value in settings.items():
             setattr(obj.hammerite, setting, value)
 
-    def entity(self, name, kind, position, mesh=None):
-        obj = self.add("Sound", mesh, position, name)
+    def entity(self, name, kind, position):
+        obj = self.add("Sound", None, position, name)
         obj.empty_display_type, obj.empty_display_size = "SPHERE", 0.3
         obj.hammerite.kind = kind
         return obj
@@ -314,43 +408,61 @@ def joined(*shapes):
 # A pattern is the brightness of each pixel of one square metre.
 
 
-def blocks(columns, rows, stagger=0.5, joint=0.7, variety=0.07):
-    """Courses of blocks, each a slightly different shade."""
+def blocks(columns, rows, stagger=0.5, joint=0.7, variety=0.07, bevel=0.02):
+    """Courses of blocks, each a slightly different shade, and darker where its edges round off."""
     v, u = np.mgrid[:TEXTURE_SIZE, :TEXTURE_SIZE] / TEXTURE_SIZE
     row, up = np.divmod(v * rows, 1)
     column, along = np.divmod((u * columns + stagger * row) % columns, 1)
     shades = 1 + variety * np.random.default_rng(columns).uniform(-1, 1, (rows, columns))
-    in_joint = (up / rows < 0.014) | (along / columns < 0.014)
-    return np.where(in_joint, joint, shades[row.astype(int), column.astype(int)]) * grain(0.015)
+    edges = np.stack([np.minimum(up, 1 - up) / rows, np.minimum(along, 1 - along) / columns])
+    inside = 1 - np.hypot(*(1 - (edges + 0.004 * mottle(7)) / bevel).clip(0))
+    face = shades[row.astype(int), column.astype(int)] * (0.82 + 0.18 * inside)
+    return np.where(inside < 0.25, joint, face) * grain(0.045)
+
+
+def mottle(seed):
+    """Noise that tiles, with blotches of all sizes."""
+    waves = np.fft.fftfreq(TEXTURE_SIZE, 1 / TEXTURE_SIZE)
+    white = np.random.default_rng(seed).standard_normal((TEXTURE_SIZE, TEXTURE_SIZE))
+    noise = np.fft.ifft2(np.fft.fft2(white) / (4 + np.hypot(waves, waves[:, None]))).real
+    return noise / noise.std()
 
 
 def grain(strength):
-    return 1 + strength * np.random.default_rng(0).standard_normal((TEXTURE_SIZE, TEXTURE_SIZE))
+    return 1 + strength * mottle(0)
 
 
 def stripes(across, down, darker):
     """Stripes, or a chequerboard if they run both ways."""
     v, u = np.mgrid[:TEXTURE_SIZE, :TEXTURE_SIZE] / TEXTURE_SIZE
-    return np.where((np.floor(u * across) + np.floor(v * down))[..., None] % 2, darker, (1, 1, 1))
+    return (
+        np.where((np.floor(u * across) + np.floor(v * down))[..., None] % 2, darker, (1, 1, 1))
+        * grain(0.025)[..., None]
+    )
 
 
 # Each material's sRGB colour, pattern and acoustic preset.
 LOOKS = {
-    "Brick": ((0.72, 0.42, 0.31), blocks(3, 8, joint=1.2, variety=0.1), "BRICK"),
+    "Brick": ((0.66, 0.42, 0.33), blocks(4, 10, joint=0.62, variety=0.13, bevel=0.016), "BRICK"),
     "Canvas": ((0.96, 0.92, 0.84), stripes(4, 0, (0.82, 0.28, 0.26)), "CARPET"),
-    "Cobbles": ((0.58, 0.58, 0.57), blocks(4, 4, joint=0.78), "ROCK"),
+    "Cobbles": ((0.55, 0.55, 0.55), blocks(5, 6, joint=0.5, variety=0.13, bevel=0.045), "ROCK"),
     "Flagstones": ((0.7, 0.66, 0.59), blocks(1, 2, joint=0.75, variety=0.04), "CONCRETE"),
+    "Flame": ((1, 0.72, 0.36), None, "GENERIC"),
     "Gold": ((0.98, 0.78, 0.25), None, "METAL"),
     "Iron": ((0.38, 0.43, 0.49), blocks(1, 1, joint=0.65), "METAL"),
     "Leaves": ((0.29, 0.48, 0.27), None, "GENERIC"),
+    "Oak": ((0.33, 0.23, 0.15), grain(0.07), "WOOD"),
     "Planks": ((0.56, 0.39, 0.24), blocks(5, 1, joint=0.6, variety=0.1), "WOOD"),
-    "Plaster": ((0.92, 0.88, 0.8), grain(0.01), "PLASTER"),
+    "Plaster": ((0.92, 0.88, 0.8), grain(0.015), "PLASTER"),
     "Rock": ((0.68, 0.66, 0.62), blocks(2, 4), "ROCK"),
+    "Roof": ((0.36, 0.25, 0.2), blocks(5, 1), "CERAMIC"),
     "Sandstone": ((0.87, 0.74, 0.54), blocks(1, 2, joint=0.82, variety=0.03), "BRICK"),
     "Terracotta": ((0.76, 0.42, 0.27), None, "CERAMIC"),
     "Tiles": ((0.87, 0.84, 0.77), stripes(2, 2, (0.36, 0.55, 0.6)), "CERAMIC"),
     "sky_day": ((0.6, 0.78, 0.96), None, "GENERIC"),
 }
+ROUGHNESS = {"Cobbles": 0.35, "Tiles": 0.3, "Gold": 0.3}
+GLOW = {"sky_day": 1, "Flame": 2}
 
 
 def material(name, colour, pattern, acoustics):
@@ -361,10 +473,10 @@ def material(name, colour, pattern, acoustics):
         made.use_nodes = True
     shader = next(node for node in made.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     made.diffuse_color = shader.inputs["Base Color"].default_value = (*[part**2.2 for part in colour], 1)
-    made.roughness = shader.inputs["Roughness"].default_value = 0.85
-    if name.startswith("sky_"):
+    made.roughness = shader.inputs["Roughness"].default_value = ROUGHNESS.get(name, 0.85)
+    if name in GLOW:
         shader.inputs["Emission Color"].default_value = made.diffuse_color
-        shader.inputs["Emission Strength"].default_value = 1
+        shader.inputs["Emission Strength"].default_value = GLOW[name]
     if pattern is not None:
         texture = made.node_tree.nodes.new("ShaderNodeTexImage")
         texture.image, texture.location = packed_image(name, np.atleast_3d(pattern) * colour), (-300, 300)

@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
-"""Build the extension, make the example level with it, and export that level, all into dist/."""
+"""Build the extension, make the example level with it, and export that level and a Godot project, into dist/."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import toolchain
-from build import ROOT, build
+from build import GODOT_ADDON, ROOT, build
 
 _MAKE = """
 import runpy, sys, bpy
@@ -43,7 +44,19 @@ def main() -> int:
                 return done.returncode
     for suffix in (".blend", ".json", ".glb", ".svg"):
         print(f"Wrote {level.with_suffix(suffix)}")
+    print(f"Wrote {_godot_project(folder)}")
     return 0
+
+
+def _godot_project(folder: Path) -> Path:
+    """With a copy of the add-on, because the example's link to it is only a text file in a checkout on Windows."""
+    project, left_out = folder / "godot", shutil.ignore_patterns("addons", "levels", ".godot")
+    shutil.copytree(ROOT / "examples" / "godot", project, ignore=left_out, dirs_exist_ok=True)
+    shutil.copytree(GODOT_ADDON, project / "addons" / "hammerite", dirs_exist_ok=True)
+    (project / "levels").mkdir(exist_ok=True)
+    for path in (folder / "market.glb", *folder.glob("synthetic-*.wav")):
+        shutil.copy(path, project / "levels")
+    return project
 
 
 if __name__ == "__main__":

@@ -73,10 +73,6 @@ class HAMMERITE_OT_export_gltf(_Exporter, Sliced, Operator):
         default=True,
     )
 
-    def execute(self, context: Context) -> set[str]:
-        """The file browser calls this too, and then the work shows its progress."""
-        return Sliced.invoke(self, context, None) if self.options.is_invoke else Sliced.execute(self, context)
-
     def steps(self, context: Context) -> Steps[set[str]]:
         return self.finished((yield from export_gltf_steps(context, self.path, self.with_graph, self.with_sounds)))
 

@@ -8,7 +8,7 @@ extends RefCounted
 ## The power that counts as silence: -120 dB.
 const SILENCE := 1e-12
 ## A sound gets no louder than at this distance.
-const NEAREST := 0.25
+const NEAREST := 0.6
 
 
 ## One way by which the sound comes.
@@ -30,7 +30,7 @@ class Arrival:
 var bands := Vector3.ZERO
 var bands_db: Vector3:
 	get:
-		return Vector3(decibels(bands.x), decibels(bands.y), decibels(bands.z))
+		return levels_of(bands)
 ## The power mean of the bands.
 var level_db: float:
 	get:
@@ -47,6 +47,15 @@ var reverb_time := Vector3.ZERO
 
 static func decibels(power: float) -> float:
 	return 0.5 * linear_to_db(maxf(power, SILENCE))
+
+
+static func levels_of(powers: Vector3) -> Vector3:
+	var heard := powers.maxf(SILENCE)
+	return 0.5 * Vector3(linear_to_db(heard.x), linear_to_db(heard.y), linear_to_db(heard.z))
+
+
+static func powers_of(levels: Vector3) -> Vector3:
+	return Vector3(db_to_linear(2.0 * levels.x), db_to_linear(2.0 * levels.y), db_to_linear(2.0 * levels.z))
 
 
 ## A point sound with nothing in its way.
@@ -67,8 +76,8 @@ func come_from(listener: Vector3, position: Vector3) -> void:
 	apparent_position = position
 
 
-## Move it from a level's space into the world, and give it a volume. Return it.
-func placed(level: Transform3D, volume_db: float) -> HammeriteHeard:
+## Move it from a level's space into the world, and give it a volume.
+func place(level: Transform3D, volume_db: float) -> void:
 	var gain := db_to_linear(2.0 * volume_db)
 	bands *= gain
 	apparent_position = level * apparent_position
@@ -76,7 +85,6 @@ func placed(level: Transform3D, volume_db: float) -> HammeriteHeard:
 		arrival.bands *= gain
 		arrival.position = level * arrival.position
 		arrival.direction = (level.basis * arrival.direction).normalized()
-	return self
 
 
 ## The mean direction that the sound comes from. Its length is 1 if all of it comes from one point, and 0 if all round.

@@ -17,6 +17,8 @@ const EffectBus := preload("audio/effect_bus.gd")
 const SOUNDS_FOLDER := "hammerite/sounds_folder"
 ## The power of weather in a level whose bake cannot be used: 40 dB down.
 const WEATHER_WITHOUT_BAKE := 1e-4
+## Weather with a direction is placed this many metres off.
+const FAR_AWAY := 100.0
 
 static var _loaded: Array[HammeriteLevel] = []
 
@@ -30,6 +32,8 @@ static var _loaded: Array[HammeriteLevel] = []
 
 @export_storage var source_file: String
 @export_storage var bake: Bake
+## What a bake that belongs to this level has as its own digest.
+@export_storage var digest: String
 ## The box round all rooms, in the level's own space.
 @export_storage var bounds: AABB
 
@@ -81,7 +85,7 @@ func holds(point: Vector3) -> bool:
 
 ## The room at a point, or null in solid. Where rooms overlap, the bigger one wins.
 func room_at(point: Vector3) -> HammeriteRoom:
-	return _rooms_by_id.get(_acoustics.room_at(to_local(point))) if _acoustics else null
+	return _rooms_by_id.get(_acoustics.room_at(_bake_space().affine_inverse() * point)) if _acoustics else null
 
 
 ## The opening with this name, or null. Godot changes some characters in the names of nodes, but not here.
@@ -101,22 +105,29 @@ func doors_in(portal: HammeritePortal) -> Array[Node]:
 
 ## What is heard at a point of weather that has this volume outdoors. See [member HammeriteWeather.direction].
 func weather_at(point: Vector3, volume_db := 0.0, direction := Vector3.ZERO) -> HammeriteHeard:
+	var space := _bake_space()
 	var heard: HammeriteHeard
 	if _acoustics:
-		heard = _acoustics.weather_at(to_local(point))
+		heard = _acoustics.weather_at(space.affine_inverse() * point)
 	else:
 		heard = HammeriteHeard.new()
 		heard.bands = Vector3.ONE * WEATHER_WITHOUT_BAKE
+	heard.place(space, volume_db)
 	if direction != Vector3.ZERO:
-		heard.come_from(to_local(point), to_local(point) - direction.normalized())
-	return heard.placed(global_transform, volume_db)
+		heard.come_from(point, point - (global_basis * direction).normalized() * FAR_AWAY)
+	return heard
 
 
 ## What a listener hears of a noise that has this volume one metre away in the open.
-func hear(source: Vector3, listener: Vector3, volume_db := 0.0) -> HammeriteHeard:
-	if not _acoustics:
-		return HammeriteHeard.in_the_open(source, listener).placed(Transform3D.IDENTITY, volume_db)
-	return _acoustics.sound_at(to_local(source), to_local(listener)).placed(global_transform, volume_db)
+##
+## With [param gradually], the work that a moving door causes is spread over the next few physics ticks.
+func hear(source: Vector3, listener: Vector3, volume_db := 0.0, gradually := false) -> HammeriteHeard:
+	var space := _bake_space()
+	var from := space.affine_inverse() * source
+	var to := space.affine_inverse() * listener
+	var heard := _acoustics.sound_at(from, to, gradually) if _acoustics else HammeriteHeard.in_the_open(from, to)
+	heard.place(space, volume_db)
+	return heard
 
 
 ## The stream of a sound file, from the project's sounds folder or from beside the level. Null if it is in neither.
@@ -169,7 +180,7 @@ func _gather() -> void:
 
 
 func _load_bake() -> void:
-	var problem := bake.unpack() if bake else "it has no bake. Export it again from Blender"
+	var problem := bake.problem(digest) if bake else "it has no bake. Export it again from Blender"
 	if problem:
 		_report(problem)
 		return
@@ -178,10 +189,15 @@ func _load_bake() -> void:
 		if door.row >= 0:
 			door.moved.connect(_door_moved.bind(door))
 			_door_moved(door)
+	_acoustics.warm_up()
+
+
+func _bake_space() -> Transform3D:
+	return global_transform * Acoustics.Y_UP
 
 
 func _door_moved(door: HammeriteDoor) -> void:
-	_acoustics.set_door(door.row, door.openness, door.loss_db)
+	_acoustics.move_door(door.row, door.openness, door.loss_db)
 
 
 ## A door that the game frees, as when it is smashed, leaves its opening open.

@@ -5,5 +5,6 @@ extends Area3D
 @export var id: int
 ## Its name in Blender, or empty.
 @export var opening: String
+@export var size: Vector3
 @export var back_room: HammeriteRoom
 @export var front_room: HammeriteRoom

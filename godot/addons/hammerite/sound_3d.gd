@@ -115,7 +115,7 @@ func _find_level(ears: Vector3) -> HammeriteLevel:
 ## What is heard of it at a volume of 0 dB. The level is null if there is none about.
 func _hear(level: HammeriteLevel, ears: Vector3) -> HammeriteHeard:
 	if level and level.holds(global_position):
-		return level.hear(global_position, ears)
+		return level.hear(global_position, ears, 0.0, true)
 	var heard := HammeriteHeard.in_the_open(global_position, ears)
 	if level:  # from beyond the level, as from an aeroplane, it comes in as the weather does
 		heard.bands *= level.weather_at(ears).bands

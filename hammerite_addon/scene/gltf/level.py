@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import bpy
 import numpy as np
+from bpy.types import Scene
 from mathutils import Matrix
 
 from ...core.arrays.records import records
@@ -13,23 +14,23 @@ from ...core.formats.graph.writing import room_records
 from ...core.level.graph import Graph
 from ...core.level.lightmap import unwrap
 from ...core.level.portal_boxes import portal_boxes
-from ...core.level.shell import sealed_shell
+from ...core.level.shell import Shell, sealed_shell
+from ..kinds import kind_of
 from ..meshes import materials_by_name, set_materials, write_mesh
+from ..sync.identity import keys_in
 from ..textures import texture_sizes
-from .nodes import xyzw
+from .nodes import COLLIDES, xyzw
 from .stand_ins import StandIns
 
 _PART = "_PART"
 """Twice the row of a face's room, and one more for sky. The exporter keeps attributes that start with an underscore."""
 _LIGHTMAP = "Lightmap"
 """The second UV map, which is where engines look for it. Sky has no place in it."""
-_COLLIDES = "-col"
-"""Godot gives a mesh whose name ends so a static body."""
 
 
-def shell_mesh(graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
+def shell_mesh(scene: Scene, graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
     """Also return each room's part of the lightmap."""
-    shell, mesh = sealed_shell(graph.rooms), stand_ins.own(bpy.data.meshes.new("Shell"))
+    shell, mesh = _drawn_shell(scene, graph), stand_ins.own(bpy.data.meshes.new("Shell"))
     materials, slots = materials_by_name(), shell.walls.material
     set_materials(mesh, [materials.get(name) for name in graph.materials])
     parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
@@ -48,6 +49,16 @@ def shell_mesh(graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[
     return mesh, records(box=rounded(boxes, 9), texels=lightmap.rectangles[:, 2:])
 
 
+def _drawn_shell(scene: Scene, graph: Graph) -> Shell:
+    """Less the walls of brushes that hide theirs, because the designer's own meshes stand there. Sky stays."""
+    hiding = {obj.session_uid for obj in bpy.data.objects if kind_of(obj) == "AIR" and obj.hammerite.hide_walls}
+    keys = [key for key, identity in keys_in(scene).identities.items() if identity.source in hiding]
+    shell = sealed_shell(graph.rooms)
+    drawn = graph.sky_materials[shell.walls.material] | ~np.isin(shell.walls.source, keys)
+    uvs = shell.uvs[drawn[shell.faces.owners]]
+    return Shell(shell.vertices, shell.faces[drawn], uvs, shell.room[drawn], shell.walls[drawn])
+
+
 def room_nodes(glb: Glb, graph: Graph, shell: Record | None, lightmaps: list[Record]) -> Sequence[int]:
     """Add a node for each room, with its walls as its mesh and its sky faces as a child."""
     parts = glb.split_mesh(shell, _PART) if shell else {}
@@ -56,7 +67,7 @@ def room_nodes(glb: Glb, graph: Graph, shell: Record | None, lightmaps: list[Rec
         if part not in parts:
             return {"name": name, "extras": extras}
         (mesh,) = glb.add("meshes", [{"name": name, "primitives": parts[part]}])
-        return {"name": name + _COLLIDES, "mesh": mesh, "extras": extras | {"collision": True}}
+        return {"name": name + COLLIDES, "mesh": mesh, "extras": extras | {"collision": True}}
 
     nodes = []
     for row, room in enumerate(room_records(graph, "Y")):

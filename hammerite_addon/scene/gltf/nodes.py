@@ -16,6 +16,8 @@ from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import entity_records
 from ...core.level.doors import hang_doors
 from ...core.level.graph import Graph
+from ..doors.leaves import door_of, is_leaf, leaf_of
+from ..finding.properties import wall_meshes
 from ..meshes import read_positions
 from ..sound.entities import entities_of
 from ..sync.reader import Placed
@@ -23,6 +25,8 @@ from ..units import metres_per_unit
 from .objects import Item, without_shear
 from .sounds import game_file
 
+COLLIDES = "-col"
+"""Godot gives a mesh whose name ends so a static body."""
 _Y_UP = Matrix([[round(number) for number in row] for row in Matrix.Rotation(-pi / 2, 4, "X")])
 _Z_UP = _Y_UP.transposed()
 _ENTITY_LISTS = {"DOOR": "doors", "WEATHER": "weather", "SOUND": "sounds"}
@@ -44,10 +48,12 @@ def object_nodes(glb: Glb, scene: Scene, graph: Graph, items: list[Item], export
     extras = _extras(scene, graph, items)
     nodes = {item: {"name": item.source.name, "extras": extras[item]} for item in items}
     meshes: dict[ID, int] = {}
-    roots = []
+    roots, walls = [], wall_meshes(scene)
     for item, index in zip(items, glb.add("nodes", [*nodes.values()]), strict=True):
         node, matrix = nodes[item], _in_gltf(item)
         local = _relative(matrix, item.parent)
+        if item.parent and item.parent.source == item.source.parent and is_leaf(item.source):
+            local = _shut_leaf(item, extras[item], metres_per_unit(scene))
         if item.parent and local:
             nodes[item.parent].setdefault("children", []).append(index)
         else:
@@ -60,6 +66,9 @@ def object_nodes(glb: Glb, scene: Scene, graph: Graph, items: list[Item], export
             if item.data not in meshes:
                 (meshes[item.data],) = glb.add("meshes", [exported[item.data] | {"name": item.data_name}])
             node["mesh"] = meshes[item.data]
+            if item.owner in walls and not door_of(item.source):
+                node["name"] += COLLIDES
+                extras[item]["collision"] = True
     return roots
 
 
@@ -74,6 +83,15 @@ def _relative(matrix: Matrix, parent: Item | None) -> Matrix | None:
         return None
     local = _in_gltf(parent).inverted_safe() @ matrix
     return local if without_shear(local) is local else None
+
+
+def _shut_leaf(item: Item, extras: Record, scale: float) -> Matrix:
+    """Note how a leaf moves, and return its matrix within its door when that is shut."""
+    leaf = leaf_of(item.source)
+    slide = positions(np.array(leaf.slide) * scale, "Y").tolist()
+    extras |= {"kind": "leaf", "turn": rounded(leaf.turn).item(), "slide": slide}
+    leaf.shut.translation *= scale
+    return _Y_UP @ leaf.shut @ _Z_UP
 
 
 def _scale_lights(glb: Glb, scale: float) -> None:

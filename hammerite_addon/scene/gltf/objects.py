@@ -30,6 +30,8 @@ class Item:
     """What becomes one node."""
 
     source: Object
+    owner: Object
+    """The source, or the object in the view layer that instances it."""
     kind: str
     """That of an entity, PLAYER_START, or NONE."""
     matrix: Matrix
@@ -119,7 +121,7 @@ class _Reader:
             data = self._mesh(evaluated, None if plain is matrix else (plain.inverted_safe() @ matrix).freeze())
         placed = plain.copy()
         placed.translation *= self._scale
-        self._items[place] = Item(source, kind, placed, data, (source.data or source).name, host)
+        self._items[place] = Item(source, owner, kind, placed, data, (source.data or source).name, host)
 
     def _mesh(self, evaluated: Object, shear: Matrix | None) -> bpy.types.Mesh:
         source = evaluated.original

@@ -11,10 +11,12 @@ import pytest
 from mathutils import Matrix
 
 from hammerite_addon.core.problems.errors import HammeriteError
+from hammerite_addon.scene.doors.adding import add_door
+from hammerite_addon.scene.doors.leaves import door_of
 from hammerite_addon.scene.export import export_gltf
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from support.gltf import Gltf, bounds, y_up
-from support.scenes import add_scatter, new_collection
+from support.scenes import add_scatter, new_collection, select_only
 
 MARKET = Path(__file__).parents[3] / "examples" / "market.py"
 
@@ -131,7 +133,7 @@ def test_extras_agree_with_the_graph(market, export):
         for node, entity in zip(gltf.of_kind(kind), graph[key], strict=True):
             assert entity.items() <= node["extras"].items()
     assert gltf.named("Hall Door")["extras"]["portal_id"] == gltf.named("hall door")["extras"]["id"]
-    assert gltf.materials(gltf.named("Hall Door")) == {"Planks"}
+    assert [leaf["parent"]["name"] for leaf in gltf.of_kind("leaf")].count("Hall Door") == 2
     rooms = room_ids(graph)
     for name, room in {"Gold": "Vault", "Barrel": "Cellar", "Market Lamp": "Market", "Cypress": "Courtyard"}.items():
         assert gltf.named(name)["extras"]["room"] == rooms[room]
@@ -153,9 +155,10 @@ def test_brushes_and_stored_settings_do_not_leak(market, export):
     assert "hammerite" not in gltf.text.lower()
     assert "_PART" not in gltf.text
     wanted = {obj.name for name in ("Props", "Lights", "Sound") for obj in bpy.data.collections[name].objects}
-    assert {node["name"] for node in gltf.of_kind("prop", "light", "door", "weather", "sound")} == wanted - {
-        tilemap.name
-    }
+    wanted |= {obj.name for obj in bpy.data.objects if door_of(obj)}
+    assert {
+        node["name"] for node in gltf.of_kind("prop", "light", "door", "weather", "sound", "leaf", "player_start")
+    } == wanted - {tilemap.name}
     assert gltf.named("Crate")["extras"]["properties"] == {"loot": "key", "tint": [1, 2]}
 
 
@@ -357,3 +360,33 @@ def test_the_graph_can_be_left_out(two_rooms, path):
 
 def test_an_empty_scene_gives_an_empty_file(export):
     assert export()[0].nodes == []
+
+
+@pytest.mark.parametrize(("style", "scale"), [("HINGED", 1), ("SLIDING", 0.01)])
+def test_a_leaf_is_shut_and_its_motion_takes_it_to_where_blender_has_it(scene, export, style, scale):
+    scene.unit_settings.scale_length = scale
+    for name, at, size in (("West", -2.15, (4, 4, 3)), ("East", 2.15, (4, 4, 3)), ("Doorway", 0, (0.3, 1, 2))):
+        room = cube(name, np.array([at, 0, size[2] / 2]) / scale, np.array(size) / scale, kind="AIR", passage=not at)
+    door = add_door(bpy.context, room, style)
+    door.hammerite.door.openness = 0.7
+    (node,) = export()[0].of_kind("leaf")
+    local, extras = np.linalg.inv(node["parent"]["world"]) @ node["world"], node["extras"]
+    local[:3, :3] = np.array(Matrix.Rotation(0.7 * extras["turn"], 3, "Y")) @ local[:3, :3]
+    local[:3, 3] += 0.7 * np.array(extras["slide"])
+    moved, world = node["parent"]["world"] @ local, np.array(door.children[0].matrix_world)
+    assert moved[:3, 3] == pytest.approx(y_up(world[:3, 3]) * scale, abs=1e-4)
+    assert moved[:3, 0] == pytest.approx(y_up(world[:3, 0]), abs=1e-4)
+    assert np.abs(moved - node["world"]).max() > 0.5
+
+
+def test_meshes_that_rooms_were_found_between_show_and_collide_in_place_of_the_shell(scene, export):
+    slabs = [(np.eye(3)[axis] * side * 2.1, 4.4 - 4.2 * np.eye(3)[axis]) for axis in range(3) for side in (-1, 1)]
+    select_only(*[cube(f"Wall {number}", at, size) for number, (at, size) in enumerate(slabs)])
+    bpy.ops.hammerite.find_rooms()
+    cube("Table")
+    cube("Pillar", (1, 1, 0), (0.5, 0.5, 4), kind="SOLID")
+    gltf, _ = export()
+    colliding = {node["name"] for node in gltf.of_kind("prop") if node["extras"].get("collision")}
+    assert colliding == {f"Wall {number}-col" for number in range(6)}
+    shell = np.concatenate([gltf.triangles(node) for node in gltf.of_kind("room") if "mesh" in node])
+    assert bounds(shell) == pytest.approx(np.array([[0.75, -2, -1.25], [1.25, 2, -0.75]]), abs=0.06)

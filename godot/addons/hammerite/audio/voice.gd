@@ -5,11 +5,8 @@ extends Node
 ## sound comes from, which leaves panning to Godot on any speakers, and feeds a bus that adds reverb and shapes the bands.
 
 const EffectBus := preload("effect_bus.gd")
+const Turns := preload("turns.gd")
 
-## So many audible sounds ask the level in one physics tick. When there are more, they take turns.
-const QUERIES_PER_TICK := 6
-## A sound that is not heard asks this seldom.
-const TICKS_WHEN_SILENT := 12
 ## Below this a sound needs no bus. It gives one up 10 dB further down.
 const AUDIBLE_DB := -80.0
 const FLOOR_DB := -120.0
@@ -21,28 +18,23 @@ const TILT_DB_PER_SECOND := 40.0
 const RING_PER_SECOND := 1.2
 ## Some direct sound always stays, as it carries the attack.
 const MOST_REVERBERANT := 0.9
+const REVERB_FOCUS := 0.6
 ## The far ear always hears a little.
 const WIDEST_PAN := 0.9
 ## Godot shares a sound's power between the ears, whereas 0 dB all round gives each of them all of it.
 const BOTH_EARS_DB := 3.0103
 const PLAYER_DISTANCE := 100.0
 
-static var _audible_count := 0
-static var _made := 0
-
 var player := AudioStreamPlayer3D.new()
 ## The last answer, for a volume of 0 dB.
 var heard := HammeriteHeard.new()
 
 var _sound: HammeriteSound3D
-var _turn := _made
+var _turns := Turns.new()
 var _bus: EffectBus
 var _level: HammeriteLevel
 var _starting := false
-var _audible := false:
-	set(value):
-		_audible_count += int(value) - int(_audible)
-		_audible = value
+var _audible := false
 var _seconds_ended := 0.0
 
 # What the last answer asks for, and what is played now.
@@ -62,7 +54,6 @@ var _held := 0.0
 
 
 func _init(sound: HammeriteSound3D) -> void:
-	_made += 1
 	_sound = sound
 	player.top_level = true
 	player.attenuation_model = AudioStreamPlayer3D.ATTENUATION_DISABLED
@@ -87,8 +78,7 @@ func _exit_tree() -> void:
 
 
 func play(from_position: float) -> void:
-	# The last sound's tail may be cut off only if nothing is left of it.
-	_starting = _starting or not _bus
+	_starting = _starting or not _bus  # while the last sound still rings, this one glides on from it
 	_seconds_ended = 0.0
 	player.play(from_position)
 	set_physics_process(true)
@@ -99,11 +89,11 @@ func _physics_process(delta: float) -> void:
 	if not listener:
 		return
 	var ears := listener.global_transform
-	@warning_ignore("integer_division")
-	var period := 1 + (_audible_count - 1) / QUERIES_PER_TICK if _audible else TICKS_WHEN_SILENT
-	if _starting or (Engine.get_physics_frames() + _turn) % period == 0:
+	if _turns.is_due() or _starting:
+		_seconds_ended = 0.0 if player.playing or player.stream_paused else _seconds_ended + delta * _turns.waited
+		_turns.begin()
 		_ask(ears.origin)
-		_seconds_ended = 0.0 if player.playing or player.stream_paused else _seconds_ended + delta * period
+		_turns.end(_audible)
 		if _seconds_ended > _seconds + 0.5:
 			_rest()
 			set_physics_process(false)
@@ -119,7 +109,11 @@ func _ask(ears: Vector3) -> void:
 	var bands := heard.bands_db.maxf(FLOOR_DB - _sound.volume_db)
 	_wanted_db = bands.y
 	_wanted_tilt = Vector2(bands.x - bands.y, bands.z - bands.y)
+	# The direct sound and its reverb are panned together, so the reverb has to lean its way too.
 	_wanted_toward = heard.toward()
+	if heard.reverb_share.y > 0.0:
+		var focus := (1.0 - heard.arrivals[0].spread) * lerpf(1.0, REVERB_FOCUS, heard.reverb_share.y)
+		_wanted_toward = heard.arrivals[0].direction * focus
 	_wanted_seconds = clampf(heard.reverb_time.y, EffectBus.SHORTEST_REVERB, 10.0)
 	# The effect cannot ring as briefly as a small room does, so there it rings less instead.
 	var share := heard.reverb_share.y * minf(heard.reverb_time.y / EffectBus.SHORTEST_REVERB, 1.0) ** 2
@@ -153,7 +147,7 @@ func _open_bus() -> void:
 
 
 func _glide(delta: float) -> void:
-	var step := 1.0 - exp(-delta / GLIDE_SECONDS)
+	var step := 1.0 - exp(-delta / maxf(GLIDE_SECONDS, 0.6 * delta * _turns.period))
 	_db = lerpf(_db, _wanted_db, step)
 	_toward = _toward.lerp(_wanted_toward, step)
 	if _bus:
@@ -191,5 +185,6 @@ func _close_bus() -> void:
 
 func _rest() -> void:
 	_close_bus()
+	_turns.leave()
 	_audible = false
 	_starting = true

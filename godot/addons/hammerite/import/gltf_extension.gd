@@ -30,7 +30,7 @@ func _import_preflight(state: GLTFState, _extensions: PackedStringArray) -> Erro
 func _import_post(state: GLTFState, root: Node) -> Error:
 	for node in root.find_children("*"):
 		var extras := extras_of(node)
-		if extras.get("kind", "prop") not in ["prop", "light"]:
+		if extras.get("kind", "prop") not in ["prop", "light"] or extras.get("collision"):
 			_hide_name(node, extras)
 		if extras.get("kind") == "room" and node is ImporterMeshInstance3D:
 			node.mesh = _room_mesh(node.mesh, extras.get("lightmap", {}))

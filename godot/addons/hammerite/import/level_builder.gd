@@ -4,6 +4,8 @@ extends RefCounted
 
 const Bake := preload("../query/bake.gd")
 const GltfExtension := preload("gltf_extension.gd")
+const Navigation := preload("navigation.gd")
+const Occluders := preload("occluders.gd")
 
 ## glTF gives lights in candela and lux. This many are as bright in Blender as an energy of 1 is in Godot.
 const UNIT_LIGHT := 683.0 * PI
@@ -13,9 +15,8 @@ const FAINTEST_LIGHT := 0.02
 const UNLIT_LAYER := 1 << 19
 ## So high that Godot never swaps a room for a simpler mesh, which would open cracks.
 const FULL_DETAIL := 128.0
-## The least depth of a portal's box, and of a door's.
 const THINNEST_PORTAL := 0.1
-const THINNEST_DOOR := 0.04
+const BARRIER_DEPTH := 0.04
 ## A sound still counts as in the level this far outside its rooms.
 const MARGIN := 0.5
 
@@ -38,7 +39,8 @@ func build() -> void:
 	_level.set("source_file", _record.path)
 	if _record.views.has("bake"):
 		var bake := Bake.new()
-		bake.content = _record.views.bake
+		bake.read(_record.views.bake)
+		_level.set("digest", _record.digest)
 		_level.set("bake", bake)
 	for node in nodes:
 		if node.has_meta("hidden_name"):
@@ -56,6 +58,8 @@ func build() -> void:
 				node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED
 				node.layers = 1 if extras.reaches_sky else UNLIT_LAYER
 				node.lod_bias = FULL_DETAIL
+			"prop" when extras.get("collision") and node is MeshInstance3D:
+				_make_wall(node)
 			"sky":
 				node.visible = false  # it still collides
 			"light" when node is Light3D:
@@ -66,6 +70,8 @@ func build() -> void:
 				_make_sound(node, extras)
 			"player_start":
 				node.add_to_group("hammerite_player_start", true)
+	Navigation.add_to(_level, _record)
+	Occluders.add_to(_level)
 
 
 func _add_rooms(parent: Node, extras: Array) -> void:
@@ -98,9 +104,18 @@ func _add_portal(parent: Node, record: Dictionary) -> void:
 	portal.opening = record.name
 	portal.back_room = _rooms.get(int(record.back_room))
 	portal.front_room = _rooms.get(int(record.front_room))
+	portal.size = _vector(record.size).maxf(THINNEST_PORTAL)
 	portal.transform = _frame(record)
 	_portals[int(record.id)] = _add(parent, portal, record.name if record.name else "Portal %d" % portal.id)
-	_add_shape(portal, _box(_vector(record.size), THINNEST_PORTAL))
+	_add_shape(portal, _box(portal.size))
+
+
+## One of the designer's own meshes that rooms were found between. Its faces may point either way.
+func _make_wall(wall: MeshInstance3D) -> void:
+	wall.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED
+	for holder: CollisionShape3D in wall.find_children("*", "CollisionShape3D"):
+		if holder.shape is ConcavePolygonShape3D:
+			holder.shape.backface_collision = true
 
 
 func _make_door(door: Node3D, extras: Dictionary) -> void:
@@ -115,7 +130,7 @@ func _make_door(door: Node3D, extras: Dictionary) -> void:
 	if extras.has("box") and leaves.is_empty():
 		var body: Node3D = _add(door, StaticBody3D.new(), "Barrier")
 		body.transform = _in_level(door).affine_inverse() * _frame(extras.box)
-		door.barrier = _add_shape(body, _box(Vector3(extras.box.size[0], extras.box.size[1], 0), THINNEST_DOOR))
+		door.barrier = _add_shape(body, _box(Vector3(extras.box.size[0], extras.box.size[1], BARRIER_DEPTH)))
 	door.row = extras.get("row", -1)
 	door.loss_db = extras.loss_db
 	door.openness = extras.openness
@@ -190,9 +205,9 @@ static func _hull(corners: PackedVector3Array) -> Shape3D:
 	return shape
 
 
-static func _box(size: Vector3, thinnest: float) -> Shape3D:
+static func _box(size: Vector3) -> Shape3D:
 	var shape := BoxShape3D.new()
-	shape.size = size.maxf(thinnest)
+	shape.size = size
 	return shape
 
 

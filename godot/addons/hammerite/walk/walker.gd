@@ -118,12 +118,15 @@ func _nearest_door() -> HammeriteDoor:
 	var found: HammeriteDoor
 	var best := 0.5
 	for door in level.doors:
-		var middle := (door.portal as Node3D if door.portal else door).global_position
-		var offset := middle - camera.global_position
+		var aim := door.global_position
+		if door.portal:  # the part of its opening that the eyes are on
+			var ahead := door.portal.to_local(camera.to_global(Vector3.FORWARD))
+			aim = door.portal.to_global(ahead.clamp(-0.4 * door.portal.size, 0.4 * door.portal.size))
+		var offset := aim - camera.global_position
 		if offset.length() > REACH or door.is_pane():
 			continue
 		var facing := offset.normalized().dot(-camera.global_basis.z)
-		var ray := PhysicsRayQueryParameters3D.create(camera.global_position, middle, collision_mask, [get_rid()])
+		var ray := PhysicsRayQueryParameters3D.create(camera.global_position, aim, collision_mask, [get_rid()])
 		var obstacle: Node = get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
 		if facing > best and (not obstacle or door.is_ancestor_of(obstacle)):
 			found = door

@@ -1,0 +1,153 @@
+extends RefCounted
+## The weather's level at any point, and the ways that it comes from.
+
+const Doors := preload("doors.gd")
+const Places := preload("places.gd")
+const SkyPower := preload("sky.gd")
+
+const MOST_ARRIVALS := 4
+## A way has its full share once it leads the fifth by this much of its own strength.
+const LEAD := 0.5
+
+
+## Sums over the places that know one way out, each weighted by the strength that it gives it.
+class Way:
+	var position: Vector3
+	var strength := 0.0
+	var filled := 0.0
+	var lean := Vector3.ZERO
+
+
+var sky: SkyPower
+
+var _places: Places
+var _doors: Doors
+var _side_floors: PackedFloat32Array
+var _portals: PackedInt32Array
+var _points: PackedVector3Array
+var _areas: PackedFloat32Array
+var _near: PackedInt32Array
+var _far: PackedInt32Array
+var _first: PackedInt32Array
+var _ways: PackedInt32Array
+var _vias: PackedInt32Array
+var _extras: PackedFloat32Array
+
+
+func _init(arrays: Dictionary, places: Places, doors: Doors) -> void:
+	sky = SkyPower.new(arrays, doors)
+	_places = places
+	_doors = doors
+	_side_floors = arrays["places.side_floor"]
+	_portals = arrays["ways.portal"]
+	_points = arrays["ways.points"]
+	_areas = arrays["ways.area"]
+	_near = arrays["ways.near"]
+	_far = arrays["ways.far"]
+	_first = arrays["ways.first"]
+	_ways = arrays["ways.way"]
+	_vias = arrays["ways.via"]
+	_extras = arrays["ways.extra"]
+
+
+func hear(near: Places.Blend) -> HammeriteHeard:
+	var heard := HammeriteHeard.new()
+	if near.places.is_empty():
+		return heard
+	var exposure := sky.exposures[near.places[0]]
+	heard.bands = Vector3.ONE if exposure >= 1.0 else HammeriteHeard.powers_of(_blended(near))
+	# The listener's own exposure is heard all round, and the ways share the rest.
+	var directed := (heard.bands - Vector3.ONE * exposure).maxf(0.0)
+	if directed != Vector3.ZERO and heard.bands.x > 1.001 * HammeriteHeard.SILENCE:
+		heard.arrivals = _arrivals(near, directed)
+	return heard
+
+
+## In dB. Near open air the level is lifted to meet it, since no blending happens on that side.
+func _blended(near: Places.Blend) -> Vector3:
+	var mean := Vector3.ZERO
+	var total := 0.0
+	for index in near.places.size():
+		if near.places[index] < _places.probes:
+			mean += HammeriteHeard.levels_of(sky.power_at(near.places[index])) * near.weights[index]
+			total += near.weights[index]
+	mean /= total
+	var level := mean
+	var outdoors := 0.0
+	for index in near.places.size():
+		if near.places[index] < _places.probes:
+			var exposure := sky.exposures[near.places[index]]
+			var pull := near.nearness[index] ** 2
+			level = level.max(mean.lerp(Vector3.ONE * HammeriteHeard.decibels(exposure), pull))
+			outdoors = maxf(outdoors, pull if exposure >= 1.0 else 0.0)
+	var rise := Vector3.ZERO
+	for index in near.places.size():
+		if near.places[index] >= _places.probes:
+			var weight := near.weights[index] * (1.0 - outdoors)
+			rise += (HammeriteHeard.levels_of(_in_door(near.places[index] - _places.probes)) - level) * weight
+			total += weight
+	return level + rise / total
+
+
+## A listener in a door hears half of what strikes each side.
+func _in_door(side: int) -> Vector3:
+	var passed := _doors.passed[side]
+	var power := (sky.power_at(_places.probes + side) + passed * sky.power_at(_places.probes + (side ^ 1))) / 2.0
+	return power.maxf(_side_floors[side]).max(passed * _side_floors[side ^ 1])
+
+
+func _arrivals(near: Places.Blend, directed: Vector3) -> Array[HammeriteHeard.Arrival]:
+	var found: Dictionary[Vector4, Way] = {}
+	var enveloped := 0.0
+	for index in near.places.size():
+		var place := near.places[index]
+		var nearness := near.nearness[index]
+		if place >= _places.probes or sky.exposures[place] >= 1.0:
+			enveloped = maxf(enveloped, nearness ** 4)
+		else:
+			for entry in range(_first[place], _first[place + 1]):
+				_add_way(found, entry, near.point, nearness / (2.0 - nearness))
+
+	# A way keeps only its lead over the fifth, so it has faded out when the two swap.
+	var ranked := found.values()
+	ranked.sort_custom(func(one: Way, other: Way) -> bool: return one.strength > other.strength)
+	var fifth: float = ranked[MOST_ARRIVALS].strength if ranked.size() > MOST_ARRIVALS else 0.0
+	var arrivals: Array[HammeriteHeard.Arrival] = []
+	var total := 0.0
+	for way: Way in ranked.slice(0, MOST_ARRIVALS):
+		var share := minf(way.strength, (way.strength - fifth) / LEAD)
+		if share > 0.0:
+			var arrival := HammeriteHeard.Arrival.new()
+			var focus := (1.0 - maxf(enveloped, way.filled / way.strength)) * (way.lean / way.strength).length()
+			arrival.position = way.position
+			arrival.direction = (way.lean / way.strength).normalized()
+			arrival.spread = maxf(1.0 - focus, 0.0)
+			arrival.bands = directed * share
+			arrivals.append(arrival)
+			total += share
+	for arrival in arrivals:
+		arrival.bands /= maxf(total, fifth / 10.0)
+	return arrivals
+
+
+## It counts if more weather comes in by it than goes out.
+func _add_way(found: Dictionary[Vector4, Way], entry: int, listener: Vector3, weight: float) -> void:
+	var row := _ways[entry]
+	var inflow := sky.power_at(_far[row]).y - sky.power_at(_near[row]).y
+	if _near[row] >= _places.probes:
+		inflow *= _doors.passed[_near[row] - _places.probes].y
+	if inflow <= 0.0:
+		return
+	var position := _points[row]
+	var corner := _places.corner(_vias[entry], listener, position)
+	var length := listener.distance_to(corner) + corner.distance_to(position) + _extras[entry]
+	var filled := _areas[row] / (_areas[row] + PI * length * length)
+	var strength := weight * inflow * filled
+	var key := Vector4(position.x, position.y, position.z, _portals[row])
+	if not found.has(key):
+		found[key] = Way.new()
+	var way := found[key]
+	way.position = position
+	way.strength += strength
+	way.filled += strength * filled
+	way.lean += strength * listener.direction_to(corner)

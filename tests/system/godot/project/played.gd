@@ -1,0 +1,11 @@
+extends SceneTree
+## Runs the project's main scene for a moment, and says where the walker stands.
+
+
+func _initialize() -> void:
+	var walk: HammeriteWalk = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
+	root.add_child(walk)
+	await create_timer(0.3).timeout
+	var feet := walk.walker.position
+	print("Standing at %.1f %.1f %.1f in %s" % [feet.x, absf(feet.y), feet.z, walk.level.listener_room.brush])
+	quit()
