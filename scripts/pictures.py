@@ -15,6 +15,7 @@ PAGES = {
     "first-level": ("tests/window/test_first_level.py", "1280x800", "100%"),
     "viewport": ("scripts/poses/viewport.py", "2880x1840", "50%"),
     "tools": ("scripts/poses/tools.py", "1400x900", "100%"),
+    "storeys": ("scripts/poses/manor.py", "1280x800", "100%"),
     "openings-and-doors": ("scripts/poses/doors.py", "1400x800", "100%"),
     "sky-zones-and-weather": ("scripts/poses/weather.py", "1500x1000", "100%"),
     "tile-rooms": ("scripts/poses/tile_rooms.py", "1400x900", "100%"),

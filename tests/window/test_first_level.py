@@ -10,10 +10,12 @@ from hammerite_addon.scene.storage.builds import current_graph, looks_out_of_dat
 from hammerite_addon.ui.sound.readout import current_readout
 from harness.controls import Controls
 from harness.pictures import picture
+from support.modelling import box_of
+from support.mouse import drag
 
 SIDEBAR, HEADER, TOOL_SETTINGS = map(Controls, ("UI", "HEADER", "TOOL_HEADER"))
 EMPTY_SPACE = (280, 640)
-REDO_ROWS = {"Header": 12, "Size Y": 88, "Location X": 155, "Location Y": 176, "Add Door": 181, "Name": 204}
+REDO_ROWS = {"Header": 12, "Add Door": 181, "Name": 204}
 """Pixels from the top of the redo panel, whose fields Blender 5 does not name."""
 
 
@@ -36,28 +38,30 @@ def block_out(window):
     yield from key(window, "DEL")
     assert "Cube" not in bpy.context.scene.objects
     yield from window.open_sidebar()
-    yield from choose(window, "Hammerite Air Box")
-    yield from adjust(window, "Header")
-    yield from rename(window, "Hall")
-    yield from choose(window, "Hammerite Air Box")
-    yield from adjust(window, "Size Y", 3)
-    yield from adjust(window, "Location Y", 3.5)
-    yield from rename(window, "Kitchen")
-    yield from choose(window, "Hammerite Air Box")
-    yield from adjust(window, "Size Y", 9)
-    yield from adjust(window, "Location X", -4.3)
-    yield from adjust(window, "Location Y", 1.5)
-    yield from picture(window, "first-level-rooms")
-    yield from rename(window, "Yard")
-    yield from SIDEBAR.click("mark_sky()", (60, 300))
+    yield from key(window, "NUMPAD_7")
+    yield from key(window, "TAB", shift=True)
+    yield from SIDEBAR.click("draw_tool", (60, 190))
+    drags = {"Hall": [(-2.1, -1.9), (1.9, 2.1)], "Kitchen": [(-2, 2), (2.1, 4.9)], "Yard": [(-2.35, 5), (-6.1, -4)]}
+    for name, corners in drags.items():
+        yield from drag(window, *[(x, y, 0) for x, y in corners])
+        if name == "Yard":
+            yield from picture(window, "first-level-rooms")
+        yield from window.tap("RET")
+        yield from rename(window, name)
+        yield from rebuilt(window)
+    assert box_of(bpy.context.object) == pytest.approx([-6, -4, 0, -2.3, 5, 3])
+    yield from SIDEBAR.click("mark_sky()", (60, 283))
     graph = yield from rebuilt(window)
     assert joined(graph) == {"Hall Kitchen"}
     assert graph.room_brushes.name[graph.reaches_sky].tolist() == ["Yard"]
 
 
 def cut_the_front_door(window):
-    yield from SIDEBAR.click("opening_tool", (60, 252))
+    yield from window.look((0, 0, 0), direction=(-0.8, 0.4, -0.45), distance=18)
+    yield from key(window, "TAB", shift=True)
+    yield from SIDEBAR.click("opening_tool", (60, 212))
     yield from click_on(window, (-2, 0, 1.2))
+    yield from adjust(window, "Header")
     yield from adjust(window, "Name", "front door")
     yield from adjust(window, "Add Door")
     graph = yield from rebuilt(window)
@@ -70,7 +74,7 @@ def read_the_floorplan(window):
     yield from key(window, "NUMPAD_7")
     yield from TOOL_SETTINGS.click("opening[", (125, 13))
     yield from click_on(window, (-2.1, 3.5, 0))
-    yield from SIDEBAR.click("select_box", (60, 252))
+    yield from SIDEBAR.click("select_box", (60, 212))
     graph = yield from rebuilt(window)
     assert joined(graph) == {"Hall Kitchen", "Doorway Hall", "Doorway Yard", "Kitchen Window", "Window Yard"}
     assert bpy.data.objects["Window"].matrix_world.translation.z == pytest.approx(0.9)
@@ -97,7 +101,7 @@ def add_rain(window, folder):
     # The Save dialog is the one step that is not clicked through: it is all Blender's own.
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "house.blend"))
     yield from choose(window, "Hammerite Weather")
-    yield from SIDEBAR.click("make_rain", (120, 450))
+    yield from SIDEBAR.click("make_rain", (120, 470))
     yield from choose(window, "Hammerite Listener")
     yield from window.type("gy-1\n")
     yield from show_overlay(window, "WEATHER")

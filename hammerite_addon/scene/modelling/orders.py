@@ -66,7 +66,9 @@ def _with_idle_solids(context: Context, graph: Graph) -> Graph:
         survey.idle = sorted(idle_solids(graph, extents, extents[suspects]), key=lambda each: each.brushes)
         survey.checked, survey.dirty = graph.brushes if len(graph.rooms) else None, []
     broken = {key for each in graph.diagnostics if each.severity == "error" for key in each.brushes}
-    idle = tuple(each for each in survey.idle if each.brushes[0] not in broken)
+    # A level that is made of walls has solids outside its air as a matter of course.
+    least = 2 if context.scene.hammerite.searches else 1
+    idle = tuple(each for each in survey.idle if each.brushes[0] not in broken and len(each.brushes) >= least)
     return replace(graph, diagnostics=graph.diagnostics + idle) if idle else graph
 
 

@@ -24,6 +24,7 @@ class HAMMERITE_PT_door(Sidebar, Panel):
         if (obj := door_of(context.active_object)) is None:
             return
         layout, door = self.layout, obj.hammerite.door
+        layout.prop(door, "openness")
         layout.prop(door, "portal", text="", icon="MOD_BUILD", placeholder="The opening it stands in")
         if (graph := shown_graph(context)) and (row := _door_rows(graph).get(obj.name)) is not None:
             if row >= 0:
@@ -31,9 +32,7 @@ class HAMMERITE_PT_door(Sidebar, Panel):
             else:
                 problem = "No opening has this name" if door.portal else "It stands in no opening: move it, or name one"
                 paragraph(layout, context, problem, "ERROR", alert=True)
-        column = layout.column(align=True)
-        column.prop(door, "openness")
-        column.prop(door, "loss_db", text="Loss When Shut (dB)")
+        layout.prop(door, "loss_db", text="Loss When Shut (dB)")
         buttons = layout.row(align=True)
         buttons.operator_menu_enum("hammerite.add_door", "style", text="Style")
         buttons.operator("hammerite.remove_door", text="", icon="TRASH")

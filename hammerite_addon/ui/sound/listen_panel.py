@@ -10,7 +10,6 @@ from ...core.level.entities import Sound, Weather
 from ...core.sound.bands import level_db
 from ...core.sound.heard import Heard
 from ...scene.sound import audition
-from ...scene.sound.audaspace import aud
 from ...scene.sound.listener import listener_of
 from ...scene.storage.record import has_graph
 from ..views.shown import shown_graph
@@ -37,9 +36,6 @@ class HAMMERITE_PT_listen(Sidebar, Panel):
             _draw_readout(layout, context, readout)
         elif (graph := shown_graph(context)) and len(graph.rooms):
             layout.label(text="Listening…", icon="SORTTIME")
-        split = layout.split(factor=0.3)
-        split.label(text="Sounds")
-        split.prop(settings, "sounds_folder", text="")
 
 
 def _draw_buttons(layout: UILayout, context: Context) -> None:
@@ -47,9 +43,7 @@ def _draw_buttons(layout: UILayout, context: Context) -> None:
     text, icon = ("Stop", "PAUSE") if playing else ("Audition", "PLAY_SOUND")
     row.operator("hammerite.audition", text=text, icon=icon, depress=playing)
     row.operator("hammerite.render_walk", icon="FILE_SOUND")
-    if aud is None:
-        paragraph(layout, context, f"{audition.NO_AUD}.", "INFO")
-    elif failure := audition.last_failure():
+    if failure := audition.last_failure():
         paragraph(layout, context, failure, "ERROR", alert=True)
 
 

@@ -34,6 +34,9 @@ def _draw_playback(layout: UILayout, context: Context, settings: PropertyGroup) 
     row = layout.row()
     row.prop(settings, "autoplay")
     row.prop(settings, "loop")
+    split = layout.split(factor=0.3)
+    split.label(text="Sounds")
+    split.prop(context.scene.hammerite.hearing, "sounds_folder", text="")
 
 
 class HAMMERITE_PT_weather(_EntityPanel, Panel):

@@ -79,7 +79,7 @@ def _draw_marks(context: Context, graph: Graph, cut: Cut | None) -> None:
     settings, rooms = context.scene.hammerite.view, _selected_rooms(context, graph)
     red, green, blue = context.preferences.themes[0].view_3d.object_active
     active = red, green, blue, 1.0
-    if cut and rooms:
+    if cut and rooms and context.mode != "EDIT_MESH":
         room_outline(graph, rooms, cut, active).draw()
     if settings.show_sky_chain and rooms:
         draw_all(sky_chains(graph, rooms)[0])

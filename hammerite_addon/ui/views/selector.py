@@ -7,13 +7,17 @@ from ...scene.storage.builds import looks_out_of_date
 from ...scene.storage.record import has_graph
 from ...scene.view_settings import VIEW_ITEMS, slice_of
 from .shown import is_cut_away
-from .sidebar import Sidebar
 
 
-class _Options:
-    def draw(self: Panel, context: Context) -> None:
+class HAMMERITE_PT_overlay_options(Panel):
+    bl_label = "Hammerite Overlay"
+    bl_description = "Opacity, slice depths and what the overlay shows"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 12
+
+    def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.hammerite.view
-        layout.prop(settings, "overlay", text="")
         body = layout.column()
         body.active = settings.overlay != "NONE"
         body.prop(settings, "opacity")
@@ -33,24 +37,6 @@ class _Options:
         body.operator("hammerite.export_floorplan", text="Export Floorplan...", icon="EXPORT")
 
 
-class HAMMERITE_PT_overlay_options(_Options, Panel):
-    bl_label = "Hammerite Overlay"
-    bl_description = "Opacity, slice depths and what the overlay shows"
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "HEADER"
-    bl_ui_units_x = 12
-
-
-class HAMMERITE_PT_overlay(_Options, Sidebar, Panel):
-    bl_label = "Overlay"
-    bl_parent_id = "HAMMERITE_PT_level"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return has_graph(context.scene)
-
-
 def draw_selector(header: Header, context: Context) -> None:
     if not has_graph(context.scene):
         return
@@ -65,5 +51,5 @@ def draw_selector(header: Header, context: Context) -> None:
         row.popover(HAMMERITE_PT_overlay_options.__name__, text="")
 
 
-CLASSES = (HAMMERITE_PT_overlay_options, HAMMERITE_PT_overlay)
+CLASSES = (HAMMERITE_PT_overlay_options,)
 MENUS = ((bpy.types.VIEW3D_MT_editor_menus, draw_selector),)

@@ -40,9 +40,10 @@ _FADED = _Program(
     """vec3 pixel = fwidth(squares), edge_on = step(pixel, vec3(1e-3));
     vec3 fine = abs(squares - round(squares)) / max(pixel, 1e-3) + edge_on;
     vec3 coarse = abs(squares - 10.0 * round(squares / 10.0)) / max(pixel, 1e-3) + edge_on;
-    vec3 lines = max(0.3 * (1.0 - fine), 0.6 * (1.0 - coarse));
+    vec3 lines = max(0.4 * (1.0 - fine), 0.66 * (1.0 - coarse));
     float line = max(max(lines.x, lines.y), lines.z);
-    result = vec4(mix(mix(shade.rgb, vec3(0.02), fade.y), vec3(0.02 + 0.12 * fade.y), line), shade.a * fade.x);""",
+    vec3 fill = mix(shade.rgb, vec3(0.02), fade.y);
+    result = vec4(mix(fill, vec3(0.02 + 0.12 * fade.y), line), max(shade.a * fade.x, 1.5 * line));""",
 )
 # A circle is half a metre in radius, but always big enough to find and too small to hide what it is about.
 _CIRCLE = _Program(
