@@ -57,6 +57,9 @@ def shell_triangles(graph):
 def check_shell(graph, air, rng):
     shell, triangles = shell_triangles(graph)
     assert not len(loose_edges(shell.faces)), "the shell has an open edge"
+    corners = np.sort(shell.faces.values.reshape(-1, 3), axis=1)
+    assert np.diff(corners).all(), "a triangle of the shell has a vertex twice"
+    assert len(np.unique(corners, axis=0)) == len(corners), "the shell has a triangle twice"
     union = Manifold.batch_boolean(list(air.values()), OpType.Add)
     local = triangles - (triangles[:, 0].mean(axis=0) if len(triangles) else 0)
     volume = -np.einsum("ij,ij", local[:, 0], np.cross(local[:, 1], local[:, 2])) / 6

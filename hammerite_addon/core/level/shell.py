@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array
+from ..arrays.indexing import Array, flags, group_rows, places, sum_by
+from ..arrays.keys import mixed
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
-from ..geometry.stitch import caps, stitch
-from ..geometry.tolerances import TOUCH
+from ..geometry.dissolving import dissolved
+from ..geometry.hulls import flat_hulls
+from ..geometry.stitch import closed_triangles, stitch, without_doubles
+from ..geometry.tolerances import TOUCH, WELD
 from .parts import Parts
-from .tables import Rooms, Walls, WallState
+from .tables import STEP, Ids, Rooms, Walls, WallState
+
+_ASKEW = np.array([0.5311, 0.6173, 0.5804])
+"""A direction along which no wall is likely to lie."""
+_LEAST_HOLE = (2 * TOUCH) ** 2
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,7 @@ class Shell:
     room: Array
     """For each face, the id of its room."""
     walls: Walls
-    """For each face, its wall, for the material, the source brush and the cell."""
+    """For each face, a wall that it is made of, for the material and the source."""
 
     def sized_uvs(self, sizes: Array) -> Array:
         """The UVs, given the width and height in metres of each material's texture. A wall's own UVs stay."""
@@ -32,26 +39,51 @@ class Shell:
 
 
 def loose_shell(rooms: Rooms | Parts) -> Shell:
-    """One polygon for each wall, sharing no vertices. It is quick, and can be made for any rooms alone."""
-    walls, room = _shown(rooms)
+    """Convex polygons that share no vertices. It is quick, and can be made for any rooms alone."""
+    walls, room, _ = _merged(rooms)
     points = walls.polygon
     return _shell(points.values, Ragged(np.arange(len(points.values)), points.counts), room, walls)
 
 
 def sealed_shell(rooms: Rooms) -> Shell:
-    """All of a level's rooms as one closed mesh, with no T-junctions, and no cracks between faces that touch."""
-    walls, room = _shown(rooms)
-    vertices, faces = stitch(walls.polygon, np.zeros(len(walls), np.intp), 1.5 * TOUCH)
-    # Where three or more faces are each a millimetre from the next, welding can leave a hole.
-    middles, patches, beside = caps(vertices, faces)
-    kept = np.flatnonzero(faces.counts)
-    rows = join([kept, beside])
-    return _shell(join([vertices, middles]), join([faces[kept], patches]), room[rows], walls[rows])
+    """All of a level's rooms as one closed mesh of triangles, with no T-junctions and no vertex that a cut has left."""
+    walls, room, sheet = _merged(rooms)
+    vertices, rings = stitch(walls.polygon, np.zeros(len(walls), np.intp), WELD)
+    vertices, triangles, rows = closed_triangles(vertices, rings)
+    triangles, kept = dissolved(vertices, triangles, sheet[rows], walls.plane[rows, :3])
+    vertices, triangles, single = without_doubles(vertices, triangles)
+    rows = rows[kept[single]]
+    order, used = rows.argsort(kind="stable"), flags(triangles, len(vertices))
+    faces = Ragged(places(used)[triangles[order].ravel()], np.full(len(rows), 3, np.intp))
+    return _shell(take(vertices, used), faces, room[rows[order]], walls[rows[order]])
 
 
-def _shown(rooms: Rooms | Parts) -> tuple[Walls, Array]:
-    shown = rooms.walls.values.state == WallState.SHOWN
-    return rooms.walls.values[shown], (rooms.id if isinstance(rooms, Rooms) else rooms.room)[rooms.walls.owners[shown]]
+def _merged(rooms: Rooms | Parts) -> tuple[Walls, Ids, Array]:
+    """The walls that show, with the room and the sheet of each: a sheet is all that a room has of one flat face.
+
+    A sheet that is convex, as every face is that only cells have cut, comes as one wall.
+    """
+    walls = rooms.walls.values
+    rows = ((walls.state == WallState.SHOWN) & (walls.triangle != STEP)).nonzero()[0]
+    room = (rooms.id if isinstance(rooms, Rooms) else rooms.room)[rooms.walls.owners[rows]]
+    face, facing = np.where(walls.face[rows] < 0, ~rows, walls.face[rows]), take(walls.plane, rows)[:, :3] @ _ASKEW > 0
+    sheet, first = group_rows(mixed(room, walls.source[rows], face, walls.triangle[rows], facing))
+    sizes = np.bincount(sheet)
+    several = (sizes > 1).nonzero()[0]
+    members = Ragged.grouped(rows, sheet, len(sizes))[several]
+    pieces = walls.polygon[members.values]
+    hulls = flat_hulls(poly.points_by_row(pieces, members), take(walls.plane, rows[first[several]]))
+    gaps = poly.areas(hulls) - sum_by(members.owners, poly.areas(pieces), len(several))
+    convex = (np.abs(gaps) < _LEAST_HOLE) & (hulls.counts >= 3)
+
+    whole = several[convex]
+    apart = (~flags(whole, len(sizes))[sheet]).nonzero()[0]
+    chosen = join([apart, first[whole]])
+    return (
+        walls.picked(rows[chosen], polygon=join([walls.polygon[rows[apart]], hulls[convex]])),
+        room[chosen],
+        sheet[chosen],
+    )
 
 
 def _shell(vertices: Array, faces: Ragged[Array], room: Array, walls: Walls) -> Shell:

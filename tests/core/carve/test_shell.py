@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.arrays.table import Ragged
+from hammerite_addon.core.carve import blocks
 from hammerite_addon.core.geometry import polygons as poly
-from hammerite_addon.core.level.shell import loose_shell
-from support.levels import box, graph_of, moved
+from hammerite_addon.core.level.shell import loose_shell, sealed_shell
+from support import shapes
+from support.levels import box, graph_of, moved, shift, turn
 
 HALL = box("Hall", (0, 0, 0), (4, 4, 3), material="plaster")
 
@@ -55,3 +57,37 @@ def test_own_uvs_outlast_the_cuts():
     own = (shell.walls.source == 1)[shell.faces.owners]
     assert own.sum() > 24
     assert shell.uvs[own] == pytest.approx(mapping(polygons_of(shell).values[own]))
+
+
+def test_a_bare_face_takes_the_material_of_a_solid_that_touches_it():
+    rug = box("Rug", (1, 1, -1), (3, 2, 0), solid=True, material="wool")
+    assert areas_by_material(replace(HALL, materials=()), rug) == {"": 78, "wool": 2}
+    assert areas_by_material(HALL, rug) == {"plaster": 80}
+
+
+def test_each_wall_knows_its_face():
+    shell = loose_shell(graph_of(HALL, box("Crate", (1, 1, -1), (2, 2, 1), solid=True)).rooms)
+    outward = np.repeat(np.eye(3), 2, axis=0) * np.tile([-1, 1], 3)[:, None]
+    assert shell.walls.plane[:, :3] == pytest.approx(outward[shell.walls.face] * (3 - 2 * shell.walls.source[:, None]))
+
+
+def test_a_face_that_only_cells_cut_is_whole():
+    shell = loose_shell(graph_of(HALL, box("Lamp", (1, 1, 1), (2, 2, 2), solid=True)).rooms)
+    assert shell.faces.counts.tolist() == [4] * 12
+
+
+@pytest.mark.parametrize("block_size", [8, 1000])
+@pytest.mark.parametrize("motion", [np.eye(4), shift(300, 40) @ turn(31, (1, 2, 9))], ids=["square", "turned"])
+def test_the_sealed_shell_has_only_the_corners_of_the_level(block_size, motion, monkeypatch):
+    monkeypatch.setattr(blocks, "MOST_FACETS", block_size)
+    posts = [box("Post", (x, y, -1), (x + 1, y + 1, 2), solid=True) for x in (1, 4, 7) for y in (1, 3, 6.5)]
+    level = [box("Yard", (0, 0, 0), (9, 9, 5)), *posts]
+    shell = sealed_shell(graph_of(*[moved(brush, motion) for brush in level]).rooms)
+    assert (len(shell.vertices), len(shell.faces)) == (80, 2 * 80 - 4)
+    assert poly.areas(polygons_of(shell)).sum() == pytest.approx(2 * 81 + 4 * 45 + 9 * 8)
+
+
+@pytest.mark.parametrize("shell_of", [loose_shell, sealed_shell])
+def test_a_terrain_has_about_its_own_triangles(shell_of):
+    shell = shell_of(graph_of(*shapes.terrain(np.random.default_rng(1), 24)).rooms)
+    assert (shell.faces.counts - 2).sum() < 1.3 * 2 * 24**2
