@@ -20,7 +20,7 @@ from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.polyhedra import Bisection, Faces, Polyhedra
-from ..geometry.tolerances import ALIKE, GRAZE, ON_PLANE, PARALLEL, SLIGHT_ANGLE, TOUCH
+from ..geometry.tolerances import ALIKE, CRACK, GRAZE, ON_PLANE, PARALLEL, SLIGHT_ANGLE, TOUCH
 from ..level.parts import BORDER
 from ..steps import Steps
 from .blocks import Blocks
@@ -116,9 +116,9 @@ class _Build:
         """Split each cell in two, and share out its claims and fragments. Those that lie in the plane are used up."""
         old, count, fragments = self.cells, len(self.cells), self.fragments
         cell = self.claims.cell.take(fragments.claim)
-        planes, before = splitting_planes(fragments, self._origins, np.bincount(cell), old.before)
+        planes, sculptures, before = splitting_planes(fragments, self._origins, np.bincount(cell), old.before)
         halves, own_planes = Bisection(self.faces, self.face_cells, planes, GRAZE), take(planes, cell)
-        behind, in_front = _sides(fragments, self._origins, own_planes)
+        behind, in_front = _sides(fragments, self._origins, own_planes, sculptures.take(cell))
         used = (~(behind | in_front)).nonzero()[0]
         origin = fragments.origin[used]
         alike = np.abs(poly.dot(take(self._origins.plane, origin)[:, :3], take(own_planes, used)[:, :3])) > ALIKE
@@ -262,10 +262,14 @@ def _first_fragments(
     island, planes = operands.facet_islands[facet], take(facets.plane, facet)
     weights = poly.areas(polygons) * np.where(operands.solid[island], 1, _AIR_FIRST)
     sloping = (np.abs(planes[:, 2]) < 1 - ON_PLANE) & (np.abs(planes[:, 2]) > 1 - PARALLEL)
-    return Origins(facet, planes, polygons, weights, sloping & ~operands.islands.convex[island]), cell[rows], lying
+    return (
+        Origins(facet, planes, polygons, weights, np.where(sloping & ~operands.islands.convex[island], island, -1)),
+        cell[rows],
+        lying,
+    )
 
 
-def _sides(fragments: Fragments, origins: Origins, planes: Array) -> tuple[Mask, Mask]:
+def _sides(fragments: Fragments, origins: Origins, planes: Array, sculptures: RowNumbers) -> tuple[Mask, Mask]:
     """Whether each fragment reaches behind its splitting plane, and whether in front."""
     low, high = poly.distance_ranges(fragments.polygon, np.arange(len(fragments)), planes)
     behind, in_front = low < -TOUCH, high > TOUCH
@@ -275,6 +279,8 @@ def _sides(fragments: Fragments, origins: Origins, planes: Array) -> tuple[Mask,
         origin, planes = fragments.origin[close], take(planes, close)
         slight = np.abs(poly.dot(take(origins.plane, origin)[:, :3], planes[:, :3])) > SLIGHT_ANGLE
         whole_low, whole_high = poly.distance_ranges(origins.polygon, origin, planes)
-        close = close[slight & (np.maximum(-whole_low, whole_high) > TOUCH)]
+        # Nor do the neighbouring facets of a smooth surface count as one plane, which would leave steps in it.
+        kin = (sculptures[close] >= 0) & (sculptures[close] == origins.sculpture[origin])
+        close = close[slight & (np.maximum(-whole_low, whole_high) > np.where(kin, CRACK, TOUCH))]
         behind[close], in_front[close] = low[close] < -GRAZE, high[close] > GRAZE
     return behind, in_front

@@ -75,7 +75,7 @@ def facets_of(soup: Soup, faces: RowNumbers, oriented: Mask) -> tuple[Facets, Ro
     own_planes, own_areas = _planes(triangles)
     parent, real = broken[owner], own_areas > NO_AREA
     # The whole face gives a truer plane than a thin triangle of it does.
-    agrees = (bend[parent] <= CRACK) & (poly.dot(own_planes[:, :3], take(planes, parent)[:, :3]) > 0)
+    agrees = (bend[parent] <= CRACK / 2) & (poly.dot(own_planes[:, :3], take(planes, parent)[:, :3]) > 0)
     own_planes[agrees] = planes[parent[agrees]]
     number = np.where(agrees & even[parent], 0, 1 + rows - soup.triangles.starts[faces[parent]])[real]
     triangles, corners, parent = triangles[real], take(corners, real), parent[real]

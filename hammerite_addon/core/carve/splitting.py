@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, starts_of
+from ..arrays.indexing import Array, RowNumbers, best_of_runs, starts_of
 from ..arrays.table import Table, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
@@ -37,12 +37,12 @@ class Origins(Table):
     polygon: Polygons
     weight: Array
     """How much its plane is favoured."""
-    sculpted: Mask
-    """Whether it is a slope of a concave mesh, such as a terrain or a cave."""
+    sculpture: RowNumbers
+    """Its island, if it is a slope of a concave one, such as a terrain or a cave. Otherwise -1."""
 
 
-def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, before: Array) -> tuple[Array, Array]:
-    """Return a plane for each cell, and what to pass as ``before`` for its halves.
+def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, before: Array) -> tuple[Array, ...]:
+    """Return a plane for each cell, the sculpture of its best facet, and what to pass as ``before`` for its halves.
 
     Each cell has the next ``counts`` of the fragments, and at least one. A large facet near the middle of the others
     makes few cells. But the plane of a terrain's facet cuts up many others, and round a column no facet is near the
@@ -55,9 +55,10 @@ def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, befo
     spread = np.sqrt(np.add.reduceat(squares, starts) / counts) + TOUCH
     off_center = np.abs(poly.dot(offsets, planes[:, :3])) / spread.repeat(counts)
     scores = origins.weight.take(fragments.origin) / (0.25 + off_center)
-    chosen = take(planes, best_of_runs(scores.round(6), counts))
+    best, sculptures = best_of_runs(scores.round(6), counts), origins.sculpture.take(fragments.origin)
+    chosen = take(planes, best)
 
-    sculpted = np.add.reduceat(origins.sculpted.take(fragments.origin), starts, dtype=np.intp)
+    sculpted = np.add.reduceat(sculptures >= 0, starts, dtype=np.intp)
     searching = ((counts > _CROWD) & (counts > _STALL * np.abs(before))) | ((2 * sculpted > counts) & (counts > 2))
     # A negative count marks a search. If that thinned nothing, a facet's plane comes next, so the build always ends.
     searching &= (before > 0) | (counts < -before)
@@ -67,7 +68,7 @@ def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, befo
         edges = _through_edges(poly.first_four(fragments.polygon, pivots), take(planes, pivots))
         tried = np.concatenate([chosen[None, searching], edges])
         chosen[searching] = _cheapest(tried, poly.first_four(fragments.polygon, members), counts[searching])
-    return chosen, np.where(searching, -counts, counts)
+    return chosen, sculptures[best], np.where(searching, -counts, counts)
 
 
 def _through_edges(corners: Array, planes: Array) -> Array:

@@ -105,7 +105,7 @@ def _slides(vertices: Array, fans: Array, normals: Array, ends: Array) -> tuple[
 
 
 def _ears(vertices: Array, fans: Array, normals: Array, ends: Array) -> tuple[RowNumbers, RowNumbers]:
-    """For each vertex that has one, a row of its fan and the next, whose common edge can become their other diagonal."""
+    """For each vertex that has them, two rows of its fan whose common edge can give way to their other diagonal."""
     vertex, after, before = fans.T
     following = find(packed_keys(vertex, after), packed_keys(vertex, before))
     rows = ((following >= 0) & (ends[vertex] != before[:, None]).all(axis=1)).nonzero()[0]

@@ -64,9 +64,12 @@ def _merged(rooms: Rooms | Parts) -> tuple[Walls, Ids, Array]:
     A sheet that is convex, as every face is that only cells have cut, comes as one wall.
     """
     walls = rooms.walls.values
-    rows = ((walls.state == WallState.SHOWN) & (walls.triangle != STEP)).nonzero()[0]
+    rows = (walls.state == WallState.SHOWN).nonzero()[0]
     room = (rooms.id if isinstance(rooms, Rooms) else rooms.room)[rooms.walls.owners[rows]]
-    face, facing = np.where(walls.face[rows] < 0, ~rows, walls.face[rows]), take(walls.plane, rows)[:, :3] @ _ASKEW > 0
+    face, facing = (
+        np.where((walls.face[rows] < 0) | (walls.triangle[rows] == STEP), ~rows, walls.face[rows]),
+        take(walls.plane, rows)[:, :3] @ _ASKEW > 0,
+    )
     sheet, first = group_rows(mixed(room, walls.source[rows], face, walls.triangle[rows], facing))
     sizes = np.bincount(sheet)
     several = (sizes > 1).nonzero()[0]

@@ -89,5 +89,5 @@ def test_the_sealed_shell_has_only_the_corners_of_the_level(block_size, motion, 
 
 @pytest.mark.parametrize("shell_of", [loose_shell, sealed_shell])
 def test_a_terrain_has_about_its_own_triangles(shell_of):
-    shell = shell_of(graph_of(*shapes.terrain(np.random.default_rng(1), 24)).rooms)
-    assert (shell.faces.counts - 2).sum() < 1.3 * 2 * 24**2
+    yard, ground = shapes.terrain(np.random.default_rng(1), 24)
+    assert (shell_of(graph_of(yard, ground).rooms).faces.counts - 2).sum() < 1.25 * len(ground.mesh.triangles)
