@@ -1,13 +1,15 @@
 """The shell in the exported glTF, on shapes that are finer than the tolerance."""
 
 from collections import Counter
+from pathlib import Path
 
 import bpy
 import pytest
 
 from support.gltf import Gltf
-from support.levels import SHARED
 from support.scenes import add_brush
+
+SLIVERS = Path(__file__).parents[4] / "shared" / "maps" / "dialects" / "q2_missing_faces.map"
 
 
 def spheres_pole_to_pole():
@@ -18,9 +20,9 @@ def spheres_pole_to_pole():
 
 
 def map_with_slivers():
-    if not (path := SHARED / "maps" / "dialects" / "q2_missing_faces.map").exists():
+    if not SLIVERS.exists():
         pytest.skip("The map is not here")
-    bpy.ops.hammerite.import_map(filepath=str(path))
+    bpy.ops.hammerite.import_map(filepath=str(SLIVERS))
     add_brush("Around", (-99, -99, -99), (99, 99, 99))
 
 
