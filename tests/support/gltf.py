@@ -41,7 +41,7 @@ class Gltf:
             "byteOffset", 0
         )
         kind = {5123: "<u2", 5125: "<u4", 5126: "<f4"}[accessor["componentType"]]
-        width = {"SCALAR": 1, "VEC2": 2, "VEC3": 3}[accessor["type"]]
+        width = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}[accessor["type"]]
         return np.frombuffer(self.buffer, kind, accessor["count"] * width, start).reshape(-1, width)
 
     def primitives(self, node):

@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from ..arrays.indexing import Array
+from ..arrays.indexing import Array, starts_of
 
 
 class Lighting(IntEnum):
@@ -45,6 +45,11 @@ class Mesh:
     """(corners, 2), for a brush that uses its own UVs. Without them the shell's UVs are world-aligned."""
     attributes: Mapping[str, Array] = field(default_factory=dict)
     """Further values for each corner, by name, which the shell takes from the faces that its walls came from."""
+
+    @cached_property
+    def first_triangles(self) -> Array:
+        """For each face, the row of its first triangle."""
+        return starts_of(self.face_sizes.astype(np.intp) - 2)
 
     @cached_property
     def digest(self) -> int:

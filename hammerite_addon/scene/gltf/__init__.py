@@ -27,7 +27,7 @@ def level_gltf(context: Context, graph: Graph) -> Glb:
         with ignoring_changes(context.view_layer), ExitStack() as undo:
             stand_ins = StandIns(undo)
             items = read_objects(context, stand_ins)  # first: a new mesh makes Blender go over the whole scene again
-            shell, lightmaps = shell_mesh(context.scene, graph, stand_ins)
+            shell, lightmaps = shell_mesh(context, graph, stand_ins)
             glb, exported = stand_ins.export(context, [shell, *[item.data for item in items]])
             groups = {
                 "Rooms": room_nodes(glb, graph, exported.pop(shell, None), lightmaps),

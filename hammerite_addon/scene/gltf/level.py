@@ -1,52 +1,67 @@
 """What the carve made: the shell, and nodes for rooms and portals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import bpy
 import numpy as np
-from bpy.types import Scene
+from bpy.types import Context, Scene
 from mathutils import Matrix
 
 from ...core.arrays.records import records
+from ...core.arrays.table import Ragged, take
 from ...core.formats.glb import Glb, Record
 from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import room_records
+from ...core.level.brush import Brush
 from ...core.level.graph import Graph
 from ...core.level.lightmap import unwrap
 from ...core.level.portal_boxes import portal_boxes
+from ...core.level.shading import COLOR, MAIN_COLOR, shade
 from ...core.level.shell import Shell, sealed_shell
 from ..kinds import kind_of
 from ..meshes import materials_by_name, set_materials, write_mesh
+from ..shading import write_corners, write_shading
 from ..sync.identity import keys_in
+from ..sync.reader import read
 from ..textures import texture_sizes
 from .nodes import COLLIDES, xyzw
 from .stand_ins import StandIns
 
 _PART = "_PART"
 """Twice the row of a face's room, and one more for sky. The exporter keeps attributes that start with an underscore."""
-_LIGHTMAP = "Lightmap"
+_COLOR = "_COLOR"
+"""It becomes COLOR_0. Of its own accord, the exporter fills that only for some materials, and by version."""
+_LIGHTMAP = "Hammerite Lightmap"
 """The second UV map, which is where engines look for it. Sky has no place in it."""
 
 
-def shell_mesh(scene: Scene, graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
+def shell_mesh(context: Context, graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
     """Also return each room's part of the lightmap."""
-    shell, mesh = _drawn_shell(scene, graph), stand_ins.own(bpy.data.meshes.new("Shell"))
+    shell, mesh = _drawn_shell(context.scene, graph), stand_ins.own(bpy.data.meshes.new("Shell"))
     materials, slots = materials_by_name(), shell.walls.material
     set_materials(mesh, [materials.get(name) for name in graph.materials])
     parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
     uvs = shell.sized_uvs(texture_sizes(graph.materials))
     write_mesh(mesh, shell.vertices, shell.faces, uvs, material_index=slots, **{_PART: parts})
     lit = ~graph.sky_materials[slots]
-    normals = -shell.walls.plane[lit, :3]
-    lightmap = unwrap(shell.vertices, shell.faces[lit], normals, parts[lit] // 2, len(graph.rooms))
+    lightmap = unwrap(shell.vertices, shell.faces[lit], -shell.walls.plane[lit, :3], parts[lit] // 2, len(graph.rooms))
     if len(shell.faces):
-        uvs = np.zeros((len(shell.faces.values), 2), np.float32)
+        uvs = np.zeros((len(shell.faces.values), 2))
         uvs[lit[shell.faces.owners]] = lightmap.uvs
-        mesh.attributes.new(_LIGHTMAP, "FLOAT2", "CORNER").data.foreach_set("vector", uvs.ravel())
+        write_corners(mesh, _LIGHTMAP, uvs)
+        _add_shading(mesh, shell, read(context, thorough=False).brushes)
     # In glTF, V runs down.
     x, y, width, height = lightmap.rectangles.T
     boxes = np.stack([x, lightmap.size - y - height, width, height], axis=1) / lightmap.size
     return mesh, records(box=rounded(boxes, 9), texels=lightmap.rectangles[:, 2:])
+
+
+def _add_shading(mesh: bpy.types.Mesh, shell: Shell, brushes: Mapping[int, Brush]) -> None:
+    polygons = Ragged(take(shell.vertices, shell.faces.values), shell.faces.counts)
+    shading = shade(polygons, shell.walls, np.ones(len(polygons), bool), brushes)
+    if MAIN_COLOR in shading:
+        write_corners(mesh, _COLOR, shading.pop(MAIN_COLOR).clip(0, 1))
+    write_shading(mesh, {channel: values for channel, values in shading.items() if not channel.startswith(COLOR)})
 
 
 def _drawn_shell(scene: Scene, graph: Graph) -> Shell:
@@ -61,6 +76,9 @@ def _drawn_shell(scene: Scene, graph: Graph) -> Shell:
 
 def room_nodes(glb: Glb, graph: Graph, shell: Record | None, lightmaps: list[Record]) -> Sequence[int]:
     """Add a node for each room, with its walls as its mesh and its sky faces as a child."""
+    for primitive in shell["primitives"] if shell else ():
+        own = {name: index for name, index in primitive["attributes"].items() if not name.startswith("COLOR_")}
+        primitive["attributes"] = {"COLOR_0" if name == _COLOR else name: index for name, index in own.items()}
     parts = glb.split_mesh(shell, _PART) if shell else {}
 
     def node(name: str, part: int, extras: Record) -> Record:

@@ -1,15 +1,17 @@
 """The meshes that one chunk of a level is seen as."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...core.arrays.indexing import Array, Mask
 from ...core.arrays.table import Ragged, take
 from ...core.geometry.polygons import Polygons
+from ...core.level.brush import Brush
 from ...core.level.graph import Graph
 from ...core.level.parts import Parts
+from ...core.level.shading import Shading, shade
 from ...core.level.shell import loose_shell
 from ...core.level.tables import Portals
 
@@ -24,9 +26,12 @@ class ChunkMesh:
     """A number for each face."""
     uvs: Array | None = None
     materials: tuple[str, ...] = ()
+    shading: Shading = field(default_factory=dict)
 
 
-def part_meshes(graph: Graph, parts: Parts, lit: Mask, texture_sizes: Array) -> Iterator[ChunkMesh]:
+def part_meshes(
+    graph: Graph, parts: Parts, lit: Mask, texture_sizes: Array, brushes: Mapping[int, Brush]
+) -> Iterator[ChunkMesh]:
     """The shell and the cells of these parts, of which the flagged ones reach the sky."""
     shell = loose_shell(parts)
     walls, polygons = shell.walls, Ragged(take(shell.vertices, shell.faces.values), shell.faces.counts)
@@ -38,7 +43,8 @@ def part_meshes(graph: Graph, parts: Parts, lit: Mask, texture_sizes: Array) -> 
             columns = {"room": shell.room, "cell": walls.cell, "brush": walls.source}
             numbers = {"material_index": slots} | {name: column[chosen] for name, column in columns.items()}
             materials = tuple(graph.materials[each] for each in used)
-            yield ChunkMesh(role, polygons[chosen], numbers, take(uvs, chosen[shell.faces.owners]), materials)
+            own, own_uvs = polygons[chosen], take(uvs, chosen[shell.faces.owners])
+            yield ChunkMesh(role, own, numbers, own_uvs, materials, shade(own, walls, chosen, brushes))
 
     cells = parts.cells
     part = cells.owners[cells.values.owners]

@@ -20,6 +20,8 @@ from ...core.level.chunks import part_chunks, portal_chunks
 from ..meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
 from ..modelling.looks import see_inside, wall_material
 from ..session import session
+from ..shading import write_shading
+from ..sync.reader import read
 from ..sync.watch import ignoring_changes, watch_of
 from ..textures import sized_materials, texture_sizes
 from ..units import metres_per_unit
@@ -86,6 +88,7 @@ def update_collection(context: Context, carving: Carving) -> None:
     meshed = session.of_scene(scene, _Meshed)
     if not watch.generated_dirty and meshed.signatures == wanted:
         return
+    brushes = carving.brushes or read(context, thorough=False).brushes
     with ignoring_changes(context.view_layer):
         found = _audit(scene) if watch.generated_dirty else meshed.signatures
         watch.generated_dirty = True
@@ -99,7 +102,7 @@ def update_collection(context: Context, carving: Carving) -> None:
             meshes = (
                 [portal_mesh(graph.portals[rows])]
                 if of_portals
-                else [*part_meshes(graph, parts[rows], lit[rows], sizes)]
+                else [*part_meshes(graph, parts[rows], lit[rows], sizes, brushes)]
             )
             for mesh in meshes:
                 obj = slots.pop((name, mesh.role), None) or _new_object(scene, name, mesh.role, patterns)
@@ -196,11 +199,13 @@ def _write(
     if wanted:
         numbers["material_index"] = np.array([slots.index(material) for material in wanted])[numbers["material_index"]]
     vertices, faces = points.values / scale, Ragged(np.arange(len(points.values)), points.counts)
-    content = _crc(vertices, points.counts, *numbers.values(), *([] if part.uvs is None else [part.uvs]))
+    corners = [*([] if part.uvs is None else [part.uvs]), *part.shading.values()]
+    content = _crc(vertices, points.counts, *numbers.values(), *corners) + "".join(part.shading)
     checksum = was.rpartition("|")[2]
     if mesh.get(_CONTENT) != content or checksum != _checksum(mesh):
         write = rewrite_mesh if was and crowded else write_mesh
         write(mesh, vertices, faces, part.uvs, **numbers)
+        write_shading(mesh, part.shading)
         checksum = _checksum(mesh)
     mesh[_CONTENT], mesh[_SEAL] = content, f"{seal}|{checksum}"
 

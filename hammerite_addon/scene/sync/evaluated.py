@@ -10,9 +10,11 @@ from bpy.types import Depsgraph, Object
 
 from ...core.arrays.indexing import Array, starts_of
 from ...core.level.brush import Brush, Lighting, Mesh, Zone
+from ...core.level.shading import joined_shading
 from ...core.modelling.projection import Alignments, with_aligned_uvs
 from ..kinds import BRUSH_KINDS, ENTITY_KINDS, kind_of
 from ..meshes import read_mesh
+from ..shading import read_shading
 from ..textures import evaluated_alignments, materials_of, sized_materials, texture_sizes
 from .identity import Identity
 
@@ -116,12 +118,12 @@ class Harvest:
         data = evaluated.data
         if data.is_editmode:
             try:
-                return read_mesh(evaluated.to_mesh(), with_uvs)
+                return _shaded_mesh(evaluated.to_mesh(), with_uvs)
             finally:
                 evaluated.to_mesh_clear()
         key = data.as_pointer(), with_uvs
         if key not in self._meshes:
-            self._meshes[key] = read_mesh(data, with_uvs)
+            self._meshes[key] = _shaded_mesh(data, with_uvs)
         return self._meshes[key]
 
     def _in_metres(self, matrix: Array) -> Array:
@@ -129,6 +131,11 @@ class Harvest:
         if self.scale != 1:
             converted[:3] *= self.scale
         return converted
+
+
+def _shaded_mesh(data: bpy.types.Mesh, with_uvs: bool) -> Mesh:
+    mesh, shading = read_mesh(data, with_uvs), read_shading(data)
+    return replace(mesh, attributes=shading) if shading else mesh
 
 
 def _route(
@@ -160,5 +167,6 @@ def _united(draft: _Draft) -> Brush:
         np.concatenate([mesh.triangles.astype(int) + start for mesh, start in zip(meshes, first_corner, strict=True)]),
         np.concatenate([own.take(mesh.face_slots, mode="clip") for mesh, own in zip(meshes, slots, strict=True)]),
         np.concatenate(uvs) if any(mesh.uvs is not None for mesh in meshes) else None,
+        joined_shading(meshes, [to_brush @ part.matrix for part in parts]),
     )
     return replace(draft.brush, mesh=united, materials=tuple(materials))

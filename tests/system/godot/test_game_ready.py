@@ -1,0 +1,32 @@
+"""The navigation mesh, the occluder and the lightmap UVs, as Godot uses them."""
+
+import numpy as np
+import pytest
+
+
+@pytest.fixture(scope="module")
+def found(probe):
+    return probe("game_ready.gd")
+
+
+def test_a_path_ends_at_the_first_door_that_is_not_open_enough(found):
+    ends = {state: path[-1][0] for state, path in found["paths"].items()}
+    assert ends == pytest.approx(
+        {"shut": 0.1, "ajar": 8.1, "open": 13.4, "shut_again": 0.1, "regardless": 13.4}, abs=0.02
+    )
+
+
+def test_a_path_goes_through_the_doorways_and_up_the_stairs(found):
+    x, y, z = np.transpose(found["paths"]["open"])
+    assert np.interp([0.15, 8.15], x, z) == pytest.approx([2.5, 0], abs=0.2)
+    assert np.interp([5, 11.5, 13.4], x, y) == pytest.approx([0, 1, 1.8], abs=0.2)
+    assert np.hypot(np.diff(x), np.diff(z)).sum() < 19.5
+    assert found["market"][-1] == pytest.approx([4.5, -3.2, 3], abs=0.2)
+
+
+def test_walls_occlude_but_windows_and_sky_do_not(found):
+    assert found["occluder"] == {"wall": True, "window": False, "sky": False}
+
+
+def test_each_room_has_a_lightmap_of_its_own_at_five_texels_to_the_metre(found):
+    assert {tuple(room) for room in found["lightmaps"]} == {(True, True, 5)}
