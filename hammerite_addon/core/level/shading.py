@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, best_of_runs, ranges, sum_by
+from ..arrays.indexing import Array, Mask, best_of_runs, group_rows, ranges, sum_by
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
@@ -55,7 +55,10 @@ def shade(polygons: Polygons, walls: Walls, rows: Mask, brushes: Mapping[int, Br
                 values = poly.unit(np.einsum("ni,nij->nj", values, to_brush[:, :3, :3]))
             found[channel][own.values] = values
     if NORMALS in found:
-        outward = poly.dot(sum_by(polygons.owners, found[NORMALS], len(polygons)), walls.plane[rows, :3]) > 0
+        # A face's walls decide together, by area, as the carve leaves slivers that face any way.
+        inward = -poly.dot(sum_by(polygons.owners, found[NORMALS], len(polygons)), walls.plane[rows, :3])
+        source_face = group_rows(source, faces)[0]
+        outward = (sum_by(source_face, inward * poly.areas(polygons), 0) < 0)[source_face]
         found[NORMALS][outward[polygons.owners]] *= -1
     return dict(sorted(found.items()))
 
