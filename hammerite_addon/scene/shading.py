@@ -21,12 +21,19 @@ def read_shading(mesh: bpy.types.Mesh) -> Shading:
             found[UV_MAP + layer.name] = read_column(layer.uv, "vector", np.float32, 2)
     for layer in mesh.color_attributes:
         colors = read_column(layer.data, "color", np.float32, 4)
+        if (colors == 1).all() and not _may_show_colors(mesh):
+            continue  # entering Vertex Paint adds such a layer, which is no edit
         if layer.domain == "POINT":
             colors = colors[read_column(mesh.loops, "vertex_index", np.int32)]
         found[COLOR + layer.name] = colors
-        if MAIN_COLOR not in found or layer.name == mesh.color_attributes.default_color_name:
+        if layer.name == (mesh.color_attributes.default_color_name or mesh.color_attributes[0].name):
             found[MAIN_COLOR] = colors
     return {channel: np.nan_to_num(values, posinf=0, neginf=0) for channel, values in found.items()}
+
+
+def _may_show_colors(mesh: bpy.types.Mesh) -> bool:
+    trees = [material.node_tree for material in mesh.materials if material and material.node_tree]
+    return any(node.type in ("VERTEX_COLOR", "ATTRIBUTE", "GROUP") for tree in trees for node in tree.nodes)
 
 
 def write_shading(mesh: bpy.types.Mesh, shading: Shading) -> None:
