@@ -14,7 +14,7 @@ if __name__ == "__main__":
         sys.executable,
         ROOT / "scripts/test.py",
         "--as",
-        "blender",
+        "window",
         ROOT / "scripts/benchmarks/modelling_in_blender.py",
         "-qs",
     ]
