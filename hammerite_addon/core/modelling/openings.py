@@ -112,10 +112,14 @@ def stairwell_over(graph: Graph, flight: Brush, headroom: float) -> Piercing | N
     too_low = np.tile(np.append(-up, headroom - ceiling.point[2] - TOUCH), (len(treads), 1))
     cramped = frame.local(poly.clip(treads, Ragged(too_low, np.ones(len(treads), np.intp)))[0].values)[:, [ACROSS, UP]]
     try:
-        well = drawn_opening(graph, frame, np.array([cramped.min(axis=0), cramped.max(axis=0)]))
+        partition, corners = _partition_for(graph, frame, np.array([cramped.min(axis=0), cramped.max(axis=0)]))
     except HammeriteError:
         return None
-    return well if well.vertices[:, 2].max() < treads.values[:, 2].max() + _THICK_FLOOR else None
+    # It goes on under a wall of the floor above: to stop there would leave too little headroom.
+    outline = np.array(rectangle(*np.ptp(corners, axis=0))) + sill_of(corners)
+    vertices, faces = pierce(partition, outline, 0)
+    leads_up = faces and vertices[:, 2].max() < treads.values[:, 2].max() + _THICK_FLOOR
+    return Piercing(partition, outline, vertices, faces, on_floor=False) if leads_up else None
 
 
 def _placed(partition: Partition, outline: Outline, middle: Array, on_floor: bool) -> Array:

@@ -51,7 +51,7 @@ def test_a_solid_that_makes_no_wall_is_listed_until_it_does(scene):
 
 @pytest.mark.parametrize("slab", [False, True])
 def test_stairs_cut_a_well_with_headroom_and_keep_their_top_steps(scene, slab):
-    add("Hall", (0, 0, 0), (6, 6, 3)), add("Loft", (0, 0, 3.4), (6, 6, 6))
+    add("Hall", (0, 0, 0), (6, 6, 3)), add("Loft", (0, 0, 3.4), (3.8, 6, 6))
     if slab:
         add("Slab", (0, 0, 3), (6, 6, 3.4), "SOLID")
     OPS.add_stairs(kind="SOLID", size=(1, 4.25, 3.4), steps=17, location=(3, 3, 0), rotation=(0, 0, 1.5707963))
