@@ -10,6 +10,7 @@ RowNumbers = Array
 """Positions in a table. They mean nothing once its rows have changed."""
 Mask = Array
 """One flag for each row of a table."""
+_FEW = 12
 
 
 def starts_of(counts: Array) -> Array:
@@ -22,17 +23,17 @@ def owners_of(counts: Array) -> Array:
     return np.arange(len(counts)).repeat(counts)
 
 
-def ranges(starts: Array, counts: Array) -> Array:
-    """All of ``arange(start, start + count)``, end to end."""
-    shifts = (starts - starts_of(counts)).repeat(counts)
+def ranges(starts: Array, counts: Array, new_starts: Array | None = None) -> Array:
+    """All of ``arange(start, start + count)``, end to end. ``new_starts`` is ``starts_of(counts)``, if known."""
+    shifts = (starts - (starts_of(counts) if new_starts is None else new_starts)).repeat(counts)
     shifts += np.arange(len(shifts))
     return shifts
 
 
 def run_heads(keys: Array) -> Array:
     """Whether each key differs from the one before it."""
-    heads = np.ones(len(keys), bool)
-    heads[1:] = keys[1:] != keys[:-1]
+    heads = np.empty(len(keys), bool)
+    heads[:1], heads[1:] = True, keys[1:] != keys[:-1]
     return heads
 
 
@@ -55,8 +56,9 @@ def best_of_groups(groups: Array, scores: Array) -> Array:
 
 def best_of_runs(scores: Array, counts: Array) -> Array:
     """The same for groups that lie end to end, none of them empty, which needs no sort."""
-    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts_of(counts)).repeat(counts))
-    return best[best.searchsorted(starts_of(counts))]
+    starts = starts_of(counts)
+    best = (scores == np.maximum.reduceat(scores, starts).repeat(counts)).nonzero()[0]
+    return best if len(best) == len(counts) else best[best.searchsorted(starts)]
 
 
 def matches(first: Array, second: Array) -> tuple[Array, Array]:
@@ -70,7 +72,10 @@ def sum_by(groups: Array, values: Array, count: int) -> Array:
     """Add up numbers or vectors by group."""
     if values.ndim == 1:
         return np.bincount(groups, values, count).astype(float, copy=False)
-    return np.stack([sum_by(groups, column, count) for column in values.T], axis=1)
+    sums = np.empty((count, values.shape[1]))
+    for axis, column in enumerate(values.T):
+        sums[:, axis] = np.bincount(groups, column, count)
+    return sums
 
 
 def flags(index: Array, count: int) -> Array:
@@ -78,6 +83,16 @@ def flags(index: Array, count: int) -> Array:
     mask = np.zeros(count, bool)
     mask[index] = True
     return mask
+
+
+def among(values: Array, wanted: Array) -> Mask:
+    """``np.isin``, which takes long to get going when an edit asks about one or two keys."""
+    if wanted.size > _FEW:
+        return np.isin(values, wanted)
+    found = np.zeros(values.shape, bool)
+    for each in wanted.ravel().tolist():
+        found |= values == each
+    return found
 
 
 def places(mask: Mask) -> RowNumbers:

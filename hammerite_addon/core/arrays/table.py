@@ -44,11 +44,17 @@ class Ragged(Generic[Column]):
 
     def __getitem__(self, rows: Rows) -> Ragged[Column]:
         rows = _numbered(rows)
-        counts = self.counts[rows]
         if isinstance(rows, slice):
+            counts = self.counts[rows]
+            if len(counts) == len(self.counts):
+                return self
             start = self.starts[rows][0] if len(counts) else 0
             return Ragged(take(self.values, slice(start, start + counts.sum())), counts)
-        return Ragged(take(self.values, ranges(self.starts[rows], counts)), counts)
+        counts = self.counts.take(rows)
+        starts = starts_of(counts)
+        chosen = Ragged(take(self.values, ranges(self.starts.take(rows), counts, starts)), counts)
+        vars(chosen)["starts"] = starts
+        return chosen
 
     def row(self, index: int) -> Column:
         return take(self.values, slice(self.starts[index], self.starts[index] + self.counts[index]))
@@ -89,7 +95,7 @@ class Table:
 
 def _numbered(rows: Rows) -> Rows:
     """Numbers are quicker to index by than a mask. A mask that keeps all or none needs no copy at all."""
-    if isinstance(rows, slice) or rows.dtype != bool:
+    if isinstance(rows, slice) or rows.dtype.kind != "b":
         return rows
     numbers = rows.nonzero()[0]
     return numbers if 0 < len(numbers) < len(rows) else slice(len(numbers))
@@ -98,9 +104,9 @@ def _numbered(rows: Rows) -> Rows:
 def take(column: Column, rows: Rows) -> Column:
     """``column[rows]``, by numpy's fastest route for arrays of vectors."""
     source: Any = column
-    if isinstance(rows, slice) or not isinstance(source, np.ndarray):
+    if type(source) is not np.ndarray or isinstance(rows, slice):
         return source[rows]
-    found: Any = source.compress(rows, axis=0) if rows.dtype == bool else source.take(rows, axis=0)
+    found: Any = source.compress(rows, 0) if rows.dtype.kind == "b" else source.take(rows, 0)
     return found
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, components, group_rows, sum_by
+from ..arrays.indexing import Array, among, components, group_rows, sum_by
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, bounds, grown
@@ -16,7 +16,7 @@ def find_apertures(rooms: Rooms, patches: Patches, overlaps: Portals) -> Portals
     """One aperture for each connected, flat group of touching patches. They have no ids yet."""
     # Where rooms overlap, their walls cross, and the tip of a thin wedge between two of them is no opening.
     askew = poly.dot(patches.link.plane[:, :3], patches.far_plane[:, :3]) > -PARALLEL
-    askew[askew] = np.isin(couples(rooms.id[patches.rooms[askew]]), couples(overlaps.rooms))
+    askew[askew] = among(couples(rooms.id[patches.rooms[askew]]), couples(overlaps.rooms))
     patches = patches[patches.touching & ~askew]
     label = _label(patches.link, group_rows(*patches.rooms.T)[0])
     patches, label = patches[label >= 0], label[label >= 0]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, flags, group_rows, sum_by
+from ..arrays.indexing import Array, Mask, RowNumbers, among, flags, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry.boxes import aabb_overlaps, centers, grown, unions
 from ..geometry.tolerances import PARALLEL, SUSPECT, TOUCH
@@ -42,20 +42,23 @@ def stale_blocks(blocks: Blocks, changed: Keys, solids: Array, new_facets: Facet
 
     ``solids`` are the boxes of the changed solids, before and after, and the facets are their new ones.
     """
-    own = np.isin(blocks.brush, changed)
+    own = among(blocks.brush, changed)
     stale = own | flags(aabb_overlaps(grown(solids, TOUCH), blocks.box)[1], len(blocks))
     rows = (stale & ~own).nonzero()[0]
+    rows = rows[blocks.borders[rows].any(axis=1)]
+    if not len(rows):
+        return stale, changed[:0]
     block, side = blocks.borders[rows].nonzero()
     sheets = blocks.box[rows[block]]
     sheets[np.arange(len(block)), (side + 3) % 6] = sheets[np.arange(len(block)), side]
     sheet, facet = aabb_overlaps(grown(sheets, _LEAST_CLEARANCE / 2), new_facets.box)
     blocked = rows[block[sheet[np.abs(new_facets.plane[facet, side[sheet] % 3]) > PARALLEL]]]
 
-    kin = np.isin(blocks.brush, blocks.brush[rows]).nonzero()[0]
+    kin = among(blocks.brush, blocks.brush[rows]).nonzero()[0]
     brush, first = group_rows(blocks.brush[kin])
     spared = sum_by(brush, blocks.load[kin] * ~stale[kin], len(first))
     afresh = np.union1d(blocks.brush[blocked], blocks.brush[kin[first[spared <= MOST_FACETS / 4]]])
-    return stale | np.isin(blocks.brush, afresh), afresh
+    return stale | among(blocks.brush, afresh), afresh
 
 
 def whole_blocks(air: Extents) -> Blocks:
@@ -65,6 +68,11 @@ def whole_blocks(air: Extents) -> Blocks:
     return Blocks(np.zeros(count, np.int64), air.brush[first], boxes, np.zeros((count, 6), bool), np.zeros(count))
 
 
+def are_cells(operands: Operands, blocks: Blocks) -> Mask:
+    """Which blocks are the whole of a brush that is one convex island."""
+    return operands.is_convex[operands.air_rows(blocks.brush)] & ~blocks.borders.any(axis=1)
+
+
 def _reaches(operands: Operands, blocks: Blocks) -> Array:
     """The boxes that a solid must meet to count. One that only touches a bare face lends it its material."""
     bare = operands.is_bare[operands.air_rows(blocks.brush), None]
@@ -72,9 +80,9 @@ def _reaches(operands: Operands, blocks: Blocks) -> Array:
 
 
 def islands_in(operands: Operands, blocks: Blocks) -> tuple[RowNumbers, RowNumbers]:
-    """Each block and island that may shape it, in sorted order. An air brush that is a cell needs no shaping."""
+    """Each block and island that may shape it, in sorted order. A cell needs no shaping by its own brush."""
     islands, air = operands.islands, operands.air_rows(blocks.brush)
-    first_solid, concave = len(operands.air.values), (~operands.is_cell[air]).nonzero()[0]
+    first_solid, concave = len(operands.air.values), (~are_cells(operands, blocks)).nonzero()[0]
     own_block, own = aabb_overlaps(blocks.box[concave], islands.box[:first_solid], air[concave], operands.air.owners)
     block, solid = aabb_overlaps(_reaches(operands, blocks), islands.box[first_solid:])
     fills = operands.order[solid + first_solid] >= operands.order[operands.air.starts[air[block]]]
@@ -90,17 +98,16 @@ def facets_in(operands: Operands, blocks: Blocks, block: RowNumbers, island: Row
     return Ragged(facet, np.bincount(block[pair], minlength=len(blocks)))
 
 
-def divided(blocks: Blocks, contents: Ragged[RowNumbers], facets: Facets) -> tuple[Blocks, Ragged[RowNumbers]]:
-    """Halve blocks until few facets reach into each. Return the blocks, and those facets."""
-    done, done_contents = [], []
+def divided(blocks: Blocks, contents: Ragged[RowNumbers], facets: Facets) -> Blocks:
+    """Halve blocks until few facets reach into each."""
+    done = []
     while True:
         heavy = contents.counts > MOST_FACETS
         if heavy.any():
             halves, shares, heavy[heavy] = _halved(blocks[heavy], contents[heavy], facets)
         done.append(blocks.having(load=contents.counts)[~heavy])
-        done_contents.append(contents[~heavy])
         if not heavy.any():
-            return join(done), join(done_contents)
+            return join(done)
         blocks, contents = halves, shares
 
 

@@ -23,14 +23,13 @@ from ..geometry.polyhedra import Bisection, Faces, Polyhedra
 from ..geometry.tolerances import ALIKE, CRACK, GRAZE, ON_PLANE, PARALLEL, SLIGHT_ANGLE, TOUCH
 from ..level.parts import BORDER
 from ..steps import Steps
-from .blocks import Blocks
+from .blocks import Blocks, are_cells
 from .inside import are_inside
 from .operands import Operands
 from .splitting import Fragments, Origins, splitting_planes
 
 _AIR_FIRST = 100.0
 """A brush's own facets go before its solids', so that solids outside it cut nothing."""
-_BOX_PLANES = np.concatenate([-np.eye(3, 4), np.eye(3, 4)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,12 +94,10 @@ class _Build:
         self._operands = operands
         self._done: list[tuple[Cells, Faces, RowNumbers, _Claims]] = []
         self._finished = 0
-        shapes, block, convex, own = _first_cells(operands, blocks)
+        shapes, convex, own = _first_cells(operands, blocks)
         self._nodes = int(shapes.values.tag.max(initial=0)) // 2 + 1
-        present = flags(block, len(blocks))
-        claims = _Claims(places(present)[islands[0]], islands[1])[present[islands[0]]]
-        contents = contents[block]
-        self._origins, cell, lying = _first_fragments(operands, shapes, take(blocks.box, block), convex, contents)
+        claims, block = _Claims(*islands), np.arange(len(blocks))
+        self._origins, cell, lying = _first_fragments(operands, shapes, blocks.box, convex, contents)
         self._sources = [own, lying]
 
         wanted = packed_keys(cell, operands.facet_islands[self._origins.facet])
@@ -193,31 +190,24 @@ def _twice(values: Array, step: int = 0) -> Array:
     return np.concatenate([values, values + step if step else values])
 
 
-def _first_cells(operands: Operands, blocks: Blocks) -> tuple[Polyhedra, RowNumbers, Mask, Sources]:
-    """A convex brush, within its block, is a first cell. Any other starts from the block's box.
+def _first_cells(operands: Operands, blocks: Blocks) -> tuple[Polyhedra, Mask, Sources]:
+    """A convex brush that is one block is a first cell. Any other block starts from its box.
 
-    Also return the block of each cell, whether it is such a brush, and the sources of those that are.
+    Also return which cells are such brushes, and the sources of those.
     """
-    air, facets = operands.air_rows(blocks.brush), operands.facets
-    convex = operands.is_cell[air]
+    air, facets, convex = operands.air_rows(blocks.brush), operands.facets, are_cells(operands, blocks)
     rows, boxed = convex.nonzero()[0], (~convex).nonzero()[0]
     islands = operands.air.starts[air[rows]]
     facet = operands.islands.facets.expand(islands)[1]
     own = Sources(np.arange(len(facet)), facet)
     faces = Faces(take(facets.plane, facet), facets.polygon[facet], 2 * own.node)
     shapes = Ragged(faces, operands.islands.facets.counts[islands])
-    block, side = blocks.borders[rows].nonzero()
-    if len(block):
-        planes = _BOX_PLANES[side]
-        planes[:, 3] = blocks.box[rows[block], side] * np.where(side < 3, -1, 1)
-        shapes, left = polyhedra.clip(shapes, Ragged(planes, np.bincount(block, minlength=len(rows))))
-        rows = rows[left]
     tags = np.where(blocks.borders[boxed].ravel(), BORDER, 2 * (len(facet) + np.arange(6 * len(boxed))))
-    block = join([rows, boxed])
     if len(boxed):
-        shapes = join([shapes, polyhedra.from_boxes(blocks.box[boxed], tags)])[block.argsort(kind="stable")]
-    block.sort()
-    return shapes, block, convex[block], own
+        shapes = join([shapes, polyhedra.from_boxes(blocks.box[boxed], tags)])[
+            join([rows, boxed]).argsort(kind="stable")
+        ]
+    return shapes, convex, own
 
 
 def _first_fragments(

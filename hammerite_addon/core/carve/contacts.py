@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, flags, group_rows, sum_by
+from ..arrays.indexing import Array, Mask, RowNumbers, among, flags, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, along_normals, bounds, grown
@@ -41,7 +41,7 @@ def contacts(faces: Faces, boxes: Array, sheets: Array, behind: Mask, in_front: 
 
 def find_seams(old: Parts, kept: Mask, fresh: Parts) -> Seams:
     """Where the fresh parts meet each other, and the old ones that are kept."""
-    rows = (kept & np.isin(old.brush, fresh.brush)).nonzero()[0]
+    rows = (kept & among(old.brush, fresh.brush)).nonzero()[0]
     rows = rows[np.unique(aabb_overlaps(grown(fresh.box, TOUCH), old.box[rows])[1])]
     cells, keys, brushes = [old.cells[rows], fresh.cells], join([old.key[rows], fresh.key]), old.brush[rows]
     faces, part, cell = map(join, zip(_borders(cells[0], 0), _borders(cells[1], len(rows)), strict=True))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, flags, group_rows
+from ..arrays.indexing import Array, Mask, RowNumbers, among, flags, group_rows
 from ..arrays.table import Table, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, along_normals, bounds
@@ -41,7 +41,7 @@ def facing_patches(near: Vicinity) -> Patches:
 
     # Two faces touch only if all that they have in common does, however cells have divided them.
     touching, couple = (low >= -TOUCH) & (high <= TOUCH), couples(rooms)
-    doubtful = np.isin(couple, couple[~touching]).nonzero()[0]
+    doubtful = among(couple, couple[~touching]).nonzero()[0]
     faces, first = group_rows(couple[doubtful], *planes[doubtful].round(4).T, *far_planes[doubtful].round(4).T)
     touching[doubtful] = ~flags(faces[~touching[doubtful]], len(first))[faces]
     cells = np.stack([walls.cell[one], walls.cell[other]], axis=1) + near.first_cell[parts]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Mask, blocks
+from ..arrays.indexing import Mask, among, blocks
 from ..arrays.splicing import without
 from ..arrays.table import join
 from ..geometry.boxes import aabb_overlaps, grown
@@ -45,27 +45,27 @@ def hollow_out(
     """Materials that are new get the next numbers in ``materials``."""
     changed, old_table = join([reshaped, gone]), last.graph.brushes
     new, errors = yield from between(0, 0.2, read_islands(reshaped, brushes, materials))
-    islands = without(last.islands, np.isin(last.islands.brush, changed), new)
-    outdated = np.isin(last.extents.brush, changed)
+    islands = without(last.islands, among(last.islands.brush, changed), new)
+    outdated = among(last.extents.brush, changed)
     extents = without(last.extents, outdated, Extents(new.brush, new.box))
 
     solids = table.key[table.solid]
-    is_solid, was = np.isin(new.brush, solids), last.extents[outdated]
-    boxes = join([new.box[is_solid], was.box[np.isin(was.brush, old_table.key[old_table.solid])]])
+    is_solid, was = among(new.brush, solids), last.extents[outdated]
+    boxes = join([new.box[is_solid], was.box[among(was.brush, old_table.key[old_table.solid])]])
     stale, afresh = stale_blocks(
         last.blocks, changed, boxes, new.facets[is_solid if len(last.blocks) else slice(0)].values
     )
-    air = whole_blocks(extents[np.isin(extents.brush, join([afresh, new.brush[~is_solid]]))])
-    wanted = join([last.blocks[stale & ~np.isin(last.blocks.brush, join([changed, afresh]))], air])
+    air = whole_blocks(extents[among(extents.brush, join([afresh, new.brush[~is_solid]]))])
+    wanted = join([last.blocks[stale & ~among(last.blocks.brush, join([changed, afresh]))], air])
 
-    near = np.isin(extents.brush, solids).nonzero()[0]
+    near = among(extents.brush, solids).nonzero()[0]
     needed = np.union1d(
         wanted.brush, extents.brush[near[aabb_overlaps(grown(wanted.box, TOUCH), extents.box[near])[1]]]
     )
-    if len(unread := needed[~np.isin(needed, islands.brush)]):
+    if len(unread := needed[~among(needed, islands.brush)]):
         more, _ = yield from between(0.2, 0.3, read_islands(unread, brushes, materials))
         islands = without(islands, np.zeros(len(islands), bool), more)
-    operands = Operands.of(islands, np.isin(islands.brush, needed), table)
+    operands = Operands.of(islands, among(islands.brush, needed), table)
     carved, parts = yield from between(0.3, 1, carve_blocks(operands, wanted, last.blocks.key.max(initial=0) + 1))
     keys = last.level.parts.key.max(initial=0) + 1 + np.arange(len(parts))
     return Hollowed(islands, extents, errors, stale, carved, parts.having(key=keys))
@@ -73,10 +73,12 @@ def hollow_out(
 
 def carve_blocks(operands: Operands, wanted: Blocks, first_key: int) -> Steps[tuple[Blocks, Parts]]:
     block, island = islands_in(operands, wanted)
-    carved, contents = divided(wanted, facets_in(operands, wanted, block, island), operands.facets)
+    contents = facets_in(operands, wanted, block, island)
+    carved = divided(wanted, contents, operands.facets)
     carved = carved.having(key=first_key + np.arange(len(carved), dtype=np.int64))
     if len(carved) > len(wanted):
         block, island = islands_in(operands, carved)
+        contents = facets_in(operands, carved, block, island)
     found, count = [], max(len(carved), 1)
     for batch in blocks(contents.counts + 6, _FACETS_AT_ONCE):
         own, (start, stop) = slice(*block.searchsorted([batch.start, batch.stop])), (batch.start, batch.stop)

@@ -16,7 +16,8 @@ _NUDGE = np.array([1.37e-7, 0.73e-7, 0.0])
 def are_inside(islands: Islands, rows: Array, points: Array) -> Array:
     """Whether each point is inside its listed island. Which way a concave island's facets face does not matter."""
     boxes = take(islands.box, rows)
-    inside = ((points > boxes[:, :3]) & (points < boxes[:, 3:])).all(axis=1)
+    x, y, z = ((points > boxes[:, :3]) & (points < boxes[:, 3:])).T
+    inside = x & y & z
     convex, concave = np.flatnonzero(inside & islands.convex[rows]), np.flatnonzero(inside & ~islands.convex[rows])
     if len(convex):
         planes = Ragged(islands.facets.values.plane, islands.facets.counts)
@@ -32,6 +33,9 @@ def _are_enclosed(islands: Islands, rows: Array, points: Array) -> Array:
     rays[:, 5] = islands.box[rows, 5]
     asked, ray_groups = np.unique(rows, return_inverse=True)
     facet_groups, facets = islands.facets.expand(asked)
+    # An upright facet is over no point.
+    over = np.abs(islands.facets.values.plane[facets, 2]) > 0
+    facet_groups, facets = facet_groups[over], facets[over]
     ray, found = aabb_overlaps(rays, take(facet_boxes, facets), ray_groups, facet_groups)
     facet, at = facets[found], take(points, ray)
 

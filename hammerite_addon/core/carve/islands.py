@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, ranges
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import unions
@@ -68,12 +68,13 @@ def _read(keys: Keys, brushes: Sequence[Brush], materials: dict[str, int]) -> tu
 
     good = (grouped.counts > 0) & ~flags(shape.open_islands, count)
     grouped, owner, manifold = grouped[good], owner[good], ~flags(shape.island[~shape.manifold], count)[good]
-    centers = poly.middles(_points(grouped))
-    flat = _thicknesses(grouped) <= TOUCH
+    points = Ragged(take(soup.points, shape.vertices.values), shape.vertices.counts)[good]
+    centers = poly.middles(points)
+    flat = _thicknesses(grouped, points) <= TOUCH
     errors.add(Code.FLAT_BRUSH, owner[flat], centers[flat])
 
     grouped = _facing_away_from(grouped, centers)
-    convex = _are_convex(grouped, manifold & (grouped.counts <= _MOST_FACES_IN_A_CELL))
+    convex = _are_convex(grouped, points, manifold & (grouped.counts <= _MOST_FACES_IN_A_CELL))
     boxes = unions(Ragged(grouped.values.box, grouped.counts))
     return with_cavities(Islands(keys[owner], boxes, convex, grouped)[~flat]), join(errors.found)
 
@@ -82,7 +83,8 @@ def _faces_within_limits(soup: Soup, origins: Array, errors: _Errors) -> Array:
     heavy = np.bincount(soup.face_brush, minlength=len(origins)) > MOST_FACES_IN_A_BRUSH
     errors.add(Code.TOO_MANY_FACES, np.flatnonzero(heavy), origins[heavy])
     used = flags(soup.faces.values, len(soup.points))
-    reach = np.abs(soup.points).max(axis=1)
+    x, y, z = np.abs(soup.points).T
+    reach = np.maximum(np.maximum(x, y), z)
     broken, far = used & ~np.isfinite(reach), used & (reach > FURTHEST_COORDINATE)
     errors.add(Code.NON_FINITE_BRUSH, soup.point_brush[broken], origins[soup.point_brush[broken]])
     errors.add(Code.TOO_FAR_OUT, soup.point_brush[far], soup.points[far])
@@ -91,14 +93,10 @@ def _faces_within_limits(soup: Soup, origins: Array, errors: _Errors) -> Array:
     return np.flatnonzero(~stray & ~heavy[soup.face_brush])
 
 
-def _points(islands: Ragged[Facets]) -> Ragged[Array]:
-    return poly.points_by_row(islands.values.polygon, islands)
-
-
-def _thicknesses(islands: Ragged[Facets]) -> Array:
+def _thicknesses(islands: Ragged[Facets], points: Ragged[Array]) -> Array:
     """Each island's extent across its largest facet."""
     largest = best_of_runs(poly.areas(islands.values.polygon), islands.counts)
-    low, high = poly.distance_ranges(_points(islands), np.arange(len(islands)), islands.values.plane[largest])
+    low, high = poly.distance_ranges(points, np.arange(len(islands)), islands.values.plane[largest])
     return high - low
 
 
@@ -112,12 +110,12 @@ def _facing_away_from(islands: Ragged[Facets], centers: Array) -> Ragged[Facets]
     return Ragged(facets.having(plane=planes, polygon=polygons, winding=winding), islands.counts)
 
 
-def _are_convex(islands: Ragged[Facets], eligible: Array) -> Array:
+def _are_convex(islands: Ragged[Facets], points: Ragged[Array], eligible: Array) -> Array:
     """Whether every point of each eligible island is behind every one of its planes."""
-    convex, points = eligible.copy(), _points(islands)
-    # A few points from each are enough to rule out most concave islands cheaply.
-    steps = np.maximum(points.counts // 6, 1)
-    sample = points.where(ranges(np.zeros(len(points), np.intp), points.counts) % steps[points.owners] == 0)
+    convex = eligible.copy()
+    # Four points from each are enough to rule out most concave islands cheaply.
+    spaced = points.starts[:, None] + points.counts[:, None] * np.arange(4) // 4
+    sample = Ragged(take(points.values, spaced.ravel()), np.full(len(points), 4))
     for tested, among in ((sample, islands.counts > 8), (points, True)):
         rows = np.flatnonzero((convex & among)[islands.owners])
         high = poly.distance_ranges(tested, islands.owners[rows], take(islands.values.plane, rows))[1]

@@ -11,9 +11,9 @@ from ..geometry.tolerances import SUSPECT
 from ..level.parts import Assembly, Parts
 
 
-def near_pairs(parts: Parts, asking: Mask, among: Mask, reach: float = SUSPECT) -> RowNumbers:
+def near_pairs(parts: Parts, asking: Mask, eligible: Mask, reach: float = SUSPECT) -> RowNumbers:
     """(pairs, 2): each asking part, and each other part within reach of it. Both are in rooms, of different brushes."""
-    first, second = (asking & (parts.room > 0)).nonzero()[0], (among & (parts.room > 0)).nonzero()[0]
+    first, second = (asking & (parts.room > 0)).nonzero()[0], (eligible & (parts.room > 0)).nonzero()[0]
     one, other = aabb_overlaps(grown(parts.box[first], reach), parts.box[second])
     one, other = first[one], second[other]
     apart = parts.brush[one] != parts.brush[other]

@@ -47,7 +47,7 @@ class Operands:
         return self.islands.brush[self.air.starts].searchsorted(keys)
 
     @cached_property
-    def is_cell(self) -> Mask:
+    def is_convex(self) -> Mask:
         """For each air brush, whether it is one convex island."""
         return (self.air.counts == 1) & self.islands.convex[self.air.starts]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, find, flags
+from ..arrays.indexing import Array, Mask, RowNumbers, among, find, flags
 from ..arrays.splicing import without
 from ..arrays.table import Ragged, join
 from ..level.graph import Graph
@@ -55,28 +55,29 @@ def reach_of(change: Change) -> Reach:
     brushes = join([old.brush[was], parts.brush[pairs], _overtaken(change)])
     stale = np.unique(couples(brushes))
     if len(kept):
-        among = np.isin(parts.brush, brushes)
-        pairs = near_pairs(parts, among, among)
-        pairs = pairs[np.isin(couples(parts.brush[pairs]), stale)]
+        eligible = among(parts.brush, brushes)
+        pairs = near_pairs(parts, eligible, eligible)
+        pairs = pairs[among(couples(parts.brush[pairs]), stale)]
     near = flags(pairs, len(parts))
     near[: len(kept)] |= flags(was, len(old))[kept]
     pairs = pairs[parts.room[pairs[:, 0]] < parts.room[pairs[:, 1]]]
 
-    touched = np.isin(graph.portals.rooms[:, 0], graph.rooms.id[np.isin(graph.rooms.brush, brushes)]).nonzero()[0]
+    touched = among(graph.portals.rooms[:, 0], graph.rooms.id[among(graph.rooms.brush, brushes)]).nonzero()[0]
     ends = graph.rooms.brush[graph.room_rows(graph.portals.rooms[touched])]
-    lost = flags(touched[np.isin(couples(ends), stale)], len(graph.portals))
+    lost = flags(touched[among(couples(ends), stale)], len(graph.portals))
     return Reach(stale, lost, pairs[np.lexsort(parts.key[pairs].T)], near)
 
 
 def _overtaken(change: Change) -> Array:
     """The brushes of rooms that overlap, of which the smaller has become the bigger."""
     graph, rooms = change.old_graph, change.after.rooms
-    grown = np.intersect1d(change.before.parts.room[change.dropped], change.before.parts.room[~change.dropped])
-    grown = np.union1d(grown, rooms.id[change.after.members.counts > 1])
+    # A room of one part, before and after, was carved again whole.
+    resized = [level.rooms.id[level.members.counts > 1] for level in (change.before, change.after)]
     ids = graph.portals.rooms[~graph.portals.aperture]
-    ids = ids[np.isin(ids, grown).any(axis=1) & np.isin(ids, rooms.id).all(axis=1)]
+    ids = ids[among(ids, join(resized)).any(axis=1)]
     if not len(ids):
         return ids
+    ids = ids[among(ids, rooms.id).all(axis=1)]
     now = find(rooms.id, ids)
     differs = np.diff(graph.priority[graph.room_rows(ids)]) * np.diff(change.priority[now]) < 0
     return rooms.brush[now[differs[:, 0]]]
@@ -98,7 +99,7 @@ def all_portals(change: Change, reach: Reach, new: Portals) -> Portals:
     before, old, kept = change.before, change.old_graph.portals, (~change.dropped).nonzero()[0]
     shifts = np.zeros(len(change.dropped), np.intp)
     shifts[kept] = change.after.first_cells[: len(kept)] - before.first_cells[kept]
-    shifted = np.isin(old.rooms, before.parts.room[shifts != 0]).any(axis=1) & ~reach.lost
+    shifted = among(old.rooms, before.parts.room[shifts != 0]).any(axis=1) & ~reach.lost
     if not shifted.any():
         return without(old, reach.lost, new)
     moved = old[shifted]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Mask, RowNumbers, components, find, group_rows, places, sum_by
+from ..arrays.indexing import Mask, RowNumbers, among, components, find, group_rows, places, sum_by
 from ..level.graph import Graph
 from ..level.parts import Assembly
 from ..level.tables import Brushes, Ids, Keys
@@ -15,7 +15,7 @@ def find_rooms(level: Assembly, redone: Keys, brushes: Brushes, old: Graph, repl
 
     Parts that were kept have their old rooms, and fresh ones none. Ids pass on from the replaced old rooms.
     """
-    parts, own = level.parts, np.isin(level.parts.brush, redone)
+    parts, own = level.parts, among(level.parts.brush, redone)
     seams = (own[level.seam_parts[:, 0]] & (level.seams.area > 0)).nonzero()[0]
     ends = places(own)[level.seam_parts[seams]]
     label = components(int(own.sum()), *ends.T)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from ..arrays.indexing import Array, owners_of, starts_of
-from ..arrays.table import Ragged, take
+from ..arrays.table import Ragged
 from ..level.brush import Brush
 
 
@@ -46,12 +47,15 @@ def pour(brushes: Sequence[Brush], materials: dict[str, int]) -> Soup:
     point_brush, face_brush = owners_of(point_counts), owners_of(face_counts)
 
     of_brushes = np.array([brush.matrix for brush in brushes], float).reshape(-1, 4, 4)[:, :3]
-    matrices = take(of_brushes, point_brush)
+    matrices = of_brushes.repeat(point_counts, axis=0)
     with np.errstate(invalid="ignore", over="ignore"):
         points = np.einsum("nij,nj->ni", matrices[:, :, :3], local) + matrices[:, :, 3]
 
     names = [brush.materials or ("",) for brush in brushes]
-    numbers = np.array([materials.setdefault(name, len(materials)) for own in names for name in own], np.intp)
+    listed = list(chain.from_iterable(names))
+    for name in dict.fromkeys(listed):
+        materials.setdefault(name, len(materials))
+    numbers = np.fromiter(map(materials.__getitem__, listed), np.intp, len(listed))
     slot_counts = np.fromiter(map(len, names), np.intp, len(names))
     # Blender shows the last material on a face whose slot is gone.
     face_material = numbers[starts_of(slot_counts)[face_brush] + slots.clip(0, slot_counts[face_brush] - 1)]

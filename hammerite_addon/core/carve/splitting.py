@@ -10,10 +10,11 @@ from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 
-_CROWD = 24
-_STALL = 0.8
+_CROWD = 6
 _GROWTH = 1.15
 """A cell with n fragments is taken to end as this power of n cells."""
+_HANDICAPS = np.array([0.1] + [0.0] * 4 + [0.1] * 4)
+"""For each fragment. Upright planes through edges make plain prisms, and the others make wedges."""
 _UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -46,7 +47,7 @@ def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, befo
 
     Each cell has the next ``counts`` of the fragments, and at least one. A large facet near the middle of the others
     makes few cells. But the plane of a terrain's facet cuts up many others, and round a column no facet is near the
-    middle, so that taking one at a time would take quadratic time. There, planes through edges are tried too.
+    middle. So on sculpted surfaces and in crowds, planes through the edges of the middle fragment are tried too.
     """
     starts, planes = starts_of(counts), take(origins.plane, fragments.origin)
     centers = np.add.reduceat(fragments.middle, starts) / counts[:, None]
@@ -59,16 +60,15 @@ def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, befo
     chosen = take(planes, best)
 
     sculpted = np.add.reduceat(sculptures >= 0, starts, dtype=np.intp)
-    searching = ((counts > _CROWD) & (counts > _STALL * np.abs(before))) | ((2 * sculpted > counts) & (counts > 2))
-    # A negative count marks a search. If that thinned nothing, a facet's plane comes next, so the build always ends.
-    searching &= (before > 0) | (counts < -before)
+    # If a search has thinned nothing, a facet's plane comes next, so the build always ends.
+    searching = ((counts > _CROWD) | ((2 * sculpted > counts) & (counts > 2))) & (counts < before)
     if searching.any():
         members = searching.repeat(counts).nonzero()[0]
         pivots = members[best_of_runs(-squares[members].round(6), counts[searching])]
         edges = _through_edges(poly.first_four(fragments.polygon, pivots), take(planes, pivots))
         tried = np.concatenate([chosen[None, searching], edges])
         chosen[searching] = _cheapest(tried, poly.first_four(fragments.polygon, members), counts[searching])
-    return chosen, sculptures[best], np.where(searching, -counts, counts)
+    return chosen, sculptures[best], np.where(searching, counts, np.inf)
 
 
 def _through_edges(corners: Array, planes: Array) -> Array:
@@ -88,9 +88,5 @@ def _cheapest(tried: Array, corners: Array, counts: Array) -> Array:
     behind, in_front = (np.add.reduceat(side, starts, axis=1, dtype=np.intp) for side in sides)
     costs = behind**_GROWTH + in_front**_GROWTH
     costs[1:][(np.minimum(behind, in_front) == 0)[1:]] = np.inf
-    costs[0] += PEN + PEN2 * counts
-    costs[5:] += PEN3 * counts
+    costs += _HANDICAPS[:, None] * counts
     return tried[costs.argmin(axis=0), np.arange(len(counts))]
-
-
-PEN, PEN2, PEN3 = 1.0, 0.1, 0.05

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress
+from operator import attrgetter, is_not
 
 import numpy as np
 
-from ..arrays.indexing import Array, find, run_heads
+from ..arrays.indexing import Array, among, find, run_heads
 from ..arrays.splicing import without
 from ..arrays.table import join
 from ..geometry.boxes import centers, grown
@@ -51,14 +53,14 @@ def carving_steps(brushes: Mapping[int, Brush], previous: Carving | Graph | None
     last = previous if isinstance(previous, Carving) and previous.version == CARVE_VERSION else no_carving()
     elder = previous if isinstance(previous, Graph) else (previous or last).graph
     known, table = last.brushes, last.graph.brushes
-    reread = sorted(key for key, brush in brushes.items() if known.get(key) is not brush)
-    gone = np.setdiff1d(table.key, np.fromiter(brushes, np.int64, len(brushes)), assume_unique=True)
+    reread = sorted(compress(brushes, map(is_not, brushes.values(), map(known.get, brushes))))
+    gone = table.key[~among(table.key, np.fromiter(brushes, np.int64, len(brushes)))]
     if previous is last and not reread and not len(gone):
         return last
     rows = _brush_rows(reread, [brushes[key] for key in reread])
     was = find(table.key, rows.key)
     reshaped = rows.key[(was < 0) | (np.append(table.digest, 0)[was] != rows.digest)]
-    table = without(table, np.isin(table.key, join([rows.key, gone])), rows)
+    table = without(table, among(table.key, join([rows.key, gone])), rows)
     if len(reshaped) or len(gone) or previous is not last:
         last = yield from _recarve(last, elder, brushes, table, reshaped, gone)
     found = worded(last.findings, table, rows.key)
@@ -80,7 +82,7 @@ def no_carving() -> Carving:
 
 def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush]) -> Brushes:
     def column(setting: str, kind: type) -> Array:
-        return np.array([getattr(brush, setting) for brush in brushes], kind)
+        return np.array(list(map(attrgetter(setting), brushes)), kind)
 
     return Brushes(
         key=np.array(keys, np.int64),
@@ -95,7 +97,7 @@ def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush]) -> Brushes:
         reverb=column("reverb", float).reshape(-1, 3),
         matrix=column("matrix", float).reshape(-1, 4, 4),
         digest=column("digest", np.int64),
-        mesh_digest=np.array([brush.mesh.digest for brush in brushes], np.int64),
+        mesh_digest=column("mesh.digest", np.int64),
         stamp=column("stamp", np.int64),
     )
 
@@ -107,34 +109,37 @@ def _recarve(
     old, before, afresh = last.graph, last.level, elder is not last.graph
     materials = {name: number for number, name in enumerate(elder.materials)}
     hollowed = yield from between(0, 0.7, hollow_out(last, brushes, table, reshaped, gone, materials))
-    dropped = np.isin(before.parts.block, last.blocks.key[hollowed.stale])
+    dropped = among(before.parts.block, last.blocks.key[hollowed.stale])
     redone = np.union1d(last.blocks.brush[hollowed.stale], hollowed.blocks.brush)
 
     parts = without(before.parts, dropped, hollowed.parts)
     fresh = np.arange(len(parts)) >= len(parts) - len(hollowed.parts)
-    new_seams = find_seams(before.parts, ~dropped, hollowed.parts)
+    bordering = hollowed.blocks.borders.any()
+    new_seams = find_seams(before.parts, ~dropped, hollowed.parts) if bordering else before.seams[:0]
     seams = without(before.seams, dropped[before.seam_parts].any(axis=1), new_seams)
-    replaced = np.isin(elder.rooms.brush, redone) | afresh
+    replaced = among(elder.rooms.brush, redone) | afresh
     ids, next_room_id = find_rooms(Assembly(parts, seams), redone, table, elder, replaced)
     after = Assembly(parts.having(room=ids), seams)
     yield 0.75
 
     change = Change(old, before, dropped, after, fresh, priorities(after.rooms))
     reach = reach_of(change)
-    found_portals, warnings = yield from between(0.75, 0.88, new_portals(change, reach))
+    found_portals, warnings = old.portals[:0], last.findings[:0]
+    if len(reach.pairs):
+        found_portals, warnings = yield from between(0.75, 0.88, new_portals(change, reach))
     lost = np.arange(len(elder.portals)) if afresh else reach.lost.nonzero()[0]
     found_portals, next_portal_id = number_portals(found_portals, after.rooms, table, elder, lost)
     portals = all_portals(change, reach, found_portals)
 
     # A room that overlaps another can be reached through that one's walls, without a portal of its own.
     joined = join([old.portals.rooms[reach.lost], found_portals.rooms, portals.rooms[~portals.aperture]])
-    wanted, sky = fresh | (reach.near & np.isin(ids, joined)), np.array([is_sky(name) for name in materials])
+    wanted, sky = fresh | (reach.near & among(ids, joined)), np.array([is_sky(name) for name in materials])
     finished = yield from between(0.88, 1, finish_walls(change, portals, wanted, sky))
     level = Assembly(without(after.parts, wanted, finished), seams)
 
     codes, about = last.findings.code, last.findings.brushes
-    stale = np.isin(about, join([reshaped, gone])).any(axis=1) | np.isin(couples(about), reach.couples)
-    stale |= (codes == Code.AIR_FILLED) & np.isin(about[:, 0], redone)
+    stale = among(about, join([reshaped, gone])).any(axis=1) | among(couples(about), reach.couples)
+    stale |= (codes == Code.AIR_FILLED) & among(about[:, 0], redone)
     found = without(last.findings, stale, hollowed.errors, warnings, _filled(hollowed, level))
     changed_boxes = grown(join([before.parts.box[dropped], hollowed.parts.box]), SUSPECT)
     found = mute_filled_gaps(found, level.parts, join([changed_boxes, warnings.position[:, [0, 1, 2] * 2]]))
@@ -146,6 +151,7 @@ def _recarve(
 
 def _filled(hollowed: Hollowed, level: Assembly) -> Findings:
     """A finding for each of the air brushes just carved that has no room."""
-    empty, extents = np.setdiff1d(hollowed.blocks.brush, level.rooms.brush), hollowed.extents
-    rows = np.isin(extents.brush, empty) & run_heads(extents.brush)
+    carved, extents = hollowed.blocks.brush, hollowed.extents
+    empty = carved[~among(carved, level.rooms.brush)]
+    rows = among(extents.brush, empty) & run_heads(extents.brush)
     return findings(Code.AIR_FILLED, extents.brush[rows], centers(extents.box[rows]))

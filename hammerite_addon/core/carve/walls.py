@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, find, flags
+from ..arrays.indexing import Array, Mask, RowNumbers, among, find, flags
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -66,10 +66,10 @@ def finish_walls(change: Change, portals: Portals, wanted: Mask, sky_materials: 
 def _overlapping(parts: Parts, portals: Portals, wanted: Mask) -> RowNumbers:
     """Each pair of near parts whose rooms overlap, both ways round, as far out as can bear on the wanted ones."""
     ids = portals.rooms[~portals.aperture]
-    among, reached, pairs = np.isin(parts.room, ids), wanted, np.empty((0, 2), np.intp)
-    for _ in range(_OVERLAPS_OF_INFLUENCE if (wanted & among).any() else 0):
-        pairs = near_pairs(parts, reached & among, among, WELD)
-        pairs = pairs[np.isin(couples(parts.room[pairs]), couples(ids))]
+    eligible, reached, pairs = among(parts.room, ids), wanted, np.empty((0, 2), np.intp)
+    for _ in range(_OVERLAPS_OF_INFLUENCE if (wanted & eligible).any() else 0):
+        pairs = near_pairs(parts, reached & eligible, eligible, WELD)
+        pairs = pairs[among(couples(parts.room[pairs]), couples(ids))]
         if reached[pairs].all():
             break
         reached = reached | flags(pairs, len(parts))
@@ -85,7 +85,7 @@ def _restated(pieces: _Pieces, state: WallState, overlaid: tuple[Polygons, RowNu
 def _openings(change: Change, near: Vicinity, portals: Portals) -> tuple[Polygons, RowNumbers, Array]:
     """The walls, overlaid with the pieces of apertures on both of their sides."""
     level, parts, walls = change.after, near.parts, near.parts.walls.values
-    rows = (np.isin(portals.rooms, parts.room).any(axis=1) & portals.aperture).nonzero()[0]
+    rows = (among(portals.rooms, parts.room).any(axis=1) & portals.aperture).nonzero()[0]
     rows = rows[portals.id[rows].argsort(kind="stable")]
     listed = portals.links[rows]
     links, rooms = listed.values, find(level.rooms.id, portals.rooms[rows])[listed.owners]
@@ -112,7 +112,7 @@ def _without_overlaps(pieces: _Pieces, near: Vicinity, portals: Portals, priorit
     pieces = _restated(pieces, WallState.INSIDE, _insides(pieces, near))
     # Touching is not transitive: a wall may touch one that has been opened, yet just miss the room beyond.
     # Between two rooms that abut, the opened wall may lead into the very room whose wall this is.
-    abut = np.isin(couples(near.parts.room[pairs]), couples(portals.rooms[portals.aperture]))
+    abut = among(couples(near.parts.room[pairs]), couples(portals.rooms[portals.aperture]))
     removed = _twins(pieces, near, pairs, pieces.state != WallState.SHOWN, (pieces.state == WallState.OPENING, abut))
     pieces = _restated(pieces, WallState.INSIDE, removed)
     smaller = pairs[priority[pairs[:, 0]] < priority[pairs[:, 1]]]

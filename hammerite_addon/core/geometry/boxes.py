@@ -9,7 +9,7 @@ from .polygons import measure
 
 _TESTS_FOR_EACH_BOX = 12
 _TESTS_WORTH_A_SPLIT = 20_000
-_TESTS_AT_ONCE = 100_000
+_TESTS_AT_ONCE = 30_000
 
 
 def bounds(points: Ragged[Array], rows: RowNumbers | None = None) -> Array:
@@ -81,7 +81,8 @@ def aabb_overlaps(
         found += _test_all(tested, *[each[~crowded] for each in members])
         members = halves
     keys = np.concatenate([*found, *_test_all(tested, *members)])
-    keys.sort()
+    # Unless groups were halved, they are nearly in order already.
+    keys.sort(kind="quicksort" if found else "stable")
     return unpacked_pairs(keys[run_heads(keys)])
 
 

@@ -47,8 +47,8 @@ def dot(first: Array, second: Array) -> Array:
 
 def cross(first: Array, second: Array) -> Array:
     result = np.empty(first.shape)
-    for axis, (after, before) in enumerate(((1, 2), (2, 0), (0, 1))):
-        result[:, axis] = first[:, after] * second[:, before] - first[:, before] * second[:, after]
+    (a, b, c), (x, y, z) = first.T, second.T
+    result[:, 0], result[:, 1], result[:, 2] = b * z - c * y, c * x - a * z, a * y - b * x
     return result
 
 

@@ -12,6 +12,7 @@ from .polygons import Polygons
 from .tolerances import ON_PLANE
 
 _TESTS_AT_ONCE = 1_000_000
+_SEEN = np.array([[1, 2, 0, 2, 0, 1], [2, 0, 1, 1, 2, 0]])
 _TOWARD_CAP = 0.5371
 """No round share, so that a point placed by it is seldom straight below an edge."""
 
@@ -92,12 +93,12 @@ class Bisection:
         after = side.take(following)
         leaving = following.compress((side < 0) & (after == 0))
         rim = leaving.compress(after.take(leaving) >= 0)
-        self._caps = caps = ring_up(take(rings.values, rim), owners.take(rings.owners.take(rim)), planes)
+        self._caps, middles = _ringed(take(rings.values, rim), owners.take(rings.owners.take(rim)), planes)
 
         half = owner + count * (distances > ON_PLANE)
-        means = sum_by(half, points, 2 * count) / np.maximum(np.bincount(half, minlength=2 * count), 1)[:, None]
-        share = np.tile(_TOWARD_CAP * (caps.counts > 0), 2)[:, None]
-        self.centers = means + share * (np.tile(_means(caps.values, caps.owners, count), (2, 1)) - means)
+        self.centers = _means(points, half, 2 * count)
+        both = self.centers.reshape(2, count, 3)
+        both += _TOWARD_CAP * (self._caps.counts > 0)[:, None] * (middles - both)
         """A point well inside each half."""
 
     def faces(self, wanted: Mask, tags: Array) -> tuple[Faces, RowNumbers]:
@@ -129,12 +130,19 @@ def _means(points: Array, owners: RowNumbers, count: int) -> Array:
 
 def ring_up(points: Array, owners: RowNumbers, planes: Array) -> Polygons:
     """Order each plane's points into a convex ring."""
-    spokes = points - take(_means(points, owners, len(planes)), owners)
-    across, up = (poly.dot(spokes, take(axis, owners)) for axis in poly.tangents(planes[:, :3]))
-    # This rises with the angle as the arctangent does. It is kept in 2**-32 of a turn, after the owner.
+    return _ringed(points, owners, planes)[0]
+
+
+def _ringed(points: Array, owners: RowNumbers, planes: Array) -> tuple[Polygons, Array]:
+    """Also return the middle of each ring."""
+    middles, axis = _means(points, owners, len(planes)), np.abs(planes[:, :3]).argmax(axis=1)
+    # As seen along the axis that the plane faces most.
+    seen = _SEEN.take(axis + 3 * (planes[np.arange(len(planes)), axis] < 0), axis=1).take(owners, axis=1)
+    across, up = (points - take(middles, owners)).take(seen + 3 * np.arange(len(points)))
+    # This rises with the angle as the arctangent does.
     turn = np.copysign(1 - across / (np.abs(across) + np.abs(up) + 1e-300), up) + 2
     order = packed_keys(owners, turn * (2**30 - 1)).argsort(kind="stable")
-    return Ragged(take(points, order), np.bincount(owners, minlength=len(planes)))
+    return Ragged(take(points, order), np.bincount(owners, minlength=len(planes))), middles
 
 
 def clip(solids: Polyhedra, planes: Ragged[Array], margin: float = ON_PLANE) -> tuple[Polyhedra, Array]:
