@@ -11,7 +11,7 @@ from ..core.level.tracks import Survey, placed
 from ..core.problems.errors import HammeriteError
 from .rebuild import rebuild
 from .storage.builds import Build, commit, current_build, current_graph
-from .storage.labelling import bearers_of, label, new_token, set_label
+from .storage.labelling import bearers_of, new_token, set_label, store_names
 from .sync.labels import is_writable, read_labels
 from .sync.reader import placed_entities, read
 
@@ -45,7 +45,7 @@ def name_portals(context: Context, names: dict[int, str]) -> Graph:
     _erase(context, (replaced | waiting | superseded) - tokens)
 
     now = placed([each for each in build.tracks if each.token not in replaced | waiting], named, survey)
-    label(context.scene, [track for track in now if track.token in tokens])
+    store_names(context.scene, [track for track in now if track.token in tokens])
     commit(context.scene, build.carving, now)
     _rename_in_doors(context, {old.name: name for _, name, old in chosen if old and name})
     return rebuild(context, thorough=False)

@@ -6,7 +6,7 @@ from ..arrays.indexing import Array, find, group_rows, matches, sum_by
 from ..arrays.table import Ragged, join
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polyhedra import Polyhedra
 from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
@@ -84,7 +84,7 @@ def _shared_volumes(rooms: Rooms, old: Rooms, motions: Array) -> tuple[Array, Ar
     family = group_rows(join([rooms.brush, old.brush]))[0]
     groups = family[rooms.cells.owners], family[len(rooms) + old.cells.owners]
     boxes = bounds(polyhedra.corners(cells)), bounds(polyhedra.corners(old_cells))
-    one, other = meeting_pairs(*boxes, *groups, depth=TOUCH)
+    one, other = aabb_overlaps(*boxes, *groups, depth=TOUCH)
     shared, pairs = polyhedra.intersections(cells, old_cells, one, other, TOUCH)
     heir, source = rooms.cells.owners[one[pairs]], old.cells.owners[other[pairs]]
     pair, first = group_rows(heir, source)

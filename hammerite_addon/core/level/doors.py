@@ -9,7 +9,7 @@ from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Diagnostic, Point
@@ -128,19 +128,20 @@ def door_portals(graph: Graph) -> Array:
 def portals_at(graph: Graph, points: Array) -> Array:
     """For each point, the row of the nearest portal of the opening that it stands in, or -1."""
     links, near = graph.portals.links, grown(point_boxes(points), STANDS_WITHIN)
-    point, link = meeting_pairs(near, bounds(links.values.polygon))
+    point, link = aabb_overlaps(near, bounds(links.values.polygon))
     pieces = links.values[link]
     beside = -polyhedra.depths(
         poly.edge_planes(pieces.polygon, pieces.plane[:, :3]), np.arange(len(link)), take(points, point)
     )
-    distance = np.hypot(poly.heights(take(points, point), pieces.plane), np.maximum(beside, 0))
+    distance = np.hypot(poly.signed_distances(take(points, point), pieces.plane), np.maximum(beside, 0))
     found = [(point, links.owners[link], distance)]
 
     # Anywhere in a passage is in its opening, however thick the wall. The nearest of its portals stands for it.
     passages = graph.openings.passages
-    point, passage = meeting_pairs(near, graph.rooms.box[passages.values])
-    pair, cell = graph.rooms.cells.expand(passages.values[passage])
-    depth = polyhedra.depths(polyhedra.planes_of(graph.cells), cell, take(points, point[pair]))
+    point, passage = aabb_overlaps(near, graph.rooms.box[passages.values])
+    rooms = graph.rooms.cells[passages.values[passage]]
+    pair = rooms.owners
+    depth = polyhedra.depths(polyhedra.planes_of(rooms.values), np.arange(len(pair)), take(points, point[pair]))
     entry, member = graph.openings.portals.expand(passages.owners[passage[pair]])
     point, portal = point[pair[entry]], graph.openings.portals.values[member]
     best = best_of_groups(entry, -poly.norm(take(graph.portals.center, portal) - take(points, point)).round(6))

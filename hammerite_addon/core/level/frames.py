@@ -8,7 +8,7 @@ from ..arrays.indexing import Array, best_of_groups, find, flags, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import ON_PLANE, Polygons
 from ..geometry.rectangles import Rectangles
 from ..geometry.tolerances import TOUCH
@@ -98,9 +98,9 @@ def frames(graph: Graph, openings: Array | None = None) -> Frames:
 def kept_walls(graph: Graph, openings: Array) -> Ragged[Walls]:
     """Of the passages of the openings in these rows: their reveals, and whatever stands in them."""
     passages = graph.openings.passages[openings]
-    room, wall = graph.rooms.walls.expand(passages.values)
-    kept = graph.rooms.walls.values.state[wall] <= WallState.COVERED
-    return Ragged.grouped(graph.rooms.walls.values[wall[kept]], passages.owners[room[kept]], len(openings))
+    walls = graph.rooms.walls[passages.values]
+    walls = walls.where(walls.values.state <= WallState.COVERED)
+    return Ragged.grouped(walls.values, passages.owners[walls.owners], len(openings))
 
 
 def seals(graph: Graph, frames: Frames, points: Array) -> tuple[Ragged[Polygons], Array]:
@@ -136,8 +136,8 @@ def _mouths(graph: Graph, openings: Array) -> Ragged[Mouths]:
     turn, outer = inner[:, 1], ~inner.all(axis=1)
     ends = np.where(turn[:, None], ends[:, ::-1], ends)
 
-    listed, link = graph.portals.links.expand(portals.values[outer])
-    listed, links = np.flatnonzero(outer)[listed], graph.portals.links.values[link]
+    apertures = graph.portals.links[portals.values[outer]]
+    listed, links = np.flatnonzero(outer)[apertures.owners], apertures.values
     normals = links.plane[:, :3] * np.where(turn[listed], -1, 1)[:, None]
     found = [(poly.reverse(links.polygon, turn[listed]), normals, ends[listed], portals.owners[listed])]
 
@@ -159,13 +159,11 @@ def _pierced_walls(graph: Graph, ends: Array) -> tuple[Polygons, Array, Array]:
     facing into the room, their normals, and the row of ``ends`` that each is from.
     """
     rooms, hosts = graph.rooms, np.unique(ends[:, 1])
-    host, wall = rooms.walls.expand(hosts)
-    removed = rooms.walls.values.state[wall] == WallState.INSIDE
-    host, walls = host[removed], rooms.walls.values[wall[removed]]
-    pair, cell = rooms.cells.expand(ends[:, 0])
-    cells = graph.cells[cell]
+    removed, passages = rooms.walls[hosts], rooms.cells[ends[:, 0]]
+    removed = removed.where(removed.values.state == WallState.INSIDE)
+    host, walls, pair, cells = removed.owners, removed.values, passages.owners, passages.values
     boxes = bounds(walls.polygon), bounds(polyhedra.corners(cells))
-    wall, cell = meeting_pairs(*boxes, host, find(hosts, ends[pair, 1]))
+    wall, cell = aabb_overlaps(*boxes, host, find(hosts, ends[pair, 1]))
     pieces, rows = poly.clip(walls.polygon[wall], polyhedra.planes_of(cells)[cell])
     wide = poly.widths(pieces) > TOUCH / 10
     return poly.reverse(pieces[wide]), -walls.plane[wall[rows[wide]], :3], pair[cell[rows[wide]]]
@@ -197,7 +195,7 @@ def _ways_through(mouths: Ragged[Mouths], areas: Array, walls: Ragged[Walls]) ->
 
 def _necks(mouths: Ragged[Mouths], middles: Array) -> Array:
     pieces, owner = mouths.values, mouths.owners
-    nearest, furthest = poly.height_ranges(pieces.polygon, np.arange(len(owner)), take(middles, owner))
+    nearest, furthest = poly.distance_ranges(pieces.polygon, np.arange(len(owner)), take(middles, owner))
     low = poly.highest(np.where(pieces.side < 0, furthest, -np.inf), mouths)
     high = poly.lowest(np.where(pieces.side > 0, nearest, np.inf), mouths)
     aside = (pieces.side == 0) & (furthest > low[owner] + TOUCH) & (nearest < high[owner] - TOUCH)
@@ -208,9 +206,9 @@ def _necks(mouths: Ragged[Mouths], middles: Array) -> Array:
 def _sections(graph: Graph, openings: Array, planes: Array) -> tuple[Polygons, Array]:
     """Where each listed opening's plane cuts the cells of its passages, and the position in the list of each piece."""
     passages = graph.openings.passages[openings]
-    room, cell = graph.rooms.cells.expand(passages.values)
-    cells, owner = graph.cells[cell], passages.owners[room]
-    low, high = poly.height_ranges(polyhedra.corners(cells), np.arange(len(cells)), take(planes, owner))
+    rooms = graph.rooms.cells[passages.values]
+    cells, owner = rooms.values, passages.owners[rooms.owners]
+    low, high = poly.distance_ranges(polyhedra.corners(cells), np.arange(len(cells)), take(planes, owner))
     # A plane between two cells belongs to the one behind it.
     met = (low < -ON_PLANE) & (high >= -ON_PLANE)
     cells, owner = cells[met], owner[met]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays.indexing import Array, find
-from ..geometry.boxes import grown, meeting_pairs
+from ..geometry.boxes import aabb_overlaps, grown
 from ..geometry.tolerances import SUSPECT
 from ..problems.diagnostics import Diagnostic
 from ..problems.errors import HammeriteError
@@ -159,7 +159,7 @@ def locate(claims: Mapping[str, list[Claim]], survey: Survey) -> dict[str, tuple
     wanted = np.array([moved(np.array(label.corners), bearer.matrix) for _, bearer, label in listed])
     present = rectangles(graph, graph.portal_openings[rows])[0]
     boxes = [np.hstack([corners.min(axis=1), corners.max(axis=1)]) for corners in (wanted, present)]
-    claim, near = meeting_pairs(grown(boxes[0], SUSPECT), boxes[1])
+    claim, near = aabb_overlaps(grown(boxes[0], SUSPECT), boxes[1])
     likeness, within = compared(wanted[claim], present[near])
 
     # By claim and opening: how alike the two are, whether it is a part of the labelled one, and its first portal.

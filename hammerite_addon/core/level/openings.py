@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, components, flags, group_rows, matches, run_heads
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, TOUCH
 from .tables import Portals, Rooms
 
@@ -80,14 +80,13 @@ def _parted_by_posts(rooms: Rooms, passages: Array) -> Array:
     """(n, 2) rooms of one passage brush that have one solid between them. Those of an Array have none."""
     family = group_rows(rooms.brush[passages])[0]
     divided = passages[np.bincount(family)[family] > 1]
-    owner, wall = rooms.walls.expand(divided)
-    walls = rooms.walls.values
-    of_solid = walls.source[wall] != rooms.brush[divided[owner]]
-    room, wall = divided[owner[of_solid]], wall[of_solid]
-    beside = group_rows(rooms.brush[room], walls.source[wall])[0]
+    walls = rooms.walls[divided]
+    walls = walls.where(walls.values.source != rooms.brush[divided[walls.owners]])
+    room, normals = divided[walls.owners], walls.values.plane[:, :3]
+    beside = group_rows(rooms.brush[room], walls.values.source)[0]
     one, other = matches(beside, beside)
     offsets = take(rooms.center, room[other]) - take(rooms.center, room[one])
-    ahead, behind = (poly.dot(poly.unit(offsets), take(walls.plane, wall[each])[:, :3]) for each in (one, other))
+    ahead, behind = (poly.dot(poly.unit(offsets), take(normals, each)) for each in (one, other))
     facing = np.flatnonzero((ahead > _FACING) & (behind < -_FACING))
     nearest = facing[best_of_groups(one[facing], -poly.norm(offsets[facing]))]
     return np.column_stack([room[one[nearest]], room[other[nearest]]])
@@ -104,7 +103,7 @@ def _round_bends(portals: Portals, apertures: Array) -> Array:
     links = portals.links[apertures]
     corners = poly.points_by_row(links.values.polygon, links)
     boxes, groups = point_boxes(corners.values), pair[corners.owners]
-    one, other = (apertures[corners.owners[each]] for each in meeting_pairs(grown(boxes, TOUCH), boxes, groups, groups))
+    one, other = (apertures[corners.owners[each]] for each in aabb_overlaps(grown(boxes, TOUCH), boxes, groups, groups))
     once = run_heads(one) | run_heads(other)
     one, other = one[once], other[once]
     alike = poly.dot(take(portals.normal, one), take(portals.normal, other))

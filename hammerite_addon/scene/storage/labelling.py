@@ -44,7 +44,9 @@ def settle(scene: Scene, reading: Reading, tracks: Sequence[Track], last: Sequen
     # A library's names are left to it, so that the level follows when they change there.
     local = {label.token for bearer in bearers if bearer.writable for label in bearer.labels}
     unchanged = set(map(id, last))
-    label(scene, [each for each in ruling.tracks if each.token in local and each.portals and id(each) not in unchanged])
+    store_names(
+        scene, [each for each in ruling.tracks if each.token in local and each.portals and id(each) not in unchanged]
+    )
     return ruling
 
 
@@ -56,7 +58,7 @@ def rewrite(scene: Scene, claims: Sequence[Claim], change: Callable[[Label], Lab
             set_label(block, old.token, change(old))
 
 
-def label(scene: Scene, tracks: Iterable[Track]) -> None:
+def store_names(scene: Scene, tracks: Iterable[Track]) -> None:
     """Store the names of these tracks."""
     tracks, identities = list(tracks), keys_in(scene).identities
     known = {key: identities[key] for track in tracks for key in track.brushes if key in identities}
@@ -113,7 +115,7 @@ def migrate(scene: Scene) -> bool:
         return False
     # No room has the revision zero, so each opening is looked at again, and a passage's name moves to the passage.
     tracks = [replace(each, token=new_token() if each.name else "", revisions=(0, 1)) for each in load_tracks(scene)]
-    label(scene, [each for each in tracks if each.name])
+    store_names(scene, [each for each in tracks if each.name])
     save_tracks(scene, tracks)
     del record[_FORMAT_1_ENTRY]
     return True
