@@ -14,6 +14,7 @@ from ...core.modelling.picking import wall_at
 from ...core.problems.errors import HammeriteError
 from ..meshes import materials_by_name
 from ..rebuild import rebuild
+from ..storage.generated import expecting_material
 from ..units import metres_per_unit
 from .brushes import editable_brushes
 from .editing import brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
@@ -50,14 +51,18 @@ def image_material(path: str) -> Material:
     return material
 
 
-def paint_faces(obj: Object, faces: Iterable[int], material: Material | None) -> None:
-    """Give a material to the faces with these indices, in either mode."""
+def _slot_for(obj: Object, material: Material | None) -> int:
     check_editable(obj)
     if not obj.material_slots:
         obj.data.materials.append(None)  # the other faces keep having none
     if material not in [slot.material for slot in obj.material_slots]:
         obj.data.materials.append(material)
-    slot = [slot.material for slot in obj.material_slots].index(material)
+    return [slot.material for slot in obj.material_slots].index(material)
+
+
+def paint_faces(obj: Object, faces: Iterable[int], material: Material | None) -> None:
+    """Give a material to the faces with these indices, in either mode."""
+    slot = _slot_for(obj, material)
     targets = obj.data.polygons
     if obj.data.is_editmode:
         mesh = bmesh.from_edit_mesh(obj.data)
@@ -83,6 +88,8 @@ def texture_wall(
         faces = [face for face in mesh.faces if not _is_sky(obj, face.material_index)]
     else:
         faces = flat_region(face_at(obj, mesh, matrix, hit.point, hit.normal, 3 * TOUCH), matrix)
+    with expecting_material(context, material, point):
+        _slot_for(obj, material)
     paint_faces(obj, [face.index for face in faces], material)
     return obj
 

@@ -6,6 +6,8 @@ own objects are safe in it, and so are their copies of ours.
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import bpy
@@ -112,6 +114,21 @@ def update_collection(context: Context, carving: Carving) -> None:
         watch.generated_dirty, meshed.signatures = False, wanted
 
 
+@contextmanager
+def expecting_material(context: Context, material: Material | None, point: Sequence[float]) -> Iterator[None]:
+    """While a brush is given a slot for a material, give one to the shell at a point, in scene units, too.
+
+    Blender works out the whole scene's dependencies again after any new slot, and would do so for each in turn.
+    """
+    with ignoring_changes(context.view_layer):
+        for obj in generated_objects(context.scene) if material and len(bpy.data.objects) > _CROWD else ():
+            spans = zip(obj.bound_box[0], point, obj.bound_box[6], strict=True)
+            slots = obj.data.materials
+            if slots and material not in slots[:] and all(low - 0.01 <= at <= high + 0.01 for low, at, high in spans):
+                slots.append(material)
+        yield
+
+
 def _audit(scene: Scene) -> dict[str, str]:
     """Put back what was unlinked. Return the signature of each chunk, or "" unless its meshes are as we left them."""
     settings, seals = scene.hammerite, defaultdict(list)
@@ -192,7 +209,7 @@ def _write(
     # Slots that fall out of use stay, since changing any makes Blender work out the scene's dependencies again.
     slots = list(mesh.materials)
     if not set(wanted) <= set(slots):
-        slots = wanted
+        slots = list(dict.fromkeys([*wanted, _plain()])) if crowded else wanted  # a new brush has no material
         set_materials(mesh, slots)
         note_repainted(mesh)
     numbers = dict(part.attributes)
