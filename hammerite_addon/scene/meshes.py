@@ -43,7 +43,9 @@ def write_mesh(
 ) -> None:
     """Replace the mesh's geometry. Each further keyword becomes an integer attribute on the faces."""
     # Through attributes alone: Mesh.update and its kin make Blender look at every object in the scene again.
-    edges, corner_edges = np.unique(edge_keys(faces.values, following(faces)), return_inverse=True)
+    edges, corner_edges = edge_keys(faces.values, following(faces)), np.arange(len(faces.values))
+    if len(vertices) != len(edges) or (faces.values != corner_edges).any():
+        edges, corner_edges = np.unique(edges, return_inverse=True)
     mesh.clear_geometry()
     if not len(faces):
         return

@@ -24,7 +24,7 @@ from support.levels import graph_of, read_level  # noqa: E402
 
 HEADINGS = (
     *("Level", "Brushes", "Rebuild, s", "Exact, s", "Exact ÷ rebuild", "Core, s", "Manifold, s", "Manifold ÷ core"),
-    *("Edit, ms", "Manifold ÷ edit", "Open, s", "Memory, MB"),
+    *("Edit, ms", "Manifold ÷ edit", "Open, s", "First edit, s", "Memory, MB"),
 )
 
 
@@ -61,13 +61,13 @@ def time_manifold(brushes: list[Brush]) -> float:
 def row(level: Path, environment: dict[str, str], folder: str) -> tuple[str, ...]:
     script = ["--python-exit-code", "1", "--python", str(HERE / "rebuild_in_blender.py"), "--", str(level), folder]
     subprocess.run([environment["BLENDER"], "-b", *script], env=environment, check=True, stdout=subprocess.DEVNULL)
-    rebuild, exact, edit, opening, memory = json.loads(Path(folder, "times.json").read_bytes())
+    rebuild, exact, edit, opening, first_edit, memory = json.loads(Path(folder, "times.json").read_bytes())
     brushes = read_level(level)
     core, manifold = best_of_three(lambda: graph_of(*brushes)), time_manifold(brushes)
     return (
         *(level.name.split(".")[0], f"{len(brushes):,}", f"{rebuild:.3f}", f"{exact:.2f}", f"{exact / rebuild:.1f}"),
         *(f"{core:.3f}", f"{manifold:.3f}", f"{manifold / core:.2f}", f"{1000 * edit:.0f}", f"{manifold / edit:.1f}"),
-        *(f"{opening:.3f}", f"{memory:.0f}"),
+        *(f"{opening:.3f}", f"{first_edit:.3f}", f"{memory:.0f}"),
     )
 
 

@@ -71,8 +71,11 @@ def main(level: str, folder: str) -> None:
         brushes = fresh(level)
         rebuilds.append(seconds(bpy.ops.hammerite.rebuild_audio_graph))
     edit = median(time_edit(brushes[len(brushes) * each // (EDITS + 1)]) for each in range(1, EDITS + 1))
+    middle = brushes[len(brushes) // 2].name
     memory, opening = peak_megabytes() - blenders_own, time_opening(Path(folder, "level.blend"))
-    Path(folder, "times.json").write_text(json.dumps([min(rebuilds), time_exact(fresh(level)), edit, opening, memory]))
+    first_edit = time_edit(bpy.data.objects[middle])
+    times = [min(rebuilds), time_exact(fresh(level)), edit, opening, first_edit, memory]
+    Path(folder, "times.json").write_text(json.dumps(times))
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def find(keys: Array, wanted: Array) -> Array:
     return np.where(keys[found] == wanted, found, -1)
 
 
-def blocks(costs: Array, budget: int) -> list[slice]:
+def batches(costs: Array, budget: int) -> list[slice]:
     """Cut items into consecutive slices that each cost about the budget, to bound memory. Never an empty list."""
     cuts = np.flatnonzero(run_heads(starts_of(costs) // budget)).tolist() if costs.sum() > budget else [0]
     return [slice(start, stop) for start, stop in zip(cuts, [*cuts[1:], len(costs)], strict=True)]
@@ -134,3 +134,6 @@ def components(count: int, first: Array, second: Array) -> Array:
     nodes[heads] = np.arange(len(heads))
     tree = nodes.take(root)
     return components(len(heads), tree.take(first), tree.take(second)).take(tree)
+
+
+blocks = batches

@@ -9,7 +9,7 @@ Each step is one module, and serves all the brushes that need it at once:
 5. ``portals`` compares rooms with their ``neighbours``, for ``apertures``, ``overlaps`` and ``gaps``;
 6. ``walls`` removes what lies in openings and inside other rooms.
 
-``hollowing`` runs the first three on the blocks that an edit has spoilt, and ``update`` runs it and the rest.
+``recarving`` runs the first three on the blocks that an edit has spoilt, and ``update`` runs it and the rest.
 ``id_matching`` passes ids on, and ``tombstones`` keeps those of what has gone.
 """
 

@@ -8,11 +8,11 @@ from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.tolerances import PARALLEL, SLIVER, TOUCH
 from ..level.tables import Links, Overlaps, Portals, Rooms
-from .facing import Patches
+from .facing import FacingPatches
 from .neighbours import couples
 
 
-def find_apertures(rooms: Rooms, patches: Patches, overlaps: Portals) -> Portals:
+def find_apertures(rooms: Rooms, patches: FacingPatches, overlaps: Portals) -> Portals:
     """One aperture for each connected, flat group of touching patches. They have no ids yet."""
     # Where rooms overlap, their walls cross, and the tip of a thin wedge between two of them is no opening.
     askew = poly.dot(patches.link.plane[:, :3], patches.far_plane[:, :3]) > -PARALLEL

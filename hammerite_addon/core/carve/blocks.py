@@ -107,7 +107,9 @@ def divided(blocks: Blocks, contents: Ragged[RowNumbers], facets: Facets) -> Blo
             halves, shares, heavy[heavy] = _halved(blocks[heavy], contents[heavy], facets)
         done.append(blocks.having(load=contents.counts)[~heavy])
         if not heavy.any():
-            return join(done)
+            # Neighbours stay together, so that each batch of blocks has few facets to look at.
+            found = join(done)
+            return found[np.lexsort((*found.box[:, :3].T[::-1], found.brush))] if len(done) > 1 else found
         blocks, contents = halves, shares
 
 

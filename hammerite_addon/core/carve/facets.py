@@ -10,7 +10,7 @@ from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import CRACK, EXACT, NO_AREA, SAME_PLACE
+from ..geometry.tolerances import CRACK, EXACT, NO_AREA, SAME_PLACE, TINY
 from ..level.tables import Keys
 from .soup import Soup
 
@@ -53,7 +53,7 @@ def _planes(polygons: Polygons) -> tuple[Array, Array]:
     """Also return the areas."""
     vectors = poly.area_vectors(polygons)
     areas = poly.norm(vectors)
-    return poly.planes_through(poly.middles(polygons), vectors / (areas + 1e-300)[:, None]), areas
+    return poly.planes_through(poly.middles(polygons), vectors / (areas + TINY)[:, None]), areas
 
 
 def facets_of(soup: Soup, faces: RowNumbers, oriented: Mask) -> tuple[Facets, RowNumbers]:
@@ -125,7 +125,7 @@ def _uv_maps(soup: Soup, corners: Array) -> Array:
     first, second = triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
     normals = poly.cross(first, second)
     duals = np.stack([poly.cross(second, normals), poly.cross(normals, first)], axis=1)
-    duals /= poly.dot(normals, normals)[:, None, None] + 1e-300
+    duals /= poly.dot(normals, normals)[:, None, None] + TINY
     slopes = np.einsum("nku,nkx->nux", uvs[:, 1:] - uvs[:, :1], duals)
     offsets = uvs[:, 0] - np.einsum("nux,nx->nu", slopes, triangles[:, 0])
     return np.concatenate([slopes, offsets[:, :, None]], axis=2)

@@ -15,7 +15,7 @@ from .neighbours import Vicinity, couples
 
 
 @dataclass(frozen=True, eq=False)
-class Patches(Table):
+class FacingPatches(Table):
     """Parts of a first room's walls that look straight at a second room's, which has the higher id."""
 
     rooms: RowNumbers
@@ -27,7 +27,7 @@ class Patches(Table):
     touching: Mask
 
 
-def facing_patches(near: Vicinity) -> Patches:
+def facing_patches(near: Vicinity) -> FacingPatches:
     """All such patches between its pairs of parts."""
     walls = near.parts.walls.values
     pair, one, other = _facing_walls(near)
@@ -45,7 +45,7 @@ def facing_patches(near: Vicinity) -> Patches:
     faces, first = group_rows(couple[doubtful], *planes[doubtful].round(4).T, *far_planes[doubtful].round(4).T)
     touching[doubtful] = ~flags(faces[~touching[doubtful]], len(first))[faces]
     cells = np.stack([walls.cell[one], walls.cell[other]], axis=1) + near.first_cell[parts]
-    return Patches(rooms, Links(cells, planes, polygons), far_planes, low, touching)
+    return FacingPatches(rooms, Links(cells, planes, polygons), far_planes, low, touching)
 
 
 def _facing_walls(near: Vicinity) -> tuple[RowNumbers, RowNumbers, RowNumbers]:

@@ -8,15 +8,15 @@ from ..arrays.table import Ragged
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
-from ..geometry.tolerances import PARALLEL, SLIVER, SUSPECT, TOUCH
+from ..geometry.tolerances import PARALLEL, ROUNDING, SLIVER, SUSPECT, TOUCH
 from ..level.graph import locate
 from ..level.parts import Parts
 from ..level.tables import Portals, Rooms
-from .facing import Patches
+from .facing import FacingPatches
 from .findings import Code, Findings, findings
 
 
-def find_gaps(rooms: Rooms, patches: Patches, portals: Portals) -> Findings:
+def find_gaps(rooms: Rooms, patches: FacingPatches, portals: Portals) -> Findings:
     """One finding for each stretch where two rooms' walls are apart, but only just."""
     patches = patches[~patches.touching & (patches.least_gap >= -TOUCH)]
     ids = rooms.id[patches.rooms]
@@ -52,5 +52,7 @@ def mute_filled_gaps(found: Findings, parts: Parts, changed_boxes: Array) -> Fin
     cell = locate(cells, bounds(polyhedra.corners(cells)), np.zeros(len(cells)), points)
     muted = found.muted.copy()
     muted[gaps] = cell >= 0
-    muted[gaps[cell >= 0]] = polyhedra.depths(polyhedra.planes_of(cells), cell[cell >= 0], points[cell >= 0]) > -1e-9
+    muted[gaps[cell >= 0]] = (
+        polyhedra.depths(polyhedra.planes_of(cells), cell[cell >= 0], points[cell >= 0]) > -ROUNDING
+    )
     return found.having(muted=muted)

@@ -7,7 +7,7 @@ from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, unions
-from ..geometry.tolerances import SAME_PLACE, SLIVER, TOUCH
+from ..geometry.tolerances import NO_AREA, ROUNDING, SAME_PLACE, SLIVER, TOUCH
 from ..level.parts import BORDER, Parts, uncut_walls
 from ..level.tables import Links
 from ..steps import Steps
@@ -52,7 +52,7 @@ def gather_parts(operands: Operands, blocks: Blocks, contents: Ragged[RowNumbers
         (found.width > SAME_PLACE).nonzero()[0], part[ends[found.width > SAME_PLACE, 0]], len(members)
     )
     left = areas - sum_by(found.faces.ravel(), found.area.repeat(2), len(faces))
-    walled = rows.values[((left > 1e-9 * areas + 1e-12) & ~on_border)[rows.values]]
+    walled = rows.values[((left > ROUNDING * areas + NO_AREA) & ~on_border)[rows.values]]
     walls, face = boundary_walls(operands, blocks, contents, leaves, boxes, walled, found)
     yield 0.9
 

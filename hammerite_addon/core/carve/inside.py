@@ -7,10 +7,8 @@ from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, point_boxes
 from ..geometry.polyhedra import depths
+from ..geometry.tolerances import NUDGE
 from .facets import Islands
-
-_NUDGE = np.array([1.37e-7, 0.73e-7, 0.0])
-"""Keeps a ray from running exactly along the round coordinates at which edges lie."""
 
 
 def are_inside(islands: Islands, rows: Array, points: Array) -> Array:
@@ -23,7 +21,7 @@ def are_inside(islands: Islands, rows: Array, points: Array) -> Array:
         planes = Ragged(islands.facets.values.plane, islands.facets.counts)
         inside[convex] = depths(planes, rows[convex], points[convex]) > 0
     if len(concave):
-        inside[concave] = _are_enclosed(islands, rows[concave], points[concave] + _NUDGE)
+        inside[concave] = _are_enclosed(islands, rows[concave], points[concave] + NUDGE)
     return inside
 
 
@@ -33,8 +31,11 @@ def _are_enclosed(islands: Islands, rows: Array, points: Array) -> Array:
     rays[:, 5] = islands.box[rows, 5]
     asked, ray_groups = np.unique(rows, return_inverse=True)
     facet_groups, facets = islands.facets.expand(asked)
-    # An upright facet is over no point.
-    over = np.abs(islands.facets.values.plane[facets, 2]) > 0
+    # An upright facet is over no point, and nor are most of a terrain's.
+    x, y = rays[:, 0], rays[:, 1]
+    west, south, _, east, north, _ = take(facet_boxes, facets).T
+    over = (west <= x.max()) & (east >= x.min()) & (south <= y.max()) & (north >= y.min())
+    over &= islands.facets.values.plane[facets, 2] != 0
     facet_groups, facets = facet_groups[over], facets[over]
     ray, found = aabb_overlaps(rays, take(facet_boxes, facets), ray_groups, facet_groups)
     facet, at = facets[found], take(points, ray)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags
+from ..arrays.indexing import Array, batches, best_of_groups, best_of_runs, flags
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import unions
@@ -45,7 +45,7 @@ def read_islands(
 ) -> Steps[tuple[Islands, Findings]]:
     """The good islands of the brushes with these keys, and one error for each brush that has a bad one."""
     chosen, found = [brushes[key] for key in keys.tolist()], []
-    for batch in blocks(np.array([len(brush.mesh.face_sizes) for brush in chosen], np.intp), _FACES_AT_ONCE):
+    for batch in batches(np.array([len(brush.mesh.face_sizes) for brush in chosen], np.intp), _FACES_AT_ONCE):
         found.append(_read(keys[batch], chosen[batch], materials))
         yield batch.stop / max(len(keys), 1)
     islands, errors = zip(*found, strict=True)
@@ -63,8 +63,8 @@ def _read(keys: Keys, brushes: Sequence[Brush], materials: dict[str, int]) -> tu
 
     facets, face = facets_of(soup, shape.faces, shape.oriented)
     grouped = Ragged.grouped(facets, shape.island[face], count)
-    hollow = np.concatenate([owner[grouped.counts == 0], np.flatnonzero(~flags(owner, len(keys)))])
-    errors.add(Code.FLAT_BRUSH, hollow, origins[hollow])
+    faceless = np.concatenate([owner[grouped.counts == 0], np.flatnonzero(~flags(owner, len(keys)))])
+    errors.add(Code.FLAT_BRUSH, faceless, origins[faceless])
 
     good = (grouped.counts > 0) & ~flags(shape.open_islands, count)
     grouped, owner, manifold = grouped[good], owner[good], ~flags(shape.island[~shape.manifold], count)[good]

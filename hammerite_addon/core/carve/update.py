@@ -26,13 +26,13 @@ from .contacts import find_seams
 from .facets import Extents
 from .findings import Code, Findings, findings, shown, worded
 from .gaps import mute_filled_gaps
-from .hollowing import Hollowed, carve_blocks, hollow_out
 from .id_matching import number_portals
 from .islands import read_islands
 from .neighbours import Vicinity, couples
 from .operands import Operands
 from .overlaps import find_overlaps
 from .portals import Change, all_portals, new_portals, reach_of
+from .recarving import Recarved, carve_blocks, recarve
 from .rooms import find_rooms
 from .tombstones import tombstones_after
 from .walls import finish_walls
@@ -62,7 +62,7 @@ def carving_steps(brushes: Mapping[int, Brush], previous: Carving | Graph | None
     reshaped = rows.key[(was < 0) | (np.append(table.digest, 0)[was] != rows.digest)]
     table = without(table, among(table.key, join([rows.key, gone])), rows)
     if len(reshaped) or len(gone) or previous is not last:
-        last = yield from _recarve(last, elder, brushes, table, reshaped, gone)
+        last = yield from _updated(last, elder, brushes, table, reshaped, gone)
     found = worded(last.findings, table, rows.key)
     graph = replace(last.graph, brushes=table, diagnostics=shown(found))
     return replace(last, graph=graph, brushes=dict(brushes), findings=found)
@@ -102,20 +102,20 @@ def _brush_rows(keys: Sequence[int], brushes: Sequence[Brush]) -> Brushes:
     )
 
 
-def _recarve(
+def _updated(
     last: Carving, elder: Graph, brushes: Mapping[int, Brush], table: Brushes, reshaped: Keys, gone: Keys
 ) -> Steps[Carving]:
     """``elder`` is the graph whose ids carry over: the last carving's, or one that cannot be built on."""
     old, before, afresh = last.graph, last.level, elder is not last.graph
     materials = {name: number for number, name in enumerate(elder.materials)}
-    hollowed = yield from between(0, 0.7, hollow_out(last, brushes, table, reshaped, gone, materials))
-    dropped = among(before.parts.block, last.blocks.key[hollowed.stale])
-    redone = np.union1d(last.blocks.brush[hollowed.stale], hollowed.blocks.brush)
+    recarved = yield from between(0, 0.7, recarve(last, brushes, table, reshaped, gone, materials))
+    dropped = among(before.parts.block, last.blocks.key[recarved.stale])
+    redone = np.union1d(last.blocks.brush[recarved.stale], recarved.blocks.brush)
 
-    parts = without(before.parts, dropped, hollowed.parts)
-    fresh = np.arange(len(parts)) >= len(parts) - len(hollowed.parts)
-    bordering = hollowed.blocks.borders.any()
-    new_seams = find_seams(before.parts, ~dropped, hollowed.parts) if bordering else before.seams[:0]
+    parts = without(before.parts, dropped, recarved.parts)
+    fresh = np.arange(len(parts)) >= len(parts) - len(recarved.parts)
+    bordering = recarved.blocks.borders.any()
+    new_seams = find_seams(before.parts, ~dropped, recarved.parts) if bordering else before.seams[:0]
     seams = without(before.seams, dropped[before.seam_parts].any(axis=1), new_seams)
     replaced = among(elder.rooms.brush, redone) | afresh
     ids, next_room_id = find_rooms(Assembly(parts, seams), redone, table, elder, replaced)
@@ -140,18 +140,18 @@ def _recarve(
     codes, about = last.findings.code, last.findings.brushes
     stale = among(about, join([reshaped, gone])).any(axis=1) | among(couples(about), reach.couples)
     stale |= (codes == Code.AIR_FILLED) & among(about[:, 0], redone)
-    found = without(last.findings, stale, hollowed.errors, warnings, _filled(hollowed, level))
-    changed_boxes = grown(join([before.parts.box[dropped], hollowed.parts.box]), SUSPECT)
+    found = without(last.findings, stale, recarved.errors, warnings, _filled(recarved, level))
+    changed_boxes = grown(join([before.parts.box[dropped], recarved.parts.box]), SUSPECT)
     found = mute_filled_gaps(found, level.parts, join([changed_boxes, warnings.position[:, [0, 1, 2] * 2]]))
     stones = tombstones_after(elder, table, level.rooms, portals)
     graph = Graph(table, level.rooms, portals, tuple(materials), (), old.entities, next_room_id, next_portal_id, stones)
-    blocks = without(last.blocks, hollowed.stale, hollowed.blocks)
-    return Carving(graph, level, blocks, hollowed.extents, found, hollowed.islands)
+    blocks = without(last.blocks, recarved.stale, recarved.blocks)
+    return Carving(graph, level, blocks, recarved.extents, found, recarved.islands)
 
 
-def _filled(hollowed: Hollowed, level: Assembly) -> Findings:
+def _filled(recarved: Recarved, level: Assembly) -> Findings:
     """A finding for each of the air brushes just carved that has no room."""
-    carved, extents = hollowed.blocks.brush, hollowed.extents
+    carved, extents = recarved.blocks.brush, recarved.extents
     empty = carved[~among(carved, level.rooms.brush)]
     rows = among(extents.brush, empty) & run_heads(extents.brush)
     return findings(Code.AIR_FILLED, extents.brush[rows], centers(extents.box[rows]))

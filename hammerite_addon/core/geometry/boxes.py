@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, RowNumbers, blocks, ranges, run_heads
+from ..arrays.indexing import Array, RowNumbers, batches, ranges, run_heads
 from ..arrays.keys import packed_keys, unpacked_pairs
 from ..arrays.table import Ragged
 from .polygons import measure
@@ -111,9 +111,9 @@ def _test_all(columns: list[Array], first: Ragged[Array], second: Ragged[Array])
     """Test each first box against every second box of its group. Return each meeting pair as one number."""
     starts, counts = second.starts.repeat(first.counts), second.counts.repeat(first.counts)
     found = []
-    for block in blocks(counts, _TESTS_AT_ONCE):
-        one = first.values[block].repeat(counts[block])
-        other = second.values.take(ranges(starts[block], counts[block]))
+    for batch in batches(counts, _TESTS_AT_ONCE):
+        one = first.values[batch].repeat(counts[batch])
+        other = second.values.take(ranges(starts[batch], counts[batch]))
         for axis in range(3):
             meet = columns[0][axis].take(one) <= columns[1][axis + 3].take(other)
             meet &= columns[1][axis].take(other) <= columns[0][axis + 3].take(one)

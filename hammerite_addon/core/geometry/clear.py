@@ -51,7 +51,7 @@ def _lines(values: Array, samples: int) -> Array:
 
 
 def _largest_block(free: Array, columns: Array, levels: Array) -> Array:
-    """Each free cell tops a block that goes down as far as it can, and then as wide as all those rows allow."""
+    """Each free cell tops a batch that goes down as far as it can, and then as wide as all those rows allow."""
     if not free.any():
         return np.zeros(4)
     row, column = np.indices(free.shape)

@@ -13,7 +13,7 @@ from ..arrays.table import Ragged, Table, join, take
 from . import polygons as poly
 from .overlay import UNCOVERED, cut_up, gathered
 from .polygons import Polygons
-from .tolerances import EXACT, GRAZE, ON_PLANE
+from .tolerances import EXACT, GRAZE, ON_PLANE, TINY
 
 _INWARD = np.array([1, 1, -1, -1])[:, None]
 
@@ -33,7 +33,7 @@ class _Frames(Table):
     def of(polygons: Polygons, rows: RowNumbers) -> "_Frames":
         first, second, third, fourth = poly.first_four(polygons, rows)
         along, across = second - first, fourth - first
-        length, width = poly.norm(along) + 1e-300, poly.norm(across) + 1e-300
+        length, width = poly.norm(along) + TINY, poly.norm(across) + TINY
         square = np.abs(poly.dot(along, across)) < EXACT * np.minimum(length, width)
         square &= (polygons.counts[rows] == 4) & (poly.norm(third - second - across) < EXACT)
         return _Frames(first, along / length[:, None], across / width[:, None], length, width, square)

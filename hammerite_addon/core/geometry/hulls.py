@@ -7,7 +7,7 @@ from ..arrays.table import Ragged, join, take
 from . import polygons as poly
 from .polygons import Polygons
 from .polyhedra import ring_up
-from .tolerances import GRAZE
+from .tolerances import GRAZE, TINY
 
 _ASKEW = 0.3127
 """A direction to which no edge is likely to be square."""
@@ -22,7 +22,7 @@ def flat_hulls(points: Ragged[Array], planes: Array) -> Polygons:
     # Quickhull: the point furthest outside an edge is a corner, and makes two edges of it.
     while True:
         dx, dy = x[end] - x[start], y[end] - y[start]
-        length = np.hypot(dx, dy) + 1e-300
+        length = np.hypot(dx, dy) + TINY
         px, py = x.take(point) - x[start].take(edge), y.take(point) - y[start].take(edge)
         beyond = px * (dy / length).take(edge) - py * (dx / length).take(edge)
         outside = (beyond > GRAZE).nonzero()[0]

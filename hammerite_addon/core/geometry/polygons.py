@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays.indexing import Array, RowNumbers, best_of_runs, blocks, flags, places
+from ..arrays.indexing import Array, RowNumbers, batches, best_of_runs, flags, places
 from ..arrays.table import Ragged, join, take
-from .tolerances import ON_PLANE as ON_PLANE
+from .tolerances import LEVEL, ON_PLANE, SHORT_EDGE, TINY
 
 Polygons = Ragged[Array]
 """Each row is a ring of at least three points, anticlockwise about the polygon's normal."""
 
-_SHORT_EDGE = 0.05
 _POINTS_AT_ONCE = 1_000_000
 _ROWS_WORTH_PADDING = 300
 _FOUR = np.arange(4)[:, None]
@@ -58,13 +57,13 @@ def norm(vectors: Array) -> Array:
 
 def unit(vectors: Array) -> Array:
     """Vectors of length one; a zero vector stays zero."""
-    return vectors / np.maximum(norm(vectors), 1e-300)[:, None]
+    return vectors / np.maximum(norm(vectors), TINY)[:, None]
 
 
 def tangents(normals: Array) -> tuple[Array, Array]:
     """Two axes across each normal: level and uphill, or along X and across it on a floor."""
     level = np.stack([-normals[:, 1], normals[:, 0], np.zeros(len(normals))], axis=1)
-    flat = norm(level) < 1e-3
+    flat = norm(level) < LEVEL
     level[flat] = (1, 0, 0) - normals[flat] * normals[flat, :1]
     level = unit(level)
     return level, cross(normals, level)
@@ -110,10 +109,10 @@ def distance_ranges(points: Ragged[Array], rows: RowNumbers, planes: Array) -> t
 
 def _ranges_of_any(points: Ragged[Array], rows: RowNumbers, counts: Array, planes: Array) -> tuple[Array, Array]:
     low, high = np.empty(len(rows)), np.empty(len(rows))
-    for block in blocks(counts, _POINTS_AT_ONCE):
-        chosen = points[rows[block]]
-        along = dot(chosen.values, planes[block].repeat(chosen.counts, axis=0)[:, :3])
-        low[block], high[block] = lowest(along, chosen), highest(along, chosen)
+    for batch in batches(counts, _POINTS_AT_ONCE):
+        chosen = points[rows[batch]]
+        along = dot(chosen.values, planes[batch].repeat(chosen.counts, axis=0)[:, :3])
+        low[batch], high[batch] = lowest(along, chosen), highest(along, chosen)
     return low - planes[:, 3], high - planes[:, 3]
 
 
@@ -175,7 +174,7 @@ def middles(points: Ragged[Array]) -> Array:
 
 def centroids(polygons: Polygons) -> Array:
     first, second = _fan(polygons)
-    weights = norm(cross(first, second))[:, None] + 1e-300
+    weights = norm(cross(first, second))[:, None] + TINY
     offsets = np.add.reduceat((first + second) * weights, polygons.starts) / np.add.reduceat(weights, polygons.starts)
     return take(polygons.values, polygons.starts) + offsets / 3
 
@@ -190,7 +189,7 @@ def perimeters(polygons: Polygons) -> Array:
 
 def widths(polygons: Polygons, known_areas: Array | None = None) -> Array:
     """Area over half the perimeter: the width of a long strip, and never less than half of any polygon's width."""
-    return 2 * (areas(polygons) if known_areas is None else known_areas) / (perimeters(polygons) + 1e-300)
+    return 2 * (areas(polygons) if known_areas is None else known_areas) / (perimeters(polygons) + TINY)
 
 
 def edge_planes(polygons: Polygons, normals: Array) -> Ragged[Array]:
@@ -198,7 +197,7 @@ def edge_planes(polygons: Polygons, normals: Array) -> Ragged[Array]:
     edges = edge_vectors(polygons)
     planes = planes_through(polygons.values, unit(cross(edges, normals.repeat(polygons.counts, axis=0))))
     # Rounding can turn a short edge so far that its plane would slice the polygon.
-    short = np.flatnonzero(dot(edges, edges) < _SHORT_EDGE**2)
+    short = np.flatnonzero(dot(edges, edges) < SHORT_EDGE**2)
     if len(short):
         planes[short, 3] += distance_ranges(polygons, polygons.owners[short], planes[short])[1]
         return Ragged(planes, polygons.counts).where(~flags(short[~planes[short, :3].any(axis=1)], len(planes)))

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, blocks, flags, places, sum_by
+from ..arrays.indexing import Array, Mask, RowNumbers, batches, best_of_runs, flags, places, sum_by
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, Table, join, take
 from . import polygons as poly
 from .polygons import Polygons
-from .tolerances import ON_PLANE
+from .tolerances import ON_PLANE, TINY
 
 _TESTS_AT_ONCE = 1_000_000
 _SEEN = np.array([[1, 2, 0, 2, 0, 1], [2, 0, 1, 1, 2, 0]])
@@ -63,10 +63,10 @@ def volumes(solids: Polyhedra, face_areas: Array | None = None) -> Array:
 def depths(planes: Ragged[Array], rows: Array, points: Array) -> Array:
     """How far each point lies inside the planes of its listed row; negative outside."""
     found = np.empty(len(rows))
-    for block in blocks(planes.counts[rows], _TESTS_AT_ONCE):
-        chosen = planes[rows[block]]
-        found[block] = -poly.highest(
-            poly.signed_distances(points[block].repeat(chosen.counts, axis=0), chosen.values), chosen
+    for batch in batches(planes.counts[rows], _TESTS_AT_ONCE):
+        chosen = planes[rows[batch]]
+        found[batch] = -poly.highest(
+            poly.signed_distances(points[batch].repeat(chosen.counts, axis=0), chosen.values), chosen
         )
     return found
 
@@ -140,7 +140,7 @@ def _ringed(points: Array, owners: RowNumbers, planes: Array) -> tuple[Polygons,
     seen = _SEEN.take(axis + 3 * (planes[np.arange(len(planes)), axis] < 0), axis=1).take(owners, axis=1)
     across, up = (points - take(middles, owners)).take(seen + 3 * np.arange(len(points)))
     # This rises with the angle as the arctangent does.
-    turn = np.copysign(1 - across / (np.abs(across) + np.abs(up) + 1e-300), up) + 2
+    turn = np.copysign(1 - across / (np.abs(across) + np.abs(up) + TINY), up) + 2
     order = packed_keys(owners, turn * (2**30 - 1)).argsort(kind="stable")
     return Ragged(take(points, order), np.bincount(owners, minlength=len(planes))), middles
 

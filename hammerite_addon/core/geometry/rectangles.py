@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, blocks
+from ..arrays.indexing import Array, batches, best_of_groups
 from ..arrays.table import Ragged, take
 from . import polygons as poly
 
@@ -52,11 +52,11 @@ class Rectangles:
         origins = take(points.values, points.starts)
         local = Ragged(points.values - origins.repeat(points.counts, axis=0), points.counts)
         spans = np.empty((2, 2, len(edges)))
-        for block in blocks(points.counts[points.owners], _TESTS_AT_ONCE):
-            tried = local[points.owners[block]]
+        for batch in batches(points.counts[points.owners], _TESTS_AT_ONCE):
+            tried = local[points.owners[batch]]
             for span, axis in zip(spans, (along, across), strict=True):
-                reach = poly.dot(tried.values, axis[block].repeat(tried.counts, axis=0))
-                span[:, block] = poly.lowest(reach, tried), poly.highest(reach, tried)
+                reach = poly.dot(tried.values, axis[batch].repeat(tried.counts, axis=0))
+                span[:, batch] = poly.lowest(reach, tried), poly.highest(reach, tried)
         size = spans[:, 1] - spans[:, 0]
         best = best_of_groups(points.owners, np.where(across.any(axis=1), -size[0] * size[1], -np.inf))
         along, across, middle = along[best].T, across[best].T, spans[:, :, best].mean(axis=1)

@@ -19,6 +19,8 @@ ALIKE = 0.99
 """A facet that is within ``TOUCH`` of a plane lies in it only if their normals' dot product is at least this."""
 SLIGHT_ANGLE = 0.9
 """Above this dot product, a facet that crosses a plane stays close to it for a stretch."""
+LEVEL = 1e-3
+"""A plane that slopes by less than this is a floor or a ceiling, with no way uphill."""
 
 # The rest absorb rounding only.
 ON_PLANE = 1e-6
@@ -33,3 +35,11 @@ CRACK = TOUCH / 4
 """Blender's single precision can part a vertex from its edge, or bend a flat face, by this much at 2 km."""
 NO_AREA = 1e-12
 """In square metres."""
+ROUNDING = 1e-9
+"""What arithmetic in double precision can leave over, as a share or in metres."""
+TINY = 1e-300
+"""Added to a length so that dividing by it is safe."""
+SHORT_EDGE = 0.05
+"""Rounding can turn an edge shorter than this by enough to matter."""
+NUDGE = (1.37e-7, 0.73e-7, 0.0)
+"""Keeps an upright ray from running exactly along the round coordinates at which edges lie."""

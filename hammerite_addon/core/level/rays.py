@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, blocks
+from ..arrays.indexing import Array, batches, best_of_groups
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.overlay import prisms
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import ON_PLANE, ROUNDING, TOUCH
 from .graph import Graph
 from .tables import Walls, WallState
 
@@ -29,7 +29,7 @@ def first_hits(polygons: Polygons, planes: Array, origins: Array, toward: Array)
 
     Return the polygon that each meets first, or -1, and the distance. None slips between polygons that touch.
     """
-    facing = np.flatnonzero(planes[:, :3] @ toward > 1e-9)
+    facing = np.flatnonzero(planes[:, :3] @ toward > ROUNDING)
     found, distances = np.full(len(origins), -1), np.full(len(origins), np.inf)
     if not len(facing):
         return found, distances
@@ -59,15 +59,15 @@ def segment_boxes(starts: Array, ends: Array) -> Array:
 def entries(regions: Ragged[Array], rows: Array, starts: Array, ends: Array) -> Array:
     """How far along itself, from 0 to 1, each segment enters the space behind its listed row of planes, or NaN."""
     found = np.empty(len(rows))
-    for block in blocks(regions.counts[rows], _TESTS_AT_ONCE):
-        planes = regions[rows[block]]
+    for batch in batches(regions.counts[rows], _TESTS_AT_ONCE):
+        planes = regions[rows[batch]]
         before, after = (
-            poly.signed_distances(end[block].repeat(planes.counts, axis=0), planes.values) for end in (starts, ends)
+            poly.signed_distances(end[batch].repeat(planes.counts, axis=0), planes.values) for end in (starts, ends)
         )
         share = before / np.where(before == after, 1, before - after)
         enters = poly.highest(np.where(before > 0, np.where(after > 0, 2, share), 0), planes)
         leaves = poly.lowest(np.where(after > 0, share, 1), planes)
-        found[block] = np.where(enters <= np.minimum(leaves, 1), enters, np.nan)
+        found[batch] = np.where(enters <= np.minimum(leaves, 1), enters, np.nan)
     return found
 
 
@@ -81,8 +81,8 @@ def crossings(polygons: Polygons, planes: Array, starts: Array, ends: Array) -> 
     )
     across = (before > 0) != (after > 0)
     segment, polygon = segment[across], polygon[across]
-    regions = prisms(polygons[polygon], take(planes, across), poly.ON_PLANE)
-    regions.values[:, 3] += poly.ON_PLANE
+    regions = prisms(polygons[polygon], take(planes, across), ON_PLANE)
+    regions.values[:, 3] += ON_PLANE
     share = entries(regions, np.arange(len(segment)), take(starts, segment), take(ends, segment))
     met = ~np.isnan(share)
     return segment[met], polygon[met], share[met]

@@ -46,6 +46,8 @@ _SEAL = "hammerite_seal"
 _CONTENT = "hammerite_content"
 _CROWD = 1500
 """Among more brushes than this, ``rewrite_mesh`` is the quicker way."""
+_Patterns = dict[tuple[str, tuple[str, ...]], Object]
+"""An object that has just been made for each role and set of materials."""
 
 
 @dataclass
@@ -97,7 +99,7 @@ def update_collection(context: Context, carving: Carving) -> None:
         stale = {name for name in wanted.keys() | found.keys() if wanted.get(name) != found.get(name)}
         slots = {(part.name, part.role): part.object for part in scene.hammerite.parts if part.name in stale}
         materials, sizes = materials_by_name(), texture_sizes(graph.materials, sized)
-        patterns: dict[str, Object] = {}
+        patterns: _Patterns = {}
         crowded = len(graph.brushes) > _CROWD
         for name in sorted(stale & wanted.keys()):
             rows, of_portals = present[name][0], name[0] == _OF_PORTALS
@@ -107,7 +109,7 @@ def update_collection(context: Context, carving: Carving) -> None:
                 else [*part_meshes(graph, parts[rows], lit[rows], sizes, brushes)]
             )
             for mesh in meshes:
-                obj = slots.pop((name, mesh.role), None) or _new_object(scene, name, mesh.role, patterns)
+                obj = slots.pop((name, mesh.role), None) or _new_object(scene, name, mesh, patterns)
                 _write(obj, mesh, scale, materials, f"{wanted[name]}|{len(meshes)}", crowded)
                 watch.generated.add(obj.session_uid)
         _remove(scene, slots)
@@ -174,15 +176,17 @@ def _folder(scene: Scene, name: str) -> Collection:
     return collection
 
 
-def _new_object(scene: Scene, chunk: str, role: str, patterns: dict[str, Object]) -> Object:
-    """``patterns`` holds a new object of each role: to hide an object, Blender looks at all others, but not to copy."""
-    # Blender sorts each new name into its list, starting from the end.
-    mesh = bpy.data.meshes.new(f"~{role}")
-    if role in patterns:
-        obj = patterns[role].copy()
+def _new_object(scene: Scene, chunk: str, content: ChunkMesh, patterns: _Patterns) -> Object:
+    """To hide an object or to give a mesh a material, Blender looks at all objects, but not to copy one."""
+    role = content.role
+    if pattern := patterns.get((role, content.materials)):
+        obj, mesh = pattern.copy(), pattern.data.copy()
         obj.data = mesh
+        del mesh[_SEAL], mesh[_CONTENT]
     else:
-        obj = patterns[role] = bpy.data.objects.new(f"~{role}", mesh)
+        # Blender sorts each new name into its list, starting from the end.
+        mesh = bpy.data.meshes.new(f"~{role}")
+        obj = patterns[role, content.materials] = bpy.data.objects.new(f"~{role}", mesh)
         obj.hide_select, obj.visible_shadow = True, role != SKY
         obj.hide_viewport = obj.hide_render = role in (CELLS, PORTALS)
     note_made(mesh)

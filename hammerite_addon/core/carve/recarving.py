@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Mask, among, blocks
+from ..arrays.indexing import Mask, among, batches
 from ..arrays.splicing import without
 from ..arrays.table import join
 from ..geometry.boxes import aabb_overlaps, grown
@@ -23,12 +23,12 @@ from .gathering import gather_parts
 from .islands import read_islands
 from .operands import Operands
 
-_FACETS_AT_ONCE = 30_000
+_FACETS_AT_ONCE = 20_000
 """This bounds both memory and the length of a step."""
 
 
 @dataclass(frozen=True, eq=False)
-class Hollowed:
+class Recarved:
     islands: Islands
     extents: Extents
     errors: Findings
@@ -39,9 +39,9 @@ class Hollowed:
     """The new blocks, and what is in them."""
 
 
-def hollow_out(
+def recarve(
     last: Carving, brushes: Mapping[int, Brush], table: Brushes, reshaped: Keys, gone: Keys, materials: dict[str, int]
-) -> Steps[Hollowed]:
+) -> Steps[Recarved]:
     """Materials that are new get the next numbers in ``materials``."""
     changed, old_table = join([reshaped, gone]), last.graph.brushes
     new, errors = yield from between(0, 0.2, read_islands(reshaped, brushes, materials))
@@ -68,7 +68,7 @@ def hollow_out(
     operands = Operands.of(islands, among(islands.brush, needed), table)
     carved, parts = yield from between(0.3, 1, carve_blocks(operands, wanted, last.blocks.key.max(initial=0) + 1))
     keys = last.level.parts.key.max(initial=0) + 1 + np.arange(len(parts))
-    return Hollowed(islands, extents, errors, stale, carved, parts.having(key=keys))
+    return Recarved(islands, extents, errors, stale, carved, parts.having(key=keys))
 
 
 def carve_blocks(operands: Operands, wanted: Blocks, first_key: int) -> Steps[tuple[Blocks, Parts]]:
@@ -80,7 +80,7 @@ def carve_blocks(operands: Operands, wanted: Blocks, first_key: int) -> Steps[tu
         block, island = islands_in(operands, carved)
         contents = facets_in(operands, carved, block, island)
     found, count = [], max(len(carved), 1)
-    for batch in blocks(contents.counts + 6, _FACETS_AT_ONCE):
+    for batch in batches(contents.counts + 6, _FACETS_AT_ONCE):
         own, (start, stop) = slice(*block.searchsorted([batch.start, batch.stop])), (batch.start, batch.stop)
         steps = build_bsp(operands, carved[batch], (block[own] - start, island[own]), contents[batch])
         leaves = yield from between(start / count, (start + stop) / 2 / count, steps)
