@@ -106,7 +106,7 @@ def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> G
 
 def _with_names(context: Context, job: CarveJob, last: Build | None, carving: Carving | None) -> Build:
     """The build with its names as the brushes now have them. They may change without a carve, as in a library."""
-    latest, before = carving or (last and last.carving), last.tracks if last else ()
+    latest, before = carving or (last.carving if last else None), last.tracks if last else ()
     assert latest is not None
     survey = Survey(latest.graph, job.brushes)
     ruling = settle(context.scene, read(context, thorough=False), follow(before, survey), before, survey)

@@ -43,9 +43,9 @@ def _narrowed(column: Array) -> Array:
         return column
     if column.dtype.kind == "i":
         return column.astype(np.min_scalar_type(-1 - max(int(column.max()), -int(column.min()))))
-    if column.dtype == np.float64 and (column.astype(np.float32) == column).all():
-        return column.astype(np.float32)
-    return column
+    with np.errstate(over="ignore"):
+        single = column.astype(np.float32) if column.dtype.kind == "f" else column
+    return single if (single == column).all() else column
 
 
 _column_kinds = cache(get_type_hints)

@@ -11,6 +11,7 @@ is among the facets that the node used up.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,17 +20,14 @@ from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.polyhedra import Bisection, Faces, Polyhedra
-from ..geometry.tolerances import ALIKE, CRACK, GRAZE, ON_PLANE, PARALLEL, SLIGHT_ANGLE, TOUCH
-from ..level.parts import BORDER
+from ..geometry.polyhedra import Bisection, Faces
+from ..geometry.tolerances import ALIKE, CRACK, GRAZE, SLIGHT_ANGLE, TOUCH
 from ..steps import Steps
-from .blocks import Blocks, are_cells
+from .blocks import Blocks
 from .inside import are_inside
 from .operands import Operands
+from .roots import Sources, first_cells, first_fragments
 from .splitting import Fragments, Origins, splitting_planes
-
-_AIR_FIRST = 100.0
-"""A brush's own facets go before its solids', so that solids outside it cut nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +38,6 @@ class Cells(Table):
     within_air: Mask
     before: Array
     """See ``splitting_planes``."""
-
-
-@dataclass(frozen=True, eq=False)
-class Sources(Table):
-    """The facets that lie in the plane of each node."""
-
-    node: Array
-    facet: RowNumbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +54,15 @@ class Leaves:
 class _Claims(Table):
     cell: RowNumbers
     island: RowNumbers
+
+
+class _Verdict(NamedTuple):
+    finished: Mask
+    busy: Mask
+    """Of the cells: those that are done, and those that are split again. The rest are solid."""
+    waiting: Mask
+    kept: Mask
+    """Of the claims: those that are decided at the end, and those that still have fragments."""
 
 
 def build_bsp(
@@ -94,20 +93,20 @@ class _Build:
         self._operands = operands
         self._done: list[tuple[Cells, Faces, RowNumbers, _Claims]] = []
         self._finished = 0
-        shapes, convex, own = _first_cells(operands, blocks)
+        shapes, convex, own = first_cells(operands, blocks)
         self._nodes = int(shapes.values.tag.max(initial=0)) // 2 + 1
         claims, block = _Claims(*islands), np.arange(len(blocks))
-        self._origins, cell, lying = _first_fragments(operands, shapes, blocks.box, convex, contents)
+        self._origins, cell, lying = first_fragments(operands, shapes, blocks.box, convex, contents)
         self._sources = [own, lying]
 
         wanted = packed_keys(cell, operands.facet_islands[self._origins.facet])
         claim = packed_keys(claims.cell, claims.island).searchsorted(wanted)
         cells = Cells(block, poly.middles(polyhedra.corners(shapes)), convex, np.full(len(block), np.inf))
-        finished, busy, waiting, kept = self._settle(cells, np.ones(len(cells), bool), claims, claim)
+        verdict = self._settle(cells, np.ones(len(cells), bool), claims, claim)
         polygons = self._origins.polygon
-        fragments = Fragments(places(kept)[claim], np.arange(len(claim)), polygons, poly.middles(polygons))
-        self.fragments = fragments[kept[claim]]
-        self._go_on(cells, shapes.values, shapes.owners, claims, finished, busy, waiting, kept)
+        fragments = Fragments(places(verdict.kept)[claim], np.arange(len(claim)), polygons, poly.middles(polygons))
+        self.fragments = fragments[verdict.kept[claim]]
+        self._go_on(cells, shapes.values, shapes.owners, claims, verdict)
 
     def split(self) -> None:
         """Split each cell in two, and share out its claims and fragments. Those that lie in the plane are used up."""
@@ -125,9 +124,9 @@ class _Build:
         claims = _Claims(_twice(self.claims.cell, count), _twice(self.claims.island))
         claim = _twice(fragments.claim, len(self.claims))
         reaching = np.concatenate([behind, in_front]) & halves.exists.take(claims.cell.take(claim))
-        finished, busy, waiting, kept = self._settle(cells, halves.exists, claims, claim.compress(reaching))
+        verdict = self._settle(cells, halves.exists, claims, claim.compress(reaching))
 
-        reaching &= kept.take(claim)
+        reaching &= verdict.kept.take(claim)
         rows, both = reaching.nonzero()[0], behind & in_front
         both = (both & (reaching[: len(both)] | reaching[len(both) :])).nonzero()[0]
         pieces = join(poly.split(fragments.polygon[both], take(own_planes, both)))
@@ -136,17 +135,17 @@ class _Build:
         source[_twice(both, len(cell))] = len(cell) + np.arange(len(pieces))
         source = source.take(rows)
         polygons, middles = join([fragments.polygon, pieces]), join([fragments.middle, poly.middles(pieces)])
-        self.fragments = Fragments(places(kept).take(claim.take(rows)), origin, polygons[source], take(middles, source))
+        claim = places(verdict.kept).take(claim.take(rows))
+        self.fragments = Fragments(claim, origin, polygons[source], take(middles, source))
 
-        faces, face_cells = halves.faces(finished | busy, _twice(2 * (self._nodes + np.arange(count)), 1))
+        faces, face_cells = halves.faces(
+            verdict.finished | verdict.busy, _twice(2 * (self._nodes + np.arange(count)), 1)
+        )
         self._nodes += count
-        self._go_on(cells, faces, face_cells, claims, finished, busy, waiting, kept)
+        self._go_on(cells, faces, face_cells, claims, verdict)
 
-    def _settle(self, cells: Cells, exists: Mask, claims: _Claims, claimed: RowNumbers) -> tuple[Mask, ...]:
-        """Decide the claims that have no fragments left, and note which cells are now within air.
-
-        Return the cells that are finished and those that go on; then the claims that wait and those that go on.
-        """
+    def _settle(self, cells: Cells, exists: Mask, claims: _Claims, claimed: RowNumbers) -> _Verdict:
+        """Decide the claims that have no fragments left, and note which cells are now within air."""
         count, islands = len(cells), self._operands.islands
         undecided, solid = flags(claimed, len(claims)), self._operands.solid.take(claims.island)
         due = ~undecided & exists.take(claims.cell)
@@ -158,7 +157,7 @@ class _Build:
         alive[claims.cell[holds & solid]] = False
         matters = alive.take(claims.cell) & (solid | ~cells.within_air.take(claims.cell))
         busy = flags(claims.cell[undecided & matters], count)
-        return alive & ~busy, busy, waiting & matters, undecided & matters
+        return _Verdict(alive & ~busy, busy, waiting & matters, undecided & matters)
 
     def _holding(self, cells: Cells, claims: _Claims, asked: Mask) -> Mask:
         """Which of the asked claims' cells lie inside their islands."""
@@ -166,8 +165,8 @@ class _Build:
         inside = are_inside(self._operands.islands, claims.island[rows], take(cells.center, claims.cell[rows]))
         return flags(rows[inside], len(claims))
 
-    def _go_on(self, cells: Cells, faces: Faces, face_cells: RowNumbers, claims: _Claims, *settled: Mask) -> None:
-        finished, busy, waiting, kept = settled
+    def _go_on(self, cells: Cells, faces: Faces, face_cells: RowNumbers, claims: _Claims, verdict: _Verdict) -> None:
+        finished, busy, waiting, kept = verdict
         done, leaf, place = finished.take(face_cells), self._finished + places(finished), places(busy)
         late = _Claims(leaf[claims.cell[waiting]], claims.island[waiting])
         self._done.append((cells[finished], faces[done], leaf.take(face_cells.compress(done)), late))
@@ -188,75 +187,6 @@ class _Build:
 def _twice(values: Array, step: int = 0) -> Array:
     """For the halves behind, and again for those in front."""
     return np.concatenate([values, values + step if step else values])
-
-
-def _first_cells(operands: Operands, blocks: Blocks) -> tuple[Polyhedra, Mask, Sources]:
-    """A convex brush that is one block is a first cell. Any other block starts from its box.
-
-    Also return which cells are such brushes, and the sources of those.
-    """
-    air, facets, convex = operands.air_rows(blocks.brush), operands.facets, are_cells(operands, blocks)
-    rows, boxed = convex.nonzero()[0], (~convex).nonzero()[0]
-    islands = operands.air.starts[air[rows]]
-    facet = operands.islands.facets.expand(islands)[1]
-    own = Sources(np.arange(len(facet)), facet)
-    faces = Faces(take(facets.plane, facet), facets.polygon[facet], 2 * own.node)
-    shapes = Ragged(faces, operands.islands.facets.counts[islands])
-    tags = np.where(blocks.borders[boxed].ravel(), BORDER, 2 * (len(facet) + np.arange(6 * len(boxed))))
-    if len(boxed):
-        shapes = join([shapes, polyhedra.from_boxes(blocks.box[boxed], tags)])[
-            join([rows, boxed]).argsort(kind="stable")
-        ]
-    return shapes, convex, own
-
-
-def _first_fragments(
-    operands: Operands, shapes: Polyhedra, boxes: Array, convex: Mask, contents: Ragged[RowNumbers]
-) -> tuple[Origins, RowNumbers, Sources]:
-    """Clip facets to their cells. Return those that reach deep in, their cells, and those that lie on the sides."""
-    facets, cell, facet = operands.facets, contents.owners, contents.values
-    # A facet within a cell that is a box needs no clipping, and its own box tells how deep it goes.
-    boxed = (~convex[cell]).nonzero()[0]
-    own, outer = take(facets.box, facet[boxed]).T, take(boxes, cell[boxed]).T
-    within = ((own[:3] >= outer[:3]) & (own[3:] <= outer[3:])).all(axis=0)
-    depths = np.concatenate([own[3:] - outer[:3], outer[3:] - own[:3]])
-    shallow = depths.min(axis=0) <= TOUCH
-    on_side = (within & shallow).nonzero()[0]
-    side = shapes.starts[cell[boxed[on_side]]] + depths[:, on_side].argmin(axis=0)
-    on_side, inside, rest = boxed[on_side], boxed[within & ~shallow], (~flags(boxed[within], len(cell))).nonzero()[0]
-
-    pair, face = shapes.expand(cell[rest])
-    planes = take(shapes.values.plane, face)
-    margins = np.where(shapes.values.tag.take(face) == BORDER, ON_PLANE, TOUCH)
-    low, high = poly.distance_ranges(facets.polygon, facet[rest].take(pair), planes)
-    lying = ((low >= -TOUCH) & (high <= TOUCH)).nonzero()[0]
-    on_side, side = join([on_side, rest[pair[lying]]]), join([side, face[lying]])
-    alike = np.abs(poly.dot(take(facets.plane, facet[on_side])[:, :3], take(shapes.values.plane, side)[:, :3])) > ALIKE
-    tags = shapes.values.tag[side]
-    lying = Sources(tags // 2, facet[on_side])[alike & (tags != BORDER)]
-
-    deep = ~flags(pair[low >= -margins], len(rest))
-    cutting = ((high > ON_PLANE) & deep[pair]).nonzero()[0]
-    cut = flags(pair[cutting], len(rest))
-    counts = np.bincount(pair[cutting], minlength=len(rest))[cut]
-    clipped, left = poly.clip(facets.polygon[facet[rest[cut]]], Ragged(take(planes, cutting), counts))
-    left = cut.nonzero()[0][left]
-    piece, test = Ragged(pair, shapes.counts[cell[rest]]).expand(left)
-    still = ~flags(piece[poly.distance_ranges(clipped, piece, take(planes, test))[0] >= -margins[test]], len(left))
-
-    whole = join([inside, rest[deep & ~cut]])
-    rows = join([whole, rest[left[still]]])
-    order = rows.argsort(kind="stable")
-    polygons, rows = join([facets.polygon[facet[whole]], clipped[still]])[order], rows[order]
-    facet = facet[rows]
-    island, planes = operands.facet_islands[facet], take(facets.plane, facet)
-    weights = poly.areas(polygons) * np.where(operands.solid[island], 1, _AIR_FIRST)
-    sloping = (np.abs(planes[:, 2]) < 1 - ON_PLANE) & (np.abs(planes[:, 2]) > 1 - PARALLEL)
-    return (
-        Origins(facet, planes, polygons, weights, np.where(sloping & ~operands.islands.convex[island], island, -1)),
-        cell[rows],
-        lying,
-    )
 
 
 def _sides(fragments: Fragments, origins: Origins, planes: Array, sculptures: RowNumbers) -> tuple[Mask, Mask]:

@@ -26,6 +26,13 @@ class Contacts(Table):
     width: Array
 
 
+@dataclass(frozen=True, eq=False)
+class _Borders(Table):
+    face: Faces
+    part: RowNumbers
+    cell: Array
+
+
 def contacts(faces: Faces, boxes: Array, sheets: Array, behind: Mask, in_front: Mask) -> Contacts:
     """What the faces behind each sheet share with those in front of it. Sheets are numbered from 0."""
     count = sheets.max(initial=0) + 1
@@ -43,8 +50,9 @@ def find_seams(old: Parts, kept: Mask, fresh: Parts) -> Seams:
     """Where the fresh parts meet each other, and the old ones that are kept."""
     rows = (kept & among(old.brush, fresh.brush)).nonzero()[0]
     rows = rows[np.unique(aabb_overlaps(grown(fresh.box, TOUCH), old.box[rows])[1])]
-    cells, keys, brushes = [old.cells[rows], fresh.cells], join([old.key[rows], fresh.key]), old.brush[rows]
-    faces, part, cell = map(join, zip(_borders(cells[0], 0), _borders(cells[1], len(rows)), strict=True))
+    keys, brushes = join([old.key[rows], fresh.key]), old.brush[rows]
+    borders = join([_borders(old.cells[rows], 0), _borders(fresh.cells, len(rows))])
+    faces, part, cell = borders.face, borders.part, borders.cell
     axis, sign = np.abs(faces.plane[:, :3]).argmax(axis=1), faces.plane[:, :3].sum(axis=1)
     sheets = group_rows(join([brushes, fresh.brush])[part], axis, faces.plane[:, 3] * sign)[0]
     found = contacts(faces, bounds(faces.polygon), sheets, sign > 0, sign < 0)
@@ -62,9 +70,8 @@ def find_seams(old: Parts, kept: Mask, fresh: Parts) -> Seams:
     )
 
 
-def _borders(cells: Ragged[Ragged[Faces]], first_part: int) -> tuple[Faces, RowNumbers, Array]:
-    """The faces on borders, with the part of each and its cell there."""
+def _borders(cells: Ragged[Ragged[Faces]], first_part: int) -> _Borders:
     rows = (cells.values.values.tag == BORDER).nonzero()[0]
     cell = cells.values.starts.searchsorted(rows, "right") - 1
     part = cells.owners[cell]
-    return cells.values.values[rows], first_part + part, cell - cells.starts[part]
+    return _Borders(cells.values.values[rows], first_part + part, cell - cells.starts[part])

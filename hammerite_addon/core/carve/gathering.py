@@ -42,15 +42,14 @@ def gather_parts(operands: Operands, blocks: Blocks, contents: Ragged[RowNumbers
     place, number = np.full(count, -1), np.zeros(count, np.intp)
     place[cells], part[cells] = np.arange(len(cells)), members.owners
     number[cells] = place[cells] - members.starts[members.owners]
-    rows = (place[face_cell] >= 0).nonzero()[0]
-    rows = Ragged.grouped(rows, place[face_cell[rows]], len(cells))
+    kept = (place[face_cell] >= 0).nonzero()[0]
+    rows = Ragged.grouped(kept, place[face_cell[kept]], len(cells))
 
     inner = (part[ends[:, 0]] == part[ends[:, 1]]) & (part[ends[:, 0]] >= 0)
     found, ends = found[inner], ends[inner]
     links = Links(number[ends], take(faces.plane, found.faces[:, 0]), found.polygon)
-    passable = Ragged.grouped(
-        (found.width > SAME_PLACE).nonzero()[0], part[ends[found.width > SAME_PLACE, 0]], len(members)
-    )
+    wide = (found.width > SAME_PLACE).nonzero()[0]
+    passable = Ragged.grouped(wide, part[ends[wide, 0]], len(members))
     left = areas - sum_by(found.faces.ravel(), found.area.repeat(2), len(faces))
     walled = rows.values[((left > ROUNDING * areas + NO_AREA) & ~on_border)[rows.values]]
     walls, face = boundary_walls(operands, blocks, contents, leaves, boxes, walled, found)

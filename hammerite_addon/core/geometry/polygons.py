@@ -244,9 +244,9 @@ def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, RowNumber
     done, done_rows = [], []
     while True:
         low, high = distance_ranges(polygons, owner, pending)
-        cutting = high > ON_PLANE
-        left = ~flags(owner[cutting & (low >= -ON_PLANE)], len(rows))
-        cutting = (cutting & left.take(owner)).nonzero()[0]
+        beyond = high > ON_PLANE
+        left = ~flags(owner[beyond & (low >= -ON_PLANE)], len(rows))
+        cutting = (beyond & left.take(owner)).nonzero()[0]
         owner = owner.take(cutting)
         counts = np.bincount(owner, minlength=len(rows))
         busy = counts > 0
