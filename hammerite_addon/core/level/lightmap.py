@@ -42,7 +42,7 @@ def unwrap(vertices: Array, faces: Ragged[Array], normals: Array, groups: Array,
     one, other = one[alike], other[alike]
 
     chart = components(len(faces), face[one], face[other])
-    flat, curved = _flattened(points, normals, direction, chart)
+    flat, curved = _flattened(points, normals, direction, chart, one)
     rim = np.flatnonzero(~flags(one, len(start)) & curved[chart[face]])
     folded = _meeting(flat[rim], flat[poly.successors(points)[rim]], start[rim], end[rim], chart[face[rim]])
     if len(folded):
@@ -50,19 +50,24 @@ def unwrap(vertices: Array, faces: Ragged[Array], normals: Array, groups: Array,
         coplanar = poly.dot(take(normals, face[one]), take(normals, face[other])) > 1 - 1e-9
         joined = coplanar | ~np.isin(chart[face[one]], folded)
         chart = components(len(faces), face[one[joined]], face[other[joined]])
-        flat, _ = _flattened(points, normals, direction, chart)
+        flat, _ = _flattened(points, normals, direction, chart, one[joined])
     return _packed(flat / TEXEL, chart[face], groups[group_rows(chart)[1]], count)
 
 
-def _flattened(points: Ragged[Array], normals: Array, direction: Array, chart: Array) -> tuple[Array, Array]:
-    """Each corner in its chart's plane, with the chart's longest edge along X. Also return which charts are curved."""
+def _flattened(
+    points: Ragged[Array], normals: Array, direction: Array, chart: Array, inner: Array
+) -> tuple[Array, Array]:
+    """Each corner in its chart's plane, with the longest edge of its rim along X. Also return which charts are curved.
+
+    The ``inner`` corners start edges that are not on a rim.
+    """
     first, corner_chart = group_rows(chart)[1], chart[points.owners]
     view = poly.unit(sum_by(chart, normals * (poly.areas(points)[:, None] + 1e-12), len(first)))
     facing = poly.dot(normals, take(view, chart))
     askew = flags(chart[facing < _FLAT_ENOUGH], len(first))
     view[askew] = _DIRECTIONS[direction[first[askew]]]
     up = poly.cross(take(view, corner_chart), poly.edge_vectors(points))
-    up = poly.unit(take(up, best_of_groups(corner_chart, poly.norm(up))))
+    up = poly.unit(take(up, best_of_groups(corner_chart, poly.norm(up) * ~flags(inner, len(up)))))
     axes = poly.cross(up, view), up
     flat = np.stack([poly.dot(points.values, take(axis, corner_chart)) for axis in axes], axis=1)
     return flat, flags(chart[facing < 1 - 1e-6], len(first))

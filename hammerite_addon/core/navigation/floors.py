@@ -31,6 +31,8 @@ class Floors(Table):
 
     def under(self, points: Array) -> tuple[Array, Array]:
         """The first floor below each point, or -1, and how far down it is."""
+        if not len(points):
+            return np.empty(0, np.intp), np.empty(0)
         return first_hits(poly.reverse(self.polygon), self.plane, points, DOWN)
 
 

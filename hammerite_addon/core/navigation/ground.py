@@ -12,6 +12,7 @@ from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.overlay import UNCOVERED, overlay, side_by_side
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
+from ..level.rays import DOWN
 from ..level.tables import Walls
 from .agent import LEVEL_ENOUGH, Agent
 from .edges import SEAM, Edges, facing_stretches, seams, unmet
@@ -24,6 +25,7 @@ _SPANS = (0.1, 0.3, 1, 1)
 """Gaps are bridged in rounds, of up to so many feet. Narrow ones come first, or each bar of a grating would get a
 bridge to a dozen others. The last round closes the holes that are left where gaps cross."""
 _ROUGHLY_OPPOSITE = 0.5
+_DEEP_CRACK = 0.02
 _SHORTEST_LEDGE = 10 * SEAM
 
 
@@ -69,13 +71,17 @@ def find_ground(walls: Walls, doors: Obstacles, agent: Agent, jumps: bool = True
     def add(surfaces: Floors, shadows: _Shadows) -> None:
         nonlocal floors, ledges
         pieces, origin = _standing_room(surfaces, shadows, obstacles)
-        pieces, rows = _cut_at_doors(pieces, doors)
-        origin, own, earlier = origin[rows], Edges.of(pieces), len(floors)
+        kept = ~_in_cracks(pieces, shadows.floors, step)
+        pieces, rows = _cut_at_doors(pieces[kept], doors)
+        origin, own, earlier = origin[kept][rows], Edges.of(pieces), len(floors)
         edges = join([ledges, own.having(floor=own.floor + earlier)])
         met = seams(edges, step)
         met = met[met.edges.max(axis=1) >= len(ledges)]
         moves.append(Moves(edges.floor[met.edges], met.ends[:, 1], met.ends[:, 0], np.zeros(len(met), bool)))
-        floors, ledges = join([floors, Floors(pieces, take(surfaces.plane, origin))]), unmet(edges, met)
+        floors = join([floors, Floors(pieces, take(surfaces.plane, origin))])
+        # Among slivers, an edge also meets some that lie behind it.
+        onward = take(poly.middles(floors.polygon), edges.floor[met.edges[:, 1]]) - met.ends[:, 0]
+        ledges = unmet(edges, met[poly.dot(onward, quarter_turned(met.ends[:, 1] - met.ends[:, 0])) > 0])
         # A ledge is where the surface itself ends, and not where an obstacle has cut it.
         new = np.flatnonzero(ledges.floor >= earlier)
         middles = take(ledges.start + ledges.end, new) / 2
@@ -111,15 +117,22 @@ def _already_ground(bridges: Floors, floors: Floors, step: float) -> _Shadows:
 
 def _standing_room(floors: Floors, shadows: _Shadows, obstacles: Obstacles) -> tuple[Polygons, Array]:
     """The parts of the floors that no shadow or obstacle covers, and the floor of each."""
-    boxes, found = bounds(floors.polygon), []
+    found = []
     for first in range(0, max(len(floors), 1), _FLOORS_AT_ONCE):
         block = slice(first, first + _FLOORS_AT_ONCE)
-        floor, regions, _ = obstacles.near(boxes[block])
+        floor, regions, _ = obstacles.over(floors.polygon[block])
         pairs = slice(*shadows.lower.searchsorted([block.start, block.stop]))
         targets, covers = join([floor, shadows.lower[pairs] - first]), join([regions, shadows.regions(pairs)])
         pieces, origin, rank = overlay(floors.polygon[block], targets, covers, np.zeros_like(targets))
         found.append((pieces[rank == UNCOVERED], first + origin[rank == UNCOVERED]))
     return join([pieces for pieces, _ in found]), join([origin for _, origin in found])
+
+
+def _in_cracks(pieces: Polygons, floors: Floors, step: float) -> Array:
+    """Which pieces are hairlines that show only through a crack between the floors above them."""
+    thin = np.flatnonzero(poly.widths(pieces) < 2 * TOUCH)
+    falls = floors.under(poly.middles(pieces[thin]) - DOWN * step)[1]
+    return flags(thin[falls < step - _DEEP_CRACK], len(pieces))
 
 
 def _bridges(ledges: Edges, span: float, step: float) -> Floors:
@@ -141,7 +154,7 @@ def _cut_at_doors(polygons: Polygons, doors: Obstacles) -> tuple[Polygons, Array
     """Pieces that each door covers wholly or not at all, and the polygon of each."""
     rows, last, done = np.arange(len(polygons)), np.full(len(polygons), -1), []
     while True:
-        polygon, regions, door = doors.near(bounds(polygons))
+        polygon, regions, door = doors.over(polygons)
         later = door > last[polygon]
         pieces, origin, last = overlay(polygons, polygon[later], regions[later], door[later])
         free = last == UNCOVERED

@@ -6,7 +6,7 @@ Where small walls crowd together, as on anything curved, each cluster is grown a
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, group_rows
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, flags, group_rows
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
@@ -17,6 +17,7 @@ from ..level.rays import entries, segment_boxes
 from .agent import CROWD, Agent
 
 _UP = np.array([0.0, 0.0, 1.0])
+_MANY = 12
 
 
 def quarter_turned(vectors: Array) -> Array:
@@ -38,18 +39,35 @@ class Obstacles:
         self._boxes = bounds(self._points) + np.array([-1, -1, 0, 1, 1, 0]) * self._radius
         self._boxes[:, [2, 5]] -= self._top, self._toe
 
-    def near(self, boxes: Array) -> tuple[Array, Ragged[Array], Array]:
-        """For each obstacle that may reach into one of the boxes: the box, the obstacle's planes, and its owner."""
-        box, obstacle = aabb_overlaps(boxes, self._boxes)
-        distinct, rows = np.unique(obstacle, return_inverse=True)
-        return box, self._grown(distinct)[rows], self._owners[obstacle]
+    def over(self, polygons: Polygons) -> tuple[Array, Ragged[Array], Array]:
+        """For each obstacle that may cover some of a polygon: the polygon, the obstacle's planes, and its owner.
+
+        Of the many that one owner has over a polygon, the nearest is given alone if it covers it all.
+        """
+        boxes = bounds(polygons)
+        polygon, obstacle, regions, rows = self._near(boxes)
+        crowded = np.flatnonzero(np.bincount(polygon)[polygon] > _MANY)
+        offsets = take(boxes, polygon[crowded]) - take(self._boxes, obstacle[crowded])
+        nearest = crowded[best_of_groups(polygon[crowded], -poly.norm(offsets[:, :3] + offsets[:, 3:]))]
+        pair, plane = regions.expand(rows[nearest])
+        reach = poly.distance_ranges(polygons, polygon[nearest[pair]], take(regions.values, plane))[1]
+        covering = nearest[~flags(pair[reach > 0], len(nearest))]
+        owners, covered_by = self._owners[obstacle], np.full(len(polygons), -1)
+        covered_by[polygon[covering]] = owners[covering]
+        kept = (covered_by[polygon] != owners) | flags(covering, len(polygon))
+        return polygon[kept], regions[rows[kept]], owners[kept]
 
     def hits(self, starts: Array, ends: Array) -> tuple[Array, Array]:
-        """For each obstacle that the agent would hit, moving straight from a start to its end: the two's row, and
-        the obstacle's owner."""
-        segment, regions, owners = self.near(segment_boxes(starts, ends))
-        hit = ~np.isnan(entries(regions, np.arange(len(segment)), take(starts, segment), take(ends, segment)))
-        return segment[hit], owners[hit]
+        """What the agent would hit, moving straight from each start to its end: the move's row, and the owner."""
+        segment, obstacle, regions, rows = self._near(segment_boxes(starts, ends))
+        hit = ~np.isnan(entries(regions, rows, take(starts, segment), take(ends, segment)))
+        return segment[hit], self._owners[obstacle[hit]]
+
+    def _near(self, boxes: Array) -> tuple[Array, Array, Ragged[Array], Array]:
+        """Pairs of a box and an obstacle that may reach into it. Then some regions, and the row there for each pair."""
+        box, obstacle = aabb_overlaps(boxes, self._boxes)
+        distinct, rows = np.unique(obstacle, return_inverse=True)
+        return box, obstacle, self._grown(distinct), rows
 
     def _grown(self, obstacles: Array) -> Ragged[Array]:
         """Planes that touch the sum of each obstacle and the upturned body. Round corners come out as octagons."""
@@ -81,7 +99,7 @@ class Obstacles:
 
 
 def _clusters(polygons: Polygons, owners: Array, grain: float) -> Array:
-    """Number the polygons from 0, giving one number to each crowd of narrow ones that end in the same places."""
+    """Number the polygons from 0, with one number for small ones in one place, and for a crowd of narrow ones."""
     boxes = bounds(polygons)
     sizes = boxes[:, 3:] - boxes[:, :3]
     along = polygons.values[np.arange(len(polygons.values)), sizes.argmax(axis=1)[polygons.owners]]
@@ -90,7 +108,7 @@ def _clusters(polygons: Polygons, owners: Array, grain: float) -> Array:
     ends[small] = np.tile((boxes[small, :3] + boxes[small, 3:]) / 2, 2)
     cluster = group_rows(owners, *np.floor(ends / np.tile([grain, grain, 2 * grain], 2)).T)[0]
     narrow = small | (poly.widths(polygons) < grain / 2)
-    crowded = narrow & (np.bincount(cluster, narrow)[cluster] >= CROWD)
+    crowded = small | (narrow & (np.bincount(cluster, narrow)[cluster] >= CROWD))
     return group_rows(np.where(crowded, cluster, -1 - np.arange(len(cluster))))[0]
 
 

@@ -11,7 +11,7 @@ from hammerite_addon.core.level.lightmap import TEXEL, unwrap
 from hammerite_addon.core.level.shell import sealed_shell
 from support import shapes
 from support.graphs import house
-from support.levels import graph_of
+from support.levels import box, graph_of, moved, turn
 
 
 def check(vertices, faces, normals, groups):
@@ -46,6 +46,12 @@ def test_a_house_and_a_dome_have_few_charts():
     assert check_level(graph_of(shapes.sphere("Dome", 5, 48))) < 2 * 26  # of 1,152 faces, in 26 directions
     graph = house()
     assert check_level(graph) <= 8 * len(graph.rooms)
+
+
+def test_the_walls_of_a_turned_room_lie_square_in_the_map():
+    shell = sealed_shell(graph_of(moved(box("Hall", (0, 0, 0), (20, 20, 10)), turn(33))).rooms)
+    lightmap = unwrap(shell.vertices, shell.faces, -shell.walls.plane[:, :3], shell.room * 0, 1)
+    assert lightmap.rectangles[0, 2:].prod() * TEXEL**2 < 1.4 * 1600
 
 
 def test_a_spiral_ramp_does_not_lie_over_itself():

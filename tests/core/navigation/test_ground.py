@@ -63,6 +63,20 @@ def test_a_sharp_ridge_or_groove_is_walked(size):
     assert route_along([*sides, across([(0.7 - half, -1e-9), (0.7, size), (0.7 + half, 0)])] if size > 0 else sides)
 
 
+def log(x, z, radius, sides):
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    return across(zip(x + radius * np.cos(angles), z + radius * np.sin(angles), strict=True))
+
+
+def test_finely_rounded_logs_over_a_pit_are_walked():
+    assert route_along([*LANDINGS, *[log(x, -0.1, 0.1, 96) for x in np.arange(0.1, 1.4, 0.21)]])
+
+
+def test_a_route_over_a_pipe_goes_up_once_and_down_once():
+    x, _, z = np.transpose(route_along([FLOOR, log(0.7, 0.19, 0.19, 128)]).waypoints)
+    assert z[np.abs(x - 0.7) < 0.17].min() > 0.25
+
+
 def test_a_gap_is_not_bridged_through_a_fence():
     assert not route_along([slab(-2, 0.65, 0), slab(0.75, 4, 0), slab(0.69, 0.71, 0.6)])
 
