@@ -52,7 +52,7 @@ def test_rooms_sky_and_the_door_are_found(load):
     load(quake.yard_and_hall())
     graph = rebuild(bpy.context)
     yard, hall, beyond_the_clip = graph.room_rows(graph.rooms_at(np.array([(4, 4, 1), (9, 4, 1), (15, 4, 1)])))
-    assert yard != hall == beyond_the_clip
+    assert (graph.rooms.open_to_sky[[yard, hall]].tolist(), beyond_the_clip) == ([True, False], hall)
     assert graph.rooms.volume.sum() == pytest.approx(2 * 8 * 8 * 4 + 0.5 * 1.5 * 2.5)
     assert [(door.name, door.portal, door.openness) for door in graph.entities.doors] == [("gate", "gate", 0)]
     assert graph.diagnostics == ()
