@@ -41,8 +41,16 @@ def materials_of(obj: Object) -> tuple[str, ...]:
     names = [material.name_full if (material := slot.material) else "" for slot in obj.material_slots]
     if "" in names[:2] and kind_of(obj.original) == "AIR" and (settings := obj.original.hammerite).passage:
         opening = settings.modelling.opening
-        names[:2] = [own or lining for own, lining in zip(names, (opening.reveal, opening.threshold), strict=False)]
+        linings = (_in_library_of(obj.original, name) for name in (opening.reveal, opening.threshold))
+        names[:2] = [own or lining for own, lining in zip(names, linings, strict=False)]
     return tuple(names)
+
+
+def _in_library_of(obj: Object, name: str) -> str:
+    """A linked opening noted a material by the name that it has in their own file."""
+    library = obj.library or (obj.type == "MESH" and obj.data.library)
+    material = bpy.data.materials.get((name, library.filepath)) if library else None
+    return material.name_full if material else name
 
 
 def has_alignments(mesh: Mesh) -> bool:

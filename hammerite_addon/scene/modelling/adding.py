@@ -6,7 +6,7 @@ from mathutils import Matrix, Vector
 
 from ...core.level.graph import Graph
 from ...core.modelling.openings import stairwell_over
-from ...core.modelling.orders import Extents, box_round
+from ...core.modelling.orders import BrushBoxes, box_round
 from ...core.modelling.partitions import HEADROOM
 from ...core.modelling.shapes import Shape
 from ...core.problems.errors import HammeriteError
@@ -16,7 +16,7 @@ from ..units import metres_per_unit
 from .brushes import make_brush
 from .editing import base_brush
 from .openings import make_passage
-from .orders import extents_of, order_for
+from .orders import brush_boxes, order_for
 
 
 def add_brush(context: Context, name: str, shape: Shape, kind: str = "AIR", matrix: Matrix | None = None) -> Object:
@@ -33,27 +33,27 @@ def add_stairs(context: Context, shape: Shape, matrix: Matrix, headroom: float |
     """Make a solid flight and, if it reaches a ceiling that has a room over it, cut its well."""
     # Blender is slow to update a big scene once an object has been added, so all that needs an update comes first.
     graph = rebuild(context)
-    extents = extents_of(context)
+    boxes = brush_boxes(context)
     stairs = add_brush(context, "Stairs", shape, "SOLID", matrix)
-    _cut_well(context, graph, extents, stairs, headroom)
+    _cut_well(context, graph, boxes, stairs, headroom)
     return stairs
 
 
 def cut_well(context: Context, stairs: Object, headroom: float | None = None) -> Object:
     """Cut a hatch over solid stairs or a ramp, as far as they have less than this headroom, in scene units."""
     graph = rebuild(context)
-    if (well := _cut_well(context, graph, extents_of(context), stairs, headroom)) is None:
+    if (well := _cut_well(context, graph, brush_boxes(context), stairs, headroom)) is None:
         raise HammeriteError(f'"{stairs.name}" reaches no ceiling that has a room over it')
     return well
 
 
 def _cut_well(
-    context: Context, graph: Graph, extents: Extents, stairs: Object, headroom: float | None
+    context: Context, graph: Graph, boxes: BrushBoxes, stairs: Object, headroom: float | None
 ) -> Object | None:
     metres = HEADROOM if headroom is None else headroom * metres_per_unit(context.scene)
     if (piercing := stairwell_over(graph, base_brush(context.scene, stairs), metres)) is None:
         return None
-    others = extents[~np.isin(extents.key, keys_of(context.scene, stairs))].overlapping(box_round(piercing.vertices))
+    others = boxes[~np.isin(boxes.key, keys_of(context.scene, stairs))].overlapping(box_round(piercing.vertices))
     # The top steps stand in the well, so it must not cut them.
     order = int((others.order[others.solid] + 1).max(initial=stairs.hammerite.order))
     stairs.hammerite.order = order

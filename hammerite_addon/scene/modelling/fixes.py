@@ -7,7 +7,7 @@ import bmesh
 from bpy.types import Context
 
 from ...core.geometry.tolerances import TOUCH
-from ...core.modelling.orders import NO_WALL
+from ...core.modelling.idle_solids import NO_WALL, is_outranked
 from ...core.modelling.passages import order_above_solids
 from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
@@ -51,10 +51,6 @@ def _raise_order(context: Context, problem: Diagnostic) -> None:
     brush_to_edit(context.scene, problem.brushes[0]).hammerite.order = order_above_solids(rebuild(context))
 
 
-def _is_outranked(problem: Diagnostic) -> bool:
-    return len(problem.brushes) > 1
-
-
 def _make_solid(context: Context, problem: Diagnostic) -> None:
     settings = brush_to_edit(context.scene, problem.brushes[0]).hammerite
     around = source_of(context.scene, problem.brushes[1])
@@ -86,7 +82,7 @@ FIXES = {
     "thin-overlap": Fix("Trim Overlap", "Move the smaller room's wall back, so that the two abut", _abut, _has_remedy),
     "air-filled": Fix("Raise Order", "Raise the brush's order, so that it cuts through the solids", _raise_order),
     "room-swallowed": Fix("Make Solid", "Turn the inner brush into a solid that stands in the room", _make_solid),
-    NO_WALL: Fix("Raise Order", "Raise the solid's order to that of the room", _make_solid, _is_outranked),
+    NO_WALL: Fix("Raise Order", "Raise the solid's order to that of the room", _make_solid, is_outranked),
     "open-brush": Fix("Fill Holes", "Weld the mesh's open edges, and fill the holes that remain", _close_mesh),
     "name-without-opening": Fix("Forget Name", "Stop keeping the name for its opening's return", _forget_name),
     "name-taken": Fix("Leave Unnamed", "Accept that this opening has no name", _forget_dropped_name),

@@ -1,6 +1,7 @@
 """Giving materials, the sky's among them, to the faces of brushes."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import bmesh
 import bpy
@@ -44,7 +45,8 @@ def image_material(path: str) -> Material:
             bpy.data.images.remove(image)
         raise HammeriteError(f'"{path}" is not an image')
     material = wall_material(bpy.path.display_name_from_filepath(path))
-    PrincipledBSDFWrapper(material, is_readonly=False).base_color_texture.image = image
+    wrapper: Any = PrincipledBSDFWrapper  # its stubs know no arguments
+    wrapper(material, is_readonly=False).base_color_texture.image = image
     nodes = material.node_tree.nodes
     nodes.active = next(node for node in nodes if node.type == "TEX_IMAGE")  # which Solid shading shows
     material.hammerite_texture.size = 1, image.size[1] / image.size[0]

@@ -21,7 +21,8 @@ from ..units import metres_per_unit
 from .brushes import collection_for, make_brush
 from .fitting import reline, write_opening
 from .looks import dress
-from .orders import extents_of
+from .orders import brush_boxes
+from .selecting import show_new
 
 _WIDEST_LEAF = 1.4
 """In metres. A wider opening gets a double door."""
@@ -38,6 +39,7 @@ def cut_opening(
     arched: bool = False,
     door: bool = False,
     name: str = "",
+    select: bool = False,
 ) -> Object:
     """Cut through the wall at a point, and rebuild. The normal points from the room into the wall.
 
@@ -53,9 +55,11 @@ def cut_opening(
         raise HammeriteError("That opening is too small for a door")
     label = "Doorway" if piercing.on_floor else "Window" if partition.frame.upright else "Hatch"
     parent = object_of(context.scene, int(partition.near.walls.source[partition.near.main]))
-    order = order_to_cut(extents_of(context), box_round(piercing.vertices), partition.beneath)
+    order = order_to_cut(brush_boxes(context), box_round(piercing.vertices), partition.beneath)
     obj = make_passage(context, graph, piercing, label, parent, order)
-    graph = rebuild(context)
+    if select:
+        show_new(context, [obj])  # now, since after the rebuild it would cost an update of its own
+    graph = rebuild(context, thorough=False)
     if door:
         add_doors(
             context, graph, openings_of(context, graph, [obj])[:1], "DOUBLE" if width > _WIDEST_LEAF else "HINGED"

@@ -60,11 +60,12 @@ class _Change:
 
 
 class HAMMERITE_OT_drag_texture(Gesture, OnWall, _Change, Operator):
-    """Click a wall to align its texture, or drag the texture.
-    Shift+click adds a wall. Ctrl+click carries the active wall's texture on round the corner"""
-
     bl_idname = "hammerite.drag_texture"
     bl_label = "Align Texture"
+    bl_description = (
+        "Click a wall to align its texture, or drag the texture.\n"
+        "Shift+click adds a wall. Ctrl+click carries the active wall's texture on round the corner"
+    )
     hint = (
         "Click: choose a wall    Shift+click: add one    Ctrl+click: carry the texture to it    Drag: move the texture"
     )
@@ -109,8 +110,11 @@ class HAMMERITE_OT_drag_texture(Gesture, OnWall, _Change, Operator):
 
 
 def _is_among(wall: TexturedWall, chosen: list[TexturedWall]) -> bool:
-    """By having been clicked: all of a brush's walls count as chosen while none is."""
-    return wall.obj.data.polygons[wall.tiling.face.rows[0]].select and any(each.obj == wall.obj for each in chosen)
+    """By having been clicked. All faces of a new brush are selected, and a drag on one is not meant for them all."""
+    own = [each.tiling.face.rows for each in chosen if each.obj == wall.obj]
+    return sum(map(len, own)) < len(wall.brush.mesh.face_sizes) and any(
+        wall.tiling.face.rows[0] in rows for rows in own
+    )
 
 
 def _moved(context: Context, stroke: Stroke, tiling: Tiling, start: Array, end: Array) -> tuple[Tiling, Proposal]:
@@ -204,7 +208,7 @@ def _key(name: str, operator: type[Operator], modifiers: dict[str, int], **setti
 class AlignTool(GestureTool, WorkSpaceTool):
     bl_idname = "hammerite.align_tool"
     bl_label = "Align Texture"
-    bl_description = HAMMERITE_OT_drag_texture.__doc__.replace("\n    ", "\n")
+    bl_description = HAMMERITE_OT_drag_texture.bl_description
     bl_icon = "ops.transform.shear"
     bl_keymap = (
         (HAMMERITE_OT_drag_texture.bl_idname, PRESS, AT_ONCE),

@@ -90,9 +90,9 @@ def _surface_under(context: Context, mouse: Pixel) -> tuple[Array, Array]:
     floor = found[storey_at(found, cut_of(context.scene, "TOP").depth)].floor
     if hit and (hit.point[2] > floor - _SUNKEN or not (cut or shown_cutaway(context))):
         return hit.point, -Frame.on_wall(hit.point, hit.normal, np.eye(3)[0]).axes[1]
-    if (point := point_on_plane(context, mouse, floor * _UP, _UP)) is None:
+    if (on_floor := point_on_plane(context, mouse, floor * _UP, _UP)) is None:
         raise HammeriteError("Point at a floor or a wall")
-    return point, _UP
+    return on_floor, _UP
 
 
 def _on_surface(context: Context, stroke: Stroke, point: Array, facing: Array) -> tuple[Array, Array]:

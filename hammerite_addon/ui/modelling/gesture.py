@@ -52,7 +52,7 @@ class Gesture(ObjectEdit):
         if context.region_data is None:
             self.report({"ERROR"}, "Use it with the mouse over a 3D view")
             return {"CANCELLED"}
-        self._stages, self._region = [], context.region.as_pointer()
+        self._stages, self._region = list[Any](), context.region.as_pointer()
         self._begin(None)
         if not self.wait_for_input:
             dragging = event.value == "CLICK_DRAG"

@@ -15,7 +15,6 @@ from ...core.modelling.picking import WallHit, wall_on_ray
 from ...core.problems.errors import HammeriteError
 from ...scene.modelling.brushes import is_kept_fitted, is_opening
 from ...scene.modelling.openings import cut_opening
-from ...scene.modelling.selecting import show_new
 from ...scene.units import metres_per_unit
 from ..views.memo import remembered
 from ..views.shown import active_rooms, shown_graph
@@ -75,7 +74,7 @@ class HAMMERITE_OT_cut_opening(Gesture, OnWall, Operator):
     def act(self, context: Context) -> None:
         size = self.width, self.height
         options = {name: getattr(self, name) for name in ("offset", "on_floor", "arched", "door", "name")}
-        show_new(context, [cut_opening(context, self.point, self.normal, size, **options)])
+        cut_opening(context, self.point, self.normal, size, select=True, **options)
 
 
 def _propose(context: Context, stroke: Stroke) -> Proposal:

@@ -146,7 +146,7 @@ class ResizeTool(GestureTool, WorkSpaceTool):
     bl_label = "Resize"
     bl_description = HAMMERITE_OT_resize.__doc__
     bl_icon = "ops.mesh.extrude_region_move"
-    bl_keymap = ((HAMMERITE_OT_resize.bl_idname, PRESS, AT_ONCE),)
+    bl_keymap = ((HAMMERITE_OT_resize.bl_idname, PRESS | {"alt": -1}, AT_ONCE),)
     draw_cursor = hover(HAMMERITE_OT_resize)
 
     @staticmethod

@@ -30,7 +30,7 @@ _MOST_FACES_READ = 256
 
 class HAMMERITE_OT_align_texture(ObjectEdit, Operator):
     bl_idname = "hammerite.align_texture"
-    bl_label = "Align Texture"
+    bl_label = "Line Up Texture"
 
     to: EnumProperty(name="To", description="What the textures of the chosen walls line up with", items=_WAYS)
 

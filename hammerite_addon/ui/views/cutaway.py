@@ -128,7 +128,7 @@ class HAMMERITE_OT_step_storey(_InView, Operator):
 
     def act(self, context: Context) -> None:
         # Where no slice shows yet, the first press shows the storey that it is at.
-        in_plan = plan_view(context) == "TOP"
+        in_plan = plan_view(context) is not None
         moved = step_storey(context, (1 if self.up else -1) if in_plan or is_cut_away(context.region_data) else 0)
         if not in_plan:
             cut_away(context, moved or not self.up)

@@ -10,7 +10,7 @@ import pytest
 from hammerite_addon.core.carve import carve
 from hammerite_addon.core.formats.graph.order import in_order
 from hammerite_addon.core.formats.graph.writing import graph_json
-from hammerite_addon.core.modelling.orders import NO_WALL
+from hammerite_addon.core.modelling.idle_solids import NO_WALL
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from hammerite_addon.scene.storage.provisional import note_undo_step, without_undo_step
 from hammerite_addon.scene.sync.reader import read

@@ -199,6 +199,18 @@ def test_its_lining_follows_the_wall_and_the_floor_until_it_has_its_own(scene, f
     assert lining_of(doorway) == {(True, "oak"), (False, "lime")}
 
 
+def test_a_linked_opening_is_lined_with_its_own_files_material(scene, tmp_path):
+    two_rooms()
+    texture_wall(bpy.context, (4, 1, 1), (1, 0, 0), bpy.data.materials.new("brick"))
+    bpy.data.libraries.write(str(tmp_path / "kit.blend"), {cut(), bpy.data.objects["Den"]})
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(tmp_path / "kit.blend"), link=True) as (source, linked):
+        linked.objects = source.objects
+    for obj in linked.objects:
+        bpy.context.scene.collection.objects.link(obj)
+    assert lining_of(bpy.data.objects["Doorway"]) == {(True, ""), (False, "brick [kit.blend]")}
+
+
 def test_it_is_still_kept_abutting_in_a_reopened_file(scene, tmp_path):
     two_rooms()
     cut(name="front")

@@ -114,7 +114,7 @@ def test_a_face_is_dragged_by_its_wall_its_line_or_its_handle(window):
 
 
 def test_a_texture_is_dragged_nudged_and_carried_round_a_corner(window):
-    two_rooms()
+    select(two_rooms()[0])
     bpy.ops.ed.undo_push(message="Start")
     yield from window.look((3, 5, 1.5), direction=(1, 1, -0.3), distance=7)
     use("align")
@@ -124,6 +124,7 @@ def test_a_texture_is_dragged_nudged_and_carried_round_a_corner(window):
 
     yield from drag(window, (2, 6, 1), (2.52, 6, 1.29), ctrl=True)
     assert uv((2, 6, 1), (0, 1, 0)) == approx([3.5, 0.7], abs=1e-5)
+    assert uv((4, 4, 1), (1, 0, 0)) == approx([-6, 1])
     yield from window.tap("RIGHT_ARROW")
     yield from window.tap("LEFT_ARROW", ctrl=True)
     yield from window.tap("Z", ctrl=True)
