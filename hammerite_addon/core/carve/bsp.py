@@ -27,7 +27,7 @@ from .blocks import Blocks
 from .inside import are_inside
 from .operands import Operands
 from .roots import Sources, first_cells, first_fragments
-from .splitting import Fragments, Origins, splitting_planes
+from .splitting import Fragments, splitting_planes
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,9 +112,11 @@ class _Build:
         """Split each cell in two, and share out its claims and fragments. Those that lie in the plane are used up."""
         old, count, fragments = self.cells, len(self.cells), self.fragments
         cell = self.claims.cell.take(fragments.claim)
-        planes, sculptures, before = splitting_planes(fragments, self._origins, np.bincount(cell), old.before)
+        planes, sculptures, before = splitting_planes(
+            fragments, self._origins, self._operands.facets, np.bincount(cell), old.before
+        )
         halves, own_planes = Bisection(self.faces, self.face_cells, planes, GRAZE), take(planes, cell)
-        behind, in_front = _sides(fragments, self._origins, own_planes, sculptures.take(cell))
+        behind, in_front = self._sides(cell, planes, sculptures)
         used = (~(behind | in_front)).nonzero()[0]
         origin = fragments.origin[used]
         alike = np.abs(poly.dot(take(self._origins.plane, origin)[:, :3], take(own_planes, used)[:, :3])) > ALIKE
@@ -143,6 +145,33 @@ class _Build:
         )
         self._nodes += count
         self._go_on(cells, faces, face_cells, claims, verdict)
+
+    def _sides(self, cell: RowNumbers, planes: Array, sculptures: RowNumbers) -> tuple[Mask, Mask]:
+        """Whether each fragment reaches behind its cell's plane, and whether in front, by more than the tolerance."""
+        fragments, origins = self.fragments, self._origins
+        low, high = poly.distance_ranges(fragments.polygon, np.arange(len(fragments)), take(planes, cell))
+        behind, in_front = low < -TOUCH, high > TOUCH
+        close = (((low < -GRAZE) & ~behind) | ((high > GRAZE) & ~in_front)).nonzero()[0]
+        if not len(close):
+            return behind, in_front
+        # A facet that crosses the plane at a slight angle is close to it for a stretch, yet does not lie in it. Nor do
+        # the neighbouring facets of a smooth surface count as one plane, which would leave steps in it.
+        origin, cell = fragments.origin[close], cell[close]
+        slight = np.abs(poly.dot(take(origins.plane, origin)[:, :3], take(planes, cell)[:, :3])) > SLIGHT_ANGLE
+        kin = (sculptures[cell] >= 0) & (sculptures[cell] == origins.sculpture[origin])
+        whole_low, whole_high = poly.distance_ranges(origins.polygon, origin, take(planes, cell))
+        crossing = np.maximum(-whole_low, whole_high) > np.where(kin, CRACK, TOUCH)
+        close = close[crossing & (slight | self._wedged(flags(cell, len(planes)), planes)[cell])]
+        behind[close], in_front[close] = low[close] < -GRAZE, high[close] > GRAZE
+        return behind, in_front
+
+    def _wedged(self, asked: Mask, planes: Array) -> Mask:
+        """Which of the asked cells lose a thin wedge to their planes. What little of a facet is in one still counts."""
+        rows = asked.take(self.face_cells).nonzero()[0]
+        planes = take(planes, self.face_cells[rows])
+        slight = np.abs(poly.dot(take(self.faces.plane, rows)[:, :3], planes[:, :3])) > SLIGHT_ANGLE
+        low, high = poly.distance_ranges(self.faces.polygon, rows, planes)
+        return flags(self.face_cells[rows[slight & (low < 2 * TOUCH) & (high > -2 * TOUCH)]], len(asked))
 
     def _settle(self, cells: Cells, exists: Mask, claims: _Claims, claimed: RowNumbers) -> _Verdict:
         """Decide the claims that have no fragments left, and note which cells are now within air."""
@@ -187,20 +216,3 @@ class _Build:
 def _twice(values: Array, step: int = 0) -> Array:
     """For the halves behind, and again for those in front."""
     return np.concatenate([values, values + step if step else values])
-
-
-def _sides(fragments: Fragments, origins: Origins, planes: Array, sculptures: RowNumbers) -> tuple[Mask, Mask]:
-    """Whether each fragment reaches behind its splitting plane, and whether in front."""
-    low, high = poly.distance_ranges(fragments.polygon, np.arange(len(fragments)), planes)
-    behind, in_front = low < -TOUCH, high > TOUCH
-    # A facet that crosses the plane at a slight angle is close to it for a stretch, yet does not lie in it.
-    close = (((low < -GRAZE) & ~behind) | ((high > GRAZE) & ~in_front)).nonzero()[0]
-    if len(close):
-        origin, planes = fragments.origin[close], take(planes, close)
-        slight = np.abs(poly.dot(take(origins.plane, origin)[:, :3], planes[:, :3])) > SLIGHT_ANGLE
-        whole_low, whole_high = poly.distance_ranges(origins.polygon, origin, planes)
-        # Nor do the neighbouring facets of a smooth surface count as one plane, which would leave steps in it.
-        kin = (sculptures[close] >= 0) & (sculptures[close] == origins.sculpture[origin])
-        close = close[slight & (np.maximum(-whole_low, whole_high) > np.where(kin, CRACK, TOUCH))]
-        behind[close], in_front[close] = low[close] < -GRAZE, high[close] > GRAZE
-    return behind, in_front

@@ -9,6 +9,7 @@ from ..arrays.table import Table, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import TOUCH
+from .facets import Facets
 
 _CROWD = 6
 _GROWTH = 1.15
@@ -42,12 +43,14 @@ class Origins(Table):
     """Its island, if it is a slope of a concave one, such as a terrain or a cave. Otherwise -1."""
 
 
-def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, before: Array) -> tuple[Array, ...]:
+def splitting_planes(
+    fragments: Fragments, origins: Origins, facets: Facets, counts: Array, before: Array
+) -> tuple[Array, ...]:
     """Return a plane for each cell, the sculpture of its best facet, and what to pass as ``before`` for its halves.
 
     Each cell has the next ``counts`` of the fragments, and at least one. A large facet near the middle of the others
     makes few cells. But the plane of a terrain's facet cuts up many others, and round a column no facet is near the
-    middle. So on sculpted surfaces and in crowds, planes through the edges of the middle fragment are tried too.
+    middle. So on sculpted surfaces and in crowds, planes through the edges of the middle facet are tried too.
     """
     starts, planes = starts_of(counts), take(origins.plane, fragments.origin)
     centers = np.add.reduceat(fragments.middle, starts) / counts[:, None]
@@ -65,7 +68,9 @@ def splitting_planes(fragments: Fragments, origins: Origins, counts: Array, befo
     if searching.any():
         members = searching.repeat(counts).nonzero()[0]
         pivots = members[best_of_runs(-squares[members].round(6), counts[searching])]
-        edges = _through_edges(poly.first_four(fragments.polygon, pivots), take(planes, pivots))
+        edges = _through_edges(
+            poly.first_four(facets.polygon, origins.facet[fragments.origin[pivots]]), take(planes, pivots)
+        )
         tried = np.concatenate([chosen[None, searching], edges])
         chosen[searching] = _cheapest(tried, poly.first_four(fragments.polygon, members), counts[searching])
     return chosen, sculptures[best], np.where(searching, counts, np.inf)
