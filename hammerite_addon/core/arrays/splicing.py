@@ -46,6 +46,8 @@ class _Spliced(Ragged[Any]):
         source, row = take(self.places, rows).T
         if not len(row):
             return self.sources[0][:0]
+        if (source == source[0]).all():
+            return self.sources[source[0]][row]
         order = source.argsort(kind="stable")
         runs = np.split(order, np.flatnonzero(run_heads(source[order]))[1:])
         found = join([self.sources[source[run[0]]][row[run]] for run in runs])
@@ -54,13 +56,18 @@ class _Spliced(Ragged[Any]):
 
 def without(column: Column, dropped: Array, *added: Column) -> Column:
     """The rows that the mask does not drop, followed by the added ones."""
-    old: Any = column
-    new: tuple[Any, ...] = added
-    if len(new) == 1 and dropped.all():
+    if len(added) == 1 and dropped.all():
         return added[0]
+    if not dropped.any() and not any(map(len, added)):
+        return column
+    result: Column = _without(column, dropped, added)
+    return result
+
+
+def _without(old: Any, dropped: Array, new: tuple[Any, ...]) -> Any:
     if isinstance(old, Table):
         parts = zip(*[each.columns().values() for each in (old, *new)], strict=True)
-        result: Any = type(old)(*[without(first, dropped, *rest) for first, *rest in parts])
+        result: Any = type(old)(*[_without(first, dropped, tuple(rest)) for first, *rest in parts])
     elif isinstance(old, Ragged) and old.counts[~dropped].sum() > _VALUES_WORTH_SPARING:
         result = _spliced(old, dropped, new)
     else:
@@ -74,9 +81,9 @@ def _spliced(old: Ragged[Any], dropped: Array, added: tuple[Ragged[Any], ...]) -
     else:
         sources, places = (Ragged(old.values, old.counts),), _places(0, old)
     later = [_places(number, each) for number, each in enumerate(added, len(sources))]
-    counts = without(old.counts, dropped, *[each.counts for each in added])
-    return _Spliced((*sources, *added), without(places, dropped, *later), counts)
+    counts = join([old.counts[~dropped], *[each.counts for each in added]])
+    return _Spliced((*sources, *added), join([take(places, ~dropped), *later]), counts)
 
 
 def _places(source: int, rows: Ragged[Any]) -> Array:
-    return np.column_stack([np.full(len(rows), source), np.arange(len(rows))])
+    return np.array([np.full(len(rows), source), np.arange(len(rows))]).T

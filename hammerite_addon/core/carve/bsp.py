@@ -115,11 +115,11 @@ class _Build:
         planes, sculptures, before = splitting_planes(
             fragments, self._origins, self._operands.facets, np.bincount(cell), old.before
         )
-        halves, own_planes = Bisection(self.faces, self.face_cells, planes, GRAZE), take(planes, cell)
+        halves = Bisection(self.faces, self.face_cells, planes, GRAZE)
         behind, in_front = self._sides(cell, planes, sculptures)
         used = (~(behind | in_front)).nonzero()[0]
         origin = fragments.origin[used]
-        alike = np.abs(poly.dot(take(self._origins.plane, origin)[:, :3], take(own_planes, used)[:, :3])) > ALIKE
+        alike = np.abs(poly.dot(take(self._origins.plane, origin)[:, :3], take(planes, cell[used])[:, :3])) > ALIKE
         self._sources.append(Sources(self._nodes + cell[used[alike]], self._origins.facet[origin[alike]]))
 
         cells = Cells(_twice(old.block), halves.centers, _twice(old.within_air), _twice(before))
@@ -131,12 +131,13 @@ class _Build:
         reaching &= verdict.kept.take(claim)
         rows, both = reaching.nonzero()[0], behind & in_front
         both = (both & (reaching[: len(both)] | reaching[len(both) :])).nonzero()[0]
-        pieces = join(poly.split(fragments.polygon[both], take(own_planes, both)))
-        source = _twice(np.arange(len(cell)))
+        source, polygons, middles = _twice(np.arange(len(cell))), fragments.polygon, fragments.middle
         origin = fragments.origin.take(source.take(rows))
-        source[_twice(both, len(cell))] = len(cell) + np.arange(len(pieces))
+        if len(both):
+            pieces = join(poly.split(polygons[both], take(planes, cell[both])))
+            source[_twice(both, len(cell))] = len(cell) + np.arange(len(pieces))
+            polygons, middles = join([polygons, pieces]), join([middles, poly.middles(pieces)])
         source = source.take(rows)
-        polygons, middles = join([fragments.polygon, pieces]), join([fragments.middle, poly.middles(pieces)])
         claim = places(verdict.kept).take(claim.take(rows))
         self.fragments = Fragments(claim, origin, polygons[source], take(middles, source))
 
@@ -191,6 +192,8 @@ class _Build:
     def _holding(self, cells: Cells, claims: _Claims, asked: Mask) -> Mask:
         """Which of the asked claims' cells lie inside their islands."""
         rows = asked.nonzero()[0]
+        if not len(rows):
+            return asked
         inside = are_inside(self._operands.islands, claims.island[rows], take(cells.center, claims.cell[rows]))
         return flags(rows[inside], len(claims))
 

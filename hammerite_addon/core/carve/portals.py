@@ -1,13 +1,14 @@
 """The portals after an edit. Those between brushes that it has come near are found again, and the rest are kept."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, among, find, flags
 from ..arrays.splicing import without
 from ..arrays.table import Ragged, join
-from ..level.graph import Graph
+from ..level.graph import Graph, priorities
 from ..level.parts import Assembly
 from ..level.tables import Portals
 from ..steps import Steps
@@ -28,8 +29,11 @@ class Change:
     dropped: Mask
     after: Assembly
     fresh: Mask
-    priority: Array
-    """Of the rooms after."""
+
+    @cached_property
+    def priority(self) -> Array:
+        """Of the rooms after."""
+        return priorities(self.after.rooms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,7 @@ def reach_of(change: Change) -> Reach:
     pairs = near_pairs(parts, change.fresh | flags(renamed, len(parts)), np.ones(len(parts), bool))
     brushes = join([old.brush[was], parts.brush[pairs], _overtaken(change)])
     stale = np.unique(couples(brushes))
-    if len(kept):
+    if len(kept) and len(stale):
         eligible = among(parts.brush, brushes)
         pairs = near_pairs(parts, eligible, eligible)
         pairs = pairs[among(couples(parts.brush[pairs]), stale)]

@@ -16,7 +16,7 @@ _GROWTH = 1.15
 """A cell with n fragments is taken to end as this power of n cells."""
 _HANDICAPS = np.array([0.1] + [0.0] * 4 + [0.1] * 4)
 """For each fragment. Upright planes through edges make plain prisms, and the others make wedges."""
-_UP = np.array([0.0, 0.0, 1.0])
+_CORNERS = np.arange(8) % 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +78,11 @@ def splitting_planes(
 
 def _through_edges(corners: Array, planes: Array) -> Array:
     """(8, polygons, 4): for each of four edges, the upright plane through it, and the one across the polygon."""
-    edges, points = np.tile((corners[[1, 2, 3, 0]] - corners).reshape(-1, 3), (2, 1)), corners.reshape(-1, 3)
-    ups = np.concatenate([np.broadcast_to(_UP, points.shape), np.tile(planes[:, :3], (4, 1))])
-    normals = poly.cross(edges, ups)
+    points, ups = corners[_CORNERS].reshape(-1, 3), np.empty((8, len(planes), 3))
+    ups[:4], ups[4:] = (0, 0, 1), planes[:, :3]
+    normals = poly.cross(corners[(_CORNERS + 1) % 4].reshape(-1, 3) - points, ups.reshape(-1, 3))
     normals[poly.norm(normals) < TOUCH] = 0
-    return poly.planes_through(np.tile(points, (2, 1)), poly.unit(normals)).reshape(8, -1, 4)
+    return poly.planes_through(points, poly.unit(normals)).reshape(8, -1, 4)
 
 
 def _cheapest(tried: Array, corners: Array, counts: Array) -> Array:

@@ -14,7 +14,7 @@ from ..arrays.table import join
 from ..geometry.boxes import centers, grown
 from ..geometry.tolerances import SUSPECT
 from ..level.brush import Brush
-from ..level.graph import Graph, is_sky, priorities
+from ..level.graph import Graph, is_sky
 from ..level.parts import Assembly
 from ..level.tables import Brushes, Keys
 from ..problems.errors import HammeriteError
@@ -122,7 +122,7 @@ def _updated(
     after = Assembly(parts.having(room=ids), seams)
     yield 0.75
 
-    change = Change(old, before, dropped, after, fresh, priorities(after.rooms))
+    change = Change(old, before, dropped, after, fresh)
     reach = reach_of(change)
     found_portals, warnings = old.portals[:0], last.findings[:0]
     if len(reach.pairs):

@@ -38,7 +38,9 @@ def finish_walls(change: Change, portals: Portals, wanted: Mask, sky_materials: 
     near = Vicinity.of(level, change.fresh, _overlapping(level.parts, portals, wanted), wanted)
     parts, pairs, walls = near.parts, near.pairs, near.parts.walls.values
     pieces = _Pieces(np.arange(len(walls)), walls.state, walls.polygon)
-    pieces = _restated(pieces, WallState.OPENING, _openings(change, near, portals))
+    own = (among(portals.rooms, parts.room).any(axis=1) & portals.aperture).nonzero()[0]
+    if len(own):
+        pieces = _restated(pieces, WallState.OPENING, _openings(change, near, portals, own))
     yield 0.4
 
     if len(pairs):
@@ -82,10 +84,9 @@ def _restated(pieces: _Pieces, state: WallState, overlaid: tuple[Polygons, RowNu
     return _Pieces(pieces.wall[origin], np.where(best == UNCOVERED, pieces.state[origin], np.int8(state)), polygons)
 
 
-def _openings(change: Change, near: Vicinity, portals: Portals) -> tuple[Polygons, RowNumbers, Array]:
-    """The walls, overlaid with the pieces of apertures on both of their sides."""
+def _openings(change: Change, near: Vicinity, portals: Portals, rows: RowNumbers) -> tuple[Polygons, RowNumbers, Array]:
+    """The walls, overlaid with the pieces of the listed apertures on both of their sides."""
     level, parts, walls = change.after, near.parts, near.parts.walls.values
-    rows = (among(portals.rooms, parts.room).any(axis=1) & portals.aperture).nonzero()[0]
     rows = rows[portals.id[rows].argsort(kind="stable")]
     listed = portals.links[rows]
     links, rooms = listed.values, find(level.rooms.id, portals.rooms[rows])[listed.owners]

@@ -62,8 +62,14 @@ def aabb_overlaps(
     With a depth, each box must reach that far past the other's near side along every axis.
     Crowded groups are halved in space until testing all that is left in each is cheap.
     """
-    if not len(first) or not len(second):
-        return np.empty(0, np.intp), np.empty(0, np.intp)
+    if len(first) * len(second) <= _TESTS_WORTH_A_SPLIT:
+        meet = True if first_groups is None else np.equal.outer(first_groups, second_groups)
+        for axis in range(3):
+            meet &= (first[:, axis, None] + depth <= second[:, axis + 3]) & (
+                second[:, axis] <= first[:, axis + 3, None] - depth
+            )
+        one, other = np.nonzero(meet)
+        return one, other
     if first_groups is None or second_groups is None:
         first_groups, second_groups = np.zeros(len(first), np.intp), np.zeros(len(second), np.intp)
     count = max(first_groups.max(), second_groups.max()) + 1

@@ -102,7 +102,7 @@ def update_collection(context: Context, carving: Carving) -> None:
         patterns: _Patterns = {}
         crowded = len(graph.brushes) > _CROWD
         for name in sorted(stale & wanted.keys()):
-            rows, of_portals = present[name][0], name[0] == _OF_PORTALS
+            rows, of_portals = np.sort(present[name][0]), name[0] == _OF_PORTALS
             meshes = (
                 [portal_mesh(graph.portals[rows])]
                 if of_portals

@@ -32,7 +32,9 @@ def save_carving(scene: Scene, record: Text, carving: Carving) -> None:
     # Everything that can fail comes before the first write.
     packed = {
         entry: {
-            name: pack(table[rows]) for name, (rows, mark) in own.items() if stored.get(entry, {}).get(name) != mark
+            name: pack(table[np.sort(rows)])
+            for name, (rows, mark) in own.items()
+            if stored.get(entry, {}).get(name) != mark
         }
         for entry, (table, own) in tables.items()
     }
