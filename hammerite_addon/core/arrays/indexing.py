@@ -69,10 +69,10 @@ def matches(first: Array, second: Array) -> tuple[Array, Array]:
 
 
 def sum_by(groups: Array, values: Array, count: int) -> Array:
-    """Add up numbers or vectors by group."""
+    """Add up numbers or vectors by group. There are at least ``count`` sums."""
     if values.ndim == 1:
         return np.bincount(groups, values, count).astype(float, copy=False)
-    sums = np.empty((count, values.shape[1]))
+    sums = np.empty((max(count, groups.max(initial=-1) + 1), values.shape[1]))
     for axis, column in enumerate(values.T):
         sums[:, axis] = np.bincount(groups, column, count)
     return sums
