@@ -8,7 +8,7 @@ from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, along_normals, bounds, grown
 from ..geometry.coplanar import cover
 from ..geometry.overlay import UNCOVERED
-from ..geometry.tolerances import ALIKE, GRAZE, WELD
+from ..geometry.tolerances import ALIKE, CRACK, GRAZE, WELD
 from ..level.tables import STEP, Walls, WallState
 from .blocks import Blocks
 from .bsp import Leaves
@@ -43,8 +43,10 @@ def boundary_walls(
         join([contact, len(contacts) + places(used)[facet]]),
         join([np.full(len(contact), _OPEN), ranks[facet]]),
     )
-    kept = (best != _OPEN) & (poly.widths(pieces) > GRAZE / 2)
-    pieces, face, best = pieces[kept], rows[origin[kept]], np.where(best == UNCOVERED, ground[origin], best)[kept]
+    best = np.where(best == UNCOVERED, ground[origin], best)
+    # Between the cells over a smooth surface, rounding leaves hairlines that lie on no facet.
+    kept = (best != _OPEN) & (poly.widths(pieces) > np.where(best == UNCOVERED, CRACK, GRAZE / 2))
+    pieces, face, best = pieces[kept], rows[origin[kept]], best[kept]
     facet, planes, stray = best % max(len(facets), 1), take(faces.plane, face), (best == UNCOVERED).nonzero()[0]
     triangle = facets.triangle[facet]
     if len(stray):

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, RowNumbers, best_of_runs, starts_of
+from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, starts_of
 from ..arrays.table import Table, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import CRACK, TOUCH
 from .facets import Facets
 
 _CROWD = 6
@@ -16,6 +16,8 @@ _GROWTH = 1.15
 """A cell with n fragments is taken to end as this power of n cells."""
 _HANDICAPS = np.array([0.1] + [0.0] * 4 + [0.1] * 4)
 """For each fragment. Upright planes through edges make plain prisms, and the others make wedges."""
+_GLANCING = 3.0
+"""The cost of each facet that a plane only just misses."""
 _CORNERS = np.arange(8) % 4
 
 
@@ -64,7 +66,7 @@ def splitting_planes(
 
     sculpted = np.add.reduceat(sculptures >= 0, starts, dtype=np.intp)
     # If a search has thinned nothing, a facet's plane comes next, so the build always ends.
-    searching = ((counts > _CROWD) | ((2 * sculpted > counts) & (counts > 2))) & (counts < before)
+    searching = ((counts > _CROWD) | ((2 * sculpted > counts) & (counts > 1))) & (counts < before)
     if searching.any():
         members = searching.repeat(counts).nonzero()[0]
         pivots = members[best_of_runs(-squares[members].round(6), counts[searching])]
@@ -72,7 +74,8 @@ def splitting_planes(
             poly.first_four(facets.polygon, origins.facet[fragments.origin[pivots]]), take(planes, pivots)
         )
         tried = np.concatenate([chosen[None, searching], edges])
-        chosen[searching] = _cheapest(tried, poly.first_four(fragments.polygon, members), counts[searching])
+        corners = poly.first_four(fragments.polygon, members)
+        chosen[searching] = _cheapest(tried, corners, sculptures[members] >= 0, counts[searching])
     return chosen, sculptures[best], np.where(searching, counts, np.inf)
 
 
@@ -85,13 +88,19 @@ def _through_edges(corners: Array, planes: Array) -> Array:
     return poly.planes_through(points, poly.unit(normals)).reshape(8, -1, 4)
 
 
-def _cheapest(tried: Array, corners: Array, counts: Array) -> Array:
+def _cheapest(tried: Array, corners: Array, sculpted: Mask, counts: Array) -> Array:
     """Of the planes tried on each cell, the one that leaves its halves the least to do. The earlier wins a tie."""
     planes, starts = tried.repeat(counts, axis=1), starts_of(counts)
     along = np.einsum("knx,pnx->kpn", corners, planes[:, :, :3])
-    sides = along.min(axis=0) < planes[:, :, 3] - TOUCH, along.max(axis=0) > planes[:, :, 3] + TOUCH
+    low, high = along.min(axis=0) - planes[:, :, 3], along.max(axis=0) - planes[:, :, 3]
+    sides = low < -TOUCH, high > TOUCH
     behind, in_front = (np.add.reduceat(side, starts, axis=1, dtype=np.intp) for side in sides)
     costs = behind**_GROWTH + in_front**_GROWTH
     costs[1:][(np.minimum(behind, in_front) == 0)[1:]] = np.inf
+    # A facet's plane that runs just beside the next facet of a smooth surface leaves a wedge too thin to judge.
+    furthest = np.maximum(-low[0], high[0])
+    costs[0] += _GLANCING * np.add.reduceat(
+        sculpted & (furthest > CRACK) & (furthest < 3 * TOUCH), starts, dtype=np.intp
+    )
     costs += _HANDICAPS[:, None] * counts
     return tried[costs.argmin(axis=0), np.arange(len(counts))]

@@ -91,3 +91,11 @@ def test_the_sealed_shell_has_only_the_corners_of_the_level(block_size, motion, 
 def test_a_terrain_has_about_its_own_triangles(shell_of):
     yard, ground = shapes.terrain(np.random.default_rng(1), 24)
     assert (shell_of(graph_of(yard, ground).rooms).faces.counts - 2).sum() < 1.25 * len(ground.mesh.triangles)
+
+
+def test_so_has_one_whose_faces_are_within_a_millimetre_of_each_others_planes():
+    yard, ground = shapes.terrain(np.random.default_rng(1), 24)
+    x, y, z = ground.mesh.vertices.T
+    gentle = np.column_stack([x, y, np.where(z > -2, np.sin(x / 30) * np.cos(y / 40), z)])
+    graph = graph_of(yard, replace(ground, mesh=replace(ground.mesh, vertices=gentle)))
+    assert len(sealed_shell(graph.rooms).faces) < 1.25 * len(ground.mesh.triangles)
