@@ -158,7 +158,7 @@ def _walls_along(graph: Graph, frame: Frame, radius: float) -> Walls:
 
 def _depths(walls: Walls, facing: int) -> Array:
     """Where the frame's axis leaves (1) or enters (-1) a room through each wall."""
-    depths = line_hits(walls.polygon, walls.plane, np.zeros(3), np.eye(3)[THROUGH])
+    depths = line_hits(walls, np.arange(len(walls)), np.zeros(3), np.eye(3)[THROUGH])
     return np.where(walls.plane[:, THROUGH] * facing > 0, depths, np.inf)
 
 

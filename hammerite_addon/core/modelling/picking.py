@@ -6,11 +6,12 @@ import numpy as np
 
 from ..arrays.indexing import Array
 from ..geometry import polygons as poly
+from ..geometry.boxes import bounds, grown
 from ..geometry.polygons import ON_PLANE, Polygons
 from ..geometry.stitch import following, loose_edges, stitch
 from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
-from ..level.tables import WallState
+from ..level.tables import Walls, WallState
 from ..problems.errors import HammeriteError
 
 
@@ -40,24 +41,25 @@ def rooms_on_line(graph: Graph, origin: Array, direction: Array, margin: float =
     return np.flatnonzero(np.max(enters, axis=0) <= np.min(leaves, axis=0))
 
 
-def line_hits(polygons: Polygons, planes: Array, origin: Array, direction: Array) -> Array:
-    """Where an endless line passes through each polygon, in lengths of the direction; infinite where it misses.
+def line_hits(walls: Walls, rows: Array, origin: Array, direction: Array) -> Array:
+    """Where an endless line passes through each of these walls, in lengths of the direction; infinite where it misses.
 
-    There may be one direction for each polygon.
+    There may be one direction for each.
     """
-    if not len(polygons):
-        return np.empty(0)
+    found = np.full(len(rows), np.inf)
+    if not len(rows):
+        return found
+    planes, boxes = walls.plane.take(rows, axis=0), grown(bounds(walls.polygon[rows]), TOUCH)
     slopes = (planes[:, :3] * direction).sum(axis=1)
     crossing = np.abs(slopes) > 1e-9
     distances = (planes[:, 3] - planes[:, :3] @ origin) / np.where(crossing, slopes, 1)
-    sides = poly.edge_planes(polygons, planes[:, :3])
-    beside = poly.signed_distances((origin + distances[:, None] * direction)[sides.owners], sides.values)
-    return np.where(crossing & (poly.highest(beside, sides) <= ON_PLANE), distances, np.inf)
-
-
-def ray_hits(polygons: Polygons, planes: Array, origin: Array, direction: Array) -> Array:
-    distances = line_hits(polygons, planes, origin, direction)
-    return np.where(distances >= 0, distances, np.inf)
+    points = origin + distances[:, None] * direction
+    near = np.flatnonzero(crossing & ((boxes[:, :3] <= points) & (points <= boxes[:, 3:])).all(axis=1))
+    if len(near):
+        sides = poly.edge_planes(walls.polygon[rows[near]], planes[near, :3])
+        near = near[poly.highest(poly.signed_distances(points[near][sides.owners], sides.values), sides) <= ON_PLANE]
+        found[near] = distances[near]
+    return found
 
 
 def wall_on_ray(graph: Graph, origin: Array, direction: Array) -> WallHit | None:
@@ -65,7 +67,8 @@ def wall_on_ray(graph: Graph, origin: Array, direction: Array) -> WallHit | None
     origin, direction = np.asarray(origin, float), np.asarray(direction, float) / np.linalg.norm(direction)
     walls, rows = graph.rooms.walls.values, _shown_walls(graph, rooms_on_line(graph, origin, direction))
     rows = rows[walls.plane[rows, :3] @ direction > 0]
-    distances = ray_hits(walls.polygon[rows], walls.plane[rows], origin, direction)
+    distances = line_hits(walls, rows, origin, direction)
+    distances[distances < 0] = np.inf
     if not np.isfinite(distances).any():
         return None
     return _hit(graph, rows[distances.argmin()], origin, direction, distances.min())
@@ -91,7 +94,7 @@ def wall_near(graph: Graph, point: Array, reach: float, axis: int = 2, apertures
     rows = rows[((walls.state[rows] == WallState.SHOWN) | (opening & apertures)) & (abs(walls.plane[rows, axis]) < 0.9)]
     rows = rows[np.abs(walls.plane[rows, :3] @ point - walls.plane[rows, 3]) <= reach]
     normals = poly.unit(walls.plane[rows, :3] * (np.arange(3) != axis))
-    distances = line_hits(walls.polygon[rows], walls.plane[rows], point, normals)
+    distances = line_hits(walls, rows, point, normals)
     if not (np.abs(distances) <= reach).any():
         return None
     # Of two in one place, take that of the room which the point is in.
@@ -112,9 +115,9 @@ def _hit(graph: Graph, wall: int, origin: Array, direction: Array, distance: flo
 
 def whole_wall(graph: Graph, hit: WallHit) -> Polygons:
     """All the pieces that the carve made of the wall that was hit, its openings filled in."""
-    walls = graph.rooms.walls.row(graph.rooms.walls.owners[hit.wall])
-    same = np.abs(walls.plane - graph.rooms.walls.values.plane[hit.wall]).max(axis=1) < TOUCH
-    return walls.polygon[same & (walls.source == hit.source)]
+    walls, rows = graph.rooms.walls.values, graph.rooms.walls.expand(graph.rooms.walls.owners[[hit.wall]])[1]
+    rows = rows[walls.source[rows] == hit.source]
+    return walls.polygon[rows[np.abs(walls.plane[rows] - walls.plane[hit.wall]).max(axis=1) < TOUCH]]
 
 
 def wall_outline(graph: Graph, hit: WallHit) -> Array:
