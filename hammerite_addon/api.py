@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +31,7 @@ from .core.problems.diagnostics import Diagnostic, Point
 from .core.problems.errors import HammeriteError
 from .core.sound.acoustics import Acoustics
 from .core.sound.heard import Arrival, Heard
+from .core.steps import finish
 from .core.tiles.summary import TilemapSummary
 
 __all__ = [
@@ -55,6 +56,19 @@ __all__ = [
 _Record = TypeVar("_Record")
 
 
+class _OnDemand:
+    """A field that is given a function, and reads as its result."""
+
+    def __set__(self, record: object, value: object) -> None:
+        vars(record)["_on_demand"] = value
+
+    def __get__(self, record: object, kind: type) -> Any:
+        value = self if record is None else vars(record)["_on_demand"]
+        if callable(value):
+            value = vars(record)["_on_demand"] = value()
+        return value
+
+
 @dataclass(frozen=True)
 class Room:
     id: int
@@ -69,8 +83,8 @@ class Room:
     exposure: float
     excluded: bool
     passage: bool
-    reverb: Bands
-    """Seconds to fall by 60 dB."""
+    reverb: Bands = field(default=cast(Bands, _OnDemand()), repr=False, compare=False)
+    """Seconds to fall by 60 dB. It is baked when it is first read."""
 
 
 @dataclass(frozen=True)
@@ -100,12 +114,18 @@ class Portal:
     link: Link | None
 
 
-def load(path: str | PathLike[str], up: Up | None = None) -> Level:
-    """Read an exported graph. The level keeps the file's axes unless ``up`` asks for others."""
+def load(path: str | PathLike[str], up: Up | None = None, bake: str | PathLike[str] | None = None) -> Level:
+    """Read an exported graph. The level keeps the file's axes unless ``up`` asks for others.
+
+    ``bake`` is a file with what ``Level.bake`` gave. Sound is then looked up in it, and never baked.
+    """
     if up not in (None, "Y", "Z"):
         raise HammeriteError(f'up must be "Y" or "Z", not {up!r}')
     loaded = read_graph(Path(path))
-    return Level(loaded.graph, up or loaded.up, loaded.tilemaps)
+    level = Level(loaded.graph, up or loaded.up, loaded.tilemaps)
+    if bake is not None:
+        level._acoustics = level._shared.acoustics = level._acoustics.with_bake(Path(bake))
+    return level
 
 
 class Level:
@@ -115,7 +135,7 @@ class Level:
         self.up = up
         """``"Y"`` for glTF's axes, ``"Z"`` for Blender's."""
         self._shared = _Shared(graph, up, tilemaps)
-        self._acoustics = Acoustics(graph)
+        self._acoustics = self._shared.acoustics
         self._moved_doors: dict[str, float] = {}
 
     @property
@@ -186,6 +206,15 @@ class Level:
             raise HammeriteError(f'There is no sound named "{sound}"')
         return self._heard(self._acoustics.sound_at(self._one(point), source))
 
+    def reverb_at(self, point: ArrayLike) -> Bands:
+        """Seconds for a sound at the point to fall by 60 dB there. Zeros where nothing is heard."""
+        low, middle, high = self._acoustics.reverb_at(self._one(point))[0].tolist()
+        return low, middle, high
+
+    def bake(self) -> bytes:
+        """All of the level's sound, for an engine or for ``load``. It is the same however the doors stand."""
+        return finish(self._acoustics.baking())
+
     def daylight(self, points: ArrayLike, direction: ArrayLike) -> NDArray[np.bool_]:
         """Whether light that travels along the direction reaches each of (n, 3) points."""
         return daylight(self._shared.graph, self._many(points), self._one(direction)[0])
@@ -235,12 +264,15 @@ class _Shared:
     """What is the same however the doors stand."""
 
     def __init__(self, graph: Graph, up: Up, tilemaps: tuple[TilemapSummary, ...]) -> None:
-        self.graph, self.up = graph, up
+        self.graph, self.up, self.acoustics = graph, up, Acoustics(graph)
         self.tilemaps = tuple(replace(one, matrix=matrix_to_axes(one.matrix, up).tolist()) for one in tilemaps)
 
     @cached_property
     def rooms(self) -> dict[int, Room]:
-        return {record["id"]: _typed(Room, record) for record in room_records(self.graph, self.up)}
+        return {
+            record["id"]: _typed(Room, record | {"reverb": partial(self.acoustics.room_reverb, record["id"])})
+            for record in room_records(self.graph, self.up)
+        }
 
     @cached_property
     def portals(self) -> dict[int, Portal]:

@@ -1,6 +1,10 @@
-"""Time the acoustic model beside the carve: sound.py LEVEL.json.gz... With no level, measure its errors."""
+"""Time the sound bake and its queries beside the carve: sound.py LEVEL.json.gz...
+
+A level may also be ``cave-FACES``, a generated cave. With no level, measure the errors against traced rays.
+"""
 
 import os
+import resource
 import sys
 import time
 from collections.abc import Callable
@@ -15,12 +19,13 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 from hammerite_addon.core.geometry.polyhedra import volumes  # noqa: E402
+from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from hammerite_addon.core.level.entities import Door, Sound  # noqa: E402
 from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
-from hammerite_addon.core.sound.report import listen_entries  # noqa: E402
-from support.levels import graph_of, read_level  # noqa: E402
-from support.sound import LAYOUTS, RAIN, UNFITTED_LAYOUTS, points_in_cells, with_doors  # noqa: E402
-from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, sound_errors, weather_errors  # noqa: E402
+from hammerite_addon.core.sound.surroundings import surroundings  # noqa: E402
+from support.levels import box, graph_of, mesh_of, read_level  # noqa: E402
+from support.sound import LAYOUTS, RAIN, points_in_cells, with_doors  # noqa: E402
+from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, traced_errors  # noqa: E402
 
 POINTS = 100_000
 DOORS = 50
@@ -32,43 +37,74 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def time_level(level: Path) -> None:
-    brushes, rng = read_level(level), np.random.default_rng(0)
-    carving = seconds(graph_of, *brushes)
+def cave(faces: int) -> list[Brush]:
+    """A lumpy tunnel 40 m long, with a yard at its mouth."""
+    count = round((faces / 2) ** 0.5)
+    x, turn = np.meshgrid(np.linspace(-1, 40, count), np.arange(count) * 2 * np.pi / count, indexing="ij")
+    radius = 4 + np.sin(x / 3) + 0.5 * np.sin(3 * turn + x) + 0.2 * np.sin(7 * turn - 2 * x)
+    vertices = np.stack([x, radius * np.cos(turn) + 3 * np.sin(x / 6), radius * np.sin(turn)], axis=2)
+    ring = np.arange(count * count).reshape(count, count)
+    here, beside = ring[:-1].ravel(), np.roll(ring, -1, axis=1)[:-1].ravel()
+    sides = np.column_stack([here, beside, beside + count, here, beside + count, here + count]).reshape(-1, 3)
+    mesh = mesh_of(vertices, [*sides.tolist(), ring[0, ::-1].tolist(), ring[-1].tolist()])
+    return [Brush("Cave", mesh), box("Yard", (-20, -15, -7), (0, 15, 10), sky=True)]
+
+
+def time_level(name: str) -> None:
+    brushes = cave(int(name[5:])) if name.startswith("cave-") else read_level(name)
+    rng, carving = np.random.default_rng(0), seconds(graph_of, *brushes)
     graph = with_doors(graph_of(*brushes), rng, DOORS, openness=[1])
     sizes = volumes(graph.cells).clip(0)
     in_air = points_in_cells(graph, rng.choice(len(sizes), POINTS, p=sizes / sizes.sum()), rng)
     enclosed = np.flatnonzero(graph.exposure[graph.rooms.cells.owners] < 1)
     indoors = points_in_cells(graph, rng.choice(enclosed, POINTS), rng)
-    acoustics, bell = Acoustics(graph), Sound("Bell", tuple(indoors[0]))
+    acoustics, sizes_on_disk = Acoustics(graph), []
+
+    def first_answer(point: np.ndarray) -> None:
+        Acoustics(surroundings(graph, tuple(point)) or graph).weather_at(point, RAIN)
+
+    def bake() -> None:
+        steps, last = acoustics.baking(), time.process_time()
+        while True:
+            try:
+                next(steps)
+            except StopIteration as end:
+                return sizes_on_disk.append(len(end.value))
+            stalls.append(-last + (last := time.process_time()))
 
     def shut(door: Door) -> None:
         acoustics.with_openness({door.name: 0}).weather_at(indoors[0], RAIN)
 
+    def hear(point: np.ndarray) -> None:
+        acoustics.sound_at(point, Sound("Bell", tuple(indoors[0])))
+
+    stalls: list[float] = []
+    weather = seconds(acoustics.weather_at, indoors[0], RAIN)
+    near = indoors[np.linalg.norm(indoors - indoors[0], axis=1).argsort()[:5000:25]]
     times = {
-        "preparing": [seconds(acoustics.weather_at, indoors[0], RAIN)],
+        "the first answer, from the surroundings": [seconds(first_answer, point) for point in indoors[:3]],
+        "weather for the whole level": [weather],
+        "the whole bake": [weather + seconds(bake)],
+        "its longest step": [max(stalls)],
         "one listener indoors": [seconds(acoustics.weather_at, point, RAIN) for point in indoors[:500]],
         "100,000 points spread through the air": [seconds(acoustics.weather_bands, in_air)],
         "100,000 points, equally in each enclosed cell": [seconds(acoustics.weather_bands, indoors)],
-        "listen on the first 100,000, preparing too": [seconds(listen_entries, graph, in_air)],
         "a door change, then one listener": [seconds(shut, door) for door in graph.entities.doors],
-        "a point sound in a new place": [seconds(acoustics.sound_at, indoors[1], bell)],
-        "that sound, for one listener": [seconds(acoustics.sound_at, point, bell) for point in indoors[:50]],
+        "a point sound, for one listener": [seconds(hear, point) for point in near],
     }
-    print(f"{level.name}: {len(graph.cells)} cells, carved in {carving:.2f} s")
+    print(f"{Path(name).name}: {len(graph.cells)} cells, carved in {carving:.2f} s")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
+    print(f"  {acoustics.baker.places.probes} probes, {sizes_on_disk[0] / 1e6:.1f} MB on disk, {peak} MB of memory")
     for label, runs in times.items():
         if runs:
-            print(f"  {label:46} {1000 * median(runs):8.2f} ms {median(runs) / carving:8.4f} x the carve")
+            print(f"  {label:46} {1000 * median(runs):9.2f} ms {median(runs) / carving:8.4f} x the carve")
 
 
 def measure_errors() -> None:
     print("Median and 90th percentile of the error against traced rays, in dB: weather, then a point sound")
-    for title, layouts in (("fitted to", LAYOUTS), ("not fitted to", UNFITTED_LAYOUTS)):
-        print(f" Layouts that the model was {title}")
-        for name, brushes in layouts.items():
-            errors = weather_errors(brushes, 30, 2000), sound_errors(brushes, 20, 6000)
-            figures = [value for error in errors for value in np.percentile(abs(error), (50, 90))]
-            print(f"  {name:24}", *[f"{value:5.1f}" for value in figures])
+    for name, brushes in LAYOUTS.items():
+        figures = [value for error in traced_errors(brushes, 20, 2000) for value in np.percentile(abs(error), (50, 90))]
+        print(f"  {name:24}", *[f"{value:5.1f}" for value in figures])
     print("Over the shortest way among walls: the least, the 1st, 50th, 90th and 99th percentiles, and the most")
     routes = np.concatenate([route_ratios(seed) for seed in range(20)], axis=1)
     for label, ratios in zip(("distance", "path"), routes, strict=True):
@@ -78,7 +114,7 @@ def measure_errors() -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        time_level(Path(name))
+    for level in sys.argv[1:]:
+        time_level(level)
     if not sys.argv[1:]:
         measure_errors()

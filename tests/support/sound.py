@@ -5,15 +5,16 @@ from itertools import pairwise
 
 import numpy as np
 
+from hammerite_addon.core.geometry import polygons as poly
 from hammerite_addon.core.level.brush import Zone
-from hammerite_addon.core.level.doors import door_portals
+from hammerite_addon.core.level.doors import hang_doors
 from hammerite_addon.core.level.entities import Door, Entities, Weather
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
 from support.levels import box, graph_of, moved, random_motion, shift, turn
 
 RAIN = Weather("Rain")
-STREET = box("Street", (-6, -30, -4), (0, 30, 8), sky=True)
+STREET = box("Street", (-6, -14, -4), (0, 14, 8), sky=True)
 """Its east wall is x = 0."""
 
 
@@ -96,9 +97,6 @@ LAYOUTS = {
         box("Wall right", (6, 2, 0), (6.3, 3, 3), solid=True),
         box("Lintel", (6, 1, 2), (6.3, 2, 3), solid=True),
     ],
-}
-
-UNFITTED_LAYOUTS = {
     "tall atrium": [STREET, hole("Clerestory", (-3, 3), (6, 7.5)), box("Atrium", (0.3, -5, -3), (10, 5, 8))],
     "low car park": [
         STREET,
@@ -137,7 +135,6 @@ UNFITTED_LAYOUTS = {
         box("Right block", (5, 0.6, 0), (13, 4, 3), solid=True),
     ],
 }
-"""No constant of the model has been fitted to these. Fitting one to them moves them to ``LAYOUTS``."""
 
 
 def acoustics_of(*brushes, names=None, **entities):
@@ -205,11 +202,11 @@ def allowed_steps(graph, points):
     """For each step between the points, whether it keeps out of solid and excluded rooms, and 2 cm from any door."""
     rows = graph.room_rows(graph.rooms_at(points))
     free = (rows >= 0) & ~graph.room_brushes.excluded[rows]
-    leaves = graph.portals.links[door_portals(graph)].values
-    for leaf, plane in enumerate(leaves.plane):
-        corners = leaves.polygon.row(leaf)
+    leaves = hang_doors(graph).pieces.values
+    for leaf, normal in enumerate(poly.unit(poly.area_vectors(leaves)) if len(leaves) else ()):
+        corners = leaves.row(leaf)
         beside = ((points > corners.min(axis=0) - 0.02) & (points < corners.max(axis=0) + 0.02)).all(axis=1)
-        free &= ~beside | (np.abs(points @ plane[:3] - plane[3]) > 0.02)
+        free &= ~beside | (np.abs((points - corners[0]) @ normal) > 0.02)
     return free[1:] & free[:-1]
 
 

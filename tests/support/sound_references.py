@@ -7,7 +7,6 @@ from scipy.sparse.csgraph import dijkstra
 
 from hammerite_addon.core.level.entities import Sound, Surface
 from hammerite_addon.core.sound.bands import level_db
-from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box, prism
 from support.ray_tracer import AIR, RayTracer
 from support.sound import acoustics_of, levels
@@ -22,21 +21,18 @@ BOX_ROOMS = [
 """Sizes, and the absorption by band."""
 
 
-def weather_errors(brushes, listeners, rays):
-    """The model's dB less the ray tracer's, at random places that are not Exterior."""
-    rng, tracer = np.random.default_rng(0), RayTracer(brushes)
-    points = tracer.enclosed_points(listeners, rng)
-    return levels(acoustics_of(*brushes), points) - level_db(tracer.weather(points, rays, rng))
+def traced_errors(brushes, listeners, rays):
+    """The model's dB less the ray tracer's, at random places that are not Exterior: for weather, then a point sound.
 
-
-def sound_errors(brushes, listeners, rays):
-    """The same for a point sound in one of those places. All keep clear of walls, as the tracer's receivers must."""
+    The sound and its listeners keep clear of walls, as the tracer's receivers must.
+    """
     rng, tracer, acoustics = np.random.default_rng(0), RayTracer(brushes), acoustics_of(*brushes)
     points = tracer.enclosed_points(4 * listeners, rng)
+    weather = levels(acoustics, points[:listeners]) - level_db(tracer.weather(points[:listeners], rays, rng))
     clear = np.all([acoustics.graph.rooms_at(points + 0.4 * step) for step in (*np.eye(3), *-np.eye(3))], axis=0)
     source, *others = points[clear & (points[:, 0] > 0.4)][: listeners + 1]
     heard = [one.level_db for one in acoustics.sound_along(others, Sound("Bell", tuple(source)))]
-    return heard - level_db(tracer.sound(source, others, rays, rng))
+    return weather, heard - level_db(tracer.sound(source, others, 3 * rays, rng))
 
 
 def route_ratios(seed):
@@ -57,8 +53,10 @@ def route_ratios(seed):
     acoustics = acoustics_of(box("Yard", (0, 0, 0), (30, 30, 3), sky=True), *solids)
     source, *listeners = [(x, y, 1.5) for x, y in places]
     heard = acoustics.sound_along(listeners, Sound("Bell", source))
+    audible = np.array([one.level_db > -60 for one in heard])
+    heard = [one for one in heard if one.level_db > -60]
     lengths = [(one.distance, np.linalg.norm(np.diff(one.path, axis=0), axis=1).sum()) for one in heard]
-    return np.transpose(lengths) / shortest[1:]
+    return np.transpose(lengths) / shortest[1:][audible]
 
 
 def _shortest_from_first(air, places):
@@ -73,8 +71,9 @@ def _shortest_from_first(air, places):
 
 def reverb_ratios(size, absorption):
     """By band, the model's reverberation time over what pyroomacoustics measures with scattering walls."""
-    graph = acoustics_of(box("Room", (0, 0, 0), size), surfaces=[Surface("", "", absorption)]).graph
-    return reverb_times(graph)[0] / [_measured_time(size, *band) for band in zip(absorption, AIR, strict=True)]
+    acoustics = acoustics_of(box("Room", (0, 0, 0), size), surfaces=[Surface("", "", absorption)])
+    measured = [_measured_time(size, *band) for band in zip(absorption, AIR, strict=True)]
+    return np.divide(acoustics.room_reverb(1), measured)
 
 
 def _measured_time(size, absorption, air):

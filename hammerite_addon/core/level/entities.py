@@ -47,6 +47,8 @@ class Surface:
     material: str
     preset: str
     absorption: Bands
+    transmission: Bands = (0.0, 0.0, 0.0)
+    """The share of the power that a wall 10 cm thick lets through."""
 
 
 @dataclass(frozen=True)

@@ -3,99 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays.indexing import Array
-from ..formats.graph.numbers import rounded
+from ..arrays.indexing import Array, ranges, sum_by
 from ..geometry.points import as_points
-from ..level.doors import door_places, door_portals, moved_doors
-from ..level.entities import Sound, Weather
+from ..level.doors import moved_doors
+from ..level.entities import Bands, Sound, Weather
 from ..level.graph import Graph
 from ..problems.diagnostics import Point
-from .arrivals import Arrivals
-from .bands import SILENCE_DB, power_of
-from .beams import BEAM_SLOPE, Beam
-from .columns import Columns
-from .doors import portal_losses
-from .heard import Heard
-from .layout import Layout
-from .locator import Locator
-from .point_sounds import SoundField
-from .propagation import Propagation
-from .snapping import snapped
-from .spill import SLOPE, Neighborhoods
-from .weather import WeatherField
+from ..steps import Steps, between
+from .bake.baker import Baker
+from .bake_file import BakeFile, bake_bytes
+from .baked import TILE, Baked
+from .bands import SILENCE_DB, decibels
+from .heard import Heard, heard_sound, heard_weather
+from .query.doors import barrier_gains
+from .query.places import Blend, blend, locate
+from .query.sounds import SoundField
+from .query.weather import WeatherField
+from .reverb import with_settings
 
 WITHOUT_GRAPH_DB = -40.0
-FAR_AWAY = 100.0
-"""Weather with a direction is placed this many metres off."""
-_PLACES_KEPT = 64
-_LISTENERS_AT_ONCE = 1000
-
-
-class _Prepared:
-    """The work on a level's geometry and materials, done when first needed and shared by all states of its doors."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._source = graph
-        self._latest: Propagation | None = None
-        self.beam = lru_cache(_PLACES_KEPT)(self._beam)
-        self.neighborhoods = cache(lambda slope: Neighborhoods(self.layout, slope))
-
-    @cached_property
-    def graph(self) -> Graph:
-        return snapped(self._source)
-
-    @cached_property
-    def cell_rooms(self) -> Array:
-        """The id of each cell's room, and a last zero for solid."""
-        return np.append(self.graph.rooms.id[self.graph.rooms.cells.owners], 0)
-
-    @cached_property
-    def locator(self) -> Locator:
-        return Locator(self.graph)
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.graph)
-
-    def propagation(self, losses: Array) -> Propagation:
-        found = self._latest = self._latest.with_losses(losses) if self._latest else Propagation(self.layout, losses)
-        return found  # Another thread may have replaced the latest by now.
-
-    def _beam(self, position: Point, cell: int, door_portals: tuple[int, ...]) -> Beam:
-        return Beam(self.layout, rounded(position), cell, np.array(door_portals, np.intp))
-
-    def serves(self, graph: Graph) -> bool:
-        own = self._source
-        tables = own.brushes is graph.brushes and own.rooms is graph.rooms and own.portals is graph.portals
-        return tables and own.materials == graph.materials and own.entities.surfaces == graph.entities.surfaces
+_POINTS_AT_ONCE = 5000
 
 
 class Acoustics:
-    """How one graph sounds, with its doors as they stand. It never changes, and prepares itself when first asked."""
+    """How one graph sounds, with its doors as they stand. It never changes, and bakes what a query needs when asked.
+
+    To keep a window alive, run ``preparing`` first.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self._prepared = _Prepared(graph)
-        self._sound_fields: dict[Point, SoundField] = {}
+        self.baker = Baker(graph)
+        self._baked: Baked = self.baker
+
+    def with_bake(self, path: Path) -> Acoustics:
+        """The same, answering from a saved bake."""
+        other = Acoustics(self.graph)
+        if self._has_air:
+            other._baked = BakeFile(path, other.baker.digest)
+        return other
 
     def updated(self, graph: Graph) -> Acoustics:
-        """The acoustics of another graph. If only doors, weather or sounds differ, nothing is prepared again."""
+        """The acoustics of another graph. If only openness, weather or sounds differ, nothing is baked again."""
         if graph is self.graph:
             return self
         other = Acoustics(graph)
-        if self._prepared.serves(graph):
-            other._prepared = self._prepared
-            if door_places(graph.entities.doors) == door_places(self.graph.entities.doors):
-                other._door_portals = self._door_portals
-            if np.array_equal(other._losses, self._losses) and other._doorways == self._doorways:
-                kept = vars(self).keys() & {"_propagation", "_weather", "_sound_fields"}
-                vars(other).update({name: vars(self)[name] for name in kept})
+        if self.baker.serves(graph):
+            if graph.entities.doors == self.graph.entities.doors:
+                other = copy(self)
+            other.graph, other.baker, other._baked = graph, self.baker, self._baked
         return other
 
     def with_openness(self, openness: Mapping[str, float]) -> Acoustics:
@@ -103,108 +68,162 @@ class Acoustics:
         entities = replace(self.graph.entities, doors=moved_doors(self.graph.entities.doors, openness))
         return self.updated(replace(self.graph, entities=entities))
 
+    def baking(self) -> Steps[bytes]:
+        """The whole bake, for an engine. A level with nothing to hear has none."""
+        return (yield from bake_bytes(self.baker)) if self._has_air else b""
+
+    def preparing(self, weather: bool = False, sounds: ArrayLike = (), reverb: ArrayLike = ()) -> Steps[None]:
+        """Bake what the weather needs, and sounds at these points, and the reverb at those."""
+        if not self._has_air:
+            return
+        baker = self.baker
+        yield from between(0, 0.1, baker.layout_steps())
+        jobs: list[Steps[object]] = [baker.ways_steps()] if weather and self._has_weather else []
+        if len(sources := self._blend(as_points(sounds))[1].place):
+            sides = sources[sources >= baker.places.probes]
+            sources = np.concatenate([sources, baker.places.probes + (sides - baker.places.probes ^ 1)])
+            jobs += [baker.couplings_steps(), *map(baker.pairs_steps, np.unique(sources // TILE).tolist())]
+        jobs += map(baker.reverb_steps, np.unique(self._blend(as_points(reverb))[1].place // TILE).tolist())
+        yield from between(0.1, 1, _in_turn(jobs))
+
+    def rooms_at(self, points: ArrayLike) -> list[int | None]:
+        """The room that each of (n, 3) listeners is in, which is the nearest for one that is just inside solid."""
+        return self._locate(as_points(points))[0]
+
     def weather_bands(self, points: ArrayLike) -> Array:
         """For (n, 3) points, (n, 3) dB relative to the volume of any weather."""
-        cells, columns = self._locate(points)
-        if not self._weather_reaches(cells):
-            return np.full((len(cells), 3), SILENCE_DB)
-        return self._weather.bands(cells, columns)
+        rows = as_points(points)
+        found = np.full((len(rows), 3), SILENCE_DB)
+        for start in range(0, len(rows) if self._has_weather else 0, _POINTS_AT_ONCE):
+            some = slice(start, start + _POINTS_AT_ONCE)
+            found[some] = self._weather.listen(rows[some], locate(self._baked.cells, rows[some])[1])[0]
+        return found
 
     def weather_at(self, point: ArrayLike, weather: Weather) -> Heard:
         return self.weather_along(np.reshape(point, (1, -1)), [weather])[0][0]
 
     def weather_along(self, points: ArrayLike, weathers: Sequence[Weather]) -> list[list[Heard]]:
         """For each weather, what is heard at each of (n, 3) points."""
-        rooms, columns = self.weather_columns(points, weathers)
-        return [one.heard(rooms) for one in columns]
-
-    def weather_columns(self, points: ArrayLike, weathers: Sequence[Weather]) -> tuple[list[int | None], list[Columns]]:
-        """The room of each point, and for each weather the same as ``weather_along``, but in arrays."""
-        cells, places = self._locate(points)
-        if weathers and self._weather_reaches(cells):
-            shared = self._weather.listen(cells, places)
-        else:
-            shared = Columns.all_round(np.full((len(cells), 3), SILENCE_DB))
-        return self._rooms(cells), [_played(shared, places.T, weather) for weather in weathers]
+        rows, found = as_points(points), [list[Heard]() for _ in weathers]
+        for start in range(0, len(rows) if weathers else 0, _POINTS_AT_ONCE):
+            some = rows[start : start + _POINTS_AT_ONCE]
+            rooms, probes = self._locate(some)
+            bands, near = np.full((len(some), 3), SILENCE_DB), [list[tuple[int, float]]()] * len(some)
+            if self._has_weather:
+                bands, blended = self._weather.listen(some, probes)
+                near = blended.lists(blended.nearness, len(some))
+            for point, room, probe, levels, places in zip(
+                some.tolist(), rooms, probes.tolist(), bands.tolist(), near, strict=True
+            ):
+                ways = self._weather.arrivals(point, places) if places and levels[0] > SILENCE_DB else []
+                exposure = float(self._baked.places.exposure[probe]) if ways else 0.0
+                for own, weather in zip(found, weathers, strict=True):
+                    own.append(heard_weather(weather, point, room, levels, exposure, ways))
+        return found
 
     def sound_at(self, point: ArrayLike, sound: Sound) -> Heard:
         return self.sound_along(np.reshape(point, (1, -1)), sound)[0]
 
     def sound_along(self, points: ArrayLike, sound: Sound) -> list[Heard]:
         """What is heard of a point sound at each of (n, 3) points."""
-        cells, columns = self._locate(points)
-        rooms, floor = self._rooms(cells), SILENCE_DB + sound.volume
-        found = [Heard(room, (floor,) * 3, floor, (floor,) * 3, ()) for room in rooms]
-        rows = (cells >= 0).nonzero()[0]
-        if len(rows) and (field := self._sound_field(sound.position)):
-            for some in np.split(rows, range(_LISTENERS_AT_ONCE, len(rows), _LISTENERS_AT_ONCE)):
-                heard = field.hear(cells[some], columns[:, some], [rooms[row] for row in some], sound.volume)
-                for row, one in zip(some, heard, strict=True):
-                    found[row] = one
+        rows = np.concatenate([as_points([sound.position]).round(6), as_points(points)])
+        rooms, blended = self._blend(rows)
+        (source, around), *listeners = zip(
+            map(tuple, rows.tolist()), blended.lists(blended.weight, len(rows)), strict=True
+        )
+        return [
+            heard_sound(
+                replace(sound, position=source),
+                point,
+                room,
+                self._sounds.hear(point, near, source, around) if near and around else None,
+                self._path,
+            )
+            for (point, near), room in zip(listeners, rooms[1:], strict=True)
+        ]
+
+    def reverb_at(self, points: ArrayLike) -> Array:
+        """For (n, 3) points, (n, 3) seconds to fall by 60 dB. Zeros where nothing is heard."""
+        rows = as_points(points)
+        blended = self._blend(rows)[1]
+        return sum_by(blended.point, self._reverb(blended.place) * blended.weight[:, None], len(rows))
+
+    def room_reverb(self, room: int) -> Bands:
+        """The mean over the air of the room with this id."""
+        probes = self._probes_of(room)
+        times = self._reverb(probes).mean(axis=0) if len(probes) else np.zeros(3)
+        low, middle, high = (
+            with_settings(self.graph, self.graph.room_rows(np.array([room])), times[None])[0].round(3).tolist()
+        )
+        return low, middle, high
+
+    def room_reverb_steps(self, room: int) -> Steps[Bands]:
+        yield from between(0, 0.1, self.preparing())
+        tiles = np.unique(self._probes_of(room) // TILE).tolist()
+        yield from between(0.1, 1, _in_turn([*map(self.baker.reverb_steps, tiles)]))
+        return self.room_reverb(room)
+
+    def _path(self, source: Point, listener: Point) -> tuple[Point, ...]:
+        return self.baker.pathfinder.path(source, listener, -decibels(self._gains[:, 1]))
+
+    def _probes_of(self, room: int) -> Array:
+        """Each about as often as its share of the room's air."""
+        if not self._has_air:
+            return np.zeros(0, np.intp)
+        cells = self._baked.cells
+        grids = cells.grids[cells.room == room]
+        probes = cells.probes[ranges(grids[:, 6], grids[:, 3:6].prod(axis=1))]
+        return probes[probes >= 0]
+
+    def _reverb(self, places: Array) -> Array:
+        found = np.zeros((len(places), 3))
+        for tile in np.unique(places // TILE).tolist():
+            own = places // TILE == tile
+            found[own] = self._baked.reverb(tile)[places[own] % TILE]
         return found
 
-    @cached_property
-    def _door_portals(self) -> Array:
-        """Rows of the snapped graph's portals."""
-        ids = self.graph.portals.id
-        return np.append(ids.argsort().argsort(), -1)[door_portals(self.graph)]
+    def _locate(self, points: Array) -> tuple[list[int | None], Array]:
+        if not self._has_air:
+            return [room or None for room in self.graph.rooms_at(points).tolist()], np.full(len(points), -1)
+        rooms, probes = locate(self._baked.cells, points)
+        return [room or None for room in rooms.tolist()], probes
+
+    def _blend(self, points: Array) -> tuple[list[int | None], Blend]:
+        rooms, probes = self._locate(points)
+        none = np.zeros(0, np.intp)
+        return rooms, blend(self._baked.places, points, probes) if (probes >= 0).any() else Blend(
+            none, none, none, none
+        )
 
     @cached_property
-    def _doorways(self) -> tuple[int, ...]:
-        """Those rows, each once."""
-        return tuple(sorted(set(self._door_portals.tolist()) - {-1}))
+    def _has_air(self) -> bool:
+        return not self.graph.room_brushes.excluded.all()
 
     @cached_property
-    def _losses(self) -> Array:
-        return portal_losses(self.graph.entities.doors, self._door_portals, len(self.graph.portals))
+    def _has_weather(self) -> bool:
+        return bool((self.graph.exposure * ~self.graph.room_brushes.excluded).any())
 
     @cached_property
-    def _propagation(self) -> Propagation:
-        return self._prepared.propagation(self._losses)
+    def _gains(self) -> Array:
+        doors = sorted(self.graph.entities.doors, key=lambda door: door.name)
+        settings = np.array([(door.openness, door.loss_db) for door in doors], float).reshape(-1, 2).round(6)
+        return barrier_gains(self._baked.places, *settings.T)
 
     @cached_property
     def _weather(self) -> WeatherField:
-        return WeatherField(self._propagation, self._prepared.neighborhoods(SLOPE))
+        return WeatherField(self._baked, self._gains)
 
-    def _weather_reaches(self, cells: Array) -> bool:
-        """False if it is plain, with nothing prepared, that all of these cells are silent."""
-        return bool((cells >= 0).any() and self._prepared.graph.exposure.any())
-
-    def _sound_field(self, position: Point) -> SoundField | None:
-        """None for a sound in solid or in an excluded room."""
-        fields, graph = self._sound_fields, self._prepared.graph
-        if (field := fields.get(position)) is None:
-            cell = int(self._locate([position])[0][0])
-            if cell < 0 or graph.room_brushes.excluded[graph.rooms.cells.owners[cell]]:
-                return None
-            for old in list(fields)[: 1 - _PLACES_KEPT]:
-                fields.pop(old, None)
-            beam = self._prepared.beam(position, cell, self._doorways)
-            field = fields[position] = SoundField(self._propagation, self._prepared.neighborhoods(BEAM_SLOPE), beam)
-        return field
-
-    def _locate(self, points: ArrayLike) -> tuple[Array, Array]:
-        """Each point's cell, and the points as (3, n)."""
-        rows = as_points(points)
-        return self._prepared.locator.cells_at(rows), np.ascontiguousarray(rows.T)
-
-    def _rooms(self, cells: Array) -> list[int | None]:
-        return [room or None for room in self._prepared.cell_rooms[cells].tolist()]
+    @cached_property
+    def _sounds(self) -> SoundField:
+        return SoundField(self._baked, self._gains)
 
 
-def weather_without_graph(weather: Weather, point: ArrayLike = (0.0, 0.0, 0.0)) -> Heard:
+def _in_turn(jobs: Sequence[Steps[object]]) -> Steps[None]:
+    """The first job does the work that all of them share."""
+    for job, (start, end) in zip(jobs, pairwise([0, *np.linspace(0.8, 1, len(jobs)).tolist()]), strict=True):
+        yield from between(start, end, job)
+
+
+def weather_without_graph(weather: Weather, point: Point = (0.0, 0.0, 0.0)) -> Heard:
     """With no rooms to say where the listener is, weather is quiet everywhere."""
-    return _played(
-        Columns.all_round(np.full((1, 3), WITHOUT_GRAPH_DB)), as_points(np.reshape(point, (1, -1))), weather
-    ).heard([None])[0]
-
-
-def _played(columns: Columns, points: Array, weather: Weather) -> Columns:
-    """At the weather's volume, and from its own side if it has one."""
-    if any(weather.direction):
-        toward = np.divide(weather.direction, -np.abs(weather.direction).max()) + 0.0
-        toward = np.tile(toward / np.linalg.norm(toward), (len(points), 1))
-        rows, bands = np.arange(len(points)), columns.bands_db
-        arrivals = Arrivals(rows, 0 * rows, points + FAR_AWAY * toward, toward, 0.0 * rows, power_of(bands))
-        columns = Columns(bands, np.full(bands.shape, SILENCE_DB), arrivals)
-    return replace(columns, volume=weather.volume)
+    return heard_weather(weather, point, None, (WITHOUT_GRAPH_DB,) * 3, 0.0, [])

@@ -8,8 +8,12 @@ EDGES_HZ = (800.0, 8000.0)
 SPEED_OF_SOUND = 343.0
 SILENCE_DB = -120.0
 """Nothing is reported as further below its volume than this."""
+SIXTY_DB = np.log(1e6)
 AIR = 2 * np.array([0.0002, 0.0017, 0.0182])
 """Air passes ``exp(-AIR * metres)`` of the power: twice Steam Audio's figures, which are for amplitude."""
+WAVELENGTHS = SPEED_OF_SOUND / np.array([400.0, 2500.0, 15000.0])
+NEAREST = 0.6
+"""A point sound gets no louder within this many metres."""
 DOOR_TILT = np.array([1.0, 1.12, 1.4])
 """The dB that each band loses at a door for each dB that the low band loses."""
 
@@ -26,3 +30,8 @@ def level_db(bands_db: Array) -> Array:
     """The power mean of the bands. Three equal bands give exactly their own level."""
     top = np.maximum.reduce(bands_db, axis=-1, keepdims=True)
     return top[..., 0] + 10 * np.log10(power_of(bands_db - top).sum(axis=-1) / 3)
+
+
+def diffracted(detour: Array) -> Array:
+    """Maekawa's barrier curve by band, from the Fresnel number, but passing everything where there is no detour."""
+    return 1 / (1 + 20 * 2 * detour[..., None] / WAVELENGTHS)

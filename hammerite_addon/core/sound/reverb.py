@@ -1,24 +1,42 @@
-"""How long each room rings."""
+"""An estimate of each room's reverberation time that needs no bake, and the settings that overrule any time."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays.indexing import Array
+from ..arrays.indexing import Array, sum_by
+from ..geometry import polygons as poly
+from ..level.doors import hang_doors
+from ..level.entities import Entities
 from ..level.graph import Graph
-from .bands import AIR, SPEED_OF_SOUND
-from .gates import find_gates
-from .spaces import find_spaces
+from ..steps import finish
+from .bake.air import air_of
+from .bake.materials import reflectances
+from .bake.spaces import find_spaces
+from .bands import AIR, SIXTY_DB, SPEED_OF_SOUND
 
-_SIXTY_DB = np.log(1e6)
+
+def estimated_reverb(graph: Graph) -> Array:
+    """(rooms, 3) seconds to fall by 60 dB, by Eyring's formula for the space that each room is part of."""
+    if not len(graph.rooms):
+        return np.zeros((0, 3))
+    air = air_of(graph, hang_doors(replace(graph, entities=Entities())))
+    spaces = finish(find_spaces(graph, air))
+    reflecting = reflectances(graph)[air.walls.material] * poly.areas(air.walls.polygon)[:, None]
+    reflected = sum_by(spaces.of_cell[air.walls.cell], reflecting, len(spaces.volume)) / spaces.surface[:, None]
+    free_path = np.maximum(4 * spaces.volume / spaces.surface, 1e-9)
+    times = SIXTY_DB / SPEED_OF_SOUND / (AIR - np.log(reflected.clip(1e-6, 1 - 1e-6)) / free_path[:, None])
+    # A room that lies wholly in bigger ones has no air of its own.
+    space = np.full(len(graph.rooms), -1)
+    space[air.room] = spaces.of_cell
+    if len(nested := np.flatnonzero(space < 0)):
+        space[nested] = space[graph.room_rows(graph.rooms_at(graph.rooms.center[nested]))]
+    return with_settings(graph, np.arange(len(graph.rooms)), times[space])
 
 
-def reverb_times(graph: Graph) -> Array:
-    """(rooms, 3) seconds to fall by 60 dB, by Eyring's formula. Zeros for a passage and for an excluded room."""
-    spaces = find_spaces(graph, find_gates(graph))
-    reflected = (1 - spaces.absorption) * (spaces.wall_area / spaces.area)[:, None]
-    loss_per_metre = AIR - np.log(np.maximum(reflected, 1e-6)) / np.maximum(spaces.free_path, 1e-9)[:, None]
-    times = (_SIXTY_DB / (SPEED_OF_SOUND * loss_per_metre))[spaces.of_room]
-    settings = graph.room_brushes
-    times[settings.passage] = 0
-    times = np.where(settings.reverb > 0, settings.reverb, times)
-    times[settings.excluded] = 0
-    return times
+def with_settings(graph: Graph, rows: Array, times: Array) -> Array:
+    """A brush's override wins. Passages and excluded rooms have no reverb of their own."""
+    settings = graph.room_brushes[rows]
+    return (
+        np.where(settings.reverb > 0, settings.reverb, times * ~settings.passage[:, None]) * ~settings.excluded[:, None]
+    )

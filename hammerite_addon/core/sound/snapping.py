@@ -1,6 +1,6 @@
 """A graph with just the order and the digits that its export has.
 
-Choosing routes and patches settles many ties. Working on this copy makes a carved graph and its export settle them
+Placing probes settles many ties. Working on this copy makes a carved graph and its export settle them
 alike, whatever edits led to the level.
 """
 
@@ -11,6 +11,7 @@ from ..arrays.table import Ragged
 from ..formats.graph.numbers import planes, positions, rounded
 from ..formats.graph.order import in_order
 from ..level.graph import Graph
+from ..problems.diagnostics import Point
 
 _SHARED_VOLUME_DIGITS = 9
 
@@ -21,11 +22,13 @@ def snapped(graph: Graph) -> Graph:
     rooms, portals, overlaps = ordered.rooms, ordered.portals, ordered.portals.overlaps
     shared = overlaps.values.having(volume=rounded(overlaps.values.volume, _SHARED_VOLUME_DIGITS))
     surfaces = [
-        replace(surface, absorption=tuple(rounded(surface.absorption).tolist())) for surface in graph.entities.surfaces
+        replace(one, absorption=_triple(one.absorption), transmission=_triple(one.transmission))
+        for one in graph.entities.surfaces
     ]
+    doors = [replace(door, position=_triple(door.position)) for door in ordered.entities.doors]
     found = replace(
         ordered,
-        brushes=graph.brushes.having(exposure=rounded(graph.brushes.exposure)),
+        brushes=graph.brushes.having(exposure=rounded(graph.brushes.exposure), reverb=rounded(graph.brushes.reverb)),
         rooms=rooms.having(
             volume=rounded(rooms.volume),
             center=positions(rooms.center, "Z"),
@@ -36,11 +39,16 @@ def snapped(graph: Graph) -> Graph:
         portals=portals.having(
             area=rounded(portals.area), links=_flat_pieces(portals.links), overlaps=Ragged(shared, overlaps.counts)
         ),
-        entities=replace(ordered.entities, surfaces=tuple(surfaces)),
+        entities=replace(ordered.entities, surfaces=tuple(surfaces), doors=tuple(doors)),
     )
     # The ranking was made before rounding, which can turn a near tie.
     vars(found)["priority"] = graph.priority[graph.rooms.id.argsort()]
     return found
+
+
+def _triple(numbers: Point) -> Point:
+    x, y, z = rounded(numbers).tolist()
+    return x, y, z
 
 
 def _flat_pieces(rows: Ragged[Any]) -> Ragged[Any]:

@@ -2,79 +2,42 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from math import dist, log10
+from math import dist, inf, log10
 
 import bpy
 import numpy as np
 from bpy.types import Context, RegionView3D
 
-from ...core.level.entities import Entities
-from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ...core.sound.acoustics import Acoustics
 from ...core.sound.render.cues import hear_cues
 from ...core.sound.render.hearing import Source, reverb_at
 from ...core.sound.render.mixing import Track
+from ...core.steps import Task
 from ..session import session
 from ..storage.builds import current_graph
-from .acoustics import acoustics_of, geometry_of
+from .acoustics import Needs, acoustics_of, prepared, preparing
 from .audaspace import aud
 from .entities import scene_entities
 from .listener import Ears, ears_of
 from .player import Player
 from .voices import Cast, Voice, load_samples
 
-_Level = tuple[Graph | None, Entities]
-
 NO_AUD = "This Blender was built without its audio module, aud, so it cannot audition. Render Walk works on WAV files"
 MOST_VOICES = 24
 _INTERVAL = 1 / 30
-_SLOW, _PAUSE = 0.1, 0.3
-"""If hearing an edit takes more seconds than the first, edits wait until they have paused for the second."""
-
-
-class _Pacer:
-    """Holds back edits to a large level's rooms or sounds until they pause, so that a drag stays smooth."""
-
-    def __init__(self) -> None:
-        self._level: _Level | None = None
-        self._seen: object = None
-        self._seen_at = self._seconds = 0.0
-        self._timing = False
-
-    def paced(self, level: _Level, patient: bool) -> _Level:
-        """The level to listen to."""
-        now, layout = time.perf_counter(), _layout(level)
-        if layout != self._seen:
-            self._seen, self._seen_at = layout, now
-        self._timing = not self._level or layout != _layout(self._level)
-        waiting = self._timing and patient and self._seconds > _SLOW and now < self._seen_at + _PAUSE
-        if self._level and waiting:
-            self._timing = False
-            return self._level
-        self._level = level
-        return level
-
-    def took(self, seconds: float) -> None:
-        """Say how long that listening took."""
-        if self._timing:
-            self._seconds = seconds
-
-
-def _layout(level: _Level) -> object:
-    graph, entities = level
-    return graph and geometry_of(graph), entities.surfaces, [sound.position for sound in entities.sounds]
+_BAKING = 0.02
+"""The seconds of each tick that go to baking, while the old levels play on."""
 
 
 class _Audition:
     """Holds no Blender data, so it outlasts undo."""
 
     def __init__(self, context: Context, device_name: str, on_failure: Callable[[], None]) -> None:
-        self.cast, self.on_failure, self._pacer = Cast(), on_failure, _Pacer()
+        self.cast, self.on_failure = Cast(), on_failure
         self.area = context.area.as_pointer() if context.area else 0
         self._state: object = None
         if not self.cast.voices(context.scene, scene_entities(context)):
@@ -88,23 +51,30 @@ class _Audition:
 
     def _listen(self, context: Context, patient: bool) -> None:
         scene = context.scene
-        level = current_graph(scene), scene_entities(context)  # this brings the listener up to date too
+        graph, entities = current_graph(scene), scene_entities(context)  # this brings the listener up to date too
         ears = ears_of(scene, self._view(context))
         if ears is None:
             raise HammeriteError("Audition needs a listener object or a 3D view")
-        graph, entities = self._pacer.paced(level, patient)
         voices = self.cast.voices(scene, entities)
-        if (state := (graph, entities, voices, ears)) != self._state:
-            self._state, started = state, time.perf_counter()
-            self._play(acoustics_of(graph, entities), voices, ears)
-            self._pacer.took(time.perf_counter() - started)
+        if (state := (graph, entities, voices, ears)) == self._state:
+            return
+        chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
+        sources = {voice: voices[voice] for voice in chosen}
+        if (whole := acoustics_of(graph, entities)) is None:
+            self._state = state
+            self._play(None, sources, ears)
+            return
+        needs = Needs.of(ears.position, sources.values())
+        if Task(preparing(whole, needs)).advance(_BAKING if patient else inf):
+            self._state = state
+        if acoustics := prepared(whole, needs):
+            self._play(acoustics, sources, ears)
 
     def _play(self, acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears) -> None:
-        chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
-        cues = hear_cues(acoustics, [voices[voice] for voice in chosen], np.array([ears]))
+        cues = hear_cues(acoustics, [*voices.values()], np.array([ears]))
         tracks = {
             voice: Track(self._samples_of(voice.playback), voice.playback.loop, own)
-            for voice, own in zip(chosen, cues, strict=True)
+            for voice, own in zip(voices, cues, strict=True)
         }
         self.player.play(tracks, reverb_at(acoustics, np.array([ears.position]))[0])
 
@@ -145,13 +115,13 @@ def start(context: Context, device_name: str | None = None, on_failure: Callable
     audition = _Audition(context, device_name or context.preferences.system.audio_device, on_failure)
     state = session.of_file(_State)
     state.audition, state.failure = audition, ""
-    follow(context)
+    follow(context, patient=not bpy.app.background)
     bpy.app.timers.register(_tick, first_interval=_INTERVAL)
     return audition.cast.missing
 
 
 def follow(context: Context, patient: bool = False) -> None:
-    """Catch up with the scene, and mix on. A timer does this, patiently, except in background mode."""
+    """Catch up with the scene, and mix on. A timer does this patiently, which leaves a long bake for later ticks."""
     try:
         if audition := session.of_file(_State).audition:
             audition.follow(context, patient)

@@ -19,7 +19,7 @@ from ..rebuild import annotators
 from ..sync.reader import Placed, placed_entities
 from .files import is_missing, name_in_folder
 
-_ABSORPTION = {preset.key: preset.absorption for preset in PRESETS}
+_PRESETS = {preset.key: preset for preset in PRESETS}
 
 
 def with_entities(context: Context, graph: Graph) -> Graph:
@@ -64,14 +64,16 @@ def entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
 def surface_of(material: Material) -> Surface:
     if not material.is_property_set("hammerite"):
         return Surface(material.name, GENERIC.key, GENERIC.absorption)
-    preset = material.hammerite.preset or GENERIC.key  # a later release's preset reads as empty
-    absorption = _triple(material.hammerite.absorption) if preset == CUSTOM else _ABSORPTION[preset]
-    return Surface(material.name, preset, absorption)
+    settings = material.hammerite
+    preset = settings.preset or GENERIC.key  # a later release's preset reads as empty
+    figures = settings if preset == CUSTOM else _PRESETS[preset]
+    transmission = _triple(figures.transmission if settings.passes_sound else (0, 0, 0))
+    return Surface(material.name, preset, _triple(figures.absorption), transmission)
 
 
 def _surfaces() -> tuple[Surface, ...]:
     surfaces = [surface_of(material) for material in bpy.data.materials if material.is_property_set("hammerite")]
-    return tuple(surface for surface in surfaces if surface.preset != GENERIC.key)
+    return tuple(surface for surface in surfaces if surface.preset != GENERIC.key or any(surface.transmission))
 
 
 def _typed(number: float) -> float:

@@ -1,5 +1,5 @@
 """What this package registers, in order."""
 
-from . import acoustics, entities, listener, properties, props
+from . import entities, listener, properties, props
 
-MODULES = [properties, entities, acoustics, listener, props]
+MODULES = [properties, entities, listener, props]

@@ -127,7 +127,7 @@ class HearingSettings(PropertyGroup):
 class MaterialSettings(PropertyGroup):
     preset: EnumProperty(
         name="Acoustics",
-        description="How much sound walls of this material absorb",
+        description="How much sound walls of this material absorb, and how much they pass if they are set to",
         update=_changed,
         items=[
             *[
@@ -137,9 +137,9 @@ class MaterialSettings(PropertyGroup):
                     "Absorbs {:.0%} of the low band, {:.0%} of the middle and {:.0%} of the high".format(*a),
                     n,
                 )
-                for n, key, label, a in PRESETS
+                for n, key, label, a, _ in PRESETS
             ],
-            (CUSTOM, "Custom", "Set the absorption of each band yourself", 1000),
+            (CUSTOM, "Custom", "Set the figures for each band yourself", 1000),
         ],
         default=GENERIC.key,
         options=set(),
@@ -151,6 +151,22 @@ class MaterialSettings(PropertyGroup):
         default=GENERIC.absorption,
         min=0,
         max=1,
+        options=set(),
+    )
+    passes_sound: BoolProperty(
+        name="Passes Sound",
+        description="Let sound through walls and floors up to a metre thick that have this material on either face",
+        update=_changed,
+        options=set(),
+    )
+    transmission: FloatVectorProperty(
+        name="Transmission",
+        description="The share of sound that a wall 10 cm thick passes in each band. Twice as thick passes a quarter",
+        update=_changed,
+        default=GENERIC.transmission,
+        min=0,
+        max=1,
+        precision=3,
         options=set(),
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 
 from ...core.arrays.indexing import Array
-from ...core.level.entities import Entities
+from ...core.level.entities import Entities, Sound
 from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ...core.sound.render.cues import Cues, hear_cues, silence
@@ -74,6 +74,10 @@ def _hear_all(
         acoustics, voices = acoustics_of(graph, entities), cast.voices(scene, entities)
         while batch := [ears for _, ears in islice(run, _MOMENTS_AT_ONCE)]:
             rows, ears = slice(done, done + len(batch)), np.array(batch)
+            if acoustics:
+                sounds = [source.position for source in voices.values() if isinstance(source, Sound)]
+                steps = acoustics.preparing(len(sounds) < len(voices), sounds, ears[:, 0])
+                yield from between(done / len(moments), (done + len(batch)) / len(moments), steps)
             reverb[rows] = reverb_at(acoustics, ears[:, 0])
             for voice, own in zip(voices, hear_cues(acoustics, [*voices.values()], ears), strict=True):
                 if voice not in cues:

@@ -12,7 +12,7 @@ from ...core.sound.heard import Heard
 from ...scene.sound import audition
 from ...scene.sound.listener import listener_of
 from ...scene.storage.record import has_graph
-from ..views.shown import shown_graph
+from ..views.jobs import progress, refusal
 from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .panels import BANDS
 from .readout import Readout, current_readout, decibels, is_audible
@@ -34,8 +34,10 @@ class HAMMERITE_PT_listen(Sidebar, Panel):
             paragraph(layout, context, "Without an audio graph, weather plays 40 dB down everywhere.", "INFO")
         elif readout := current_readout(context):
             _draw_readout(layout, context, readout)
-        elif (graph := shown_graph(context)) and len(graph.rooms):
-            layout.label(text="Listening…", icon="SORTTIME")
+        if (share := progress()) is not None:
+            layout.progress(factor=share, text=f"Baking sound: {share:.0%}")
+        elif problem := refusal():
+            paragraph(layout, context, problem, "ERROR", alert=True)
 
 
 def _draw_buttons(layout: UILayout, context: Context) -> None:
@@ -54,6 +56,8 @@ def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:
         return
     zone = "Excluded" if graph.room_brushes.excluded[room] else Zone(graph.zone[room]).name.replace("_", "-")
     layout.label(text=f"{graph.room_brushes.name[room]}: {zone.capitalize()}", icon="HOME", translate=False)
+    if any(readout.reverb):
+        _pair(layout, "Reverb here", f"{readout.reverb[1]:.2f} s", "MOD_WAVE")
     for source, heard in readout.heard:
         _draw_heard(layout.box().column(align=True), context, readout, source, heard)
     if not readout.heard:
@@ -79,7 +83,7 @@ def _draw_heard(column: UILayout, context: Context, readout: Readout, source: We
                 column, readout.opening_of(way.portal) if way.portal else unbounded, decibels(way.level_db), "FORWARD"
             )
     if is_audible(source, all_round := float(level_db(np.array(heard.all_round_db)))):
-        _pair(column, "All round", decibels(all_round), "PROP_ON")
+        _pair(column, "Reverb" if isinstance(source, Sound) else "All round", decibels(all_round), "PROP_ON")
 
 
 def _pair(layout: UILayout, name: str, value: str, icon: str) -> None:

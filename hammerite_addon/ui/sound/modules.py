@@ -1,5 +1,5 @@
 """What this package registers, in order."""
 
-from . import deferred, listen_panel, operators, overlay, panels
+from . import listen_panel, operators, overlay, panels
 
-MODULES = [deferred, operators, panels, listen_panel, overlay]
+MODULES = [operators, panels, listen_panel, overlay]

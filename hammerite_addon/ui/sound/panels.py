@@ -66,10 +66,18 @@ def _draw_acoustics(layout: UILayout, material: Material, label: str) -> None:
         row.label(text="Sky absorbs all")
         return
     row.prop(material.hammerite, "preset", text="")
-    if material.hammerite.preset == CUSTOM:
-        bands = layout.column(align=True)
-        for index, band in enumerate(BANDS):
-            bands.prop(material.hammerite, "absorption", index=index, text=band, slider=True)
+    custom = material.hammerite.preset == CUSTOM
+    if custom:
+        _draw_bands(layout, material.hammerite, "absorption")
+    layout.prop(material.hammerite, "passes_sound")
+    if custom and material.hammerite.passes_sound:
+        _draw_bands(layout, material.hammerite, "transmission")
+
+
+def _draw_bands(layout: UILayout, settings: PropertyGroup, name: str) -> None:
+    column = layout.column(align=True)
+    for index, band in enumerate(BANDS):
+        column.prop(settings, name, index=index, text=band, slider=True)
 
 
 class HAMMERITE_PT_brush_materials(Sidebar, Panel):
@@ -97,7 +105,7 @@ class HAMMERITE_PT_material(Panel):
         return context.material is not None
 
     def draw(self, context: Context) -> None:
-        _draw_acoustics(self.layout, context.material, "Absorbs Like")
+        _draw_acoustics(self.layout, context.material, "Sounds Like")
 
 
 class HAMMERITE_PT_daylight(Sidebar, Panel):

@@ -10,10 +10,12 @@ from ...core.geometry.polygons import fan_triangles
 from ...core.level.graph import Graph
 from ...core.plan.slicing import Cut, section
 from ...core.plan.weather import WeatherMesh
-from ...scene.sound.acoustics import acoustics_of, geometry_of
+from ...core.sound.acoustics import Acoustics
+from ...core.steps import Steps
+from ...scene.sound.acoustics import acoustics_of
 from ..views.batches import Shape, triangles
+from ..views.jobs import Job, job_of
 from ..views.memo import remembered
-from .deferred import Deferred
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,29 +26,25 @@ class _Painting:
     colours: Array
 
 
-_paintings: dict[str, Deferred[_Painting]] = {}
-
-
 def paint(context: Context, graph: Graph, cut: Cut) -> None:
-    if not len(graph.rooms):
+    if (acoustics := acoustics_of(graph)) is None:
         return
-    if cut.view not in _paintings:
-        _paintings[cut.view] = Deferred()  # one for each view, since several may be on screen
-    deferred, key = _paintings[cut.view], (geometry_of(graph), graph.entities.doors, cut)
+    job: Job[_Painting] = job_of(f"weather in {cut.view}")  # one for each view, since several may be on screen
+    key = acoustics.baker, graph.entities.doors, cut
     # While a door swings, colours that lag are better than none.
-    painting = deferred.get(key, lambda: _painted(graph, cut, deferred.latest)) or deferred.latest
+    painting = job.get(key, lambda: _painted(acoustics, cut, job.latest), acoustics.baker) or job.latest
     if painting and painting.cut == cut and len(painting.colours):
         _shape(painting, context.scene.hammerite.view.opacity).draw()
 
 
-def _painted(graph: Graph, cut: Cut, last: _Painting | None) -> _Painting:
-    geometry, acoustics = geometry_of(graph), acoustics_of(graph)
-    assert acoustics is not None
-    if last and (last.geometry, last.cut) == (geometry, cut):
+def _painted(acoustics: Acoustics, cut: Cut, last: _Painting | None) -> Steps[_Painting]:
+    yield from acoustics.preparing(weather=True)
+    if last and (last.geometry, last.cut) == (acoustics.baker, cut):
         mesh = last.mesh
     else:
-        mesh = WeatherMesh(graph, section(graph, cut).fills)
-    return _Painting(geometry, cut, mesh, mesh.colours(acoustics))
+        mesh = WeatherMesh(acoustics.graph, section(acoustics.graph, cut).fills)
+        yield 1.0
+    return _Painting(acoustics.baker, cut, mesh, mesh.colours(acoustics))
 
 
 @remembered(3)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 from bpy.types import Context, Menu, Panel, UILayout
 
+from ...core.level.entities import Bands
 from ...core.level.graph import Graph
-from ...core.plan.reverb import reverb_time
 from ...scene.kinds import BRUSH_KINDS, kind_of
+from ...scene.sound.acoustics import acoustics_of
 from ...scene.sync.reader import keys_of
+from .jobs import job_of
 from .memo import remembered
 from .shown import MOST_ROOMS_EXPLAINED, active_rooms, chain_of, shown_graph
 from .sidebar import Order, Sidebar, counted, measure, paragraph
@@ -95,8 +97,9 @@ class HAMMERITE_PT_brush_audio(Sidebar, Panel):
             for index, band in enumerate(_BANDS):
                 bands.prop(settings, "reverb", index=index, text=band)
         elif graph and rooms:
-            for band, seconds in zip(_BANDS, _reverb(graph, rooms[0]), strict=True):
-                bands.label(text=f"{band} {seconds:.2f} s" if seconds else f"{band} –")
+            times = _reverb(graph, rooms[0], 0)
+            for band, seconds in zip(_BANDS, times or (0, 0, 0), strict=True):
+                bands.label(text=f"{band} {seconds:.2f} s" if seconds else f"{band} {'–' if times else '…'}")
         self.layout.prop(settings, "excluded")
 
 
@@ -115,14 +118,14 @@ class HAMMERITE_PT_brush_result(Sidebar, Panel):
         if not rooms:
             paragraph(layout, context, _without_rooms(graph, keys), "INFO")
         for room in rooms[:MOST_ROOMS_EXPLAINED]:
-            _draw_room(layout, context, graph, room, len(rooms) > 1)
+            _draw_room(layout, context, graph, room, rooms.index(room) if len(rooms) > 1 else None)
         if len(rooms) > MOST_ROOMS_EXPLAINED:
             layout.label(text=f"And {counted(len(rooms) - MOST_ROOMS_EXPLAINED, 'smaller room')}")
         if any(chain_of(graph, room).rooms for room in rooms[:MOST_ROOMS_EXPLAINED]):
             layout.prop(context.scene.hammerite.view, "show_sky_chain", toggle=True)
 
 
-def _draw_room(layout: UILayout, context: Context, graph: Graph, room: int, with_reverb: bool) -> None:
+def _draw_room(layout: UILayout, context: Context, graph: Graph, room: int, slot: int | None) -> None:
     rooms, chain = graph.rooms, chain_of(graph, room)
     box = layout.box().column()
     parts = f"{counted(rooms.cells.counts[room], 'cell')}, {counted(_portal_count(graph, room), 'portal')}"
@@ -130,14 +133,18 @@ def _draw_room(layout: UILayout, context: Context, graph: Graph, room: int, with
     paragraph(box, context, f"Room {rooms.id[room]}, {size}\n{parts}", "HOME")
     paragraph(box, context, chain.reason, "LIGHT_SUN" if chain.rooms else "SHADING_SOLID")
     sound = f"{_ZONES[graph.zone[room]]} zone"
-    if with_reverb:
-        sound += f", {_reverb(graph, room)[1]:.2f} s of reverb"
+    if slot is not None and (times := _reverb(graph, room, slot)):
+        sound += f", {times[1]:.2f} s of reverb"
     paragraph(box, context, "Excluded from audio" if graph.room_brushes.excluded[room] else sound, "SPEAKER")
 
 
-@remembered(MOST_ROOMS_EXPLAINED)
-def _reverb(graph: Graph, room: int) -> list[float]:
-    return reverb_time(graph, room).tolist()
+def _reverb(graph: Graph, row: int, slot: int) -> Bands | None:
+    """None until it is baked. Each room that is on show at once has its own slot."""
+    acoustics, room = acoustics_of(graph), int(graph.rooms.id[row])
+    assert acoustics is not None
+    return job_of(f"reverb {slot}").get(
+        (acoustics.baker, room), lambda: acoustics.room_reverb_steps(room), acoustics.baker
+    )
 
 
 @remembered(MOST_ROOMS_EXPLAINED)

@@ -7,7 +7,7 @@ import pytest
 
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.render.wav import write_wav
-from hammerite_addon.core.sound.reverb import reverb_times
+from hammerite_addon.core.sound.reverb import estimated_reverb
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sound.audaspace import aud
 from hammerite_addon.scene.sound.daylight import is_linked
@@ -99,7 +99,7 @@ def test_a_material_changes_the_reverb_and_the_weather_without_a_carve(scene, ra
     walls.hammerite.preset, walls.hammerite.absorption = "CUSTOM", (0.7, 0.7, 0.7)
     padded, hall = rebuild(bpy.context), bare.room_brushes.name == "Hall"
     assert padded.rooms is bare.rooms
-    assert (reverb_times(padded)[hall] < reverb_times(bare)[hall] / 4).all()
+    assert (estimated_reverb(padded)[hall] < estimated_reverb(bare)[hall] / 4).all()
     assert (level(render()) < loud - 6).all()
 
 

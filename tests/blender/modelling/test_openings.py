@@ -9,7 +9,7 @@ from pytest import approx
 from hammerite_addon.core.level.doors import door_portals
 from hammerite_addon.core.level.tables import WallState
 from hammerite_addon.core.problems.errors import HammeriteError
-from hammerite_addon.core.sound.reverb import reverb_times
+from hammerite_addon.core.sound.reverb import estimated_reverb
 from hammerite_addon.scene.modelling import fitting
 from hammerite_addon.scene.modelling.materials import texture_wall
 from hammerite_addon.scene.modelling.openings import cut_opening
@@ -36,7 +36,7 @@ def test_the_operator_cuts_a_passage_with_one_name_and_one_door(scene):
     assert doorway.parent == hall and aperture_areas() == BOTH_ENDS and names() == ["front"]
     assert len(graph.entities.doors) == 1 and door_portals(graph)[0] >= 0
     assert box_of(bpy.data.objects["Door Leaf"])[1::3] == approx([2.5, 3.5], abs=0.003)
-    assert (reverb_times(graph).max(axis=1) > 0).tolist() == (graph.room_brushes.name != "Doorway").tolist()
+    assert (estimated_reverb(graph).max(axis=1) > 0).tolist() == (graph.room_brushes.name != "Doorway").tolist()
 
 
 def test_a_refusal_leaves_nothing_behind(scene):

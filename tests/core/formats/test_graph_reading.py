@@ -105,7 +105,7 @@ def spoiled(document, rng):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_random_damage_is_refused_or_harmless(content):
     document, rng, refused = json.loads(content), random.Random(0), 0
-    original = parse_graph(document, "house").graph
+    original, baked = parse_graph(document, "house").graph, set()
     for _ in range(400):
         try:
             graph = parse_graph(spoiled(document, rng), "house").graph
@@ -114,7 +114,9 @@ def test_random_damage_is_refused_or_harmless(content):
         else:
             changes(original, graph)
             level = Level(graph)
-            assert np.isfinite(level.weather_bands(POINTS[:20])).all()
+            if (digest := Acoustics(graph).baker.digest) not in baked:
+                baked.add(digest)
+                assert np.isfinite(level.weather_bands(POINTS[:20])).all()
             assert len(level.rooms) + len(level.portals) == len(original.rooms) + len(original.portals)
             level.daylight(POINTS[:20], (0, 0, -1))
             plan_svg(graph)

@@ -50,7 +50,13 @@ def test_a_room_carries_its_settings_and_materials():
     assert {"name": "brick", "area": 12} in hall["materials"]
     assert room_of(document, "Alcove")["reverb"] == [0.5, 0.4, 0.3]
     assert room_of(document, "Vault")["materials"] == [{"name": "", "area": 24}]
-    assert {"name": "wood", "sky": False, "preset": "wood", "absorption": [0.11, 0.07, 0.06]} in document["materials"]
+    assert {
+        "name": "wood",
+        "sky": False,
+        "preset": "wood",
+        "absorption": [0.11, 0.07, 0.06],
+        "transmission": [0, 0, 0],
+    } in document["materials"]
 
 
 def test_a_doorway_carries_its_outline_box_link_and_door():

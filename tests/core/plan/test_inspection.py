@@ -8,11 +8,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
 from hammerite_addon.core.level.brush import Lighting
-from hammerite_addon.core.plan.reverb import reverb_time
 from hammerite_addon.core.plan.search import find_portals, find_problems, find_rooms
 from hammerite_addon.core.plan.sky import chain_points, sky_chain
 from hammerite_addon.core.problems.diagnostics import Diagnostic
-from hammerite_addon.core.sound.reverb import reverb_times
 from support.levels import box, graph_of
 
 
@@ -65,13 +63,6 @@ def test_reasons():
     cave = row_of_rooms("Mouth", "Cave", Mouth={"lighting": Lighting.EXTERIOR})
     assert chain_of(cave, "Cave").reason == 'Reaches the sky through 1 portal: "Mouth" is set to Exterior.'
     assert "no chain" in chain_of(row_of_rooms("Vault"), "Vault").reason
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_one_rooms_reverb_is_what_the_whole_level_gives(seed):
-    graph = scattered(seed)
-    each = np.array([reverb_time(graph, room) for room in range(len(graph.rooms))])
-    assert each == pytest.approx(reverb_times(graph))
 
 
 def test_searching():

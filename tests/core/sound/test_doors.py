@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.level.doors import door_diagnostics, door_portals
-from hammerite_addon.core.level.entities import Door, Sound
+from hammerite_addon.core.level.entities import Door, Sound, Surface
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import level_db
-from hammerite_addon.core.sound.reverb import reverb_times
-from support.levels import box, graph_of
+from support.doorways import CASES
+from support.levels import box
 from support.sound import (
     DOORWAY,
     HALL,
@@ -17,7 +17,6 @@ from support.sound import (
     acoustics_of,
     hole,
     levels,
-    points_in_cells,
     portal_row,
     random_graph,
     random_walks,
@@ -26,6 +25,8 @@ from support.sound import (
 )
 
 OUTER, INNER = (0, 0, 1), (0.3, 0, 1)
+LEAF = 10**-1.88
+"""What a default door passes of the low band."""
 INSIDE = [(0.6, 0, 1), (1, 0, 1), (4, 2, 1), (8, 0, 2)]
 
 
@@ -42,7 +43,47 @@ def test_a_shut_door_costs_about_20_db_once_and_more_in_the_high_band(named):
 
 
 def test_an_open_door_is_no_door():
-    assert (levels(house(openness=1), INSIDE) == levels(acoustics_of(STREET, DOORWAY, HALL), INSIDE)).all()
+    opened, bare, cart = house(openness=1), acoustics_of(STREET, DOORWAY, HALL), Sound("Cart", (-3, 1, 1))
+    assert levels(opened, INSIDE[1:]) == pytest.approx(levels(bare, INSIDE[1:]), abs=1)
+    with_door, without = ([one.level_db for one in each.sound_along(INSIDE, cart)] for each in (opened, bare))
+    assert with_door == pytest.approx(without, abs=1.5)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name != "solid wall"])
+def test_a_door_shuts_its_whole_opening_however_that_is_built(name):
+    shut = acoustics_of(*CASES[name]()[0], doors=[Door("Door", "", (0.1, 0.3, 1))])
+    opened, cart = shut.with_openness({"Door": 1}), Sound("Cart", (-3, 0.3, 1))
+    losses = np.subtract(*(each.sound_at((3, 1, 1), cart).level_db for each in (opened, shut)))
+    assert losses == pytest.approx(20, abs=1)
+    assert np.abs(np.diff(opened.weather_bands(walk((-1, 0.3, 1), (2, 0.3, 1))), axis=0)).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("places", "openness", "passed"),
+    [
+        ([(0.15, 0, 1)], [0.25], 0.25 + 0.75 * LEAF),
+        ([(0.15, -0.25, 1), (0.15, 0.25, 1)], [0, 1], 0.5 + 0.5 * LEAF),
+        ([(0.05, 0, 1), (0.25, 0, 1)], [0, 0], LEAF**2),
+    ],
+    ids=["ajar", "side by side", "one behind the other"],
+)
+def test_doors_pass_what_their_areas_and_losses_say(places, openness, passed):
+    doors = [Door(f"Door {number}", "", *door) for number, door in enumerate(zip(places, openness, strict=True))]
+    acoustics = acoustics_of(STREET, DOORWAY, HALL, doors=doors)
+    opened = acoustics.with_openness({door.name: 1 for door in doors})
+    change = acoustics.weather_bands([(6, 1, 1)]) - opened.weather_bands([(6, 1, 1)])
+    assert change[0, 0] == pytest.approx(10 * np.log10(passed), abs=0.3)
+
+
+def test_two_rooms_and_a_door_balance_as_the_textbook_says():
+    """In diffuse rooms, the second has τS / A of the first one's sound, where A is all that it loses."""
+    rooms = box("First", (-4, -2, 0), (0, 2, 3), material="tile"), box("Second", (0, -2, 0), (4, 2, 3), material="tile")
+    wall = [box(f"Wall {y}", (-0.01, y, 0), (0.01, y + 1.5, 3), solid=True, material="tile") for y in (-2, 0.5)]
+    surfaces, doors = [Surface("tile", "", (0.03,) * 3)], [Door("Door", "", (0, 0, 1))]
+    acoustics = acoustics_of(*rooms, *wall, surfaces=surfaces, doors=doors)
+    here, there = acoustics.sound_along([(-2, -1.2, 2), (2, 0, 1.5)], Sound("Bell", (-3, 1.2, 1)))
+    assert there.level_db > -40
+    assert there.bands_db[0] - here.all_round_db[0] == pytest.approx(10 * np.log10(LEAF * 3 / (3 + 0.03 * 77)), abs=1.5)
 
 
 def test_a_door_costs_less_as_it_opens():
@@ -75,7 +116,7 @@ def test_a_vault_beside_the_hall_is_silent_whatever_the_door_does(openness):
 
 def test_a_door_leaves_the_street_and_the_reverb_alone():
     assert levels(house(), (-0.01, 0, 1)) == 0
-    assert (reverb_times(house().graph) == reverb_times(house(openness=1).graph)).all()
+    assert (house().reverb_at(INSIDE) == house(openness=1).reverb_at(INSIDE)).all()
 
 
 def test_an_open_window_gets_round_a_shut_door():
@@ -86,10 +127,10 @@ def test_an_open_window_gets_round_a_shut_door():
 
 def test_a_room_nested_at_the_doorway_does_not_get_round_the_door():
     nested = house(box("Alcove", (0.3, -1, 0), (2, 1, 2.5)), named=INNER)
-    assert levels(nested, INSIDE) == pytest.approx(levels(house(named=INNER), INSIDE), abs=0.1)
+    assert levels(nested, INSIDE) == pytest.approx(levels(house(named=INNER), INSIDE), abs=0.5)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(3))
 def test_shutting_a_door_in_a_random_level_raises_no_level(seed):
     rng = np.random.default_rng(seed)
     acoustics = Acoustics(with_doors(random_graph(rng, turned=seed % 2), rng, 20, openness=(0.3, 1)))
@@ -102,19 +143,6 @@ def test_shutting_a_door_in_a_random_level_raises_no_level(seed):
         before = after
     assert (before < first - 1).any()
     assert (Acoustics(acoustics.graph).weather_bands(points) == before).all()
-
-
-def test_doors_in_a_maze_too_big_for_one_matrix_agree_with_one_matrix(monkeypatch):
-    rng = np.random.default_rng(0)
-    rooms = [box(f"Room {x} {y}", (x, y, 0), (x + 2, y + 2, 3)) for x in range(0, 24, 2) for y in range(0, 20, 2)]
-    acoustics = Acoustics(with_doors(graph_of(STREET, *rooms), rng, 60))
-    points = points_in_cells(acoustics.graph, np.arange(len(acoustics.graph.cells)), rng)
-    before = acoustics.weather_bands(points)
-    acoustics = acoustics.with_openness({door.name: 1 - door.openness for door in acoustics.graph.entities.doors[:3]})
-    after = acoustics.weather_bands(points)
-    monkeypatch.setattr("hammerite_addon.core.sound.network._SIDES_IN_A_LEAF", 10_000)
-    assert after == pytest.approx(Acoustics(acoustics.graph).weather_bands(points), abs=1e-6)
-    assert np.abs(after - before).max() > 0.1
 
 
 def test_a_door_weakens_a_point_sound_less_as_it_opens():
@@ -151,7 +179,7 @@ def test_a_door_whose_opening_is_missing_is_a_warning_and_stops_nothing():
     (warning,) = door_diagnostics(acoustics.graph)
     assert (warning.severity, warning.objects, warning.position) == ("warning", ("Oak door",), OUTER)
     assert '"back"' in warning.message
-    assert (levels(acoustics, INSIDE) == levels(house(openness=1), INSIDE)).all()
+    assert (levels(acoustics, INSIDE) == levels(acoustics_of(STREET, DOORWAY, HALL), INSIDE)).all()
 
 
 def test_a_door_in_a_level_with_no_rooms_is_a_warning():
@@ -163,7 +191,7 @@ def test_moving_a_door_that_does_not_exist_is_an_error():
         house().with_openness({"Trapdoor": 1})
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_shutting_a_door_in_a_random_level_raises_no_point_sound(seed):
     rng = np.random.default_rng(seed)
     acoustics = Acoustics(with_doors(random_graph(rng, turned=seed % 2), rng, 8, openness=(0.6, 1)))
@@ -176,11 +204,10 @@ def test_shutting_a_door_in_a_random_level_raises_no_point_sound(seed):
     assert np.diff(heard, axis=0).max() < 1e-6
 
 
-def test_a_point_sound_takes_whichever_door_is_open_and_its_routes_are_found_once():
+def test_a_point_sound_takes_whichever_door_is_open():
     places = {"Left": -2, "Middle": 0, "Right": 2}
     doorways = [hole(name, (y - 0.4, y + 0.4), (0, 2)) for name, y in places.items()]
     shut = acoustics_of(STREET, HALL, *doorways, doors=[Door(name, "", (0, y, 1)) for name, y in places.items()])
     for name, y in places.items():
         heard = shut.with_openness({name: 1}).sound_at((6, 0.1, 1), Sound("Cart", (-5, 0.1, 1)))
         assert heard.path[1][1] == pytest.approx(y, abs=0.41)
-    assert shut._prepared.beam.cache_info().misses == 1

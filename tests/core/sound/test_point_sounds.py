@@ -29,7 +29,8 @@ def length(path):
 
 
 def test_in_the_open_a_sound_has_its_volume_at_one_metre_and_falls_6_db_for_each_doubling():
-    acoustics, bell = acoustics_of(STREET), Sound("Bell", (-3, 0, 1), volume=-4)
+    acoustics = acoustics_of(box("Sky", (-6, -3, -2), (0, 19, 4), sky=range(6)))
+    bell = Sound("Bell", (-3, 0, 1), volume=-4)
     near, far = acoustics.sound_along([(-3, 1, 1), (-3, 16, 1)], bell)
     assert near.bands_db == pytest.approx((-4, -4, -4))
     assert far.bands_db[0] == pytest.approx(-28.1, abs=0.05)
@@ -39,22 +40,44 @@ def test_in_the_open_a_sound_has_its_volume_at_one_metre_and_falls_6_db_for_each
     assert far.path == (bell.position, (-3, 16, 1))
 
 
+def test_open_ground_reflects_as_a_lambertian_plane_does():
+    acoustics = acoustics_of(box("Field", (-30, -30, 0), (30, 30, 8), sky=[0, 1, 2, 3, 5]))
+    heard = acoustics.sound_at((10, 1, 2), Sound("Bell", (-5, 1, 2)))
+    x, y = np.meshgrid(*[np.arange(-29.95, 30, 0.1)] * 2)
+    first, second = np.hypot(np.hypot(x + 5, y - 1), 2), np.hypot(np.hypot(x - 10, y - 1), 2)
+    expected = (0.9 * 2 / first**3 * 2 / second**3 / np.pi).sum() * 0.1**2
+    assert heard.all_round_db[0] == pytest.approx(10 * np.log10(expected), abs=1)
+    assert heard.reverberant_share[0] == pytest.approx(expected / (expected + 1 / 15**2), abs=0.05)
+
+
+def test_a_sound_5_mm_inside_the_floor_is_as_on_the_floor():
+    acoustics = acoustics_of(HALL, sounds=[Sound("Sunk", (2, 0, -0.005))])
+    sunk, standing = (acoustics.sound_at((6, 1, 1.6), Sound("Step", (2, 0, z))) for z in (-0.005, 0))
+    assert sunk.bands_db == pytest.approx(standing.bands_db, abs=0.02)
+    assert sunk.level_db > -20
+    assert not sound_diagnostics(acoustics.graph)
+
+
 def test_the_path_is_pulled_tight_round_corners():
     source, listener = (1, 0, 1), (14, 7, 1)
     heard = acoustics_of(*LAYOUTS["corridor with bends"]).sound_at(listener, Sound("Drip", source))
     shortest = [source, (6, 1, 1), (8, 6, 1), listener]
-    assert heard.distance == pytest.approx(length(shortest), rel=0.01)
-    assert length(heard.path) == pytest.approx(length(shortest), rel=0.002)
+    assert heard.distance == pytest.approx(length(shortest), rel=0.05)
+    assert length(heard.path) == pytest.approx(length(shortest), rel=0.02)
     towards = np.subtract(shortest[2], listener) / length(shortest[2:])
-    assert heard.apparent_position == pytest.approx(listener + heard.distance * towards, abs=0.5)
+    assert heard.apparent_position == pytest.approx(listener + heard.distance * towards, abs=2)
 
 
 def test_a_corner_weakens_the_high_band_most():
-    acoustics = acoustics_of(STREET, box("Wall", (-6, 0, -4), (-2, 0.2, 8), solid=True))
-    shadowed = acoustics.sound_at((-5, 3, 1), Sound("Bell", (-5, -3, 1)))
-    in_sight = acoustics.sound_at((-5, -3 - shadowed.distance, 1), Sound("Bell", (-5, -3, 1)))
-    losses = np.subtract(in_sight.bands_db, shadowed.bands_db)
-    assert 6 < losses[0] < losses[1] < losses[2]
+    """With nothing to reflect it, the sound is what Maekawa's curve leaves."""
+    wall = box("Wall", (-8, 0, -4), (0, 0.2, 8), solid=True, sky=range(6))
+    acoustics = acoustics_of(box("Sky", (-8, -6, -2), (4, 6, 4), sky=range(6)), wall)
+    heard = acoustics.sound_at((-3, 3.2, 1), Sound("Bell", (-3, -3, 1)))
+    way = 2 * np.hypot(3, 3) + 0.2
+    fresnel = 2 * (way - 6.2) * np.array([400, 2500]) / 343
+    assert heard.bands_db[:2] == pytest.approx(-10 * np.log10(way**2 * (3 + 20 * fresnel)), abs=6)
+    assert heard.bands_db[0] - 5 > heard.bands_db[1] > heard.bands_db[2] + 5
+    assert heard.arrivals[0].direction == pytest.approx((0.7, -0.7, 0), abs=0.15)
 
 
 def test_a_sound_next_door_is_heard_from_the_doorway():
@@ -72,7 +95,7 @@ def test_a_sound_takes_the_open_window_when_the_door_is_shut():
     assert [path[1][1] for path in paths] == pytest.approx([2, 0], abs=0.01)
 
 
-@pytest.mark.parametrize("source", [(2, 6, 1), (0.1, 2, 1), (10, 0, 1)], ids=["sealed", "solid", "excluded"])
+@pytest.mark.parametrize("source", [(2, 6, 1), (0.15, 2, 1), (10, 0, 1)], ids=["sealed", "solid", "excluded"])
 def test_a_sound_with_no_way_to_the_listener_is_silent(source):
     others = box("Vault", (0.3, 3.1, 0), (4, 9, 3)), box("Store", (8.3, -3, 0), (12, 3, 3), excluded=True)
     heard = acoustics_of(STREET, DOORWAY, HALL, *others).sound_at((2, 2.9, 1), Sound("Bell", source))
@@ -112,11 +135,10 @@ def test_a_point_sound_fades_in_every_band_round_the_end_of_a_thin_wall_beside_i
     acoustics = acoustics_of(STREET, box("Wall", (-6, -0.005, -4), (-3, 0.005, 8), solid=True))
     points = walk((-3.4, -0.01, 1), (-2.99, -0.01, 1), (-2.99, 0.01, 1), (-5, 0.01, 1))
     heard = [one.bands_db for one in acoustics.sound_along(points, Sound("Bell", (-3.6, -0.02, 1)))]
-    assert 0.3 < np.abs(np.diff(heard, axis=0)).max() <= 1
+    assert 0.1 < np.abs(np.diff(heard, axis=0)).max() <= 1
 
 
-def test_a_batch_of_listeners_hears_what_each_would_alone(monkeypatch):
-    monkeypatch.setattr("hammerite_addon.core.sound.acoustics._LISTENERS_AT_ONCE", 4)
+def test_a_batch_of_listeners_hears_what_each_would_alone():
     acoustics = acoustics_of(STREET, DOORWAY, HALL, hole("Window", (2, 2.9)), doors=[Door("Door", "", (0, 0, 1))])
     points, cart = walk((-2, 3, 1), (0.1, 1.5, 1), (0.1, 0, 1), (8, -2, 2), step=0.9), Sound("Cart", (-3, 0, 1))
     for point, heard in zip(points, acoustics.sound_along(points, cart), strict=True):

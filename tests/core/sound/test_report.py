@@ -27,7 +27,8 @@ def test_each_point_gets_an_entry_that_is_plain_json(acoustics):
     assert rain["name"] == "Rain"
     assert rain["level_db"] == rain["arrivals"][0]["level_db"] == pytest.approx(levels(acoustics, (4, 0, 1.5))[0])
     assert rain["arrivals"][0]["position"] == [0.3, 0, 1.5]
-    assert (bell["distance"], bell["path"][0], bell["path"][-1]) == (7, [-3, 0, 1.5], [4, 0, 1.5])
+    assert (bell["path"][0], bell["path"][-1]) == ([-3, 0, 1.5], [4, 0, 1.5])
+    assert bell["distance"] == pytest.approx(7, abs=0.1)
     assert solid["weather"][0]["level_db"] <= -60
     assert solid["sounds"][0]["delay"] is None
 

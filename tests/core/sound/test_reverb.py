@@ -5,16 +5,17 @@ import pytest
 
 from hammerite_addon.core.level.entities import Surface
 from hammerite_addon.core.sound.presets import PRESETS
-from hammerite_addon.core.sound.reverb import reverb_times
-from support.levels import box
-from support.sound import HALL, STREET, acoustics_of, hole
+from hammerite_addon.core.sound.reverb import estimated_reverb
+from support.levels import box, graph_of
+from support.sound import HALL, STREET, acoustics_of, hole, walk
 
 ABSORPTION = {preset.key: preset.absorption for preset in PRESETS}
 
 
 def times(*brushes, of="Hall", **entities):
-    graph = acoustics_of(*brushes, **entities).graph
-    return reverb_times(graph)[graph.room_brushes.name.tolist().index(of)]
+    acoustics = acoustics_of(*brushes, **entities)
+    graph = acoustics.graph
+    return np.array(acoustics.room_reverb(graph.rooms.id[graph.room_brushes.name.tolist().index(of)]))
 
 
 def hall(**settings):
@@ -35,17 +36,34 @@ def test_a_material_sets_the_time_and_one_without_a_preset_is_generic():
 
 
 def test_openings_and_sky_absorb():
-    assert (times(HALL, STREET, hole("Window", (-2, 2))) < times(HALL)).all()
+    assert times(HALL, STREET, hole("Window", (-2, 2)))[0] < times(HALL)[0]
     assert (times(hall(sky=True)) < 0.7 * times(HALL)).all()
 
 
 def test_overlapping_rooms_ring_as_one():
     halves = box("Hall", (0.3, -3, 0), (6, 3, 3)), box("Other", (4, -3, 0), (8.3, 3, 3))
-    assert times(*halves) == pytest.approx(times(HALL))
-    assert times(*halves, of="Other") == pytest.approx(times(HALL))
+    assert times(*halves) == pytest.approx(times(HALL), rel=0.05)
+    assert times(*halves, of="Other") == pytest.approx(times(HALL), rel=0.05)
+
+
+def test_a_large_room_rings_longer_in_its_nave_than_in_its_padded_wing():
+    nave, wing = box("Nave", (0, -5, 0), (10, 5, 8)), box("Wing", (10, -2, 0), (30, 2, 2.5), material="felt")
+    acoustics = acoustics_of(nave, wing, surfaces=[Surface("felt", "", (0.6,) * 3)])
+    along = acoustics.reverb_at(walk((5, 0, 1.5), (28, 0, 1.5), step=0.1))[:, 1]
+    assert along[0] > 4 * along[-1] > 0
+    assert np.abs(np.diff(along)).max() < 0.1
+
+
+def test_the_estimate_in_a_plain_export_is_near_the_baked_time_however_the_hall_is_cut():
+    quarters = [box(f"Hall {x} {y}", (x, y, 0), (x + 10, y + 10, 4)) for x in (0, 10) for y in (0, 10)]
+    whole = box("Hall", (0, 0, 0), (20, 20, 4))
+    (estimate,) = estimated_reverb(graph_of(whole))
+    assert estimated_reverb(graph_of(*quarters)) == pytest.approx(np.tile(estimate, (4, 1)))
+    assert estimate == pytest.approx(times(whole), rel=0.15)
 
 
 def test_an_override_wins():
+    assert acoustics_of(hall(reverb=(3.0, 2.0, 1.0))).reverb_at([(4, 0, 1)])[0] == pytest.approx([3, 2, 1])
     assert times(hall(reverb=(3.0, 2.0, 1.0))).tolist() == [3, 2, 1]
 
 
@@ -62,4 +80,4 @@ def test_the_extremes_of_absorption_give_finite_times(share):
 
 
 def test_a_level_with_no_rooms_has_no_times():
-    assert reverb_times(acoustics_of().graph).shape == (0, 3)
+    assert estimated_reverb(acoustics_of().graph).shape == (0, 3)

@@ -210,6 +210,7 @@ class _Reader:
                 material=materials["name"].texts(),
                 preset=[preset.upper() for preset in materials["preset"].texts()],
                 absorption=list(map(tuple, materials["absorption"].vectors(3, 0, 1).tolist())),
+                transmission=list(map(tuple, materials.optional("transmission", [0, 0, 0]).vectors(3, 0, 1).tolist())),
             ),
         )
 

@@ -19,9 +19,9 @@ from ...level.outlines import outlines
 from ...level.portal_boxes import portal_boxes
 from ...level.tables import Links, Walls, WallState
 from ...problems.diagnostics import Diagnostic
+from ...sound.bake.materials import absorptions, transmissions
 from ...sound.presets import GENERIC
-from ...sound.reverb import reverb_times
-from ...sound.spaces import material_absorption
+from ...sound.reverb import estimated_reverb
 from ...tiles.summary import TilemapSummary
 from ..axes import Up, matrix_to_axes
 from ..json_text import json_bytes, without_garbage_collection
@@ -104,7 +104,8 @@ def _materials(graph: Graph) -> list[Record]:
         name=list(graph.materials),
         sky=graph.sky_materials,
         preset=[presets.get(name, GENERIC.key).lower() for name in graph.materials],
-        absorption=rounded(material_absorption(graph)),
+        absorption=rounded(absorptions(graph)),
+        transmission=rounded(transmissions(graph)),
     )
 
 
@@ -130,7 +131,7 @@ def room_records(graph: Graph, up: Up) -> list[Record]:
         exposure=rounded(graph.exposure),
         excluded=brushes.excluded,
         passage=brushes.passage,
-        reverb=rounded(reverb_times(graph), 3),
+        reverb=rounded(estimated_reverb(graph), 3),
         reverb_override=[times if any(times) else None for times in rounded(brushes.reverb).tolist()],
     )
 

@@ -7,10 +7,8 @@ import numpy as np
 from ...arrays.indexing import Array
 from ...level.entities import Sound, Weather
 from ..acoustics import Acoustics, weather_without_graph
-from ..bands import SILENCE_DB, SPEED_OF_SOUND
-from ..beams import NEAREST
+from ..bands import NEAREST, SILENCE_DB, SPEED_OF_SOUND
 from ..heard import Arrival, Heard
-from ..reverb import reverb_times
 
 Source = Weather | Sound
 
@@ -26,7 +24,7 @@ def hear(acoustics: Acoustics | None, sources: Sequence[Source], points: Array) 
 def _without_graph(source: Source, point: Array) -> Heard:
     """Nothing is known to stand in a point sound's way."""
     if isinstance(source, Weather):
-        return weather_without_graph(source, point)
+        return weather_without_graph(source, tuple(point.tolist()))
     offset = np.array(source.position) - point
     distance = max(float(np.linalg.norm(offset)), NEAREST)
     level = source.volume - 20 * float(np.log10(distance))
@@ -37,7 +35,4 @@ def _without_graph(source: Source, point: Array) -> Heard:
 
 def reverb_at(acoustics: Acoustics | None, points: Array) -> Array:
     """(n, 3) seconds."""
-    if acoustics is None:
-        return np.zeros((len(points), 3))
-    graph = acoustics.graph
-    return np.vstack([reverb_times(graph), np.zeros(3)])[graph.room_rows(graph.rooms_at(points))]
+    return acoustics.reverb_at(points) if acoustics else np.zeros((len(points), 3))
