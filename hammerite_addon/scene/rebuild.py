@@ -96,7 +96,7 @@ def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> G
         save_carving(scene, record, carving)
         record["stamp"] = job.stamp
         for follower in followers:
-            follower(context, carving.graph, build and build.carved)
+            follower(context, carving.graph, build.carved if build else None)
     build = _with_names(context, job, build, carving)
     keys_in(scene).save_changes(scene)
     history_of(scene).out_of_date = False
