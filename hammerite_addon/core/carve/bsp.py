@@ -162,6 +162,9 @@ class _Build:
         kin = (sculptures[cell] >= 0) & (sculptures[cell] == origins.sculpture[origin])
         whole_low, whole_high = poly.distance_ranges(origins.polygon, origin, take(planes, cell))
         crossing = np.maximum(-whole_low, whole_high) > np.where(kin, CRACK, TOUCH)
+        # Such a facet will cut off a thin wedge, and the rest of its island is needed to say where that ends.
+        claim = fragments.claim[close]
+        slight = flags(claim[crossing & slight], len(self.claims))[claim]
         close = close[crossing & (slight | self._wedged(flags(cell, len(planes)), planes)[cell])]
         behind[close], in_front[close] = low[close] < -GRAZE, high[close] > GRAZE
         return behind, in_front

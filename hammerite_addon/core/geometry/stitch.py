@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, RowNumbers, components, flags, group_rows, places, run_heads
+from ..arrays.indexing import Array, Mask, RowNumbers, components, flags, group_rows, places, run_heads
 from ..arrays.keys import edge_keys, mixed
 from ..arrays.table import Ragged, join, take
 from . import polygons as poly
@@ -32,10 +32,10 @@ def stitch(polygons: Polygons, groups: Array, gap: float) -> tuple[Array, Ragged
     return take(vertices, used), Ragged(index, rings.counts)
 
 
-def closed_triangles(vertices: Array, rings: Ragged[Array]) -> tuple[Array, Array, RowNumbers]:
+def closed_triangles(vertices: Array, rings: Ragged[Array]) -> tuple[Array, Array, RowNumbers, Mask]:
     """Triangles over stitched convex rings, in which each edge is run as often one way as the other.
 
-    Return the vertices with some more, the triangles, and the ring of each.
+    Return the vertices with some more, the triangles, the ring of each, and which of them fill a hole beside it.
     """
     filled = rings.counts.nonzero()[0]
     rings, after = rings[filled], following(rings)
@@ -54,7 +54,7 @@ def closed_triangles(vertices: Array, rings: Ragged[Array]) -> tuple[Array, Arra
     middles = poly.middles(Ragged.grouped(take(vertices, start), hubs, starred.sum() + len(first)))
     triangles = join([plain.values[poly.fan_triangles(plain)], np.stack([start, end, len(vertices) + hubs], axis=1)])
     owners = join([(~starred).nonzero()[0].repeat(plain.counts - 2), rings.owners[spokes], rings.owners[loose]])
-    return join([vertices, middles]), triangles, filled[owners]
+    return join([vertices, middles]), triangles, filled[owners], np.arange(len(owners)) >= len(owners) - len(loose)
 
 
 def without_doubles(vertices: Array, triangles: Array) -> tuple[Array, Array, RowNumbers]:

@@ -49,8 +49,9 @@ def sealed_shell(rooms: Rooms) -> Shell:
     """All of a level's rooms as one closed mesh of triangles, with no T-junctions and no vertex that a cut has left."""
     walls, room, sheet = _merged(rooms)
     vertices, rings = stitch(walls.polygon, np.zeros(len(walls), np.intp), WELD)
-    vertices, triangles, rows = closed_triangles(vertices, rings)
-    triangles, kept = dissolved(vertices, triangles, sheet[rows], walls.plane[rows, :3])
+    vertices, triangles, rows, filling = closed_triangles(vertices, rings)
+    sheet = np.where(filling, ~np.arange(len(rows)), sheet[rows])
+    triangles, kept = dissolved(vertices, triangles, sheet, walls.plane[rows, :3])
     vertices, triangles, single = without_doubles(vertices, triangles)
     rows = rows[kept[single]]
     order, used = rows.argsort(kind="stable"), flags(triangles, len(vertices))

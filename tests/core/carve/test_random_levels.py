@@ -39,6 +39,12 @@ def test_a_wall_stays_where_its_twin_opens_into_its_own_room():
     assert not len(loose_edges(stitch(walls.polygon, np.zeros(len(walls), int), 1.5e-3)[1]))
 
 
+@pytest.mark.parametrize(("kind", "seed"), [(shapes.barely_turned, 3166), (shapes.slivers, 4597)])
+def test_wedges_of_about_a_millimetre_leave_the_shell_whole(kind, seed):
+    brushes = kind(np.random.default_rng(seed))
+    check_all(carve(keyed(brushes)), brushes, np.random.default_rng(seed))
+
+
 def test_brushes_of_thousands_of_faces():
     rng = np.random.default_rng(1)
     brushes = shapes.finely_curved(rng)
