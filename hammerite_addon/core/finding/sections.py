@@ -10,8 +10,8 @@ from ..arrays.table import Ragged, Table, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown
-from ..geometry.polygons import ON_PLANE, Polygons
-from ..geometry.tolerances import TOUCH
+from ..geometry.polygons import Polygons
+from ..geometry.tolerances import ON_PLANE, TOUCH
 from .directions import SKEW
 from .space import UNCUT, Cuts, Space
 

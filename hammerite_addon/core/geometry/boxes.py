@@ -127,6 +127,3 @@ def _test_all(columns: list[Array], first: Ragged[Array], second: Ragged[Array])
             one, other = one.take(kept), other.take(kept)
         found.append(packed_keys(one, other))
     return found
-
-
-meeting_pairs = aabb_overlaps

@@ -265,6 +265,3 @@ def clip(polygons: Polygons, planes: Ragged[Array]) -> tuple[Polygons, RowNumber
     rows = np.concatenate(done_rows)
     order = rows.argsort(kind="stable")
     return join(done)[order], rows[order]
-
-
-heights, height_ranges = signed_distances, distance_ranges

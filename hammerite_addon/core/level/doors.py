@@ -11,7 +11,7 @@ from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import ON_PLANE, TOUCH
 from ..problems.diagnostics import Diagnostic, Point
 from ..problems.errors import HammeriteError
 from .entities import Door
@@ -226,7 +226,7 @@ def _parts(surfaces: Ragged[Polygons], frames: Frames, spans: Array) -> Ragged[P
     outward = np.concatenate([-frames.axes[:, :2], frames.axes[:, :2]], axis=1)
     reach = spans * (-1, -1, 1, 1)
     planes = np.dstack([outward, np.einsum("nij,nj->ni", outward, frames.center) + reach]).reshape(-1, 4)
-    inner = reach < np.tile(frames.size[:, :2], 2) / 2 - poly.ON_PLANE
+    inner = reach < np.tile(frames.size[:, :2], 2) / 2 - ON_PLANE
     bounding = Ragged(planes, np.full(len(spans), 4)).where(inner.ravel())
     pieces, rows = poly.clip(surfaces.values, bounding[surfaces.owners])
     return Ragged.grouped(pieces, surfaces.owners[rows], len(spans))

@@ -9,9 +9,9 @@ from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds
-from ..geometry.polygons import ON_PLANE, Polygons
+from ..geometry.polygons import Polygons
 from ..geometry.rectangles import Rectangles
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import ON_PLANE, TOUCH
 from .graph import Graph
 from .tables import Walls, WallState
 

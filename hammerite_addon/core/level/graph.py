@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays.indexing import Array, best_of_groups, components, find, flags
 from ..arrays.table import take
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown, meeting_pairs, point_boxes
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.polyhedra import Polyhedra
 from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Diagnostic
@@ -33,7 +33,7 @@ def locate(cells: Polyhedra, boxes: Array, ranks: Array, points: Array) -> Array
     """For each point, the cell of the highest rank that holds it, or -1."""
     points = np.asarray(points, float).reshape(-1, 3)
     finite = np.flatnonzero(np.isfinite(points).all(axis=1))
-    point, cell = meeting_pairs(grown(point_boxes(points[finite]), TOUCH), boxes)
+    point, cell = aabb_overlaps(grown(point_boxes(points[finite]), TOUCH), boxes)
     point = finite[point]
     depth = polyhedra.depths(polyhedra.planes_of(cells), cell, take(points, point))
     near = depth >= -TOUCH

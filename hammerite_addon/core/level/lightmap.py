@@ -11,6 +11,7 @@ from ..geometry import polygons as poly
 from ..geometry.atlas import pack
 from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.stitch import following
+from ..geometry.tolerances import ON_PLANE
 from .rays import segment_boxes
 
 TEXEL = 0.2
@@ -76,7 +77,7 @@ def _flattened(
 def _meeting(tails: Array, heads: Array, start: Array, end: Array, chart: Array) -> Array:
     """The charts in which two of these edges cross or touch, though they share no vertex."""
     boxes = segment_boxes(*[np.pad(ends, ((0, 0), (0, 1))) for ends in (tails, heads)])
-    one, other = aabb_overlaps(boxes + np.repeat([-poly.ON_PLANE, poly.ON_PLANE], 3), boxes, chart, chart)
+    one, other = aabb_overlaps(boxes + np.repeat([-ON_PLANE, ON_PLANE], 3), boxes, chart, chart)
     apart = (start[one] != start[other]) & (start[one] != end[other])
     apart &= (end[one] != start[other]) & (end[one] != end[other])
     one, other = one[apart], other[apart]
@@ -84,7 +85,7 @@ def _meeting(tails: Array, heads: Array, start: Array, end: Array, chart: Array)
 
     def straddles(edge: Array, line: Array) -> Array:
         sides = [poly.dot(ends[edge] - tails[line], aside[line]) for ends in (tails, heads)]
-        return (np.minimum(*sides) <= poly.ON_PLANE) & (np.maximum(*sides) >= -poly.ON_PLANE)
+        return (np.minimum(*sides) <= ON_PLANE) & (np.maximum(*sides) >= -ON_PLANE)
 
     return np.unique(chart[one[straddles(one, other) & straddles(other, one)]])
 

@@ -7,9 +7,9 @@ import numpy as np
 from ..arrays.indexing import Array
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds, grown
-from ..geometry.polygons import ON_PLANE, Polygons
+from ..geometry.polygons import Polygons
 from ..geometry.stitch import following, loose_edges, stitch
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import ON_PLANE, TOUCH
 from ..level.graph import Graph
 from ..level.tables import Walls, WallState
 from ..problems.errors import HammeriteError

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays.indexing import Array, blocks, group_rows
+from ..arrays.indexing import Array, batches, group_rows
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry.polygons import fan_triangles
 from ..level.brush import Mesh
@@ -114,7 +114,7 @@ def map_from_text(text: str, units_per_metre: float = UNITS_PER_METRE) -> Steps[
     textures = [Texture(source.textures[sides.texture[side]], bool(sky[side])) for side in first]
     brushes = Ragged(sides.having(texture=texture), source.brushes.counts)
     shapes = []
-    for block in blocks(brushes.counts**2, _PAIRS_OF_SIDES_IN_A_STEP):
+    for block in batches(brushes.counts**2, _PAIRS_OF_SIDES_IN_A_STEP):
         shapes.append(_shapes(brushes[block], units_per_metre))
         yield 0.5 + 0.5 * block.stop / max(len(brushes), 1)
     vertices, faces = join([shape[0] for shape in shapes]), join([shape[1] for shape in shapes])

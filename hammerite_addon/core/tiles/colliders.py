@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, blocks, owners_of, ranges
+from ..arrays.indexing import Array, batches, owners_of, ranges
 from .grid import Grid
 
 _CELLS_AT_ONCE = 2**18
@@ -27,9 +27,9 @@ def covered_cells(grid: Grid, triangles: Array) -> Array:
     # Each row of each triangle's box is one strip, so that a huge triangle is worked through in parts.
     owner, strip_rows = owners_of(high[:, 1] - low[:, 1]), ranges(low[:, 1], high[:, 1] - low[:, 1])
     widths = (high[:, 0] - low[:, 0])[owner]
-    for block in blocks(widths, _CELLS_AT_ONCE):
-        triangle = owner[block].repeat(widths[block])
-        cells = np.stack([ranges(low[owner[block], 0], widths[block]), strip_rows[block].repeat(widths[block])], axis=1)
+    for batch in batches(widths, _CELLS_AT_ONCE):
+        triangle = owner[batch].repeat(widths[batch])
+        cells = np.stack([ranges(low[owner[batch], 0], widths[batch]), strip_rows[batch].repeat(widths[batch])], axis=1)
         inside = (np.einsum("nsk,nk->ns", inward[triangle], grid.centers(cells)) >= limits[triangle]).all(axis=1)
         covered[grid.index(cells[inside])] = True
     return covered

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, blocks, owners_of, ranges, sum_by
+from ..arrays.indexing import Array, batches, owners_of, ranges, sum_by
 from ..arrays.table import Ragged
 from ..geometry.polygons import successors
 from ..problems.errors import HammeriteError
@@ -28,8 +28,8 @@ def cells_inside(grid: Grid, polygons: Ragged[Array]) -> Array:
         start, stop = np.sort(np.ceil([y, y[after]]).clip(0, rows).astype(np.intp), axis=0)
         if (stop - start).sum() > MOST_ROWS_CROSSED:
             raise HammeriteError(f"its objects' edges are over the limit of {MOST_ROWS_CROSSED:,} cells in length")
-        for block in blocks(sum_by(polygons.owners, stop - start, len(polygons)), _CROSSINGS_AT_ONCE):
-            edges = polygons.expand(np.arange(len(polygons))[block])[1]
+        for batch in batches(sum_by(polygons.owners, stop - start, len(polygons)), _CROSSINGS_AT_ONCE):
+            edges = polygons.expand(np.arange(len(polygons))[batch])[1]
             counts = (stop - start)[edges]
             edge, row = edges[owners_of(counts)], ranges(start[edges], counts)
             share = (row - y[edge]) / (y[after[edge]] - y[edge])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hammerite_addon.core.geometry.boxes import meeting_pairs
+from hammerite_addon.core.geometry.boxes import aabb_overlaps
 
 
 def random_boxes(rng, count):
@@ -17,4 +17,4 @@ def test_the_search_finds_what_testing_all_pairs_does(groups, depth):
     one, other = (np.minimum(rng.geometric(0.6, len(boxes)), groups) for boxes in (first, second))
     meet = (first[:, None, :3] + depth <= second[:, 3:]) & (second[:, :3] <= first[:, None, 3:] - depth)
     expected = np.nonzero(meet.all(axis=2) & (one[:, None] == other))
-    assert np.array_equal(meeting_pairs(first, second, one, other, depth), expected)
+    assert np.array_equal(aabb_overlaps(first, second, one, other, depth), expected)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays.indexing import Array, blocks, owners_of, ranges, run_heads, sum_by
+from ...arrays.indexing import Array, batches, owners_of, ranges, run_heads, sum_by
 from ...arrays.keys import packed_keys, unpacked_pairs
 from ...arrays.table import Table, join, take
 from ...geometry import polygons as poly
@@ -97,13 +97,13 @@ def survey(tracer: Tracer, materials: Materials) -> Steps[Survey]:
     ends = np.floor((poly.norm(poly.cross(corners[:, 1], corners[:, 2])) / 2 * surveyor.starts[piece]).cumsum() + 0.5)
     counts = np.diff(ends, prepend=0).astype(np.intp)
     firsts = ends.astype(np.intp) - counts
-    for block in blocks(counts, _LINES_AT_ONCE):
-        numbers, owners = ranges(firsts[block], counts[block]), block.start + owners_of(counts[block])
+    for batch in batches(counts, _LINES_AT_ONCE):
+        numbers, owners = ranges(firsts[batch], counts[batch]), batch.start + owners_of(counts[batch])
         for start in range(0, len(numbers), 2 * _LINES_AT_ONCE):
             some = slice(start, start + 2 * _LINES_AT_ONCE)
             own = piece[owners[some]]
             surveyor.measure(own, *_rays(numbers[some], take(corners, owners[some]), take(tracer.plane, own)))
-            yield 0.95 * block.start / len(counts)
+            yield 0.95 * batch.start / len(counts)
     return surveyor.result()
 
 
