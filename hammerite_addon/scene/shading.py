@@ -14,7 +14,7 @@ _MAIN_COLOR = "Hammerite Color"
 def read_shading(mesh: bpy.types.Mesh) -> Shading:
     """Empty for a plain mesh. The UV map that is active for rendering is not a further one."""
     found: Shading = {}
-    if mesh.normals_domain != "FACE":
+    if mesh.normals_domain != "FACE" and mesh.polygons:
         found[NORMALS] = read_column(mesh.corner_normals, "vector", np.float32, 3)
     for layer in mesh.uv_layers:
         if not layer.active_render:

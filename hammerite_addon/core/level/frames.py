@@ -10,7 +10,7 @@ from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import Polygons
-from ..geometry.rectangles import Rectangles
+from ..geometry.rectangles import rectangles_around
 from ..geometry.tolerances import ON_PLANE, TOUCH
 from .graph import Graph
 from .tables import Walls, WallState
@@ -87,7 +87,7 @@ def frames(graph: Graph, openings: Array | None = None) -> Frames:
     right = poly.tangents(normals)[0]
     if in_floor.any():
         edges = take(poly.edge_vectors(pieces.polygon), in_floor[corners.owners])
-        right[in_floor] = Rectangles.around(corners[in_floor], edges, normals[in_floor]).along.T
+        right[in_floor] = rectangles_around(corners[in_floor], edges, normals[in_floor]).along
     axes = np.stack([right, poly.cross(normals, right), normals], axis=1)
     box = bounds(Ragged(np.einsum("nij,nj->ni", take(axes, corners.owners), corners.values), corners.counts))
     center = np.einsum("nij,ni->nj", axes, (box[:, :3] + box[:, 3:]) / 2)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays.indexing import Array
 from ..arrays.table import Ragged, Table
 from ..geometry import polygons as poly
-from ..geometry.rectangles import Rectangles
+from ..geometry.rectangles import rectangles_around
 from .tables import Portals
 
 DEPTH = 0.1
@@ -29,12 +29,12 @@ def portal_boxes(apertures: Portals) -> PortalBoxes:
     pieces, normals = apertures.links.values.polygon, apertures.normal
     points = Ragged(pieces.values, np.add.reduceat(pieces.counts, apertures.links.starts))
     level, _ = poly.tangents(normals)
-    tight = Rectangles.around(points, poly.edge_vectors(pieces), normals)
+    tight = rectangles_around(points, poly.edge_vectors(pieces), normals)
     upright = _fitted(points, level, normals)
     # Of the tight rectangle's four ways round, take the one nearest to upright.
-    sides = np.stack([tight.along.T, tight.across.T, -tight.along.T, -tight.across.T])
+    sides = np.stack([tight.along, tight.across, -tight.along, -tight.across])
     right = sides[(sides * level).sum(axis=2).argmax(axis=0), np.arange(len(level))]
-    tilted = tight.areas < _WORTH_TILTING * upright.size[:, 0] * upright.size[:, 1]
+    tilted = tight.area < _WORTH_TILTING * upright.size[:, 0] * upright.size[:, 1]
     return _fitted(points, np.where(tilted[:, None], right, level), normals)
 
 

@@ -11,6 +11,7 @@ import pytest
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.storage.generated import generated_objects
 from support.gltf import Gltf, y_up
+from support.scenes import add_scatter
 
 MARKET = Path(__file__).parents[3] / "examples" / "market.py"
 
@@ -97,6 +98,20 @@ def test_a_smooth_solid_keeps_its_normals_when_it_is_squashed_mirrored_and_half_
         errors = np.abs(normals[on_ball] - wanted / np.linalg.norm(wanted, axis=1, keepdims=True)).max(axis=1)
         # A sliver of a tenth of a millimetre may count as part of the next face.
         assert (np.percentile(errors, [99, 100]) < [0.03, 0.2]).all()
+
+
+def test_the_instances_that_a_brush_puts_out_keep_their_normals(export):
+    brush("Hall", "AIR", bmesh.ops.create_cube, (2, 0, 0), (10, 10, 10), size=1)
+    ball = brush("Ball", "NONE", bmesh.ops.create_icosphere, subdivisions=2, radius=1)
+    ball.data.shade_smooth()
+    row = brush("Row", "SOLID", bmesh.ops.create_cube, size=1)
+    row.rotation_euler.x = 1
+    add_scatter(row, ball, 2, apart=4)
+    for points, normals in both_normals(export):
+        radii = points - np.outer(points[:, 0] > 2, (4, 0, 0))
+        on_ball = np.abs(np.linalg.norm(radii, axis=1) - 1) < 1e-3
+        assert on_ball.sum() > 400
+        assert normals[on_ball] == pytest.approx(radii[on_ball], abs=0.02)
 
 
 def painted(points):
