@@ -2,12 +2,12 @@
 
 One method serves solids and ordinary meshes:
 
-1. ``slabs`` wraps meshes in thin convex solids, and ``air`` has the carve cut the air between all solids into cells;
+1. ``air`` has the carve cut the air between solids into cells, and ``slabs`` cuts meshes out of those as thin solids;
 2. ``cracks`` closes the gaps that are too narrow to be meant;
-3. ``openings`` finds where the air narrows, among the holes in walls' planes that ``sections`` measures;
+3. ``openings`` finds where the air narrows, among the holes in walls' planes that ``holes`` measures;
 4. ``merging`` gathers the pieces between openings into rooms, and ``roofs`` parts those that have sky;
 5. ``rooms``, which runs these steps, drops the void and the insides of things, and ``leaks`` finds the way out;
-6. ``shapes`` fits a brush to each room, and ``surfaces`` makes meshes of them.
+6. ``surfaces`` makes each room's brush, by ``tracing`` its ``boundary`` or, if that is rough, from ``blocks``.
 """
 
 from .air import SKY, Level

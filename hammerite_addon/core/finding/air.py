@@ -17,7 +17,7 @@ from ..problems.limits import FURTHEST_COORDINATE, MOST_TRIANGLES_TO_SEARCH
 from ..steps import Steps, between
 from .directions import main_turn
 from .looks import Origin, look_of
-from .slabs import meshes_of, slabs_round
+from .slabs import without_slabs
 from .space import Space
 
 SKY = "sky_"
@@ -95,23 +95,24 @@ def find_air(level: Level) -> Steps[Air]:
 
     real_mesh = real & (np.arange(len(real)) < sum(len(brush.mesh.triangles) for brush in level.meshes))
     solids = [_with_looks(brush, names, Origin.SOLID, matrix) for brush in level.solids]
-    if real_mesh.any():
-        slabs = yield from between(0.05, 0.35, slabs_round(triangles[real_mesh], materials[real_mesh]))
-        solids += [_solid(mesh) for mesh in meshes_of(slabs)]
     if level.air:
         air = _united([_with_looks(brush, names, Origin.AIR, matrix) for brush in level.air])
     else:
         points = triangles[real].reshape(-1, 3)
         air = _box(np.concatenate([points.min(axis=0), points.max(axis=0)]) + _SURROUNDINGS, names[SKY])
-    carving = yield from between(0.35, 1, carving_steps(dict(enumerate([air, *solids], 1))))
+    carved = 0.1 if real_mesh.any() else 1
+    carving = yield from between(0.05, carved, carving_steps(dict(enumerate([air, *solids], 1))))
     if not len(carving.graph.rooms):
         errors = [each.message for each in carving.graph.diagnostics if each.severity == "error"]
         raise HammeriteError(errors[0] if errors else "Solids fill all of the air, so there are no rooms to find")
     rooms = carving.graph.rooms
     looks = np.array([int(name or 0) for name in carving.graph.materials])[rooms.walls.values.material]
+    space = Space.of_rooms(rooms, looks)
+    if real_mesh.any():
+        space = yield from between(carved, 1, without_slabs(space, triangles[real_mesh], materials[real_mesh]))
     has_sky = any(is_sky(name) for name in np.array(list(names))[np.unique(materials)])
     sealed = has_sky or not level.meshes or len(level.inside) > 0
-    return Air(Space.of_rooms(rooms, looks), matrix, tuple(names), sealed)
+    return Air(space, matrix, tuple(names), sealed)
 
 
 def _face_materials(brush: Brush, names: dict[str, int]) -> Array:
@@ -126,13 +127,9 @@ def _with_looks(brush: Brush, names: dict[str, int], origin: Origin, matrix: Arr
     return Brush(brush.name, mesh, matrix @ brush.matrix, brush.solid, 0, looks)
 
 
-def _named_by_slots(name: str, mesh: Mesh, solid: bool) -> Brush:
+def _named_by_slots(name: str, mesh: Mesh) -> Brush:
     looks, slots = np.unique(mesh.face_slots, return_inverse=True)
-    return Brush(name, replace(mesh, face_slots=slots), solid=solid, materials=tuple(map(str, looks.tolist())))
-
-
-def _solid(mesh: Mesh) -> Brush:
-    return _named_by_slots("Slabs", mesh, solid=True)
+    return Brush(name, replace(mesh, face_slots=slots), materials=tuple(map(str, looks.tolist())))
 
 
 def _united(brushes: list[Brush]) -> Brush:
@@ -146,7 +143,7 @@ def _united(brushes: list[Brush]) -> Brush:
         join([mesh.triangles.astype(np.intp) + first for mesh, first in zip(meshes, first_corner, strict=True)]),
         join([np.array(brush.materials, np.intp).take(brush.mesh.face_slots, mode="clip") for brush in brushes]),
     )
-    return _named_by_slots(brushes[0].name, united, solid=False)
+    return _named_by_slots(brushes[0].name, united)
 
 
 def _box(extent: Array, sky: int) -> Brush:
@@ -155,5 +152,5 @@ def _box(extent: Array, sky: int) -> Brush:
     faces = Ragged(corners.ravel(), sides.polygon.counts)
     looks = look_of(np.where(sides.plane[:, 2] < 0, 0, sky), Origin.BOUND)
     return _named_by_slots(
-        "Surroundings", Mesh(vertices, faces.values, faces.counts, poly.fan_triangles(faces), looks), False
+        "Surroundings", Mesh(vertices, faces.values, faces.counts, poly.fan_triangles(faces), looks)
     )

@@ -13,10 +13,9 @@ from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, TOUCH
 from ..steps import Steps
-from .boxes import CRACK
+from .holes import Holes, holes_at
 from .looks import is_mesh
-from .sections import Holes, holes_at
-from .slabs import MARGIN
+from .slabs import MARGIN, WIDEST_CRACK
 from .space import Space
 
 _DEPTH = 5 * TOUCH
@@ -60,7 +59,7 @@ class Openings(Table):
 
 def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]:
     """The openings in the walls of the chosen cells."""
-    walls = np.flatnonzero(space.is_wall & chosen[space.faces.cells[:, 0]] & (space.areas > CRACK**2))
+    walls = np.flatnonzero(space.is_wall & chosen[space.faces.cells[:, 0]] & (space.areas > WIDEST_CRACK**2))
     # In order of their planes, so that few holes are found in two blocks.
     walls = walls[np.lexsort(space.faces.plane[walls].round(3).T)]
     parts = []
@@ -79,7 +78,7 @@ def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
 
     Each has a second hole just behind it. If the air runs round the door, the sliver between them is a room.
     """
-    behind = doors.center - doors.normal * doors.thickness.clip(CRACK, 2 * CRACK)[:, None] / 4
+    behind = doors.center - doors.normal * doors.thickness.clip(WIDEST_CRACK, 2 * WIDEST_CRACK)[:, None] / 4
     holes, found = holes_at(space, join([doors.center, behind]), join([doors.normal] * 2), _WIDEST_DOOR)
     found = found.reshape(2, -1)
     fills = found[0] >= 0
@@ -95,7 +94,7 @@ def _beside_edges(space: Space, walls: Array) -> tuple[Array, Array]:
     """For each edge, a point just past it and just behind its wall, and the way that the wall faces the air."""
     polygons, normals = space.faces.polygon[walls], take(space.faces.plane, walls)[:, :3]
     edges = poly.edge_vectors(polygons)
-    long = np.flatnonzero(poly.norm(edges) > CRACK)
+    long = np.flatnonzero(poly.norm(edges) > WIDEST_CRACK)
     wall, edges = polygons.owners[long], take(edges, long)
     normals, depth = take(normals, wall), np.where(is_mesh(space.faces.tag[walls]), MARGIN, _DEPTH)[wall, None]
     outward = poly.unit(poly.cross(edges, normals))
@@ -128,7 +127,7 @@ def _spokes_in_front(space: Space, holes: Holes, cells: Array, step: Array) -> A
     inner = space.cast(holes.eye_cell[hole], take(holes.eye, hole), ways, reach)[0]
     outer = space.cast(cells[hole], eyes, ways, reach)[0]
     # Past a pillar, or through a side door, the air is wide too, but has no wall behind it.
-    wider = np.flatnonzero(outer > inner + CRACK)
+    wider = np.flatnonzero(outer > inner + WIDEST_CRACK)
     along = inner[wider] + np.minimum((outer - inner)[wider] / 2, _FLANK)
     flanks = space.cast(cells[hole[wider]], eyes[wider], ways[wider], along)[2]
     points = eyes[wider] + ways[wider] * along[:, None]
@@ -145,7 +144,7 @@ def _centred(space: Space, openings: Openings, widest: float) -> Openings:
     apart = holes.center[one] - holes.center[other]
     thickness = poly.dot(apart, holes.plane[one, :3])
     paired = (poly.dot(holes.plane[one, :3], holes.plane[other, :3]) < -PARALLEL) & (thickness > -TOUCH)
-    paired &= (poly.norm(apart) < thickness + CRACK) & _alike(holes.area[one], holes.area[other]) & (one < other)
+    paired &= (poly.norm(apart) < thickness + WIDEST_CRACK) & _alike(holes.area[one], holes.area[other]) & (one < other)
     one, other, thickness = one[paired], other[paired], thickness[paired]
     widest_apart = best_of_groups(one, thickness)
     one, other, thickness = one[widest_apart], other[widest_apart], thickness[widest_apart]

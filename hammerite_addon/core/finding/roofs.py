@@ -1,40 +1,57 @@
-"""Parting the air under open sky from the air under roofs."""
+"""Parting the air under open sky from the air under roofs.
+
+The air is cut into columns, and those along curtains that hang from the edges of roofs. Each piece then goes whole
+to one side or the other, so that the two meet on few, flat faces.
+"""
 
 import numpy as np
 
-from ..arrays.indexing import Array, flags, sum_by
-from ..arrays.table import take
+from ..arrays.indexing import Array, best_of_groups, group_rows, owners_of, ranges, starts_of, sum_by
+from ..arrays.table import join, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import aabb_overlaps, grown
+from ..geometry import polyhedra
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
-from .space import UNCUT, Cuts, Space
+from .looks import Origin, origin_of
+from .space import Faces, Space
+from .splitting import ASIDE, Cuts, cut
 
 _UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
 """Leaning a little, so that no ray runs up a seam."""
+_CURTAIN = -3
+"""The tag of the links that these cuts make."""
+_COLUMN, _FIRST_COLUMN = 8.0, 0.3719
+_CURTAINS_IN_A_COLUMN = 8
 _OVERHEAD = 0.3
 """The least upward part of a ceiling's normal."""
 _SHALLOWEST_ROOF = 1.5
 _HEADROOM = 0.4
 _PAST_THE_EDGE = 0.04
-_SHORTEST_EDGE = 0.2
+_SHORTEST_EDGE, _SHORTEST_CURTAIN = 0.1, 0.8
+_INSET = 5 * TOUCH + ASIDE
 _LEAST_DEPTH = 0.75
 """A shelter has this much volume for each square metre that is open to the outdoors. Eaves and ledges have less."""
 
 
 def part_at_roofs(
     space: Space, rooms: Array, sky_looks: Array, chosen: Array, smallest: float
-) -> Steps[tuple[Space, Array, Array, Array]]:
-    """Divide those of the chosen rooms that have sky.
-
-    Return the space, and for each cell: its room, whether it was taken from a room with sky, and its former cell.
-    """
-    open_air = (chosen & (space.wall_areas(rooms, sky_walls(space, sky_looks)) > 0))[rooms]
-    space, parents = yield from space.cut(_curtains(space, rooms, open_air, sky_looks))
+) -> Steps[tuple[Space, Array, Array]]:
+    """Divide those of the chosen rooms that have sky. Return the space, and each cell's room and former cell."""
+    sky, faces = sky_walls(space, sky_looks), space.faces
+    open_air = (chosen & (space.wall_areas(rooms, sky) > 0))[rooms]
+    overhead = space.is_wall & ~sky & open_air[faces.cells[:, 0]] & (faces.plane[:, 2] > _OVERHEAD)
+    ceilings = faces[overhead & (space.areas > _SHORTEST_EDGE**2)]
+    drop, floors, _ = space.cast(ceilings.cells[:, 0], poly.middles(ceilings.polygon), -_UP.repeat(len(ceilings), 0), np.inf)
+    ceilings = ceilings[(drop > 2 * _HEADROOM) & ~_is_beneath(ceilings.tag, faces.tag[floors])]
+    if not len(ceilings):
+        return space, rooms, np.arange(len(space))
+    space, parents = yield from cut(space, _cuts(space, ceilings, rooms, sky))
     rooms, open_air, ends = rooms[parents], open_air[parents], space.faces.cells
     sky, within = sky_walls(space, sky_looks), rooms[ends[:, 0]] == rooms[ends[:, 1]]
-    cells, lit = np.flatnonzero(open_air), flags(ends[sky, 0], len(space))
-    lit[cells] |= _see_sky(space, cells, space.middles[cells], sky)
+    piece = space.parts(within & (space.faces.tag != _CURTAIN))
+    lit = ((space.wall_areas(piece, sky) > 0) | _mostly_unroofed(space, piece, open_air, sky))[piece] & open_air
+    yield 1.0
 
     def patches() -> Array:
         return space.parts(within & (lit[ends[:, 0]] == lit[ends[:, 1]]))
@@ -46,7 +63,7 @@ def part_at_roofs(
     volumes = sum_by(patch, space.volumes, 0)
     open_area = sum_by(patch[ends[rim]].ravel(), space.areas[rim].repeat(2), len(volumes))
     lit |= open_air & (volumes < np.maximum(smallest, _LEAST_DEPTH * open_area))[patch]
-    return space, patches(), open_air & ~lit, parents
+    return space, patches(), parents
 
 
 def sky_walls(space: Space, sky_looks: Array) -> Array:
@@ -54,15 +71,68 @@ def sky_walls(space: Space, sky_looks: Array) -> Array:
     return space.is_wall & sky_looks[np.where(space.is_wall, space.faces.tag, 0)]
 
 
-def _see_sky(space: Space, cells: Array, points: Array, sky: Array) -> Array:
-    walls = space.cast(cells, points, _UP.repeat(len(cells), axis=0), np.inf)[1]
-    return (walls >= 0) & sky[walls]
+def _walls_met(space: Space, cells: Array, points: Array, sign: int) -> Array:
+    return space.cast(cells, points, sign * _UP.repeat(len(cells), axis=0), np.inf)[1]
 
 
-def _curtains(space: Space, rooms: Array, open_air: Array, sky_looks: Array) -> Cuts:
-    """Upright cuts that hang from each edge where a deep roof ends and the sky begins."""
-    faces, sky = space.faces, sky_walls(space, sky_looks)
-    ceilings = faces[space.is_wall & ~sky & open_air[faces.cells[:, 0]] & (faces.plane[:, 2] > _OVERHEAD)]
+def _is_beneath(ceilings: Array, floors: Array) -> Array:
+    """Whether air between these looks is under the level, or between the backs of its parts, and so has no roof."""
+    return (origin_of(floors) == Origin.BOUND) | ((origin_of(ceilings) == Origin.BACK) & (origin_of(floors) == Origin.BACK))
+
+
+def _mostly_unroofed(space: Space, piece: Array, open_air: Array, sky: Array) -> Array:
+    """For each piece."""
+    volumes = space.volumes * open_air
+    cells = np.flatnonzero(volumes > 0.02 * np.maximum(sum_by(piece, volumes, 0), 1e-9)[piece])
+    cells = np.union1d(cells, best_of_groups(piece, volumes))
+    cells = cells[open_air[cells]]
+    above, below = (_walls_met(space, cells, space.middles[cells], sign) for sign in (1, -1))
+    unroofed = sky[above] | _is_beneath(space.faces.tag[above], space.faces.tag[below])
+    return sum_by(piece[cells], np.where(unroofed, 1, -1) * volumes[cells], piece.max() + 1) > 0
+
+
+def _cuts(space: Space, ceilings: Faces, rooms: Array, sky: Array) -> Cuts:
+    """The sides of each column that has a ceiling in it, the curtains there, and level cuts at their tops."""
+    ceiling, columns = _columns(bounds(ceilings.polygon), rooms[ceilings.cells[:, 0]])
+    largest = best_of_groups(group_rows(*columns.T)[0], poly.areas(ceilings.polygon)[ceiling])
+    columns, levels = columns[largest], bounds(ceilings.polygon)[ceiling[largest], 2]
+    sides = polyhedra.from_boxes(_column_boxes(columns), 0).values.plane
+    upright = np.flatnonzero(sides[:, 2] == 0)
+
+    starts, ends, outward, room = _roof_edges(space, ceilings, rooms, sky)
+    edge, crossed = _columns(grown(np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]), _HEADROOM), room)
+    lengths, planes = poly.norm(ends - starts)[edge], poly.planes_through(starts - outward * _INSET, outward)[edge]
+    # Edges that roughly line up are one curtain, on the plane of the longest.
+    offsets = poly.signed_distances(_column_boxes(crossed)[:, :3] * (1, 1, 0), planes)
+    line, first = group_rows(*crossed.T, *np.round(planes[:, :2] * 3).T, np.round(offsets * 2))
+    longest, totals = best_of_groups(line, lengths), sum_by(line, lengths, len(first))
+    column = group_rows(*crossed[first].T)[0]
+    order, counts = np.lexsort((-totals, column)), np.bincount(column)
+    order = order[np.arange(len(order)) - starts_of(counts).repeat(counts) < _CURTAINS_IN_A_COLUMN]
+    kept = longest[order[totals[order] >= _SHORTEST_CURTAIN]]
+    tops = np.outer(np.append(np.maximum(starts, ends)[edge[kept], 2], levels) + _INSET, np.eye(4)[3]) + np.eye(4)[2]
+
+    planes, columns = join([sides[upright], planes[kept], tops]), join([columns[upright // 6], *[crossed[kept]] * 2, columns])
+    boxes = grown(_column_boxes(columns), TOUCH)
+    row, cell = aabb_overlaps(boxes, space.boxes, columns[:, 0], rooms)
+    return Cuts(cell, planes[row], boxes[row], np.full(len(cell), _CURTAIN))
+
+
+def _columns(boxes: Array, room: Array) -> tuple[Array, Array]:
+    """Each column that each box reaches into: the box, and a row of its room and the column's place."""
+    low, high = (np.floor((boxes[:, at : at + 2] - _FIRST_COLUMN) / _COLUMN).astype(np.intp) for at in (0, 3))
+    size = high - low + 1
+    box, step = owners_of(size.prod(axis=1)), ranges(np.zeros(len(boxes), np.intp), size.prod(axis=1))
+    return box, np.column_stack([room[box], low[box] + np.column_stack(np.divmod(step, size[box, 1]))])
+
+
+def _column_boxes(columns: Array) -> Array:
+    corners = np.column_stack([columns[:, 1:] * _COLUMN + _FIRST_COLUMN, np.zeros(len(columns))])
+    return point_boxes(corners) + np.array([0, 0, -1e6, _COLUMN, _COLUMN, 1e6])
+
+
+def _roof_edges(space: Space, ceilings: Faces, rooms: Array, sky: Array) -> tuple[Array, Array, Array, Array]:
+    """Where deep roofs end and the sky begins: each edge's ends, the way out from under it, and its room."""
     starts, edges = ceilings.polygon.values, poly.edge_vectors(ceilings.polygon)
     long = poly.norm(edges * (1, 1, 0)) > _SHORTEST_EDGE
     starts, edges = take(starts, long), take(edges, long)
@@ -71,14 +141,7 @@ def _curtains(space: Space, rooms: Array, open_air: Array, sky_looks: Array) -> 
     points = starts + edges / 2 + outward * _PAST_THE_EDGE - _UP * _HEADROOM
     cells = space.cells_at(points)
     rows = np.flatnonzero(cells >= 0)
-    rows = rows[_see_sky(space, cells[rows], points[rows], sky)]
+    rows = rows[sky[_walls_met(space, cells[rows], points[rows], 1)]]
     _, wall, under = space.cast(cells[rows], points[rows], -outward[rows], _SHALLOWEST_ROOF)
-    rows = rows[(wall < 0) & ~_see_sky(space, under, points[rows] - outward[rows] * _SHALLOWEST_ROOF, sky)]
-
-    starts, ends = starts[rows], starts[rows] + edges[rows]
-    boxes = grown(np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]), TOUCH)
-    boxes[:, 2] = space.boxes[:, 2].min()
-    boxes[:, 5] -= 2 * TOUCH
-    curtain, cell = aabb_overlaps(boxes, space.boxes, rooms[cells[rows]], rooms)
-    planes = poly.planes_through(starts, outward[rows])
-    return Cuts(cell, planes[curtain], boxes[curtain], np.full(len(cell), UNCUT))
+    rows = rows[(wall < 0) & ~sky[_walls_met(space, under, points[rows] - outward[rows] * _SHALLOWEST_ROOF, 1)]]
+    return starts[rows], (starts + edges)[rows], outward[rows], rooms[cells[rows]]

@@ -12,14 +12,15 @@ from ..level.brush import Brush
 from ..problems.errors import HammeriteError
 from ..steps import Steps, between
 from .air import Air, Level, area_vectors, find_air, moved, triangles_of
-from .cracks import find_cracks, with_dead_ends
+from .boundary import RoomAir, boundary_of
+from .cracks import find_cracks, with_dead_ends, without_cavities
 from .leaks import way_out
-from .looks import Origin, is_mesh, origin_of
+from .looks import Origin, origin_of
 from .merging import merge_pieces
 from .openings import Doors, door_openings, find_openings
-from .roofs import part_at_roofs, sky_walls
-from .shapes import shape_rooms
+from .roofs import part_at_roofs
 from .space import Space
+from .splitting import cut
 from .surfaces import Surface, surfaces_of
 
 WIDEST_OPENING = 4.5
@@ -63,7 +64,7 @@ def find_rooms(
 ) -> Steps[Finding]:
     """Rooms part at openings up to the width, and none is made of less than the volume."""
     air = yield from between(0, 0.45, find_air(level))
-    space = air.space.only(~find_cracks(air.space)[0], Origin.FRONT) if level.meshes else air.space
+    space = (yield from between(0.45, 0.48, without_cavities(air.space))) if level.meshes else air.space
     cracks, faces = find_cracks(space)[1], space.faces
     mouths = ~space.is_wall & cracks[faces.cells].any(axis=1)
     space = Space(space.cells, faces.having(tag=np.where(mouths, _CRACK_MOUTH, faces.tag)))
@@ -76,22 +77,22 @@ def find_rooms(
     with_doors, doorways = door_openings(space, _leaves(level.doors, air.matrix))
     # Where a door's hole is an opening too, the first to be cut is the one that counts.
     openings = join([with_doors, openings])
-    space, parents = yield from between(0.65, 0.7, space.cut(openings.hole.cuts()))
+    space, parents = yield from between(0.65, 0.7, cut(space, openings.hole.cuts()))
     rooms = merge_pieces(space, openings, smallest_room)
     yield 0.72
     chosen = flags(rooms[in_play[parents]], rooms.max() + 1)
     steps = part_at_roofs(space, rooms, air.sky_looks, chosen, smallest_room)
-    space, rooms, sheltered, later = yield from between(0.72, 0.78, steps)
+    space, rooms, later = yield from between(0.72, 0.78, steps)
     in_play, cracks, part = (each[parents[later]] for each in (in_play, cracks, part))
 
     air = replace(air, space=space)
-    kept, outside = _choose(air, rooms, part, in_play, sheltered, inside, smallest_room)
+    kept, outside = _choose(air, rooms, part, in_play, inside, smallest_room)
     if not kept.any():
         raise HammeriteError(f"No air between these walls is as large as the smallest room, {smallest_room:g} m³")
     leak, leak_at = _leak(air, rooms, kept, outside, part, inside)
     rooms = with_dead_ends(space, _numbered(space, rooms, kept), cracks)
     yield 0.8
-    found = yield from between(0.8, 1, _brushes(air, rooms))
+    found = yield from between(0.8, 1, _brushes(air, RoomAir(space, rooms)))
     back = np.linalg.inv(air.matrix)
     return Finding(found, back, air.materials, moved(doorways, back), moved(leak, back), leak_at)
 
@@ -117,7 +118,7 @@ def _leaves(doors: Sequence[Sequence[Brush]], matrix: Array) -> Doors:
 
 
 def _choose(
-    air: Air, rooms: Array, part: Array, in_play: Array, sheltered: Array, inside: Array, smallest: float
+    air: Air, rooms: Array, part: Array, in_play: Array, inside: Array, smallest: float
 ) -> tuple[Array, Array]:
     """For each candidate, whether it is a room, and whether it is the space round the level."""
     space, count = air.space, rooms.max() + 1
@@ -134,8 +135,8 @@ def _choose(
     kept = flags(rooms[in_play], count) & ~outside & (held | ~alone | (sum_by(rooms, space.volumes, 0) >= smallest))
     # Under a level, and in its closed boxes, there is air that nobody meant. It counts only if there is no other.
     underneath = area(origin == Origin.BOUND) > floors / 2
-    kept &= held | ~(underneath & flags(rooms[sheltered], count))
-    doubtful = ~held & (underneath | (alone & (area(origin == Origin.BACK) > _HOLLOW * area(space.is_wall))))
+    hollow = space.wall_areas(part, origin == Origin.BACK) > _HOLLOW * space.wall_areas(part, space.is_wall)
+    doubtful = ~held & (underneath | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
     if (kept & ~doubtful).any():
         kept &= ~doubtful
     if air.should_be_sealed:
@@ -167,20 +168,19 @@ def _numbered(space: Space, rooms: Array, kept: Array) -> Array:
     return numbers[rooms]
 
 
-def _brushes(air: Air, rooms: Array) -> Steps[list[FoundRoom]]:
-    space, count = air.space, rooms.max() + 1
-    boundary = space.boundary(rooms)
-    brushes, room = yield from between(0, 0.8, shape_rooms(space, rooms, boundary))
-    surfaces = surfaces_of(brushes, room, boundary, rooms[boundary.cells[:, 0]])
-    tags, sky = space.faces.tag, sky_walls(space, air.sky_looks)
+def _brushes(air: Air, rooms: RoomAir) -> Steps[list[FoundRoom]]:
+    boundary = boundary_of(rooms)
+    yield 0.05
+    surfaces = yield from between(0.05, 1, surfaces_of(rooms, boundary))
+    walls = boundary[boundary.is_wall & (boundary.room >= 0)]
+    sky = air.sky_looks[walls.face.tag]
     outdoors, meshes, divided = (
-        space.wall_areas(rooms + 1, chosen)[1:]
-        for chosen in (sky, is_mesh(tags), ~sky & (origin_of(tags) == Origin.AIR))
+        sum_by(walls.room, walls.area * chosen, len(surfaces))
+        for chosen in (sky, walls.of_mesh, ~sky & (origin_of(walls.face.tag) == Origin.AIR))
     )
-    cells = Ragged.grouped(np.flatnonzero(rooms >= 0), rooms[rooms >= 0], count)
-    points = moved(space.middles, np.linalg.inv(air.matrix))
+    points, volumes = moved(air.space.middles, np.linalg.inv(air.matrix)), air.space.volumes
     return [
-        FoundRoom(surface, bool(outdoors[row]), bool(meshes[row] > divided[row]), points[own], space.volumes[own])
+        FoundRoom(surface, bool(outdoors[row]), bool(meshes[row] > divided[row]), points[cells], volumes[cells])
         for row, surface in enumerate(surfaces)
-        if len(own := cells.row(row)) and len(surface.faces)
+        if len(surface.faces) and len(cells := rooms.members.row(row))
     ]

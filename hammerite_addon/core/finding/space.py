@@ -1,4 +1,4 @@
-"""Convex cells and the faces between them, which can be split, flooded and looked through."""
+"""Convex cells and the faces between them, which can be flooded and looked through."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, components, flags, run_heads, sum_by
+from ..arrays.indexing import Array, best_of_groups, components, run_heads, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -17,7 +17,6 @@ from ..geometry.polyhedra import Polyhedra
 from ..geometry.tolerances import TOUCH
 from ..level.graph import locate
 from ..level.tables import Rooms
-from ..steps import Steps
 
 NO_CELL = -1
 UNCUT = -1
@@ -38,16 +37,6 @@ class Faces(Table):
 
     def turned(self) -> Faces:
         return Faces(self.cells[:, ::-1], -self.plane, poly.reverse(self.polygon), self.tag)
-
-
-@dataclass(frozen=True, eq=False)
-class Cuts(Table):
-    """Planes to split cells along. Each reaches only as far as its box."""
-
-    cell: Array
-    plane: Array
-    box: Array
-    tag: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,49 +108,13 @@ class Space:
         leaving = ends[:, 0] != ends[:, 1]
         return join([self.faces[leaving], self.faces[leaving & ~self.is_wall].turned()])
 
-    def only(self, kept: Array, look: int) -> Space:
-        """Without the other cells. The links that led into them become walls with this look."""
+    def only(self, kept: Array, looks: Array | int) -> Space:
+        """Without the other cells. The links that led into them become walls, with this look or one for each face."""
         faces, numbers = self.faces, np.append(np.where(kept, kept.cumsum() - 1, NO_CELL), NO_CELL)
         ends = numbers[faces.cells]
-        faces = faces.having(cells=ends, tag=np.where((ends == NO_CELL).any(axis=1) & ~self.is_wall, look, faces.tag))
+        faces = faces.having(cells=ends, tag=np.where((ends == NO_CELL).any(axis=1) & ~self.is_wall, looks, faces.tag))
         behind = faces[(ends[:, 0] == NO_CELL) & (ends[:, 1] != NO_CELL)].turned()
         return Space(self.cells[kept], join([faces[ends[:, 0] != NO_CELL], behind]))
-
-    def split(self, rows: Array, planes: Array, tags: Array) -> Space:
-        """Split each listed cell by a plane that passes through it. The halves in front are added at the end."""
-        whole = self.cells[rows]
-        whole = Ragged(whole.values.having(tag=np.zeros(len(whole.values), np.intp)), whole.counts)
-        back, front = polyhedra.split(whole, planes, np.ones(len(rows), np.intp))
-        order = np.concatenate([np.arange(len(self)), len(self) + len(rows) + np.arange(len(rows))])
-        order[rows] = len(self) + np.arange(len(rows))
-        turn = np.full(len(self) + 1, -1)
-        turn[rows] = np.arange(len(rows))
-        touched = (turn[self.faces.cells] >= 0).any(axis=1)
-        faces = self.faces[touched]
-        for end in (0, 1):
-            faces = _shared_out(faces, end, turn[faces.cells[:, end]], planes, len(self))
-        caps = back.values.tag == 1
-        cut = back.owners[caps]
-        links = Faces(np.column_stack([rows[cut], len(self) + cut]), planes[cut], back.values.polygon[caps], tags[cut])
-        return Space(join([self.cells, back, front])[order], join([self.faces[~touched], faces, links]))
-
-    def cut(self, cuts: Cuts) -> Steps[tuple[Space, Array]]:
-        """Make all the cuts. Also return the cell that each new one is a part of."""
-        space, parents, total = self, np.arange(len(self)), len(cuts)
-        while True:
-            corners = polyhedra.corners(space.cells[cuts.cell])
-            low, high = poly.distance_ranges(corners, np.arange(len(cuts)), cuts.plane)
-            boxes = bounds(corners)
-            near = ((boxes[:, :3] < cuts.box[:, 3:]) & (boxes[:, 3:] > cuts.box[:, :3])).all(axis=1)
-            live = np.flatnonzero(near & (low < -10 * ON_PLANE) & (high > 10 * ON_PLANE))
-            if not len(live):
-                return space, parents
-            # The cut nearest the middle leaves the fewest for each half.
-            now = live[best_of_groups(cuts.cell[live], np.minimum(-low, high)[live].round(3))]
-            made, later = cuts[now], cuts[np.setdiff1d(live, now)]
-            cuts = join([later, later.having(cell=len(space) + made.cell.searchsorted(later.cell))])
-            space, parents = space.split(made.cell, made.plane, made.tag), np.append(parents, parents[made.cell])
-            yield max(0.0, 1 - len(cuts) / total)
 
     def cast(self, cells: Array, origins: Array, ways: Array, reach: Array | float) -> tuple[Array, Array, Array]:
         """Follow rays from cell to cell, each along a unit vector, for no further than its reach.
@@ -207,17 +160,18 @@ class Space:
         return ray[best], side[best], distance[best]
 
 
-def _shared_out(faces: Faces, end: int, turn: Array, planes: Array, first_new: int) -> Faces:
-    """Give the faces to the halves of the cells at one of their ends. ``turn`` is each cell's plane, or -1."""
-    rows = np.flatnonzero(turn >= 0)
-    low, high = poly.distance_ranges(faces.polygon, rows, take(planes, turn[rows]))
-    across = (low < -ON_PLANE) & (high > ON_PLANE)
-    both, cells = rows[across], faces.cells.copy()
-    moved = rows[~across & (low + high > 0)]
-    cells[moved, end] = first_new + turn[moved]
-    ahead = cells[both]
-    ahead[:, end] = first_new + turn[both]
-    whole = ~flags(both, len(faces))
-    order = np.concatenate([np.flatnonzero(whole), both, both])
-    polygons = join([faces.polygon[whole], *poly.split(faces.polygon[both], take(planes, turn[both]))])
-    return Faces(join([cells[whole], cells[both], ahead]), take(faces.plane, order), polygons, faces.tag[order])
+def crossings(polygons: Polygons, planes: Array) -> tuple[Array, Array]:
+    """The polygons that their planes cross, and the point where the rim of each rises through."""
+    height = poly.signed_distances(polygons.values, planes.repeat(polygons.counts, axis=0))
+    following, above = poly.successors(polygons), height > ON_PLANE
+    start = np.flatnonzero(~above & above[following])
+    end = following[start]
+    share = (height[start] / (height[start] - height[end]))[:, None]
+    before = take(polygons.values, start)
+    return polygons.owners[start], before + (take(polygons.values, end) - before) * share
+
+
+def sections(cells: Polyhedra, planes: Array) -> Polygons:
+    """Where each cell meets its own plane. A cell that misses it has fewer than three points."""
+    crossing, points = crossings(cells.values.polygon, take(planes, cells.owners))
+    return polyhedra.ring_up(points, cells.owners[crossing], planes)

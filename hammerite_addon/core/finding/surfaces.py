@@ -1,22 +1,28 @@
-"""The cells of brushes as closed meshes, with the materials of the walls that they stand for."""
+"""Each room's brush as a closed mesh, with the materials of the walls that it stands for."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, group_rows
-from ..arrays.table import Ragged, take
+from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
-from ..geometry import polyhedra
-from ..geometry.boxes import aabb_overlaps, bounds, grown
+from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import Polygons
-from ..geometry.stitch import loose_edges, stitch
+from ..geometry.stitch import caps, stitch
 from ..geometry.tolerances import PARALLEL, TOUCH
+from ..steps import Steps, between
+from .blocks import fill_with_blocks
+from .boundary import Boundary, RoomAir, rough_rooms
+from .directions import plane_keys
 from .looks import Origin, material_of, origin_of
-from .shapes import flat_groups
-from .space import NO_CELL, Faces, Space
+from .tracing import trace_rooms
 
 _WELD = TOUCH / 2
+_BEHIND, _SIMILAR = 0.5, 0.7
+"""A face stands for the walls of meshes up to this far behind it, whose normals are this like its own."""
+_FROM_BEHIND, _ONE_SIDED = 0.6, 0.15
+"""The outside of a level with one-sided walls has at least the first share seen from behind, its rooms the second."""
 
 
 @dataclass(frozen=True)
@@ -30,47 +36,77 @@ class Surface:
     """For each face. Zero is none."""
 
 
-def surfaces_of(brushes: Space, room: Array, walls: Faces, wall_room: Array) -> list[Surface]:
-    """One for each room: a single skin where that closes, or else an island for each cell."""
-    count, skin = room.max() + 1, brushes.faces[brushes.is_wall]
-    owner = room[skin.cells[:, 0]]
-    surfaces = _welded(skin.polygon, owner, owner, _materials(skin.polygon, skin.plane, owner, walls, wall_room), count)
-    torn = np.flatnonzero([len(loose_edges(each.faces)) > 0 for each in surfaces])
-    cells = np.flatnonzero(np.isin(room, torn))
-    if len(cells):
-        cells = cells[polyhedra.thicknesses(brushes.cells[cells])[0] > 1.1 * TOUCH]
-        cell, rows = brushes.cells.expand(cells)
-        sides, owner = brushes.cells.values[rows], room[cells[cell]]
-        materials = _materials(sides.polygon, sides.plane, owner, walls, wall_room)
-        islands = _welded(sides.polygon, cell, owner, materials, count)
-        for row in torn:
-            surfaces[row] = islands[row]
-    return surfaces
+@dataclass(frozen=True, eq=False)
+class _Skin(Table):
+    room: Array
+    island: Array
+    """Within its room."""
+    plane: Array
+    polygon: Polygons
 
 
-def _materials(polygons: Polygons, planes: Array, room: Array, walls: Faces, wall_room: Array) -> Array:
-    """For each face, the material that covers most of its plane. Solids bring their own, so they have no say."""
-    rows = np.flatnonzero((walls.cells[:, 1] == NO_CELL) & (origin_of(walls.tag) != Origin.SOLID) & (wall_room >= 0))
-    walls, flat = walls[rows], flat_groups(room, planes)
-    face, wall = aabb_overlaps(grown(bounds(polygons), TOUCH), bounds(walls.polygon), room, wall_room[rows])
-    on = poly.dot(take(planes, face)[:, :3], take(walls.plane, wall)[:, :3]) > PARALLEL
-    on &= np.abs(poly.signed_distances(take(poly.middles(walls.polygon), wall), take(planes, face))) < TOUCH
+def surfaces_of(air: RoomAir, boundary: Boundary) -> Steps[list[Surface]]:
+    """One for each room."""
+    rough = rough_rooms(boundary)
+    own = boundary[boundary.room >= 0]
+    sizes = np.bincount(own.room) * np.where(rough, 5, 1)
+    shares = np.append(0, sizes[rough].cumsum()) / sizes.sum() * 0.9
+    skins, behind = [], _are_behind(own)
+    for room, start, end in zip(np.flatnonzero(rough).tolist(), shares[:-1], shares[1:], strict=True):
+        blocks = yield from between(start, end, fill_with_blocks(air, own[own.room == room], room, behind[room]))
+        skins.append(_Skin(np.full(len(blocks.values), room), blocks.owners, blocks.values.plane, blocks.values.polygon))
+    if not rough.all():
+        faces, room = yield from between(shares[-1], 0.9, trace_rooms(air, boundary, np.flatnonzero(~rough)))
+        skins.append(_Skin(room, np.zeros(len(room), np.intp), faces.plane, faces.polygon))
+    skin = join(skins)
+    materials = _materials(skin, own[own.is_wall & (origin_of(own.face.tag) != Origin.SOLID)], rough)
+    yield 0.95
+    return _welded(skin, materials, len(rough))
+
+
+def _are_behind(own: Boundary) -> Array:
+    """Flag the rooms that are the outside of a level whose walls all face inward."""
+    origin = np.where(own.is_wall, origin_of(own.face.tag), -1)
+    backs, meshes, bound = (
+        sum_by(own.room, own.area * each, 0) for each in (origin == Origin.BACK, own.of_mesh, origin == Origin.BOUND)
+    )
+    one_sided = backs[bound == 0].sum() < _ONE_SIDED * meshes[bound == 0].sum()
+    return (bound > 0) & (backs > _FROM_BEHIND * meshes) & one_sided
+
+
+def _materials(skin: _Skin, walls: Boundary, rough: Array) -> Array:
+    """For each face, the material that covers most of its plane. Solids bring their own, so give none of theirs."""
+    flat, middles = group_rows(skin.room, plane_keys(skin.plane))[0], poly.middles(walls.face.polygon)
+    reach = np.where(rough[walls.room], _BEHIND, TOUCH)
+    boxes = bounds(walls.face.polygon) + reach[:, None] * np.repeat([-1, 1], 3)
+    face, wall = aabb_overlaps(bounds(skin.polygon), boxes, skin.room, walls.room)
+    planes = take(skin.plane, face)
+    behind = poly.signed_distances(take(middles, wall), planes)
+    facing = poly.dot(planes[:, :3], take(walls.face.plane, wall)[:, :3])
+    on = (behind > -TOUCH) & (behind < reach[wall]) & (facing > np.where(reach[wall] > TOUCH, _SIMILAR, PARALLEL))
     once = group_rows(flat[face[on]], wall[on])[1]
     plane, wall = flat[face[on]][once], wall[on][once]
-    material = material_of(walls.tag[wall])
+    material = material_of(walls.face.tag[wall])
     choice, first = group_rows(plane, material)
-    best = first[best_of_groups(plane[first], np.bincount(choice, poly.areas(walls.polygon)[wall]))]
-    materials = np.zeros(len(flat), np.intp)
+    best = first[best_of_groups(plane[first], sum_by(choice, walls.area[wall], 0))]
+    materials = np.full(len(flat), -1)
     materials[plane[best]] = material[best]
-    return materials[flat]
+    # A block's face that lies along no wall is made of what most of the room's meshes are.
+    meshes = walls[walls.of_mesh & rough[walls.room]]
+    choice, first = group_rows(meshes.room, material_of(meshes.face.tag))
+    best, usual = first[best_of_groups(meshes.room[first], sum_by(choice, meshes.area, 0))], np.zeros(len(rough), np.intp)
+    usual[meshes.room[best]] = material_of(meshes.face.tag[best])
+    return np.where(materials[flat] < 0, usual[skin.room], materials[flat])
 
 
-def _welded(polygons: Polygons, islands: Array, room: Array, materials: Array, count: int) -> list[Surface]:
-    vertices, rings = stitch(polygons, islands, _WELD)
-    real = np.flatnonzero(rings.counts)
-    members, surfaces = Ragged.grouped(real, room[real], count), []
-    for row in range(count):
-        faces = rings[members.row(row)]
-        used, corners = np.unique(faces.values, return_inverse=True)
-        surfaces.append(Surface(vertices[used], Ragged(corners, faces.counts), materials[members.row(row)]))
+def _welded(skin: _Skin, materials: Array, count: int) -> list[Surface]:
+    vertices, rings = stitch(skin.polygon, group_rows(skin.room, skin.island)[0], _WELD)
+    # Welding can leave a pinhole where several corners are each a hair from the next.
+    middles, patches, beside = caps(vertices, rings)
+    rows = join([np.flatnonzero(rings.counts), beside])
+    vertices, rings, materials = join([vertices, middles]), join([rings[rings.counts > 0], patches]), materials[rows]
+    members, surfaces = Ragged.grouped(np.arange(len(rows)), skin.room[rows], count), []
+    for own in map(members.row, range(count)):
+        used, corners = np.unique(rings[own].values, return_inverse=True)
+        surfaces.append(Surface(vertices[used], Ragged(corners, rings.counts[own]), materials[own]))
     return surfaces

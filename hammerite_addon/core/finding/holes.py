@@ -8,18 +8,16 @@ from ..arrays.indexing import Array, best_of_groups, components, flags, group_ro
 from ..arrays.keys import packed_keys, unpacked_pairs
 from ..arrays.table import Ragged, Table, take
 from ..geometry import polygons as poly
-from ..geometry import polyhedra
 from ..geometry.boxes import bounds, grown
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import ON_PLANE, TOUCH
+from ..geometry.tolerances import TOUCH
 from .directions import SKEW
-from .space import UNCUT, Cuts, Space
+from .space import UNCUT, Space, crossings, sections
+from .splitting import ASIDE, Cuts
 
 _UPRIGHT = 0.5
 _LENGTHWISE = 2.0
 """A hole may be this many times as tall, or a hatch as long, as the widest."""
-_ASIDE = 1.37e-4
-"""Moves a plane off the round numbers where cells' own faces lie, so that it passes through cells or misses them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +54,14 @@ def holes_at(space: Space, points: Array, normals: Array, widest: float) -> tupl
     planes = poly.planes_through(points[seeds], normals[seeds])
     plane, first = group_rows(*np.round(planes / (1e-4, 1e-4, 1e-4, TOUCH)).T)
     planes = planes[first]
-    planes[:, 3] += _ASIDE * np.sign(planes[:, :3] @ SKEW)
+    planes[:, 3] += ASIDE * np.sign(planes[:, :3] @ SKEW)
     starts, once, start = np.unique(packed_keys(plane, cells[seeds]), return_index=True, return_inverse=True)
     keys, flood, closed = _flood(space, planes, starts, points[seeds[once]], widest)
 
     order = np.flatnonzero(closed[flood])
     order = order[flood[order].argsort(kind="stable")]
     plane, cell = unpacked_pairs(keys[order])
-    pieces = _sections(space, cell, planes[plane])
+    pieces = sections(space.cells[cell], planes[plane])
     real = pieces.counts >= 3
     pieces, plane, cell = pieces[real], plane[real], cell[real]
     floods, counts = np.unique(flood[order[real]], return_counts=True)
@@ -89,7 +87,7 @@ def _flood(space: Space, planes: Array, starts: Array, origins: Array, widest: f
         plane, cell = unpacked_pairs(front)
         row, side = sides.expand(cell)
         side = sides.values[side]
-        crossing, points = _crossings(space.faces.polygon[side // 2], take(planes, plane[row]))
+        crossing, points = crossings(space.faces.polygon[side // 2], take(planes, plane[row]))
         side, plane, owner = side[crossing], plane[row[crossing]], owner[row[crossing]]
         offsets = np.einsum("nax,nx->na", take(axes, plane), points - take(origins, owner))
         open_ended[owner[(np.abs(offsets) > take(reach, plane)).any(axis=1)]] = True
@@ -105,23 +103,6 @@ def _flood(space: Space, planes: Array, starts: Array, origins: Array, widest: f
         owner = owner[fresh[once]]
     flood = components(len(starts), *np.hstack(met))
     return keys, flood[owners], ~flags(flood[open_ended], len(starts))
-
-
-def _crossings(polygons: Polygons, planes: Array) -> tuple[Array, Array]:
-    """The polygons that their planes cross, and the point where the rim of each rises through."""
-    height = poly.signed_distances(polygons.values, planes.repeat(polygons.counts, axis=0))
-    following, above = poly.successors(polygons), height > ON_PLANE
-    start = np.flatnonzero(~above & above[following])
-    end = following[start]
-    share = (height[start] / (height[start] - height[end]))[:, None]
-    before = take(polygons.values, start)
-    return polygons.owners[start], before + (take(polygons.values, end) - before) * share
-
-
-def _sections(space: Space, cells: Array, planes: Array) -> Polygons:
-    row, face = space.cells.expand(cells)
-    crossing, points = _crossings(space.cells.values.polygon[face], take(planes, row))
-    return polyhedra.ring_up(points, row[crossing], planes)
 
 
 def _measured(pieces: Polygons, cells: Ragged[Array], planes: Array) -> Holes:

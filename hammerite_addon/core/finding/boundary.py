@@ -1,0 +1,94 @@
+"""The rooms' air and its boundary, as brushes are fitted to them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays.indexing import Array, components, flags, group_rows, sum_by
+from ..arrays.table import Ragged, Table
+from ..geometry import polygons as poly
+from ..geometry.boxes import aabb_overlaps, bounds, centers, grown, unions
+from ..geometry.tolerances import TOUCH
+from .directions import plane_keys
+from .looks import is_mesh
+from .space import NO_CELL, Faces, Space
+
+_STRUCTURAL = 3.0
+"""In square metres: a flat surface this large is no part of any furniture."""
+_WIDEST_FURNITURE = 2.8
+_MOST_LEDGES = 30
+"""A room whose meshes have more small planes than this, away from its furniture and openings, is rough."""
+
+
+@dataclass(frozen=True)
+class RoomAir:
+    space: Space
+    rooms: Array
+    """For each cell, its room or -1."""
+
+    @cached_property
+    def members(self) -> Ragged[Array]:
+        """Each room's cells."""
+        cells = np.flatnonzero(self.rooms >= 0)
+        return Ragged.grouped(cells, self.rooms[cells], 0)
+
+    @cached_property
+    def boxes(self) -> Array:
+        return unions(Ragged(self.space.boxes[self.members.values], self.members.counts))
+
+    def cells_of(self, rooms: Array | int, points: Array) -> Array:
+        """The cell at each point, or ``NO_CELL`` if the point is not in its own room."""
+        cells = self.space.cells_at(points)
+        return np.where(self.rooms[cells] == rooms, cells, NO_CELL)
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary(Table):
+    """The walls and openings of all the air, facing out of it."""
+
+    face: Faces
+    room: Array
+    """Or -1, for air that is no room."""
+    area: Array
+    flat: Array
+    """The same for those of one room that lie in one plane."""
+    flat_area: Array
+    """Of all of those."""
+    is_wall: Array
+    of_mesh: Array
+    furniture: Array
+
+
+def boundary_of(air: RoomAir) -> Boundary:
+    faces = air.space.boundary(air.rooms)
+    room, areas, is_wall = air.rooms[faces.cells[:, 0]], poly.areas(faces.polygon), faces.cells[:, 1] == NO_CELL
+    flat, of_mesh = group_rows(room, plane_keys(faces.plane))[0], is_wall & is_mesh(faces.tag)
+    rows = np.flatnonzero(of_mesh & (room >= 0))
+    furniture = flags(rows[_is_furniture(faces[rows], room[rows], flat[rows], areas[rows])], len(faces))
+    return Boundary(faces, room, areas, flat, np.bincount(flat, areas)[flat], is_wall, of_mesh, furniture)
+
+
+def _is_furniture(walls: Faces, room: Array, flat: Array, areas: Array) -> Array:
+    """Whether each wall is part of something small that stands out into its room, as a pillar or a table does."""
+    boxes = grown(bounds(walls.polygon), TOUCH)
+    surface = components(len(walls), *aabb_overlaps(boxes, boxes, flat, flat))
+    small = np.flatnonzero(sum_by(surface, areas, 0)[surface] < _STRUCTURAL)
+    boxes, room = boxes[small], room[small]
+    thing = components(len(small), *aabb_overlaps(boxes, boxes, room, room))
+    extent = unions(Ragged.grouped(boxes, thing, 0))
+    # Walls face out of the air, so those of a thing face its middle, and those of a niche face away from it.
+    facing = poly.signed_distances(centers(extent)[thing], walls.plane[small]) * areas[small]
+    narrow = (extent[:, 3:5] - extent[:, :2]).max(axis=1, initial=0) < _WIDEST_FURNITURE
+    return flags(small[(narrow & (sum_by(thing, facing, len(extent)) > 0))[thing]], len(walls))
+
+
+def rough_rooms(boundary: Boundary) -> Array:
+    """Flag the rooms whose brushes would be too intricate to edit, if they followed every wall."""
+    own = boundary[boundary.room >= 0]
+    walls, openings = own[own.of_mesh & ~own.furniture], own[~own.is_wall]
+    boxes = bounds(walls.face.polygon), grown(bounds(openings.face.polygon), TOUCH)
+    jambs = walls.flat[aabb_overlaps(*boxes, walls.room, openings.room)[0]]
+    ledges = walls[(walls.flat_area < _STRUCTURAL) & ~np.isin(walls.flat, jambs)]
+    counts = np.bincount(ledges.room[group_rows(ledges.flat)[1]], minlength=boundary.room.max() + 1)
+    return counts > _MOST_LEDGES
