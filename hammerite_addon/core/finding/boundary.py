@@ -64,23 +64,26 @@ def boundary_of(air: RoomAir) -> Boundary:
     faces = air.space.boundary(air.rooms)
     room, areas, is_wall = air.rooms[faces.cells[:, 0]], poly.areas(faces.polygon), faces.cells[:, 1] == NO_CELL
     flat, of_mesh = group_rows(room, plane_keys(faces.plane))[0], is_wall & is_mesh(faces.tag)
-    rows = np.flatnonzero(of_mesh & (room >= 0))
-    furniture = flags(rows[_is_furniture(faces[rows], room[rows], flat[rows], areas[rows])], len(faces))
+    rows = np.flatnonzero(room >= 0)
+    furniture = flags(rows[_is_furniture(faces[rows], room[rows], flat[rows], areas[rows], of_mesh[rows])], len(faces))
     return Boundary(faces, room, areas, flat, np.bincount(flat, areas)[flat], is_wall, of_mesh, furniture)
 
 
-def _is_furniture(walls: Faces, room: Array, flat: Array, areas: Array) -> Array:
-    """Whether each wall is part of something small that stands out into its room, as a pillar or a table does."""
-    boxes = grown(bounds(walls.polygon), TOUCH)
-    surface = components(len(walls), *aabb_overlaps(boxes, boxes, flat, flat))
-    small = np.flatnonzero(sum_by(surface, areas, 0)[surface] < _STRUCTURAL)
-    boxes, room = boxes[small], room[small]
-    thing = components(len(small), *aabb_overlaps(boxes, boxes, room, room))
-    extent = unions(Ragged.grouped(boxes, thing, 0))
+def _is_furniture(faces: Faces, room: Array, flat: Array, areas: Array, of_mesh: Array) -> Array:
+    """Whether each face is part of something small that stands out into its room, as a pillar or a table does."""
+    boxes, rows = grown(bounds(faces.polygon), TOUCH), np.flatnonzero(of_mesh)
+    surface = components(len(rows), *aabb_overlaps(boxes[rows], boxes[rows], flat[rows], flat[rows]))
+    rows = rows[sum_by(surface, areas[rows], 0)[surface] < _STRUCTURAL]
+    thing = components(len(rows), *aabb_overlaps(boxes[rows], boxes[rows], room[rows], room[rows]))
+    extent = unions(Ragged.grouped(boxes[rows], thing, 0))
     # Walls face out of the air, so those of a thing face its middle, and those of a niche face away from it.
-    facing = poly.signed_distances(centers(extent)[thing], walls.plane[small]) * areas[small]
+    facing = poly.signed_distances(centers(extent)[thing], faces.plane[rows]) * areas[rows]
     narrow = (extent[:, 3:5] - extent[:, :2]).max(axis=1, initial=0) < _WIDEST_FURNITURE
-    return flags(small[(narrow & (sum_by(thing, facing, len(extent)) > 0))[thing]], len(walls))
+    found = np.flatnonzero(narrow & (sum_by(thing, facing, len(extent)) > 0))
+    # Brushes pass through furniture, so no other room may reach into it.
+    near, face = aabb_overlaps(extent[found], boxes)
+    shared = near[room[face] != room[rows[group_rows(thing)[1]]][found[near]]]
+    return flags(rows[np.isin(thing, np.delete(found, shared))], len(faces))
 
 
 def rough_rooms(boundary: Boundary) -> Array:

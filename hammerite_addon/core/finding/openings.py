@@ -35,7 +35,7 @@ _FLANK, _SETBACK = 0.8, 0.4
 """The wall round a hole is looked for this far from its rim, and may lie this far behind its plane."""
 _THICKEST_WALL = 1.2
 _WIDEST_DOOR = 12.0
-_DOOR_SHARE = 0.2
+_DOOR_SHARE, _DOOR_STANDOFF = 0.2, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,15 +78,19 @@ def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
 
     Each has a second hole just behind it. If the air runs round the door, the sliver between them is a room.
     """
-    behind = doors.center - doors.normal * doors.thickness.clip(WIDEST_CRACK, 2 * WIDEST_CRACK)[:, None] / 4
-    holes, found = holes_at(space, join([doors.center, behind]), join([doors.normal] * 2), _WIDEST_DOOR)
-    found = found.reshape(2, -1)
-    fills = found[0] >= 0
-    fills[fills] = doors.area[fills] > _DOOR_SHARE * holes.area[found[0, fills]]
-    centers = np.full((len(doors), 3), np.nan)
-    centers[fills] = holes.center[found[0, fills]]
-    rows = np.setdiff1d(found[:, fills], [-1])
-    has_door = np.isin(rows, found[0, fills])
+    # The wall may be at either face of the leaf, or the leaf may hang in front of it. Its middle is tried first.
+    half = doors.thickness[:, None] / 2
+    depths = np.hstack([0 * half, half * (0.9, -0.9), (half + WIDEST_CRACK) * (1, -1), (half + _DOOR_STANDOFF) * (1, -1)])
+    points = doors.center[:, None] + doors.normal[:, None] * depths[:, :, None]
+    holes, found = holes_at(space, points.reshape(-1, 3), doors.normal.repeat(depths.shape[1], axis=0), _WIDEST_DOOR)
+    fits = doors.area[:, None] > _DOOR_SHARE * np.append(holes.area, np.inf)[found.reshape(depths.shape)]
+    fills = np.flatnonzero(fits.any(axis=1))
+    points, normals = points[fills, fits.argmax(axis=1)[fills]], doors.normal[fills]
+    holes, found = holes_at(space, join([points, points - normals * _DEPTH]), join([normals] * 2), _WIDEST_DOOR)
+    found, centers = found.reshape(2, -1), np.full((len(doors), 3), np.nan)
+    centers[fills] = np.vstack([holes.center, np.full(3, np.nan)])[found[0]]
+    rows = np.setdiff1d(found, [-1])
+    has_door = np.isin(rows, found[0])
     return Openings(holes[rows], np.where(has_door, np.inf, 0), np.ones(len(rows), bool), has_door), centers
 
 

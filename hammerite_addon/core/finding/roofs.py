@@ -4,9 +4,11 @@ The air is cut into columns, and those along curtains that hang from the edges o
 to one side or the other, so that the two meet on few, flat faces.
 """
 
+from enum import IntEnum
+
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, group_rows, owners_of, ranges, starts_of, sum_by
+from ..arrays.indexing import Array, best_of_groups, flags, group_rows, owners_of, ranges, starts_of, sum_by
 from ..arrays.table import join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -14,9 +16,13 @@ from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
 from .looks import Origin, origin_of
+from .sky import mean_sky_shares, sky_walls
 from .space import Faces, Space
 from .splitting import ASIDE, Cuts, cut
 
+SHELTER = 0.12
+"""Roofed air that sees more of the sky than this is neither indoors nor outdoors."""
+_POINTS_IN_A_PIECE = 6
 _UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
 """Leaning a little, so that no ray runs up a seam."""
 _CURTAIN = -3
@@ -32,6 +38,12 @@ _SHORTEST_EDGE, _SHORTEST_CURTAIN = 0.1, 0.8
 _INSET = 5 * TOUCH + ASIDE
 _LEAST_DEPTH = 0.75
 """A shelter has this much volume for each square metre that is open to the outdoors. Eaves and ledges have less."""
+
+
+class _Cover(IntEnum):
+    NONE = 0
+    SHELTER = 1
+    ROOF = 2
 
 
 def part_at_roofs(
@@ -52,23 +64,25 @@ def part_at_roofs(
     piece = space.parts(within & (space.faces.tag != _CURTAIN))
     lit = ((space.wall_areas(piece, sky) > 0) | _mostly_unroofed(space, piece, open_air, sky))[piece] & open_air
     yield 1.0
+    shaded = flags(piece[open_air & ~lit], piece.max() + 1)
+    airy = (mean_sky_shares(space, sky, piece, shaded, _POINTS_IN_A_PIECE) > SHELTER)[piece]
+    cover = np.select([lit, airy], [_Cover.NONE, _Cover.SHELTER], _Cover.ROOF)
 
-    def patches() -> Array:
-        return space.parts(within & (lit[ends[:, 0]] == lit[ends[:, 1]]))
+    def patches() -> tuple[Array, Array]:
+        """Each cell's patch of one cover, and whether that patch is too small or shallow to be a room."""
+        alike = cover[ends[:, 0]] == cover[ends[:, 1]]
+        patch, rim = space.parts(within & alike), np.flatnonzero(within & ~alike & ~space.is_wall)
+        volumes = sum_by(patch, space.volumes, 0)
+        open_area = sum_by(patch[ends[rim]].ravel(), space.areas[rim].repeat(2), len(volumes))
+        return patch, open_air & (volumes < np.maximum(smallest, _LEAST_DEPTH * open_area))[patch]
 
-    patch = patches()
-    lit &= (space.wall_areas(patch, sky) > 0)[patch]
-    patch = patches()
-    rim = np.flatnonzero(within & ~space.is_wall & (lit[ends[:, 0]] != lit[ends[:, 1]]))
-    volumes = sum_by(patch, space.volumes, 0)
-    open_area = sum_by(patch[ends[rim]].ravel(), space.areas[rim].repeat(2), len(volumes))
-    lit |= open_air & (volumes < np.maximum(smallest, _LEAST_DEPTH * open_area))[patch]
-    return space, patches(), parents
-
-
-def sky_walls(space: Space, sky_looks: Array) -> Array:
-    """One flag for each face."""
-    return space.is_wall & sky_looks[np.where(space.is_wall, space.faces.tag, 0)]
+    patch = patches()[0]
+    cover[lit & (space.wall_areas(patch, sky) == 0)[patch]] = _Cover.SHELTER
+    # A slight patch of shelter joins the roofed air beside it, if any. What is still slight then is outdoors.
+    cover[patches()[1] & (cover == _Cover.ROOF)] = _Cover.SHELTER
+    cover[patches()[1] & (cover == _Cover.SHELTER)] = _Cover.ROOF
+    cover[patches()[1]] = _Cover.NONE
+    return space, patches()[0], parents
 
 
 def _walls_met(space: Space, cells: Array, points: Array, sign: int) -> Array:

@@ -18,13 +18,15 @@ from .leaks import way_out
 from .looks import Origin, origin_of
 from .merging import merge_pieces
 from .openings import Doors, door_openings, find_openings
-from .roofs import part_at_roofs
+from .roofs import SHELTER, part_at_roofs
+from .sky import mean_sky_shares, sky_walls
 from .space import Space
 from .splitting import cut
 from .surfaces import Surface, surfaces_of
 
 WIDEST_OPENING = 4.5
 SMALLEST_ROOM = 5.0
+_POINTS_IN_A_ROOM = 24
 _CRACK_MOUTH = -2
 _HOLLOW = 0.7
 """Air with more of its walls seen from behind is the inside of something."""
@@ -37,6 +39,8 @@ class FoundRoom:
     surface: Surface
     """Its brush, in the space of the finding."""
     outdoors: bool
+    exposure: float
+    """To the weather, for a shelter such as a porch. Zero for any other room."""
     of_meshes: bool
     """Whether meshes stand where most of its brush's own walls are."""
     points: Array
@@ -178,9 +182,12 @@ def _brushes(air: Air, rooms: RoomAir) -> Steps[list[FoundRoom]]:
         sum_by(walls.room, walls.area * chosen, len(surfaces))
         for chosen in (sky, walls.of_mesh, ~sky & (origin_of(walls.face.tag) == Origin.AIR))
     )
+    roofed = (outdoors == 0) & outdoors.any()
+    seen = mean_sky_shares(air.space, sky_walls(air.space, air.sky_looks), rooms.rooms, roofed, _POINTS_IN_A_ROOM)
+    exposures = np.where(seen > SHELTER, (2 * seen).clip(max=0.8).round(1), 0).tolist()
     points, volumes = moved(air.space.middles, np.linalg.inv(air.matrix)), air.space.volumes
     return [
-        FoundRoom(surface, bool(outdoors[row]), bool(meshes[row] > divided[row]), points[cells], volumes[cells])
+        FoundRoom(surface, bool(outdoors[row]), exposures[row], bool(meshes[row] > divided[row]), points[cells], volumes[cells])
         for row, surface in enumerate(surfaces)
         if len(surface.faces) and len(cells := rooms.members.row(row))
     ]

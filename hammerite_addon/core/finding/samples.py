@@ -47,10 +47,8 @@ def room_samples(air: RoomAir, walls: Boundary, room: int, skip_backs: bool, rng
 
     volumes, count = np.abs(space.volumes[air.members.row(room)]), len(near) // 4 + _FEWEST_IN_THE_OPEN
     cells = rng.choice(air.members.row(room), count, p=volumes / volumes.sum())
-    corners = take(space.corners.values, space.corners.starts[cells] + rng.integers(space.corners.counts[cells]))
-    points = corners + (space.middles[cells] - corners) * rng.random((count, 1))
     weight = min(volumes.sum() / count / _VOLUME + 0.2, _HEAVIEST_IN_THE_OPEN)
-    roomy = join([by_walls, _samples(points, cells, weight, in_the_open=True)])
+    roomy = join([by_walls, _samples(space.points_in(cells, rng), cells, weight, in_the_open=True)])
     ways = np.tile(AXES + 1e-4, (len(roomy), 1))
     blocked = space.cast(roomy.cell.repeat(6), roomy.point.repeat(6, axis=0), ways, _CLEARANCE)[1].reshape(-1, 6) >= 0
 

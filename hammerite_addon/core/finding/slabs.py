@@ -43,6 +43,7 @@ _COARSEST = 4.0
 _CROWD, _MAIN_SHARE = 24, 0.15
 """A cell with a crowd of fragments, and no surface that has this share of them, is first cut through its middle."""
 _ALIGNED = 0.8
+_STRAYS = 6
 _FRAGMENTS_AT_ONCE = 60_000
 _WITNESSES = 24
 """The most fragments of one slab that have a say in how its sides look."""
@@ -145,6 +146,10 @@ def _next_cuts(
     # What stands across the surface is cut through, and makes its slab no thicker.
     facing = np.abs(poly.dot(planes[:, :3], take(surfaces[:, :3], run)))
     along = near & (facing > 0.5)
+    # Nor do a few strays, beside a surface that is mostly flat.
+    off = along & (np.maximum(-low, high) > TOUCH)
+    strays = np.add.reduceat(fragments.area * along * np.where(off, 1.2, -1), runs.starts) < 0
+    along &= ~(off & (strays & (np.add.reduceat(off, runs.starts, dtype=np.intp) <= _STRAYS))[run])
     bottom, top = poly.lowest(np.where(along, low, np.inf), runs), poly.highest(np.where(along, high, -np.inf), runs)
     bottom, top = np.where(top < bottom, 0, [bottom, top])
     # A flat surface is fitted exactly, so that its slabs line up.

@@ -93,6 +93,11 @@ class Space:
     def cells_at(self, points: Array) -> Array:
         return locate(self.cells, self.boxes, np.zeros(len(self)), points)
 
+    def points_in(self, cells: Array, rng: np.random.Generator) -> Array:
+        """One somewhere in each listed cell."""
+        corners = take(self.corners.values, self.corners.starts[cells] + rng.integers(self.corners.counts[cells]))
+        return corners + (self.middles[cells] - corners) * rng.uniform(0.2, 1, (len(cells), 1))
+
     def parts(self, passable: Array) -> Array:
         """Label the cells so that those which the chosen faces link are alike."""
         return components(len(self), *self.faces.cells[passable & ~self.is_wall].T)

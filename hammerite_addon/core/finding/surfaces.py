@@ -9,7 +9,7 @@ from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import Polygons
-from ..geometry.stitch import caps, stitch
+from ..geometry.stitch import closed_triangles, loose_edges, stitch
 from ..geometry.tolerances import PARALLEL, TOUCH
 from ..steps import Steps, between
 from .blocks import fill_with_blocks
@@ -101,12 +101,14 @@ def _materials(skin: _Skin, walls: Boundary, rough: Array) -> Array:
 
 def _welded(skin: _Skin, materials: Array, count: int) -> list[Surface]:
     vertices, rings = stitch(skin.polygon, group_rows(skin.room, skin.island)[0], _WELD)
-    # Welding can leave a pinhole where several corners are each a hair from the next.
-    middles, patches, beside = caps(vertices, rings)
-    rows = join([np.flatnonzero(rings.counts), beside])
-    vertices, rings, materials = join([vertices, middles]), join([rings[rings.counts > 0], patches]), materials[rows]
-    members, surfaces = Ragged.grouped(np.arange(len(rows)), skin.room[rows], count), []
+    real = np.flatnonzero(rings.counts)
+    members, surfaces = Ragged.grouped(real, skin.room[real], count), []
     for own in map(members.row, range(count)):
         used, corners = np.unique(rings[own].values, return_inverse=True)
-        surfaces.append(Surface(vertices[used], Ragged(corners, rings.counts[own]), materials[own]))
+        surface = Surface(vertices[used], Ragged(corners, rings.counts[own]), materials[own])
+        # Welding can leave a pinhole where several corners are each a hair from the next.
+        if len(own) and len(loose_edges(surface.faces)):
+            points, triangles, rows = closed_triangles(surface.vertices, surface.faces)
+            surface = Surface(points, Ragged(triangles.ravel(), np.full(len(rows), 3)), surface.materials[rows])
+        surfaces.append(surface)
     return surfaces

@@ -44,6 +44,8 @@ def new_brush(context: Context, name: str, room: FoundRoom, matrix: Array, colle
     place[:3, 3] = moved(np.append((low + high)[:2] / 2, low[2]), matrix) / metres_per_unit(context.scene)
     obj.matrix_world = Matrix(place.tolist())
     obj.hammerite.kind, obj.hammerite.hide_walls = "AIR", room.of_meshes
+    if room.exposure:
+        obj.hammerite.zone, obj.hammerite.exposure = "SEMI_EXTERIOR", room.exposure
     collection.objects.link(obj)
     return obj
 

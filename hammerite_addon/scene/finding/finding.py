@@ -84,11 +84,12 @@ def _remember(context: Context, scope: Scope, finding: Finding, widest_opening: 
 def _write_brushes(context: Context, scope: Scope, finding: Finding, matches: dict[int, int | None]) -> list[Object]:
     materials, brushes = materials_of_finding(finding), []
     collection = rooms_collection(context, list(scope.as_found.values())) if None in matches.values() else None
-    names = {False: _free_names("Room"), True: _free_names("Outdoors")}
+    names = {noun: _free_names(noun) for noun in ("Room", "Shelter", "Outdoors")}
     for row, key in matches.items():
         room = finding.rooms[row]
         if key is None:
-            obj = new_brush(context, next(names[room.outdoors]), room, finding.matrix, collection)
+            noun = "Outdoors" if room.outdoors else "Shelter" if room.exposure else "Room"
+            obj = new_brush(context, next(names[noun]), room, finding.matrix, collection)
             obj.hammerite.order = scope.order
         else:
             obj = scope.as_found[key]
