@@ -151,6 +151,4 @@ def _box(extent: Array, sky: int) -> Brush:
     vertices, corners = np.unique(sides.polygon.values, axis=0, return_inverse=True)
     faces = Ragged(corners.ravel(), sides.polygon.counts)
     looks = look_of(np.where(sides.plane[:, 2] < 0, 0, sky), Origin.BOUND)
-    return _named_by_slots(
-        "Surroundings", Mesh(vertices, faces.values, faces.counts, poly.fan_triangles(faces), looks)
-    )
+    return _named_by_slots("Surroundings", Mesh(vertices, faces.values, faces.counts, poly.fan_triangles(faces), looks))

@@ -73,7 +73,9 @@ def _without_crumbs(blocks: Polyhedra, openings: Array) -> Polyhedra:
     met = polyhedra.intersections(blocks, blocks, one, other, 4 * TOUCH)[1]
     part = components(len(blocks), one[met], other[met])
     volumes = sum_by(part, polyhedra.volumes(blocks), 0)
-    return blocks[((volumes >= _CRUMB * volumes.sum()) | flags(part[_holders(blocks, openings)[1]], len(volumes)))[part]]
+    return blocks[
+        ((volumes >= _CRUMB * volumes.sum()) | flags(part[_holders(blocks, openings)[1]], len(volumes)))[part]
+    ]
 
 
 def _cover(filling: _Filling, samples: Samples, tries: int) -> Steps[None]:
@@ -108,7 +110,9 @@ def _seeds(points: Array, left: Array, at_least_one: bool) -> Iterator[int]:
         enough = _LEAST_GAIN
 
 
-def _blow_up(seed: Array, walls: Boundary, rows: Array, boxes: Array, voters: Array, votes: Array, exact: bool) -> Array:
+def _blow_up(
+    seed: Array, walls: Boundary, rows: Array, boxes: Array, voters: Array, votes: Array, exact: bool
+) -> Array:
     """Planes that keep the listed walls away from the seed: each in turn shuts out the nearest wall that is left."""
     polygons, planes = walls.face.polygon[rows], [np.empty((0, 4))]
     distances = np.maximum(
@@ -135,7 +139,10 @@ def _blow_up(seed: Array, walls: Boundary, rows: Array, boxes: Array, voters: Ar
             offset = min(offset, low[bumps].min(initial=offset))
         planes.append(np.append(way, offset)[None])
         left = (low < offset - SAME_PLACE) & (np.arange(len(rows)) != nearest)
-        whole, across = np.flatnonzero(left & (high <= offset + SAME_PLACE)), np.flatnonzero(left & (high > offset + SAME_PLACE))
+        whole, across = (
+            np.flatnonzero(left & (high <= offset + SAME_PLACE)),
+            np.flatnonzero(left & (high > offset + SAME_PLACE)),
+        )
         polygons = join([polygons[whole], poly.split(polygons[across], planes[-1].repeat(len(across), axis=0))[0]])
         rows, distances = (join([each[whole], each[across]]) for each in (rows, distances))
         voters, votes = (each[voters @ way < offset] for each in (voters, votes))

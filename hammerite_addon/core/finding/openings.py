@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, blocks, flags
-from ..arrays.table import Table, join, take
+from ..arrays.indexing import Array, best_of_groups, blocks, flags, group_rows
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, TOUCH
@@ -33,6 +33,9 @@ _DEEPER = 1.25
 """And the air in front must be this many times as deep as the hole is wide."""
 _FLANK, _SETBACK = 0.8, 0.4
 """The wall round a hole is looked for this far from its rim, and may lie this far behind its plane."""
+_SHALLOWEST = 0.6
+"""A small hole with less air than this in front is a groove in a wall."""
+_ALIKE_WITHIN = 0.4
 _THICKEST_WALL = 1.2
 _WIDEST_DOOR = 12.0
 _DOOR_SHARE, _DOOR_STANDOFF = 0.2, 0.3
@@ -65,12 +68,16 @@ def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]
     parts = []
     for rows in blocks(np.ones(len(walls), np.intp), _WALLS_AT_ONCE):
         holes = holes_at(space, *_beside_edges(space, walls[rows]), widest)[0]
-        holes = holes[(holes.width <= widest + TOUCH) & (holes.size.min(axis=1) > TOUCH)]
-        for block in blocks(np.ones(len(holes), np.intp), _HOLES_AT_ONCE):
-            judged = _judged(space, holes[block])
-            parts.append(judged[judged.hole.area < judged.allowance])
-            yield rows.stop / max(len(walls), 1)
-    return _centred(space, join(parts), widest)
+        parts.append(holes[(holes.width <= widest + TOUCH) & (holes.size.min(axis=1) > TOUCH)])
+        yield 0.5 * rows.stop / max(len(walls), 1)
+    # A rough wall has many planes, and each has much the same hole.
+    holes = join(parts)
+    rough = np.column_stack([holes.center / _ALIKE_WITHIN, holes.plane[:, :3] * 2, np.log(holes.area) * 2]).round()
+    holes, judged = holes[best_of_groups(group_rows(*rough.T)[0], -holes.area.round(4))], []
+    for rows in blocks(np.ones(len(holes), np.intp), _HOLES_AT_ONCE):
+        judged.append(_judged(space, holes[rows]))
+        yield 0.5 + 0.5 * rows.stop / max(len(holes), 1)
+    return _one_for_each_passage(_centred(space, join(judged), widest))
 
 
 def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
@@ -80,7 +87,9 @@ def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
     """
     # The wall may be at either face of the leaf, or the leaf may hang in front of it. Its middle is tried first.
     half = doors.thickness[:, None] / 2
-    depths = np.hstack([0 * half, half * (0.9, -0.9), (half + WIDEST_CRACK) * (1, -1), (half + _DOOR_STANDOFF) * (1, -1)])
+    depths = np.hstack(
+        [0 * half, half * (0.9, -0.9), (half + WIDEST_CRACK) * (1, -1), (half + _DOOR_STANDOFF) * (1, -1)]
+    )
     points = doors.center[:, None] + doors.normal[:, None] * depths[:, :, None]
     holes, found = holes_at(space, points.reshape(-1, 3), doors.normal.repeat(depths.shape[1], axis=0), _WIDEST_DOOR)
     fits = doors.area[:, None] > _DOOR_SHARE * np.append(holes.area, np.inf)[found.reshape(depths.shape)]
@@ -106,17 +115,20 @@ def _beside_edges(space: Space, walls: Array) -> tuple[Array, Array]:
 
 
 def _judged(space: Space, holes: Holes) -> Openings:
-    width, height = holes.width, holes.size[:, 1]
-    step = np.minimum(width / 2, 0.3 + width / 10)
-    free, wall, _ = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], np.maximum(_DEEPER * width, 2 * step))
-    step = np.minimum(step, free / 2)
-    cells = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], step)[2]
+    """Those of the holes that are openings."""
+    step = np.minimum(holes.width / 2, 0.3 + holes.width / 10)
+    reach = np.maximum(_DEEPER * holes.width, _SHALLOWEST)
+    free, wall, _ = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], np.maximum(reach, 2 * step))
+    roomy = free >= np.minimum(_SHALLOWEST, _SHALLOWEST * 0.1 / holes.area)
+    holes, step, wall = holes[roomy], np.minimum(step, free / 2)[roomy], wall[roomy]
+    cells, height = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], step)[2], holes.size[:, 1]
     spokes = _spokes_in_front(space, holes, cells, step)
     area = (spokes * np.roll(spokes, 1, axis=1)).sum(axis=1) * np.sin(2 * np.pi / _SPOKES) / 2
     framed = ~holes.upright | (spokes[:, _SPOKES // 4] + spokes[:, -_SPOKES // 4] > _FRAMED * height)
     # A corridor looks as wide at a bend as where it opens into a room, but there a wall stands close in front.
     plain = np.minimum(area * _PLAIN_SHARE, _SLENDER * height**2) * (wall < 0)
-    return Openings(holes, np.where(framed, area * _FRAMED_SHARE, plain), framed, np.zeros(len(holes), bool))
+    allowance = np.where(framed, area * _FRAMED_SHARE, plain)
+    return Openings(holes, allowance, framed, np.zeros(len(holes), bool))[holes.area < allowance]
 
 
 def _spokes_in_front(space: Space, holes: Holes, cells: Array, step: Array) -> Array:
@@ -162,6 +174,25 @@ def _centred(space: Space, openings: Openings, widest: float) -> Openings:
     framed = openings.framed[one] | openings.framed[other]
     centred = Openings(halfway[found[same]], allowance, framed, openings.has_door[one])
     return join([centred, openings[~flags(join([one, other]), len(openings))]])
+
+
+def _one_for_each_passage(openings: Openings) -> Openings:
+    """Of openings that cross the same doorway, keep the narrowest. Cuts that crossed would part it in patches."""
+    holes, middles = openings.hole, point_boxes(openings.hole.center)
+    one, other = aabb_overlaps(grown(middles, _THICKEST_WALL), middles)
+    apart, normals = holes.center[other] - holes.center[one], holes.plane[one, :3]
+    aside = poly.norm(apart - normals * poly.dot(apart, normals)[:, None])
+    same = (np.abs(poly.dot(normals, holes.plane[other, :3])) > 0.5) & (aside < 0.25 * np.sqrt(holes.area[one]))
+    same &= (holes.area[other] < 2 * holes.area[one]) & (one != other)
+    rivals = Ragged.grouped(other[same], one[same], len(holes))
+    kept, allowance, framed = np.ones(len(holes), bool), openings.allowance.copy(), openings.framed.copy()
+    settled = np.zeros(len(holes), bool)
+    for row in np.argsort(holes.area.round(3), kind="stable").tolist():
+        if not settled[row]:
+            lost = rivals.row(row)[~settled[rivals.row(row)]]
+            allowance[row], framed[row] = allowance[[row, *lost]].max(), framed[[row, *lost]].any()
+            kept[lost], settled[[row, *lost]] = False, True
+    return openings.having(allowance=allowance, framed=framed)[kept]
 
 
 def _alike(one: Array, other: Array) -> Array:

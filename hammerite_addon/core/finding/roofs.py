@@ -20,7 +20,7 @@ from .sky import mean_sky_shares, sky_walls
 from .space import Faces, Space
 from .splitting import ASIDE, Cuts, cut
 
-SHELTER = 0.12
+SHELTER = 0.09
 """Roofed air that sees more of the sky than this is neither indoors nor outdoors."""
 _POINTS_IN_A_PIECE = 6
 _UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
@@ -54,7 +54,9 @@ def part_at_roofs(
     open_air = (chosen & (space.wall_areas(rooms, sky) > 0))[rooms]
     overhead = space.is_wall & ~sky & open_air[faces.cells[:, 0]] & (faces.plane[:, 2] > _OVERHEAD)
     ceilings = faces[overhead & (space.areas > _SHORTEST_EDGE**2)]
-    drop, floors, _ = space.cast(ceilings.cells[:, 0], poly.middles(ceilings.polygon), -_UP.repeat(len(ceilings), 0), np.inf)
+    drop, floors, _ = space.cast(
+        ceilings.cells[:, 0], poly.middles(ceilings.polygon), -_UP.repeat(len(ceilings), 0), np.inf
+    )
     ceilings = ceilings[(drop > 2 * _HEADROOM) & ~_is_beneath(ceilings.tag, faces.tag[floors])]
     if not len(ceilings):
         return space, rooms, np.arange(len(space))
@@ -91,7 +93,9 @@ def _walls_met(space: Space, cells: Array, points: Array, sign: int) -> Array:
 
 def _is_beneath(ceilings: Array, floors: Array) -> Array:
     """Whether air between these looks is under the level, or between the backs of its parts, and so has no roof."""
-    return (origin_of(floors) == Origin.BOUND) | ((origin_of(ceilings) == Origin.BACK) & (origin_of(floors) == Origin.BACK))
+    return (origin_of(floors) == Origin.BOUND) | (
+        (origin_of(ceilings) == Origin.BACK) & (origin_of(floors) == Origin.BACK)
+    )
 
 
 def _mostly_unroofed(space: Space, piece: Array, open_air: Array, sky: Array) -> Array:
@@ -126,7 +130,10 @@ def _cuts(space: Space, ceilings: Faces, rooms: Array, sky: Array) -> Cuts:
     kept = longest[order[totals[order] >= _SHORTEST_CURTAIN]]
     tops = np.outer(np.append(np.maximum(starts, ends)[edge[kept], 2], levels) + _INSET, np.eye(4)[3]) + np.eye(4)[2]
 
-    planes, columns = join([sides[upright], planes[kept], tops]), join([columns[upright // 6], *[crossed[kept]] * 2, columns])
+    planes, columns = (
+        join([sides[upright], planes[kept], tops]),
+        join([columns[upright // 6], *[crossed[kept]] * 2, columns]),
+    )
     boxes = grown(_column_boxes(columns), TOUCH)
     row, cell = aabb_overlaps(boxes, space.boxes, columns[:, 0], rooms)
     return Cuts(cell, planes[row], boxes[row], np.full(len(cell), _CURTAIN))

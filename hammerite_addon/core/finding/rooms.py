@@ -121,9 +121,7 @@ def _leaves(doors: Sequence[Sequence[Brush]], matrix: Array) -> Doors:
     return Doors(rows[:, :3], rows[:, 3:6], rows[:, 6], rows[:, 7])
 
 
-def _choose(
-    air: Air, rooms: Array, part: Array, in_play: Array, inside: Array, smallest: float
-) -> tuple[Array, Array]:
+def _choose(air: Air, rooms: Array, part: Array, in_play: Array, inside: Array, smallest: float) -> tuple[Array, Array]:
     """For each candidate, whether it is a room, and whether it is the space round the level."""
     space, count = air.space, rooms.max() + 1
     origin, rise = origin_of(space.faces.tag), space.faces.plane[:, 2]
@@ -139,7 +137,8 @@ def _choose(
     kept = flags(rooms[in_play], count) & ~outside & (held | ~alone | (sum_by(rooms, space.volumes, 0) >= smallest))
     # Under a level, and in its closed boxes, there is air that nobody meant. It counts only if there is no other.
     underneath = area(origin == Origin.BOUND) > floors / 2
-    hollow = space.wall_areas(part, origin == Origin.BACK) > _HOLLOW * space.wall_areas(part, space.is_wall)
+    backs, walls = (space.wall_areas(part, each & (rise > -0.5)) for each in (origin == Origin.BACK, space.is_wall))
+    hollow = backs > _HOLLOW * walls
     doubtful = ~held & (underneath | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
     if (kept & ~doubtful).any():
         kept &= ~doubtful
@@ -187,7 +186,14 @@ def _brushes(air: Air, rooms: RoomAir) -> Steps[list[FoundRoom]]:
     exposures = np.where(seen > SHELTER, (2 * seen).clip(max=0.8).round(1), 0).tolist()
     points, volumes = moved(air.space.middles, np.linalg.inv(air.matrix)), air.space.volumes
     return [
-        FoundRoom(surface, bool(outdoors[row]), exposures[row], bool(meshes[row] > divided[row]), points[cells], volumes[cells])
+        FoundRoom(
+            surface,
+            bool(outdoors[row]),
+            exposures[row],
+            bool(meshes[row] > divided[row]),
+            points[cells],
+            volumes[cells],
+        )
         for row, surface in enumerate(surfaces)
         if len(surface.faces) and len(cells := rooms.members.row(row))
     ]

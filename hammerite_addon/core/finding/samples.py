@@ -31,7 +31,9 @@ class Samples(Table):
     in_the_open: Array
 
 
-def _samples(points: Array, cells: Array, weight: float, in_opening: bool = False, in_the_open: bool = False) -> Samples:
+def _samples(
+    points: Array, cells: Array, weight: float, in_opening: bool = False, in_the_open: bool = False
+) -> Samples:
     columns = (np.full(len(points), value) for value in (weight, in_opening, in_the_open))
     return Samples(points, cells, *columns)[cells != NO_CELL]
 
@@ -59,7 +61,9 @@ def room_samples(air: RoomAir, walls: Boundary, room: int, skip_backs: bool, rng
     return join([roomy[~blocked.any(axis=1)], _samples(points, walls.face.cells[rows, 0], _OPENING_WEIGHT, True)])
 
 
-def _scattered(walls: Boundary, shares: Array, count: int, standoff: float, rng: np.random.Generator) -> tuple[Array, Array]:
+def _scattered(
+    walls: Boundary, shares: Array, count: int, standoff: float, rng: np.random.Generator
+) -> tuple[Array, Array]:
     """Points before the walls, in proportion to their shares, and the wall of each."""
     rows = shares.cumsum().searchsorted((np.arange(count) + 0.5) * shares.sum() / max(count, 1))
     polygons = walls.face.polygon[rows]

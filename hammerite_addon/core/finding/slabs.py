@@ -199,7 +199,9 @@ def _main_surfaces(fragments: _Fragments, runs: Ragged, middles: Array, triangle
     weights = fragments.area * (near & (np.abs(facing) > _ALIGNED))
     total = np.add.reduceat(weights, runs.starts) + 1e-12
     normals = poly.unit(np.add.reduceat(planes[:, :3] * (weights * np.sign(facing))[:, None], runs.starts))
-    mean = poly.planes_through(np.add.reduceat(fragments.middle * weights[:, None], runs.starts) / total[:, None], normals)
+    mean = poly.planes_through(
+        np.add.reduceat(fragments.middle * weights[:, None], runs.starts) / total[:, None], normals
+    )
     parallel = np.add.reduceat(weights * (np.abs(facing) > PARALLEL), runs.starts)
     return np.where((parallel < total / 2 - 1e-9)[:, None], mean, chosen)
 

@@ -90,7 +90,7 @@ def _shared_out(faces: Faces, end: int, turn: Array, planes: Array, first_new: i
 
 @dataclass(frozen=True, eq=False)
 class Cuts(Table):
-    """Planes to split cells along. Each reaches only as far as its box, and gives its tag to the links that it makes."""
+    """Planes to split cells along. Each reaches only as far as its box, and tags the links that it makes."""
 
     cell: Array
     plane: Array

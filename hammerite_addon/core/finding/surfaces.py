@@ -54,7 +54,9 @@ def surfaces_of(air: RoomAir, boundary: Boundary) -> Steps[list[Surface]]:
     skins, behind = [], _are_behind(own)
     for room, start, end in zip(np.flatnonzero(rough).tolist(), shares[:-1], shares[1:], strict=True):
         blocks = yield from between(start, end, fill_with_blocks(air, own[own.room == room], room, behind[room]))
-        skins.append(_Skin(np.full(len(blocks.values), room), blocks.owners, blocks.values.plane, blocks.values.polygon))
+        skins.append(
+            _Skin(np.full(len(blocks.values), room), blocks.owners, blocks.values.plane, blocks.values.polygon)
+        )
     if not rough.all():
         faces, room = yield from between(shares[-1], 0.9, trace_rooms(air, boundary, np.flatnonzero(~rough)))
         skins.append(_Skin(room, np.zeros(len(room), np.intp), faces.plane, faces.polygon))
@@ -94,7 +96,10 @@ def _materials(skin: _Skin, walls: Boundary, rough: Array) -> Array:
     # A block's face that lies along no wall is made of what most of the room's meshes are.
     meshes = walls[walls.of_mesh & rough[walls.room]]
     choice, first = group_rows(meshes.room, material_of(meshes.face.tag))
-    best, usual = first[best_of_groups(meshes.room[first], sum_by(choice, meshes.area, 0))], np.zeros(len(rough), np.intp)
+    best, usual = (
+        first[best_of_groups(meshes.room[first], sum_by(choice, meshes.area, 0))],
+        np.zeros(len(rough), np.intp),
+    )
     usual[meshes.room[best]] = material_of(meshes.face.tag[best])
     return np.where(materials[flat] < 0, usual[skin.room], materials[flat])
 

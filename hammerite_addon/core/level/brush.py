@@ -76,11 +76,13 @@ class Brush:
     """A doorway or window through a wall, which gets no reverb of its own."""
     reverb: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """Reverberation time by band, in seconds, or zeros to work it out."""
+    hide_walls: bool = False
+    """Its own faces are heard but not drawn, because other meshes stand there."""
 
     @cached_property
     def digest(self) -> int:
-        """Stands for all that the carve's geometry depends on. It is the same in every session."""
-        rest = (self.mesh.digest, self.solid, self.order, self.materials)
+        """Stands for all that the carve's geometry and the shell depend on. It is the same in every session."""
+        rest = (self.mesh.digest, self.solid, self.order, self.materials, *["hidden"] * self.hide_walls)
         return _digest(self.matrix.tobytes(), repr(rest).encode())
 
     @cached_property
@@ -88,3 +90,8 @@ class Brush:
         """Stands for all of the brush: its geometry, its name and its settings."""
         settings = (int(self.lighting), int(self.zone), self.exposure, self.excluded, self.passage, self.reverb)
         return _digest(repr((self.digest, self.name, settings)).encode())
+
+
+def are_hidden(keys: Array, brushes: Mapping[int, Brush]) -> Array:
+    """Whether each of these brushes hides its walls."""
+    return np.isin(keys, [key for key in np.unique(keys).tolist() if key in brushes and brushes[key].hide_walls])

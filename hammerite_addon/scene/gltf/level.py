@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import bpy
 import numpy as np
-from bpy.types import Context, Scene
+from bpy.types import Context
 from mathutils import Matrix
 
 from ...core.arrays.records import records
@@ -12,16 +12,14 @@ from ...core.arrays.table import Ragged, take
 from ...core.formats.glb import Glb, Record
 from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import room_records
-from ...core.level.brush import Brush
+from ...core.level.brush import Brush, are_hidden
 from ...core.level.graph import Graph
 from ...core.level.lightmap import unwrap
 from ...core.level.portal_boxes import portal_boxes
 from ...core.level.shading import COLOR, MAIN_COLOR, shade
 from ...core.level.shell import Shell, sealed_shell
-from ..kinds import kind_of
 from ..meshes import materials_by_name, set_materials, write_mesh
 from ..shading import write_corners, write_shading
-from ..sync.identity import keys_in
 from ..sync.reader import read
 from ..textures import texture_sizes
 from .nodes import COLLIDES, xyzw
@@ -37,7 +35,8 @@ _LIGHTMAP = "Hammerite Lightmap"
 
 def shell_mesh(context: Context, graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
     """Also return each room's part of the lightmap."""
-    shell, mesh = _drawn_shell(context.scene, graph), stand_ins.own(bpy.data.meshes.new("Shell"))
+    brushes = read(context, thorough=False).brushes
+    shell, mesh = _drawn_shell(graph, brushes), stand_ins.own(bpy.data.meshes.new("Shell"))
     materials, slots = materials_by_name(), shell.walls.material
     set_materials(mesh, [materials.get(name) for name in graph.materials])
     parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
@@ -49,7 +48,7 @@ def shell_mesh(context: Context, graph: Graph, stand_ins: StandIns) -> tuple[bpy
         uvs = np.zeros((len(shell.faces.values), 2))
         uvs[lit[shell.faces.owners]] = lightmap.uvs
         write_corners(mesh, _LIGHTMAP, uvs)
-        _add_shading(mesh, shell, read(context, thorough=False).brushes)
+        _add_shading(mesh, shell, brushes)
     # In glTF, V runs down.
     x, y, width, height = lightmap.rectangles.T
     boxes = np.stack([x, lightmap.size - y - height, width, height], axis=1) / lightmap.size
@@ -64,12 +63,10 @@ def _add_shading(mesh: bpy.types.Mesh, shell: Shell, brushes: Mapping[int, Brush
     write_shading(mesh, {channel: values for channel, values in shading.items() if not channel.startswith(COLOR)})
 
 
-def _drawn_shell(scene: Scene, graph: Graph) -> Shell:
+def _drawn_shell(graph: Graph, brushes: Mapping[int, Brush]) -> Shell:
     """Less the walls of brushes that hide theirs, because the designer's own meshes stand there. Sky stays."""
-    hiding = {obj.session_uid for obj in bpy.data.objects if kind_of(obj) == "AIR" and obj.hammerite.hide_walls}
-    keys = [key for key, identity in keys_in(scene).identities.items() if identity.source in hiding]
     shell = sealed_shell(graph.rooms)
-    drawn = graph.sky_materials[shell.walls.material] | ~np.isin(shell.walls.source, keys)
+    drawn = graph.sky_materials[shell.walls.material] | ~are_hidden(shell.walls.source, brushes)
     uvs = shell.uvs[drawn[shell.faces.owners]]
     return Shell(shell.vertices, shell.faces[drawn], uvs, shell.room[drawn], shell.walls[drawn])
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays.indexing import Array, Mask
 from ...core.arrays.table import Ragged, take
 from ...core.geometry.polygons import Polygons
-from ...core.level.brush import Brush
+from ...core.level.brush import Brush, are_hidden
 from ...core.level.graph import Graph
 from ...core.level.parts import Parts
 from ...core.level.shading import Shading, shade
@@ -37,8 +37,9 @@ def part_meshes(
     walls, polygons = shell.walls, Ragged(take(shell.vertices, shell.faces.values), shell.faces.counts)
     sky, in_light = graph.sky_materials[walls.material], np.isin(shell.room, parts.room[lit])
     uvs = shell.sized_uvs(texture_sizes)
-    for role, chosen in ((SHELL, in_light & ~sky), (UNLIT, ~in_light & ~sky), (SKY, sky)):
-        if chosen.any():
+    drawn = ~are_hidden(walls.source, brushes)
+    for role, suited in ((SHELL, in_light & ~sky), (UNLIT, ~in_light & ~sky), (SKY, sky)):
+        if (chosen := suited & drawn).any():
             used, slots = np.unique(walls.material[chosen], return_inverse=True)
             columns = {"room": shell.room, "cell": walls.cell, "brush": walls.source}
             numbers = {"material_index": slots} | {name: column[chosen] for name, column in columns.items()}

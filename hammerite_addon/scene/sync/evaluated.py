@@ -104,6 +104,7 @@ class Harvest:
                 exposure=round(settings.exposure, 6),
                 excluded=settings.excluded,
                 passage=settings.passage,
+                hide_walls=settings.hide_walls,
                 reverb=(round(low, 6), round(middle, 6), round(high, 6)),
             )
             alignments = None if own_uvs else evaluated_alignments(evaluated)

@@ -57,6 +57,7 @@ def _draw_tools(layout: UILayout, context: Context) -> None:
         if used and hasattr(tool, "draw_settings") and not context.space_data.show_region_tool_header:
             tool.draw_settings(context, layout.box().column(), in_use)
     grid.operator("hammerite.copy_settings", text="Copy Settings", icon="COPYDOWN")
+    layout.operator("hammerite.find_rooms", icon="VIEWZOOM")
 
 
 class HAMMERITE_OT_use_tool(Operator):
@@ -86,6 +87,7 @@ class HAMMERITE_MT_edit(Menu):
         if context.mode == "OBJECT":
             layout.operator_menu_enum("hammerite.set_kind", "kind")
             layout.operator("hammerite.copy_settings")
+            layout.operator("hammerite.find_rooms")
             layout.separator()
             for name in (
                 "draw",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 import gpu
 from bpy.types import Context
@@ -9,9 +10,10 @@ from gpu.types import GPUBatch
 
 from ...core.level.graph import Graph
 from ...core.plan.circles import circles
+from ...core.plan.palette import WARNING
 from ...core.plan.slicing import Cut
 from ...scene.view_settings import cut_of
-from .batches import draw_all, in_level
+from .batches import Shape, draw_all, in_level, lines
 from .cage import draw_cages
 from .grid import grid_step
 from .highlights import opening_names, portal_outline, room_outline, sky_chains
@@ -86,6 +88,7 @@ def _draw_marks(context: Context, graph: Graph, cut: Cut | None) -> None:
     if portal := context.window_manager.hammerite_lists.portals.chosen:
         draw_all(portal_outline(graph, portal, active))
     if settings.overlay != "NONE" and settings.show_problems and graph.diagnostics:
+        _ways_out(graph).draw()
         draw_circles(sight_of(context), _circles(graph, cut, shown_cutaway(context)))
 
 
@@ -117,6 +120,11 @@ def _picture(context: Context, graph: Graph, cut: Cut | None) -> Picture:
 @remembered(8)
 def _kept_pictures(_scene: int, plan: str | None, _cut_away: bool) -> Pictures:
     return Pictures(flat=plan is not None)
+
+
+@remembered(4)
+def _ways_out(graph: Graph) -> Shape:
+    return lines([ends for problem in graph.diagnostics for ends in pairwise(problem.path)], (*WARNING, 1), 4)
 
 
 @remembered(4)

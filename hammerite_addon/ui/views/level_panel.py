@@ -21,7 +21,8 @@ class HAMMERITE_PT_level(Sidebar, Panel):
         row.operator("hammerite.rebuild_audio_graph", icon="FILE_REFRESH")
         row.prop(context.scene.hammerite, "live", text="Live")
         if graph is None:
-            paragraph(layout, context, "The world starts solid. Hollow out a room with Draw.", "INFO")
+            hint = "The world starts solid. Hollow out a room with Draw, or select a level's walls and Find Rooms."
+            paragraph(layout, context, hint, "INFO")
             return
         counts = layout.grid_flow(row_major=True, columns=3, even_columns=False, align=True)
         counts.scale_y = 0.85
