@@ -119,7 +119,7 @@ def _blow_up(
         poly.norm(seed - seed.clip(boxes[:, :3], boxes[:, 3:])), np.abs(walls.face.plane[rows] @ np.append(seed, -1))
     )
     while len(rows):
-        nearest = distances.argmin()
+        nearest = int(distances.argmin())
         wall, ring = rows[nearest], polygons.row(nearest)
         own = walls.face.plane[wall, :3]
         ways = np.vstack([own, poly.unit(_nearest_point(ring, own, seed) - seed), join(planes)[:, :3], AXES])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, blocks, flags, group_rows
+from ..arrays.indexing import Array, batches, best_of_groups, flags, group_rows
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, grown, point_boxes
@@ -66,7 +66,7 @@ def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]
     # In order of their planes, so that few holes are found in two blocks.
     walls = walls[np.lexsort(space.faces.plane[walls].round(3).T)]
     parts = []
-    for rows in blocks(np.ones(len(walls), np.intp), _WALLS_AT_ONCE):
+    for rows in batches(np.ones(len(walls), np.intp), _WALLS_AT_ONCE):
         holes = holes_at(space, *_beside_edges(space, walls[rows]), widest)[0]
         parts.append(holes[(holes.width <= widest + TOUCH) & (holes.size.min(axis=1) > TOUCH)])
         yield 0.5 * rows.stop / max(len(walls), 1)
@@ -74,7 +74,7 @@ def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]
     holes = join(parts)
     rough = np.column_stack([holes.center / _ALIKE_WITHIN, holes.plane[:, :3] * 2, np.log(holes.area) * 2]).round()
     holes, judged = holes[best_of_groups(group_rows(*rough.T)[0], -holes.area.round(4))], []
-    for rows in blocks(np.ones(len(holes), np.intp), _HOLES_AT_ONCE):
+    for rows in batches(np.ones(len(holes), np.intp), _HOLES_AT_ONCE):
         judged.append(_judged(space, holes[rows]))
         yield 0.5 + 0.5 * rows.stop / max(len(holes), 1)
     return _one_for_each_passage(_centred(space, join(judged), widest))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, blocks, flags, run_heads, starts_of, sum_by
+from ..arrays.indexing import Array, batches, best_of_groups, best_of_runs, flags, run_heads, starts_of, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -83,7 +83,7 @@ def without_slabs(space: Space, corners: Array, materials: Array) -> Steps[Space
         yield 0.05 + 0.9 * min(done / areas.sum(), 1)
         fragments = waiting.pop()
         counts = _counts(fragments.cell)
-        if len(parts := blocks(counts, _FRAGMENTS_AT_ONCE)) > 1:
+        if len(parts := batches(counts, _FRAGMENTS_AT_ONCE)) > 1:
             ends = np.append(starts_of(counts), len(fragments))
             waiting += [fragments[ends[part.start] : ends[part.stop]] for part in parts[1:]]
             fragments = fragments[: ends[parts[0].stop]]
@@ -120,7 +120,7 @@ def _measured(cell: Array, triangle: Array, polygons: Polygons) -> _Fragments:
 def _first_fragments(space: Space, polygons: Polygons, flat: Array) -> _Fragments:
     cell, triangle = aabb_overlaps(grown(space.boxes, _REACH), bounds(polygons))
     order, parts = np.lexsort((flat[triangle], cell)), []
-    for block in blocks(np.ones(len(order), np.intp), _FRAGMENTS_AT_ONCE):
+    for block in batches(np.ones(len(order), np.intp), _FRAGMENTS_AT_ONCE):
         pairs = order[block]
         sides = polyhedra.planes_of(space.cells)[cell[pairs]]
         clipped, rows = poly.clip(polygons[triangle[pairs]], Ragged(sides.values + _REACH * np.eye(4)[3], sides.counts))
@@ -238,7 +238,7 @@ def _opened(space: Space, fragments: _Fragments, triangles: _Triangles) -> Space
     rows = np.flatnonzero(~space.is_wall & (solid[faces.cells].sum(axis=1) == 1))
     first = solid[faces.cells[rows, 0]]
     members = Ragged.grouped(np.arange(len(fragments)), fragments.cell, len(space))
-    wall, fragment = members.expand(np.where(first, *faces.cells[rows].T))
+    wall, fragment = members.expand(np.where(first, faces.cells[rows, 0], faces.cells[rows, 1]))
     fragment, points = members.values[fragment], take(poly.middles(faces.polygon[rows]), wall)
     boxes, triangle = take(bounds(fragments.polygon), fragment), fragments.triangle[fragment]
     distances = poly.norm(points - points.clip(boxes[:, :3], boxes[:, 3:]))

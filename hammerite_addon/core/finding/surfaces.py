@@ -113,7 +113,7 @@ def _welded(skin: _Skin, materials: Array, count: int) -> list[Surface]:
         surface = Surface(vertices[used], Ragged(corners, rings.counts[own]), materials[own])
         # Welding can leave a pinhole where several corners are each a hair from the next.
         if len(own) and len(loose_edges(surface.faces)):
-            points, triangles, rows = closed_triangles(surface.vertices, surface.faces)
+            points, triangles, rows, _ = closed_triangles(surface.vertices, surface.faces)
             surface = Surface(points, Ragged(triangles.ravel(), np.full(len(rows), 3)), surface.materials[rows])
         surfaces.append(surface)
     return surfaces
