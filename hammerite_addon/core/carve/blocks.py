@@ -37,10 +37,10 @@ class Blocks(Table):
     """How many facets reach into it."""
 
 
-def stale_blocks(blocks: Blocks, changed: Keys, solids: Array, new_facets: Facets) -> tuple[Mask, Keys]:
+def stale_blocks(blocks: Blocks, changed: Keys, solids: Array, new: Facets, solid: Mask) -> tuple[Mask, Keys]:
     """The blocks that an edit spoils, and the air brushes that are best divided afresh.
 
-    ``solids`` are the boxes of the changed solids, before and after, and the facets are their new ones.
+    ``solids`` are the boxes of the changed solids, before and after, and the mask picks their new facets.
     """
     own = among(blocks.brush, changed)
     stale = own | flags(aabb_overlaps(grown(solids, TOUCH), blocks.box)[1], len(blocks))
@@ -51,8 +51,8 @@ def stale_blocks(blocks: Blocks, changed: Keys, solids: Array, new_facets: Facet
     block, side = blocks.borders[rows].nonzero()
     sheets = blocks.box[rows[block]]
     sheets[np.arange(len(block)), (side + 3) % 6] = sheets[np.arange(len(block)), side]
-    sheet, facet = aabb_overlaps(grown(sheets, _LEAST_CLEARANCE / 2), new_facets.box)
-    blocked = rows[block[sheet[np.abs(new_facets.plane[facet, side[sheet] % 3]) > PARALLEL]]]
+    sheet, facet = aabb_overlaps(grown(sheets, _LEAST_CLEARANCE / 2), new.box)
+    blocked = rows[block[sheet[solid[facet] & (np.abs(new.plane[facet, side[sheet] % 3]) > PARALLEL)]]]
 
     kin = among(blocks.brush, blocks.brush[rows]).nonzero()[0]
     brush, first = group_rows(blocks.brush[kin])

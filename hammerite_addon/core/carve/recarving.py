@@ -52,16 +52,13 @@ def recarve(
     solids = table.key[table.solid]
     is_solid, was = among(new.brush, solids), last.extents[outdated]
     boxes = join([new.box[is_solid], was.box[among(was.brush, old_table.key[old_table.solid])]])
-    stale, afresh = stale_blocks(
-        last.blocks, changed, boxes, new.facets[is_solid if len(last.blocks) else slice(0)].values
-    )
+    stale, afresh = stale_blocks(last.blocks, changed, boxes, new.facets.values, is_solid[new.facets.owners])
     air = whole_blocks(extents[among(extents.brush, join([afresh, new.brush[~is_solid]]))])
     wanted = join([last.blocks[stale & ~among(last.blocks.brush, join([changed, afresh]))], air])
 
-    near = among(extents.brush, solids).nonzero()[0]
-    needed = np.union1d(
-        wanted.brush, extents.brush[near[aabb_overlaps(grown(wanted.box, TOUCH), extents.box[near])[1]]]
-    )
+    near = extents[among(extents.brush, solids)]
+    needed = np.union1d(wanted.brush, near.brush[aabb_overlaps(grown(wanted.box, TOUCH), near.box)[1]])
+    # After a file is opened, brushes are read as they come to be needed.
     if len(unread := needed[~among(needed, islands.brush)]):
         more, _ = yield from between(0.2, 0.3, read_islands(unread, brushes, materials))
         islands = without(islands, np.zeros(len(islands), bool), more)
@@ -81,9 +78,10 @@ def carve_blocks(operands: Operands, wanted: Blocks, first_key: int) -> Steps[tu
         contents = facets_in(operands, carved, block, island)
     found, count = [], max(len(carved), 1)
     for batch in batches(contents.counts + 6, _FACETS_AT_ONCE):
-        own, (start, stop) = slice(*block.searchsorted([batch.start, batch.stop])), (batch.start, batch.stop)
-        steps = build_bsp(operands, carved[batch], (block[own] - start, island[own]), contents[batch])
-        leaves = yield from between(start / count, (start + stop) / 2 / count, steps)
-        gathering = gather_parts(operands, carved[batch], contents[batch], leaves)
-        found.append((yield from between((start + stop) / 2 / count, stop / count, gathering)))
+        own = slice(*block.searchsorted([batch.start, batch.stop]))
+        start, middle, stop = np.linspace(batch.start, batch.stop, 3) / count
+        some, facets = carved[batch], contents[batch]
+        steps = build_bsp(operands, some, (block[own] - batch.start, island[own]), facets)
+        leaves = yield from between(start, middle, steps)
+        found.append((yield from between(middle, stop, gather_parts(operands, some, facets, leaves))))
     return carved, join(found)

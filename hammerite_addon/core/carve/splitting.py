@@ -70,9 +70,8 @@ def splitting_planes(
     if searching.any():
         members = searching.repeat(counts).nonzero()[0]
         pivots = members[best_of_runs(-squares[members].round(6), counts[searching])]
-        edges = _through_edges(
-            poly.first_four(facets.polygon, origins.facet[fragments.origin[pivots]]), take(planes, pivots)
-        )
+        facet = origins.facet[fragments.origin[pivots]]
+        edges = _through_edges(poly.first_four(facets.polygon, facet), take(planes, pivots))
         tried = np.concatenate([chosen[None, searching], edges])
         corners = poly.first_four(fragments.polygon, members)
         chosen[searching] = _cheapest(tried, corners, sculptures[members] >= 0, counts[searching])
@@ -99,8 +98,7 @@ def _cheapest(tried: Array, corners: Array, sculpted: Mask, counts: Array) -> Ar
     costs[1:][(np.minimum(behind, in_front) == 0)[1:]] = np.inf
     # A facet's plane that runs just beside the next facet of a smooth surface leaves a wedge too thin to judge.
     furthest = np.maximum(-low[0], high[0])
-    costs[0] += _GLANCING * np.add.reduceat(
-        sculpted & (furthest > CRACK) & (furthest < 3 * TOUCH), starts, dtype=np.intp
-    )
+    glancing = sculpted & (furthest > CRACK) & (furthest < 3 * TOUCH)
+    costs[0] += _GLANCING * np.add.reduceat(glancing, starts, dtype=np.intp)
     costs += _HANDICAPS[:, None] * counts
     return tried[costs.argmin(axis=0), np.arange(len(counts))]

@@ -5,9 +5,11 @@ import bpy
 import pytest
 
 import hammerite_addon
+from hammerite_addon.core.carve import validate
 from hammerite_addon.scene import rebuild
 from hammerite_addon.scene.rebuild import is_out_of_date
 from hammerite_addon.scene.storage import generated
+from hammerite_addon.scene.storage.builds import current_build
 from hammerite_addon.scene.storage.generated import generated_objects
 from hammerite_addon.scene.storage.record import FORMAT_VERSION, record_of
 from support.scenes import (
@@ -207,3 +209,24 @@ def test_a_file_from_a_newer_release_is_left_alone(scene):
     with pytest.raises(RuntimeError, match="newer Hammerite"):
         rebuilt()
     assert shell_area() == SHELL_AREA
+
+
+def test_the_first_edit_after_opening_carves_and_meshes_only_what_it_reaches(tmp_path):
+    add_brush("Yard", (10, 0, 0), (70, 60, 5))
+    posts = add_brush("Posts", (12, 2, -1), (13, 3, 2), "SOLID")
+    for axis in range(2):
+        array = posts.modifiers.new("Array", "ARRAY")
+        array.count, array.relative_offset_displace = 19, [3 * (each == axis) for each in range(3)]
+    add_brush("Crate", (10.5, 0.5, -1), (11.5, 1.5, 1), "SOLID")
+    ids, area = room_ids(rebuilt()), shell_area()
+    reopen(tmp_path / "yard.blend")
+    before = current_build(bpy.context.scene).carving.level.parts.revision
+    seals = {obj.data["hammerite_seal"] for obj in generated_objects(bpy.context.scene)}
+
+    bpy.data.objects["Crate"].location.z += 1
+    assert (room_ids(rebuilt()), names(graph()), shell_area()) == (ids, FRONT, area + 4)
+    carving = current_build(bpy.context.scene).carving
+    validate(carving)
+    assert len(carving.blocks) > 8
+    assert sum(revision not in before for revision in carving.level.parts.revision) == 1
+    assert len({obj.data["hammerite_seal"] for obj in generated_objects(bpy.context.scene)} - seals) < len(seals) / 2
