@@ -9,7 +9,7 @@ from ..core.plan.palette import OVERLAYS
 from ..core.problems.errors import HammeriteError
 from ..core.quake.maps import UNITS_PER_METRE
 
-OUTPUTS = ("output", "gltf")
+OUTPUTS = ("output", "gltf", "answers")
 _STATUSES = "Exit status: 0 done; 1 the level has errors, or warnings under --strict; 2 wrong usage or a bad file."
 _LEVEL_NAME = "; {name} stands for the level's name"
 
@@ -44,6 +44,9 @@ def make_parser(inside_blender: bool) -> ArgumentParser:
     export = level_command("export", "write the audio graph", "GRAPH.json")
     export.add_argument("--up", choices=("Y", "Z"), type=str.upper, default="Y", help="Y, as in glTF, by default")
     export.add_argument("--gltf", metavar="LEVEL.glb", help=f"write the level's glTF too{_LEVEL_NAME}")
+    export.add_argument("--no-bake", action="store_true", help="leave the baked sound out of the glTF")
+    export.add_argument("--no-sounds", action="store_true", help="copy no sound files beside the glTF")
+    export.add_argument("--answers", metavar="ANSWERS.json", help=f"write reference answers too{_LEVEL_NAME}")
 
     check = level_command("check", "list the level's problems", None, takes_graphs=True)
     check.add_argument("--json", action="store_true", help="print JSON instead of a line for each problem")

@@ -13,7 +13,7 @@ from ..core.level.graph import Graph
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
 from ..core.steps import finish
-from ..scene.export import checked_graph, write_export
+from ..scene.export import Outputs, checked_graph, writing_steps
 from ..scene.quake.importing import import_map
 from ..scene.sound.walk import render_walk
 from .commands import GRAPH_COMMANDS, perform
@@ -76,7 +76,9 @@ def _named(collection: bpy.types.bpy_prop_collection, name: str, complaint: str)
 
 
 def _export(job: Namespace, graph: Graph) -> list[str]:
-    return write_export(bpy.context, graph, Path(job.output), job.up, Path(job.gltf) if job.gltf else None)
+    gltf, answers = (Path(path) if path else None for path in (job.gltf, job.answers))
+    outputs = Outputs(Path(job.output), job.up, gltf, not job.no_bake, not job.no_sounds, answers)
+    return finish(writing_steps(bpy.context, graph, outputs))
 
 
 def _walk(job: Namespace, graph: Graph) -> list[str]:

@@ -1,30 +1,64 @@
 """Exports the level's audio graph and glTF."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bpy.types import Context
 
+from ..core.formats.answers import answers_steps
 from ..core.formats.axes import Up
 from ..core.formats.files import write_files
 from ..core.formats.graph.order import in_order
 from ..core.formats.graph.writing import graph_json
+from ..core.formats.json_text import json_bytes
 from ..core.level.graph import Graph
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
+from ..core.sound.acoustics import Acoustics
 from ..core.steps import Steps, between, finish
 from ..core.tiles.summary import TilemapSummary
 from .gltf import level_gltf
 from .gltf.sounds import SoundCopies, sound_copies
 from .rebuild import rebuild, rebuild_steps
+from .session import session
 from .tiles.export import tilemap_rooms
 
 _ERRORS_QUOTED = 5
 
 
+@dataclass(frozen=True)
+class Outputs:
+    """The files that an export writes."""
+
+    graph: Path | None = None
+    up: Up = "Y"
+    """The graph's. The others always have Y up."""
+    gltf: Path | None = None
+    with_bake: bool = True
+    with_sounds: bool = True
+    """Whether sound files are copied beside the glTF."""
+    answers: Path | None = None
+
+
+class _LastBake:
+    """Most exports follow a change to props, lights or sounds, which needs no new bake."""
+
+    digest, content = "", b""
+
+    def steps(self, acoustics: Acoustics) -> Steps[bytes]:
+        if self.digest != acoustics.baker.digest:
+            self.content = yield from acoustics.baking()
+            self.digest = acoustics.baker.digest
+        return self.content
+
+
 def checked_graph(context: Context) -> Graph:
     """Rebuild, and return the graph as it is exported: in order, and with every problem of the level."""
-    graph, tilemaps = rebuild(context), tilemap_rooms(context)
+    return _as_exported(context, rebuild(context))
+
+
+def _as_exported(context: Context, graph: Graph) -> Graph:
+    tilemaps = tilemap_rooms(context)
     problems = [_warning_of(tilemap) for tilemap in tilemaps if tilemap.problem]
     if not tilemaps and not len(graph.rooms):
         message = f'Scene "{context.scene.name}" has no rooms: it needs an air brush or a tilemap'
@@ -39,7 +73,10 @@ def _warning_of(tilemap: TilemapSummary) -> Diagnostic:
 
 def exportable_graph(context: Context) -> Graph:
     """The same, but a level with errors is refused."""
-    graph = checked_graph(context)
+    return _refusing_errors(checked_graph(context))
+
+
+def _refusing_errors(graph: Graph) -> Graph:
     if errors := [problem.message for problem in graph.diagnostics if problem.severity == "error"]:
         if len(errors) > _ERRORS_QUOTED:
             errors[_ERRORS_QUOTED:] = [f"and {len(errors) - _ERRORS_QUOTED} more"]
@@ -47,44 +84,43 @@ def exportable_graph(context: Context) -> Graph:
     return graph
 
 
-def write_export(
-    context: Context, graph: Graph, path: Path | None, up: Up = "Y", gltf: Path | None = None
-) -> list[str]:
-    """Write the graph, the level for an engine, or both, and return warnings. If any file fails, none changes."""
-    return finish(_writing_steps(context, graph, path, up, gltf))
-
-
-def _writing_steps(
-    context: Context, graph: Graph, path: Path | None, up: Up, gltf: Path | None, with_sounds: bool = True
-) -> Steps[list[str]]:
-    contents, sounds = {}, SoundCopies()
-    if gltf:
-        yield 0
-        if with_sounds:
-            sounds = sound_copies(context.scene, graph.entities, gltf)
+def writing_steps(context: Context, graph: Graph, outputs: Outputs) -> Steps[list[str]]:
+    """Write the files, and return warnings. If any fails, none changes."""
+    contents, sounds, acoustics = {}, SoundCopies(), Acoustics(graph)
+    if outputs.gltf:
+        if outputs.with_sounds:
+            sounds = sound_copies(context.scene, graph.entities, outputs.gltf)
+        baked = outputs.with_bake and len(graph.rooms)
+        bake = (yield from between(0, 0.7, session.of_file(_LastBake).steps(acoustics))) if baked else b""
         glb = level_gltf(context, graph)
         glb.record["sounds"] = sounds.checksums
-        contents[gltf] = bytes(glb)
-    if path:
-        contents[path] = graph_json(graph, up, tilemap_rooms(context))
+        if bake:
+            glb.record["digest"] = acoustics.baker.digest
+            glb.attach("bake", bake)
+        contents[outputs.gltf] = bytes(glb)
+    if outputs.answers:
+        contents[outputs.answers] = json_bytes((yield from between(0.8, 1, answers_steps(acoustics))))
+    if outputs.graph:
+        contents[outputs.graph] = graph_json(graph, outputs.up, tilemap_rooms(context))
     write_files(sounds.contents | contents)
     return sounds.warnings
 
 
 def export_audio_graph(context: Context, path: Path, up: Up = "Y") -> Graph:
-    graph = exportable_graph(context)
-    write_export(context, graph, path, up)
-    return graph
+    return finish(export_steps(context, Outputs(graph=path, up=up)))
 
 
-def export_gltf(context: Context, path: Path, with_graph: bool = True, with_sounds: bool = True) -> Graph:
-    return finish(export_gltf_steps(context, path, with_graph, with_sounds))
+def export_gltf(context: Context, path: Path, with_graph: bool = True) -> Graph:
+    return finish(export_steps(context, Outputs(graph=beside(path, "graph") if with_graph else None, gltf=path)))
 
 
-def export_gltf_steps(context: Context, path: Path, with_graph: bool = True, with_sounds: bool = True) -> Steps[Graph]:
-    """The graph that it returns has the export's own warnings too."""
-    yield from between(0, 0.1, rebuild_steps(context))
-    graph, beside = exportable_graph(context), path.parent / f"{path.stem}.graph.json" if with_graph else None
-    messages = yield from between(0.1, 1, _writing_steps(context, graph, beside, "Y", path, with_sounds))
+def beside(gltf: Path, kind: str) -> Path:
+    return gltf.with_name(f"{gltf.stem}.{kind}.json")
+
+
+def export_steps(context: Context, outputs: Outputs) -> Steps[Graph]:
+    """Rebuild and write. The graph that it returns has the export's own warnings too."""
+    graph = _refusing_errors(_as_exported(context, (yield from between(0, 0.1, rebuild_steps(context)))))
+    messages = yield from between(0.1, 1, writing_steps(context, graph, outputs))
     warnings = [Diagnostic("warning", "sound-not-copied", message, (), (0.0, 0.0, 0.0)) for message in messages]
     return replace(graph, diagnostics=(*warnings, *graph.diagnostics))

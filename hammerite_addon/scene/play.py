@@ -14,7 +14,7 @@ from ..core.formats.files import write_files
 from ..core.level.graph import Graph
 from ..core.problems.errors import HammeriteError
 from ..core.steps import Steps, between
-from .export import export_gltf_steps
+from .export import Outputs, export_steps
 from .session import session
 
 _OLDEST_GODOT = (4, 4)
@@ -93,7 +93,7 @@ def find_godot(chosen: str = "") -> str:
 
 def _project_steps(context: Context, folder: Path) -> Steps[Graph]:
     """Godot's cache stays from one walk to the next, so that only what has changed is imported again."""
-    graph = yield from export_gltf_steps(context, folder / "level" / "level.glb", with_graph=False)
+    graph = yield from export_steps(context, Outputs(gltf=folder / "level" / "level.glb"))
     if not len(graph.rooms):
         raise HammeriteError("There is no room to walk in. Add an air brush first")
     # The build puts the add-on into the extension. In a checkout it lies beside the package.

@@ -9,7 +9,7 @@ from bpy_extras.io_utils import ExportHelper
 
 from ..core.level.graph import Graph
 from ..core.steps import Steps
-from ..scene.export import export_audio_graph, export_gltf_steps
+from ..scene.export import Outputs, beside, export_audio_graph, export_steps
 from .reporting import reporting
 from .sliced import Sliced
 
@@ -67,6 +67,15 @@ class HAMMERITE_OT_export_gltf(_Exporter, Sliced, Operator):
         description="Also write the audio graph beside it, as NAME.graph.json. Godot does not need it",
         default=True,
     )
+    with_bake: BoolProperty(
+        name="Baked Sound",
+        description="Work out how sound travels, and put that in the file. Godot needs it to play the level",
+        default=True,
+    )
+    with_answers: BoolProperty(
+        name="Reference Answers",
+        description="Also write what is heard at 1,000 points, as NAME.answers.json, to check an engine against",
+    )
     with_sounds: BoolProperty(
         name="Sound Files",
         description="Also copy the level's sound files beside it. Turn this off if the game has them in a folder",
@@ -74,7 +83,14 @@ class HAMMERITE_OT_export_gltf(_Exporter, Sliced, Operator):
     )
 
     def steps(self, context: Context) -> Steps[set[str]]:
-        return self.finished((yield from export_gltf_steps(context, self.path, self.with_graph, self.with_sounds)))
+        outputs = Outputs(
+            graph=beside(self.path, "graph") if self.with_graph else None,
+            gltf=self.path,
+            with_bake=self.with_bake,
+            with_sounds=self.with_sounds,
+            answers=beside(self.path, "answers") if self.with_answers else None,
+        )
+        return self.finished((yield from export_steps(context, outputs)))
 
 
 def _draw_entries(menu: Menu, context: Context) -> None:

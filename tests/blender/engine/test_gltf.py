@@ -59,7 +59,7 @@ def export(path):
     """Returns the glTF and the graph."""
 
     def run():
-        bpy.ops.hammerite.export_gltf(filepath=str(path))
+        bpy.ops.hammerite.export_gltf(filepath=str(path), with_bake=False)
         return Gltf(path), json.loads(path.with_suffix(".graph.json").read_bytes())
 
     return run

@@ -4,7 +4,8 @@ import bpy
 import pytest
 
 from hammerite_addon.core.problems.errors import HammeriteError
-from hammerite_addon.scene.export import export_gltf
+from hammerite_addon.core.steps import finish
+from hammerite_addon.scene.export import Outputs, export_steps
 from hammerite_addon.scene.modelling.entities import make_entity
 from support.gltf import Gltf
 from support.scenes import add_brush
@@ -26,7 +27,8 @@ def sound(scene, tmp_path):
 
 
 def export(tmp_path, **options):
-    return [each.code for each in export_gltf(bpy.context, tmp_path / "game" / "a.glb", False, **options).diagnostics]
+    graph = finish(export_steps(bpy.context, Outputs(gltf=tmp_path / "game" / "a.glb", with_bake=False, **options)))
+    return [each.code for each in graph.diagnostics]
 
 
 def test_each_lands_where_its_node_says(sound, tmp_path):

@@ -9,9 +9,28 @@ import numpy as np
 import pytest
 
 from build import ROOT, build_godot_addon
+from hammerite_addon.core.formats.glb import Glb
 from hammerite_addon.core.sound.render.wav import write_wav
 
 HERE = Path(__file__).parent
+
+
+def spoiled(house, town):
+    """The house, with each thing that can be wrong with its bake."""
+
+    def changed(change):
+        glb = Glb.parse(house)
+        change(glb.record, glb.views)
+        return bytes(glb)
+
+    def with_bake(content):
+        return changed(lambda record, views: views.__setitem__(record["views"]["bake"], content))
+
+    bake, other = (glb.views[glb.record["views"]["bake"]] for glb in map(Glb.parse, (house, town)))
+    yield "damaged", with_bake(bake[:-100] + bytes(100))
+    yield "newer", with_bake(bake[:4] + (99).to_bytes(4, "little") + bake[8:])
+    yield "stale", with_bake(other)
+    yield "no bake", changed(lambda record, _: record.clear())  # as the first release wrote it
 
 
 @pytest.fixture(scope="package")
@@ -25,6 +44,8 @@ def project(blender, example_blend, godot, tmp_path_factory):
     write_wav(folder.parent / "sounds" / "weather" / "noise.wav", [noise], 48000, 2)
     blender(example_blend, "--python-exit-code", "1", "--python", HERE / "levels.py", cwd=folder.parent)
     shutil.copytree(folder.parent / "levels", folder / "levels")
+    for fault, content in spoiled(*((folder / "levels" / f"{name}.glb").read_bytes() for name in ("house", "town"))):
+        (folder / "levels" / f"{fault}.glb").write_bytes(content)
     done = godot("--path", folder, "--import")
     assert "ERROR" not in done.stderr, done.stderr
     return folder

@@ -41,7 +41,7 @@ def add(name, kind, at, data=None, **settings):
 
 
 def export(name):
-    bpy.ops.hammerite.export_gltf(filepath=f"levels/{name}.glb")
+    bpy.ops.hammerite.export_gltf(filepath=f"levels/{name}.glb", with_answers=True)
     bpy.ops.wm.read_homefile(use_empty=True)
 
 

@@ -90,7 +90,7 @@ static func _unpacked(content: PackedByteArray, body: int, entry: Dictionary) ->
 static func _typed(bytes: PackedByteArray, entry: Dictionary) -> Variant:
 	if entry.type == "i32":
 		return bytes.to_int32_array()
-	if entry.shape.size() == 1:
+	if entry.shape.size() == 1 or int(entry.shape[1]) not in [3, 4, 6]:
 		return bytes.to_float32_array()
 	# Godot 4.4 has no to_vector3_array(). In a serialised array, the floats follow its type and its length.
 	var planes := int(entry.shape[1]) == 4

@@ -38,6 +38,7 @@ var _neighbours: PackedInt32Array
 var _borders: PackedInt32Array
 var _border_boxes: PackedVector3Array
 var _border_reaches: PackedFloat32Array
+var _door_slabs: PackedFloat32Array
 
 
 func _init(arrays: Dictionary) -> void:
@@ -59,6 +60,7 @@ func _init(arrays: Dictionary) -> void:
 	_borders = arrays["places.border"]
 	_border_boxes = arrays["places.border_boxes"]
 	_border_reaches = arrays["places.border_reach"]
+	_door_slabs = arrays["places.door_slabs"]
 
 
 ## The id of the room at a point, or 0 in solid.
@@ -86,6 +88,8 @@ func blend(point: Vector3) -> Blend:
 		for link in range(_first_link[places[from]], _first_link[places[from] + 1]):
 			var border := _borders[link]
 			var gap := point.distance_to(point.clamp(_border_boxes[2 * border], _border_boxes[2 * border + 1]))
+			if _neighbours[link] >= probes:
+				gap = maxf(gap, _off_door(border, point))
 			if gap >= _border_reaches[border]:
 				continue
 			var near := minf(nearness[from], 1.0 - gap / _border_reaches[border])
@@ -116,6 +120,13 @@ func corner(via: int, listener: Vector3, source: Vector3) -> Vector3:
 	var before := absf(listener[thin] - middle) + 0.05
 	var after := absf(source[thin] - middle) + 0.05
 	return listener.lerp(source, before / (before + after)).clamp(low, high)
+
+
+## A door that is askew fills little of its box.
+func _off_door(barrier: int, point: Vector3) -> float:
+	var row := 5 * barrier
+	var normal := Vector3(_door_slabs[row], _door_slabs[row + 1], _door_slabs[row + 2])
+	return absf(normal.dot(point) - _door_slabs[row + 3]) - _door_slabs[row + 4]
 
 
 func _weigh(found: Blend) -> void:

@@ -117,9 +117,8 @@ func try_a_sound_alone() -> Dictionary:
 
 func try_faults() -> Dictionary:
 	var found := {}
-	for fault: String in ["missing", "damaged", "cut short", "newer", "older", "none"]:
-		var level := scene("house")
-		level.bake = Spoiler.spoil(level.bake, fault)
+	for fault: String in questions.faults + ["missing"]:
+		var level := scene("house" if fault == "missing" else fault)
 		if fault == "missing":
 			for title in ["Rain", "Radio"]:
 				level.find_child(title).sound_file = "gone.ogg"
