@@ -71,11 +71,6 @@ def _warning_of(tilemap: TilemapSummary) -> Diagnostic:
     return Diagnostic("warning", "tilemap", f'Tilemap "{tilemap.name}": {tilemap.problem}', (tilemap.name,), (x, y, z))
 
 
-def exportable_graph(context: Context) -> Graph:
-    """The same, but a level with errors is refused."""
-    return _refusing_errors(checked_graph(context))
-
-
 def _refusing_errors(graph: Graph) -> Graph:
     if errors := [problem.message for problem in graph.diagnostics if problem.severity == "error"]:
         if len(errors) > _ERRORS_QUOTED:
