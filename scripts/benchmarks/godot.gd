@@ -3,7 +3,10 @@ extends SceneTree
 
 const SOUNDS := 32
 const ROUNDS := 3
-const FRAMES := 600
+const LEGS := 6
+const LEG_FRAMES := 130
+## Frames that do not count, after everything has jumped to the next leg.
+const SETTLING_FRAMES := 30
 const SPEED := 3.0
 ## The sounds keep within this distance of the listener, where they can be heard.
 const NEAR := 15.0
@@ -46,16 +49,19 @@ func _frames(trial: String) -> Array[float]:
 	if not ours:
 		level.free()
 		stage.add_child(load("res://bare.glb").instantiate())
+	var rain: AudioStreamWAV = load("res://synthetic-rain.wav").duplicate()
+	rain.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	rain.loop_end = rain.mix_rate
 	var sounds: Array[Node3D] = []
 	for _each in SOUNDS:
 		var sound: Node3D = HammeriteSound3D.new() if ours else AudioStreamPlayer3D.new()
-		sound.stream = load("res://synthetic-rain.wav")
+		sound.stream = rain
 		stage.add_child(sound)
 		sounds.append(sound)
 	var times: Array[float] = []
-	for frame in FRAMES + 60:
+	for frame in LEGS * LEG_FRAMES:
 		var start := _now()
-		var leg: Dictionary = tour[frame * tour.size() / (FRAMES + 60)]
+		var leg: Dictionary = tour[floori(frame / float(LEG_FRAMES))]
 		var share := pingpong(frame * SPEED / 60.0 / 4.0, 1.0)
 		ears.position = leg.ears[0].lerp(leg.ears[1], share)
 		ears.rotation.y += 0.02
@@ -66,7 +72,7 @@ func _frames(trial: String) -> Array[float]:
 		if trial == "moving doors":
 			doors[leg.door].openness = pingpong(frame / 50.0, 1.0)
 		await process_frame
-		if frame >= 60:
+		if frame % LEG_FRAMES >= SETTLING_FRAMES:
 			times.append(_now() - start)
 	stage.free()
 	return times
@@ -75,7 +81,7 @@ func _frames(trial: String) -> Array[float]:
 ## Places by a door, each with a short straight way through the air for the listener and for each sound.
 func _tour(level: HammeriteLevel) -> Array[Dictionary]:
 	var legs: Array[Dictionary] = []
-	for _leg in 6:
+	for _leg in LEGS:
 		var door := _random.randi_range(0, level.doors.size() - 1)
 		var place := level.doors[door].global_position
 		var leg := {"door": door, "ears": _way(level, place, 3.0), "sounds": []}
@@ -94,5 +100,13 @@ func _way(level: HammeriteLevel, place: Vector3, reach: float) -> Array[Vector3]
 	return []
 
 
+## Milliseconds, less those in which this thread waited for a core, where Linux tells of them.
 func _now() -> float:
-	return Time.get_ticks_usec() / 1000.0
+	var waited := _nanoseconds_waited()
+	var now := Time.get_ticks_usec() / 1e3 - waited / 1e6
+	return now if waited == _nanoseconds_waited() else _now()
+
+
+func _nanoseconds_waited() -> int:
+	var file := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return int(file.get_line().split(" ")[1]) if file else 0

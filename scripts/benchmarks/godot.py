@@ -1,7 +1,7 @@
 """Time the Godot add-on on a level with rain, doors and 32 moving sounds: ``godot.py LEVEL.json.gz [FOLDER]``.
 
-Godot runs without a window, so a frame is scripts and physics alone. Each frame counts with its least time of three
-equal rounds. The project is kept if a folder is given. This file runs again in Blender to export the level.
+Godot runs without a window, so a frame is scripts and physics alone. Each figure is the median of three
+rounds. The project is kept if a folder is given. This file runs again in Blender to export the level.
 """
 
 import json
@@ -65,12 +65,12 @@ def main(level: Path, folder: Path) -> None:
 
     load = found.pop("load")
     print(f"Load: {load['level']:.0f} ms, and {load['bare']:.0f} ms bare ({load['level'] / load['bare']:.2f})\n")
-    frames = {trial: np.min(rounds, axis=0) for trial, rounds in found.items()}
-    bare = frames.pop("bare")
-    print("| Added to each frame | Mean, ms | Share of a 60 Hz frame | Worst, ms |\n|---|---|---|---|")
-    for trial, times in frames.items():
-        added = times - bare
-        print(f"| {trial} | {added.mean():.2f} | {added.mean() / FRAME_MS:.1%} | {added.max():.2f} |")
+    bare = np.median(found.pop("bare"))
+    print("| Added to a frame | Mean, ms | Of a 60 Hz frame | 99th percentile, ms | Worst, ms |\n|---|---|---|---|---|")
+    for trial, rounds in found.items():
+        added = np.array(rounds) - bare
+        mean, high, worst = np.median([added.mean(axis=1), *np.percentile(added, [99, 100], axis=1)], axis=1)
+        print(f"| {trial} | {mean:.2f} | {mean / FRAME_MS:.1%} | {high:.2f} | {worst:.2f} |")
 
 
 if __name__ == "__main__":

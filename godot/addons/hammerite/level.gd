@@ -11,7 +11,7 @@ signal room_exited(room: HammeriteRoom)
 const Acoustics := preload("query/acoustics.gd")
 const Bake := preload("query/bake.gd")
 const DebugView := preload("debug_view.gd")
-const EffectBus := preload("audio/effect_bus.gd")
+const SpareBuses := preload("audio/spare_buses.gd")
 
 ## The project setting that says where sound files are looked for first.
 const SOUNDS_FOLDER := "hammerite/sounds_folder"
@@ -49,7 +49,7 @@ var errors := PackedStringArray()
 
 var _acoustics: Acoustics
 var _rooms_by_id: Dictionary[int, HammeriteRoom] = {}
-var _ringing: Array[EffectBus] = []
+var _spare_buses: SpareBuses
 var _debug_view: DebugView
 var _set_up := false
 
@@ -147,6 +147,8 @@ func _notification(what: int) -> void:
 		NOTIFICATION_ENTER_TREE:
 			if not _set_up:
 				_set_up = true
+				_spare_buses = SpareBuses.new()
+				add_child(_spare_buses, false, INTERNAL_MODE_FRONT)
 				_gather()
 				_load_bake()
 			_loaded.append(self)
@@ -157,8 +159,6 @@ func _notification(what: int) -> void:
 			_follow_listener()
 		NOTIFICATION_EXIT_TREE:
 			_loaded.erase(self)
-			for ringing: EffectBus in _ringing.duplicate():
-				_silence(ringing)
 
 
 func _gather() -> void:
@@ -217,18 +217,6 @@ func _follow_listener() -> void:
 			room_exited.emit(left)
 		if room:
 			room_entered.emit(room)
-
-
-## Keep the bus of a sound that was freed until its reverb has died away.
-func _ring_out(ringing: EffectBus, seconds: float) -> void:
-	_ringing.append(ringing)
-	create_tween().tween_callback(_silence.bind(ringing)).set_delay(seconds)
-
-
-func _silence(ringing: EffectBus) -> void:
-	if ringing in _ringing:
-		_ringing.erase(ringing)
-		ringing.close()
 
 
 func _show_debug_view() -> void:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays.indexing import Array, sum_by
 from ..geometry.polyhedra import corners
+from ..level.doors import hang_doors
 from ..level.entities import Sound, Weather
 from ..level.graph import Graph
 from ..sound.acoustics import Acoustics
@@ -15,6 +16,7 @@ from .graph.numbers import directions, positions, rounded
 
 POINTS = 1000
 OPENNESS = (1.0, 0.5, 0.0)
+_CLEAR = 0.003
 
 
 def answers_steps(acoustics: Acoustics) -> Steps[dict[str, Any]]:
@@ -45,12 +47,18 @@ def _points(graph: Graph, random: np.random.RandomState) -> Array:
     """In cells of rooms, small rooms as often as large ones. One in ten is nudged, maybe into solid."""
     if not len(graph.rooms):
         return np.zeros((0, 3))
-    cells, rooms = graph.rooms.cells, random.randint(len(graph.rooms), size=POINTS)
+    count = 2 * POINTS
+    cells, rooms = graph.rooms.cells, random.randint(len(graph.rooms), size=count)
     rings = corners(graph.cells)[cells.starts[rooms] + random.randint(cells.counts[rooms])]
     weights = random.rand(len(rings.values), 1) ** 12
-    points = sum_by(rings.owners, rings.values * weights, POINTS) / sum_by(rings.owners, weights, POINTS)
+    points = sum_by(rings.owners, rings.values * weights, count) / sum_by(rings.owners, weights, count)
     points[::10] += random.uniform(-0.3, 0.3, points[::10].shape)
-    return rounded(points, 3)
+    # On a face, rounding would decide which side of a wall or a door a point is on.
+    points, doors = rounded(points, 4), hang_doors(graph)
+    across = np.einsum("dij,pdj->pdi", doors.axes, points[:, None] - doors.center)
+    in_door = (np.abs(across) < np.column_stack([doors.size, np.full(len(doors), 2 * _CLEAR)]) / 2).all(axis=2)
+    beside = [graph.rooms_at(points + step) for step in _CLEAR * np.vstack([np.eye(3), -np.eye(3)])]
+    return points[(np.ptp(beside, axis=0) == 0) & ~in_door.any(axis=1)][:POINTS]
 
 
 def _record(heard: Heard) -> dict[str, Any]:

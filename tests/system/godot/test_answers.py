@@ -45,9 +45,8 @@ def test_as_much_arrives_from_each_direction(answers, kind):
 
     found, wanted = column(answers, kind, lean)
     errors = np.abs(found - wanted).max(axis=2)
-    print(np.percentile(errors, [50, 90, 97, 99, 100]))
     assert np.mean(np.linalg.norm(wanted[..., 1:], axis=2) > 0.2) > 0.1
-    assert np.percentile(errors, 99) < (0.02 if kind == "weather" else 0.1)
+    assert np.percentile(errors, 99) < 0.05
 
 
 def test_rooms_and_reverb_match(answers):

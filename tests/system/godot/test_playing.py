@@ -1,7 +1,10 @@
 """Play in Godot, from Blender. The program that it is given starts real Godot, but with no window and for a moment."""
 
+import os
 import shlex
 from pathlib import Path
+
+import pytest
 
 import toolchain
 
@@ -29,7 +32,9 @@ REPORT = Path(__file__).parent / "project" / "played.gd"
 
 
 def test_the_walk_starts_at_the_player_start(blender, godot, tmp_path):
-    real = shlex.quote(toolchain.godot())
+    if Path(os.environ["BLENDER"]) == toolchain.CACHE / "blender-4":
+        pytest.skip("this Blender runs within Debian 13, which has no Godot; try --blender 5")
+    real = "godot" if Path(os.environ["BLENDER"]).parent == toolchain.CACHE else shlex.quote(toolchain.godot())
     programs = {
         "old": "echo 4.2.1.stable",
         "godot": f'[ "$#" = 2 ] && set -- "$@" --headless --script {shlex.quote(str(REPORT))}\nexec {real} "$@"',
@@ -38,6 +43,6 @@ def test_the_walk_starts_at_the_player_start(blender, godot, tmp_path):
         (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
         (tmp_path / name).chmod(0o755)
     done = blender("--python-exit-code", "1", "--python-expr", PLAY, cwd=tmp_path)
-    for expected in ("missing is not a program", "is Godot 4.2", "There is no room", "Standing at 1.0 0.0 -0.5 in Box"):
+    for expected in ("missing is not a program", "is Godot 4.2", "There is no room", "Standing at 1.0 0.0 -0.5 in Room"):
         assert expected in done.stdout, done.stdout
     assert "ERROR" not in done.stderr

@@ -40,7 +40,7 @@ TAKES = {
     "a passing sound": take(
         10,
         [(5, 1.6, -2), (4, 1.6, -1)],
-        [1, 1, 1, 1, 1, 0],
+        [1] * 7 + [0, 0],
         [FACING_X],
         source=along(10, (2, 1, 2), (6, 1, 0), (9.5, 1, 0), (9.5, 1, 3), (12, 1, 3), (12, 1, 3)),
         volume=6,
@@ -111,7 +111,7 @@ def test_each_band_follows_the_prediction(recorded, project, name):
     # Godot glides to each answer, which takes it about a frame.
     wanted = [10 * np.log10(np.average(powers[at - 1 : at - 1 + WINDOW], 0, weights)) for at in starts]
     heard = [bands(recorded[name][at * RATE // FPS : (at + WINDOW) * RATE // FPS]) - noise for at in starts]
-    print(np.round(np.hstack([wanted, np.subtract(heard, wanted)]), 1))
+    print(f"Worst error: {np.abs(np.subtract(heard, wanted)).max():.1f} dB")
     assert np.ptp(wanted, axis=0).min() > 20
     assert np.abs(np.subtract(heard, wanted)).max() < 2
 
@@ -135,5 +135,6 @@ def test_a_sound_straight_ahead_behind_a_wall_comes_from_the_doorway(recorded):
 def test_a_tone_has_no_clicks_while_the_listener_walks_and_spins_and_a_door_slams(recorded, name):
     samples = recorded[name][RATE // 4 : -RATE // 4]
     steps = np.diff(samples, 4, axis=0)  # this leaves next to nothing of a low tone, and six times any step in it
+    print(20*np.log10(np.abs(steps).max()/6/np.abs(samples).max()))
     assert np.abs(steps).max() / 6 < 0.01 * np.abs(samples).max()
     assert level(samples[-RATE // 4 :]).max() < level(samples[: RATE // 4]).max() - 3

@@ -21,10 +21,11 @@ const SHORTEST_REVERB := 0.6
 static var count := 0
 
 var name := StringName("Hammerite %d" % absi(get_instance_id()))
+## On the direct sound and the tail alike. Godot ramps it.
+var gain := AudioEffectAmplify.new()
 
 var _shelves: Array[AudioEffectFilter] = []
 var _reverb: AudioEffectReverb
-var _gain := AudioEffectAmplify.new()
 var _loop_gain: Vector3
 
 
@@ -92,9 +93,13 @@ func shape(tilt: Vector2, ring: float, seconds: float) -> float:
 	return -0.5 * linear_to_db(power.y)
 
 
-## A gain on the direct sound and the tail alike.
-func set_gain_db(decibels: float) -> void:
-	_gain.volume_db = decibels
+func has_reverb() -> bool:
+	return _reverb != null
+
+
+## Spare the mixer its effects while nothing can be heard.
+func bypass(enabled: bool) -> void:
+	AudioServer.set_bus_bypass_effects(AudioServer.get_bus_index(name), enabled)
 
 
 func _add() -> int:
@@ -104,7 +109,7 @@ func _add() -> int:
 	AudioServer.set_bus_name(index, name)
 	for shelf in _shelves:
 		AudioServer.add_bus_effect(index, shelf)
-	AudioServer.add_bus_effect(index, _gain)
+	AudioServer.add_bus_effect(index, gain)
 	if _reverb:
 		AudioServer.add_bus_effect(index, _reverb, 0)  # last of all: each addition makes every effect anew
 	AudioServer.unlock()

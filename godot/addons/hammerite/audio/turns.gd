@@ -2,7 +2,7 @@ extends RefCounted
 ## One sound's place in the queue to ask the level. However many play, their queries share a fixed time in each tick.
 
 ## In each physics tick, for the sounds that are heard and for those that are not.
-const AUDIBLE_MICROSECONDS := 550.0
+const AUDIBLE_MICROSECONDS := 650.0
 const SILENT_MICROSECONDS := 100.0
 const LEAST_TICKS_WHEN_SILENT := 10
 ## A query that took longer was probably interrupted.

@@ -7,15 +7,19 @@ extends Node
 const EffectBus := preload("effect_bus.gd")
 const Turns := preload("turns.gd")
 
-## Below this a sound needs no bus. It gives one up 10 dB further down.
 const AUDIBLE_DB := -80.0
 const FLOOR_DB := -120.0
 ## Further sounds play at the right level and side, but with no filter or reverb.
 const MOST_BUSES := 64
+const MOST_BUSES_WHEN_SILENT := 40
 const GLIDE_SECONDS := 0.04
 ## Godot does not ramp the settings of filters and reverbs, so they may only change this fast, or they would click.
 const TILT_DB_PER_SECOND := 40.0
 const RING_PER_SECOND := 1.2
+## A tail lags behind its input, but a door that shuts must cut it off too. So the level is set after the reverb, and the
+## input follows by only this much in each reverb time. It follows at all so that a player that loses its bus is not loud.
+const INPUT_DB_PER_TAIL := 8.0
+const MOST_GAIN_DB := 24.0
 ## Some direct sound always stays, as it carries the attack.
 const MOST_REVERBERANT := 0.9
 const REVERB_FOCUS := 0.6
@@ -49,8 +53,7 @@ var _toward: Vector3
 var _ring := 0.0
 var _seconds := 1.0
 var _makeup_db := 0.0
-## The power that the reverb holds, as that of the steady input which would keep it so.
-var _held := 0.0
+var _input_db := FLOOR_DB
 
 
 func _init(sound: HammeriteSound3D) -> void:
@@ -70,15 +73,12 @@ func _ready() -> void:
 
 
 func _exit_tree() -> void:
-	if _bus and is_instance_valid(_level) and _level.is_inside_tree():
-		_level._ring_out(_bus, _seconds)
-		_bus = null
-	_rest()
+	_rest(_seconds)
 	request_ready()
 
 
 func play(from_position: float) -> void:
-	_starting = _starting or not _bus  # while the last sound still rings, this one glides on from it
+	_starting = true
 	_seconds_ended = 0.0
 	player.play(from_position)
 	set_physics_process(true)
@@ -95,10 +95,10 @@ func _physics_process(delta: float) -> void:
 		_ask(ears.origin)
 		_turns.end(_audible)
 		if _seconds_ended > _seconds + 0.5:
-			_rest()
+			_rest(0.0)
 			set_physics_process(false)
 			return
-	if _audible or _db > AUDIBLE_DB - 20.0:
+	if _audible or _bus or _turns.waited == 0:
 		_glide(delta)
 		_pan(ears)
 
@@ -120,51 +120,56 @@ func _ask(ears: Vector3) -> void:
 	share = minf(share, MOST_REVERBERANT)
 	_wanted_ring = sqrt(share / (1.0 - share))
 
-	var loudest := bands[bands.max_axis_index()] + _sound.volume_db
-	var was_audible := _audible
-	_audible = maxf(loudest, _db + _sound.volume_db) > AUDIBLE_DB - (10.0 if _audible else 0.0)
 	if _starting:
-		_starting = false
+		# Only the input jumps, so that what still rings of the last sound keeps its level.
+		_input_db += _wanted_db - _db
 		_db = _wanted_db
 		_toward = _wanted_toward
-		player.volume_db = FLOOR_DB
-	if not _audible:
-		_close_bus()
-	elif not was_audible and EffectBus.count < MOST_BUSES:
-		_open_bus()
+	_audible = maxf(bands[bands.max_axis_index()], _db) + _sound.volume_db > AUDIBLE_DB
+	_route()
+	_starting = false
+
+
+## Get a bus or give it up. A sound that is not heard keeps its own, unless they are scarce.
+func _route() -> void:
+	var idle := not _audible and _input_db + _sound.volume_db < AUDIBLE_DB
+	var room := (MOST_BUSES if _audible else MOST_BUSES_WHEN_SILENT) - EffectBus.count
+	var fresh := _starting
+	if _bus and idle and room < 0:
+		_give_up_bus(0.0)
+	elif not _bus and (_audible or _starting):
+		var with_reverb := _sound is not HammeriteWeather
+		_bus = _level._spare_buses.take(with_reverb) if _level else null
+		if not _bus and room > 0:
+			_bus = EffectBus.new(with_reverb)
+		_input_db = _db - _bus.gain.volume_db if _bus else _db
+		fresh = true
 	if _bus:
+		if fresh or not _audible:
+			_tilt = _wanted_tilt
+			_ring = _wanted_ring
+			_seconds = _wanted_seconds
+			_makeup_db = _bus.shape(_tilt, _ring, _seconds)
 		_bus.send_to(_sound.bus)
+		_bus.bypass(idle)
 	player.bus = _bus.name if _bus else _sound.bus
 
 
-func _open_bus() -> void:
-	_bus = EffectBus.new(_sound is not HammeriteWeather)
-	_tilt = _wanted_tilt
-	_ring = _wanted_ring
-	_seconds = _wanted_seconds
-	_held = db_to_linear(2.0 * _db)
-	_makeup_db = _bus.shape(_tilt, _ring, _seconds)
-
-
 func _glide(delta: float) -> void:
-	var step := 1.0 - exp(-delta / maxf(GLIDE_SECONDS, 0.6 * delta * _turns.period))
+	var step := 1.0 - exp(-delta / maxf(GLIDE_SECONDS, 0.6 * delta * mini(_turns.period, 12)))
 	_db = lerpf(_db, _wanted_db, step)
 	_toward = _toward.lerp(_wanted_toward, step)
-	if _bus:
-		if _tilt != _wanted_tilt or _ring != _wanted_ring or _seconds != _wanted_seconds:
-			_tilt = _tilt.move_toward(_wanted_tilt, TILT_DB_PER_SECOND * delta)
-			_ring = move_toward(_ring, _wanted_ring, RING_PER_SECOND * (1.0 + _ring) * delta)
-			_seconds = move_toward(_seconds, _wanted_seconds, 2.0 * _seconds * delta)
-			_makeup_db = _bus.shape(_tilt, _ring, _seconds)
-		if _ring > 0.0:
-			# A tail lags behind its input, but a door that shuts must cut it off too.
-			var power := db_to_linear(2.0 * _db)
-			var ringing := _ring * _ring
-			_held = lerpf(power, _held, db_to_linear(-120.0 * delta / _seconds))
-			_bus.set_gain_db(minf(0.5 * linear_to_db((1.0 + ringing) * power / (power + ringing * _held)), 6.0))
-		else:
-			_bus.set_gain_db(0.0)
-	player.volume_db = _sound.volume_db + _db + _makeup_db + BOTH_EARS_DB
+	if _bus and (_tilt != _wanted_tilt or _ring != _wanted_ring or _seconds != _wanted_seconds):
+		_tilt = _tilt.move_toward(_wanted_tilt, TILT_DB_PER_SECOND * delta)
+		_ring = move_toward(_ring, _wanted_ring, RING_PER_SECOND * (1.0 + _ring) * delta)
+		_seconds = move_toward(_seconds, _wanted_seconds, 2.0 * _seconds * delta)
+		_makeup_db = _bus.shape(_tilt, _ring, _seconds)
+	if _bus and _bus.has_reverb():
+		_input_db = maxf(move_toward(_input_db, _db, INPUT_DB_PER_TAIL * delta / _seconds), _db - MOST_GAIN_DB)
+		_bus.gain.volume_db = _db - _input_db
+	else:
+		_input_db = _db
+	player.volume_db = _sound.volume_db + _input_db + _makeup_db + BOTH_EARS_DB
 
 
 func _pan(ears: Transform3D) -> void:
@@ -176,15 +181,16 @@ func _pan(ears: Transform3D) -> void:
 	player.position = ears.origin + (flat.normalized() if pan > 0.001 else up) * PLAYER_DISTANCE
 
 
-func _close_bus() -> void:
-	if _bus:
+func _give_up_bus(ringing_seconds: float) -> void:
+	if _bus and is_instance_valid(_level) and _level._spare_buses.is_inside_tree():
+		_level._spare_buses.give(_bus, ringing_seconds)
+	elif _bus:
 		_bus.close()
 	_bus = null
 	_makeup_db = 0.0
 
 
-func _rest() -> void:
-	_close_bus()
+func _rest(ringing_seconds: float) -> void:
+	_give_up_bus(ringing_seconds)
 	_turns.leave()
-	_audible = false
 	_starting = true

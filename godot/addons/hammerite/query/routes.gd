@@ -23,12 +23,14 @@ const AIR := 2.0 * Vector3(0.0002, 0.0017, 0.0182)
 ## Maekawa's barrier curve passes 1 / (1 + BENDING * detour), which is 40 over each wavelength.
 const BENDING := 40.0 / 343.0 * Vector3(400, 2500, 15000)
 ## Sound is followed through doors until what is left is this share of what has been counted, or cannot be heard.
-const TOLERANCE := 0.01
+const TOLERANCE := 0.02
 const NEGLIGIBLE := Vector3.ONE * 1e-14
 ## A route with less than this share of its pair's power counts for the level, but not for the direction.
 const FAINT := 0.01
 ## How much shorter a route may be for points than for the places round them.
 const SLACK := 4.0
+## In each physics tick, on average, for following sound through doors that have moved.
+const RENEWING_MICROSECONDS := 200.0
 const MOST_KEPT := 512
 
 
@@ -60,7 +62,8 @@ var _lengths: PackedFloat32Array
 var _powers := PackedFloat32Array()
 var _responses: Dictionary[int, Response] = {}
 var _blocks: Dictionary[Vector2i, PackedByteArray] = {}
-var _renewed_in_tick := -1
+## The physics tick up to which the time for renewing is used up.
+var _busy_until := 0.0
 
 
 func _init(bake: Bake, places: Places, doors: Doors) -> void:
@@ -80,8 +83,8 @@ func _init(bake: Bake, places: Places, doors: Doors) -> void:
 	_powers.append(0.0)
 
 
-## Bring a listener's places up to date with the doors. If [param gradually], only one of them in each physics tick:
-## a sound that passes more than one door then lags behind by a few ticks.
+## Bring a listener's places up to date with the doors. If [param gradually], only the stalest, and only if there is
+## time: a sound that passes more than one door then lags behind by a few ticks.
 func prepare(listeners: PackedInt32Array, gradually: bool) -> void:
 	if _responses.size() > MOST_KEPT:
 		_responses.clear()
@@ -93,9 +96,11 @@ func prepare(listeners: PackedInt32Array, gradually: bool) -> void:
 				_responses[half] = _respond(half)
 			elif known.revision < (_doors.revision if stalest < 0 else _responses[stalest].revision):
 				stalest = half
-	if stalest >= 0 and _renewed_in_tick != Engine.get_physics_frames():
-		_renewed_in_tick = Engine.get_physics_frames()
+	var tick := Engine.get_physics_frames()
+	if stalest >= 0 and _busy_until < tick + 1:
+		var began := Time.get_ticks_usec()
 		_responses[stalest] = _respond(stalest)
+		_busy_until = maxf(_busy_until, tick) + minf((Time.get_ticks_usec() - began) / RENEWING_MICROSECONDS, 6.0)
 		if stalest >= _places.probes and _responses.has(_opposite(stalest)):
 			_responses[_opposite(stalest)].routes.clear()
 
@@ -187,7 +192,7 @@ func _add_doors(rows: PackedVector3Array, listener: int, source: int, passed: Ve
 			var direct := gains[out] * passed if mini(_vias[own], _vias[entry]) >= IN_SIGHT else Vector3.ZERO
 			_add_route(rows, direct, via, maxf(extra, 0.0), reflected.y)
 	rows[0] = total + beyond
-	if beyond.y > FAINT * total.y + NEGLIGIBLE.y:
+	if beyond.y > FAINT * total.y + 1e-25:
 		bend /= beyond.y
 		var point := Vector3(bend.x, bend.y, bend.z)
 		_add_route(rows, Vector3.ZERO, BY_POINT, maxf(bend.w - point.distance_to(origin), 0.0), beyond.y)
