@@ -1,15 +1,16 @@
 extends RefCounted
-## One sound's place in the queue to ask the level. However many play, their queries share a fixed time in each tick.
+## One sound's turns to ask the level. However many play, their queries share a fixed time in each physics tick, and
+## the louder ones get more of it.
 
-## In each physics tick, for the sounds that are heard and for those that are not.
-const AUDIBLE_MICROSECONDS := 650.0
-const SILENT_MICROSECONDS := 100.0
-const LEAST_TICKS_WHEN_SILENT := 10
-## A query that took longer was probably interrupted.
+const MICROSECONDS_PER_TICK := 650.0
+## A sound that is this much louder than another asks twice as often.
+const DOUBLING_DB := 15.0
+const MOST_TICKS_WHEN_AUDIBLE := 30
+const LEAST_TICKS_WHEN_SILENT := 6
+## A query that took more microseconds was probably interrupted.
 const LONGEST_QUERY := 1000.0
 
-static var _audible_count := 0
-static var _silent_count := 0
+static var _total_weight := 0.0
 static var _mean_cost := 100.0
 static var _tick := -1
 static var _spent := 0
@@ -18,8 +19,7 @@ static var _spent := 0
 var period := 1
 var waited := 0
 
-var _counted := false
-var _audible := false
+var _weight := 0.0
 var _began := 0
 
 
@@ -28,7 +28,7 @@ func is_due() -> bool:
 	waited += 1
 	if waited < period:
 		return false
-	return _tick != Engine.get_physics_frames() or _spent < AUDIBLE_MICROSECONDS or waited > 3 * period + 10
+	return _tick != Engine.get_physics_frames() or _spent < MICROSECONDS_PER_TICK or waited > 2 * period + 10
 
 
 func begin() -> void:
@@ -38,29 +38,18 @@ func begin() -> void:
 	_began = Time.get_ticks_usec()
 
 
-func end(audible: bool) -> void:
+func end(level_db: float, audible: bool) -> void:
 	var cost := Time.get_ticks_usec() - _began
 	_spent += cost
 	_mean_cost = lerpf(_mean_cost, minf(cost, LONGEST_QUERY), 0.03)
 	leave()
-	_counted = true
-	_audible = audible
-	_count(1)
+	_weight = 2.0 ** (clampf(level_db, -75.0, -15.0) / DOUBLING_DB)
+	_total_weight += _weight
 	waited = 0
-	if audible:
-		period = ceili(_audible_count * _mean_cost / AUDIBLE_MICROSECONDS)
-	else:
-		period = maxi(LEAST_TICKS_WHEN_SILENT, ceili(_silent_count * _mean_cost / SILENT_MICROSECONDS))
+	period = ceili(_total_weight / _weight * _mean_cost / MICROSECONDS_PER_TICK)
+	period = clampi(period, 1, MOST_TICKS_WHEN_AUDIBLE) if audible else maxi(period, LEAST_TICKS_WHEN_SILENT)
 
 
 func leave() -> void:
-	if _counted:
-		_count(-1)
-	_counted = false
-
-
-func _count(change: int) -> void:
-	if _audible:
-		_audible_count += change
-	else:
-		_silent_count += change
+	_total_weight -= _weight
+	_weight = 0.0

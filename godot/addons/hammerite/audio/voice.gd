@@ -93,7 +93,7 @@ func _physics_process(delta: float) -> void:
 		_seconds_ended = 0.0 if player.playing or player.stream_paused else _seconds_ended + delta * _turns.waited
 		_turns.begin()
 		_ask(ears.origin)
-		_turns.end(_audible)
+		_turns.end(heard.level_db + _sound.volume_db, _audible)
 		if _seconds_ended > _seconds + 0.5:
 			_rest(0.0)
 			set_physics_process(false)
@@ -106,7 +106,7 @@ func _physics_process(delta: float) -> void:
 func _ask(ears: Vector3) -> void:
 	_level = _sound._find_level(ears)
 	heard = _sound._hear(_level, ears)
-	var bands := heard.bands_db.maxf(FLOOR_DB - _sound.volume_db)
+	var bands := heard.bands_db
 	_wanted_db = bands.y
 	_wanted_tilt = Vector2(bands.x - bands.y, bands.z - bands.y)
 	# The direct sound and its reverb are panned together, so the reverb has to lean its way too.
@@ -121,8 +121,8 @@ func _ask(ears: Vector3) -> void:
 	_wanted_ring = sqrt(share / (1.0 - share))
 
 	if _starting:
-		# Only the input jumps, so that what still rings of the last sound keeps its level.
-		_input_db += _wanted_db - _db
+		# The input jumps, so that what still rings of the last sound keeps its level.
+		_input_db = minf(_input_db + _wanted_db - _db, maxf(_input_db, _wanted_db))
 		_db = _wanted_db
 		_toward = _wanted_toward
 	_audible = maxf(bands[bands.max_axis_index()], _db) + _sound.volume_db > AUDIBLE_DB
@@ -142,7 +142,7 @@ func _route() -> void:
 		_bus = _level._spare_buses.take(with_reverb) if _level else null
 		if not _bus and room > 0:
 			_bus = EffectBus.new(with_reverb)
-		_input_db = _db - _bus.gain.volume_db if _bus else _db
+		_input_db = _db - maxf(_bus.gain.volume_db, 0.0) if _bus else _db
 		fresh = true
 	if _bus:
 		if fresh or not _audible:
