@@ -43,7 +43,7 @@ level_file = "res://level/level.glb"
 """
 
 
-class _Game:
+class Game:
     """The walk that is running, if any. The next one takes its place."""
 
     process: subprocess.Popen[bytes] | None = None
@@ -56,7 +56,7 @@ class _Game:
 
 def play_steps(context: Context, godot: str = "") -> Steps[Graph]:
     """Export the level, have Godot import it, and start the walk. With no program given, look for one."""
-    program, folder, game = find_godot(godot), Path(bpy.app.tempdir, "hammerite-play"), session.of_file(_Game)
+    program, folder, game = find_godot(godot), Path(bpy.app.tempdir, "hammerite-play"), session.of_file(Game)
     game.close()
     graph = yield from between(0, 0.6, _project_steps(context, folder))
     command, log = [program, "--path", str(folder)], folder / "import.log"

@@ -1,15 +1,20 @@
 """Follows docs/first-level.md with the pointer and the keyboard. There is a function for each of its sections."""
 
 import json
+from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 
 from hammerite_addon.core.level.brush import Zone
+from hammerite_addon.scene.play import Game
+from hammerite_addon.scene.session import session
 from hammerite_addon.scene.storage.builds import current_graph, looks_out_of_date
 from hammerite_addon.ui.sound.readout import current_readout
 from harness.controls import Controls
 from harness.pictures import picture
+from harness.window import PICTURES_FOLDER, save_png
 from support.modelling import box_of
 from support.mouse import drag
 
@@ -31,6 +36,7 @@ def test_a_first_level(window, factory_file, tmp_path):
     yield from read_the_floorplan(window)
     yield from make_a_mistake_and_fix_it(window)
     yield from add_rain(window, tmp_path)
+    yield from play_it(window)
     yield from export(window, tmp_path)
 
 
@@ -112,13 +118,27 @@ def add_rain(window, folder):
     assert (yield from ways_in(window)) == ["front door", "Kitchen"]
 
 
+def play_it(window):
+    """tests/system/godot tries the walk itself. Starting it on this slow screen is left to the making of pictures."""
+    yield from choose(window, "Hammerite Player Start")
+    assert (yield from rebuilt(window)).rooms_at(np.array([bpy.context.object.location]) + (0, 0, 1)).all()
+    if PICTURES_FOLDER:
+        yield from picture(window, "tmp-before")
+        yield from SIDEBAR.click("play_in_godot", (120, 640))
+        game = session.of_file(Game)
+        yield from window.until(lambda: game.process, 90)
+        yield 12
+        save_png((yield from window.screenshot()), Path(PICTURES_FOLDER, "first-level-game.png"))
+        game.close()
+
+
 def export(window, folder):
     yield from key(window, "S", ctrl=True)
-    yield from choose(window, "Export Hammerite Audio Graph")
+    yield from SIDEBAR.click("export_gltf", (120, 665))
     yield 0.3
     yield from key(window, "RET")
-    yield from window.until((folder / "house.json").exists)
-    level = json.loads((folder / "house.json").read_bytes())
+    yield from window.until((folder / "house.glb").exists)
+    level = json.loads((folder / "house.graph.json").read_bytes())
     (door,), (rain,) = level["doors"], level["weather"]
     assert (len(level["rooms"]), level["diagnostics"], door["openness"]) == (5, [], 1)
     assert [portal["id"] for portal in level["portals"] if portal["name"] == "front door"] == [door["portal_id"]]

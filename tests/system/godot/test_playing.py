@@ -26,7 +26,7 @@ bpy.ops.hammerite.add_box(kind="AIR")
 bpy.context.scene.cursor.location = 1, 0.5, 0
 bpy.ops.hammerite.add_entity(kind="PLAYER_START")
 bpy.ops.hammerite.play_in_godot()
-play.session.of_file(play._Game).process.wait()
+play.session.of_file(play.Game).process.wait()
 """
 REPORT = Path(__file__).parent / "project" / "played.gd"
 
