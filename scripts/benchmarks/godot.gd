@@ -20,7 +20,9 @@ func _initialize() -> void:
 	for _round in ROUNDS:
 		for file: String in ["bare", "level"]:
 			var start := _now()
-			var scene: Node = ResourceLoader.load("res://%s.glb" % file, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP).instantiate()
+			var scene: Node = (
+				ResourceLoader.load("res://%s.glb" % file, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP).instantiate()
+			)
 			root.add_child(scene)
 			await physics_frame
 			await physics_frame
@@ -93,7 +95,10 @@ func _tour(level: HammeriteLevel) -> Array[Dictionary]:
 
 func _way(level: HammeriteLevel, place: Vector3, reach: float) -> Array[Vector3]:
 	while true:
-		var from := place + Vector3(_random.randf_range(-1, 1), _random.randf_range(-0.2, 0.2), _random.randf_range(-1, 1)) * reach
+		var from := (
+			place
+			+ Vector3(_random.randf_range(-1, 1), _random.randf_range(-0.2, 0.2), _random.randf_range(-1, 1)) * reach
+		)
 		var to := from + Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU) * _random.randf_range(1, 4)
 		if range(11).all(func(step: int) -> bool: return level.room_at(from.lerp(to, step / 10.0)) != null):
 			return [from, to]

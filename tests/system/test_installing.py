@@ -9,7 +9,7 @@ import zipfile
 import jsonschema
 import pytest
 
-from build import ROOT, build
+from build import ROOT, build, build_godot_addon
 from support.graphs import SCHEMA
 
 
@@ -54,3 +54,10 @@ def test_the_pip_package_exports_the_same_files_with_no_extension(source, reques
     run(*command, "-o", "{name}.json", "--gltf", "{name}.glb", cwd=tmp_path, env=environment)
     for name in ("market.json", "market.glb"):
         assert (tmp_path / name).read_bytes() == (example_export / name).read_bytes(), name
+
+
+def test_the_godot_addon_has_its_licence_and_the_extensions_version(tmp_path):
+    path = build_godot_addon(tmp_path)
+    with zipfile.ZipFile(path) as archive:
+        assert archive.read("addons/hammerite/LICENSE").startswith(b"MIT License")
+        assert f'version="{path.stem.rpartition("-")[2]}"' in archive.read("addons/hammerite/plugin.cfg").decode()

@@ -9,6 +9,8 @@ signal moved
 signal opened
 ## [method close] has ended.
 signal closed
+## The game is freeing it, as when it is smashed. That leaves its opening open.
+signal destroyed
 
 ## 0 is shut and 1 is wide open.
 @export_range(0, 1) var openness := 0.0:
@@ -69,6 +71,9 @@ func is_pane() -> bool:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY:
 		_pose()
+	elif what == NOTIFICATION_PREDELETE and is_inside_tree():
+		openness = 1.0
+		destroyed.emit()
 
 
 func _travel_to(goal: float, ended: Signal) -> void:

@@ -23,7 +23,10 @@ const FAR_AWAY := 100.0
 static var _loaded: Array[HammeriteLevel] = []
 
 ## The bus of the level's own weather and sounds, unless they name another than Master.
-@export var bus := &"Master"
+@export var bus := &"Master":
+	set(value):
+		_move_sounds(bus, value)
+		bus = value
 ## Draw the rooms, the portals, and where each sound arrives from.
 @export var debug_view := false:
 	set(value):
@@ -49,6 +52,7 @@ var errors := PackedStringArray()
 
 var _acoustics: Acoustics
 var _rooms_by_id: Dictionary[int, HammeriteRoom] = {}
+var _own_sounds := []
 var _spare_buses: SpareBuses
 var _debug_view: DebugView
 var _set_up := false
@@ -150,6 +154,7 @@ func _notification(what: int) -> void:
 				_spare_buses = SpareBuses.new()
 				add_child(_spare_buses, false, INTERNAL_MODE_FRONT)
 				_gather()
+				_move_sounds(&"Master", bus)
 				_load_bake()
 			_loaded.append(self)
 		NOTIFICATION_READY:
@@ -172,11 +177,17 @@ func _gather() -> void:
 			portals.append(node)
 		elif node is HammeriteDoor:
 			doors.append(node)
-			node.tree_exiting.connect(_door_leaves.bind(node))
-		elif node is HammeriteSound3D and node.sound_file and node.bus == &"Master":
-			node.bus = bus
+			node.destroyed.connect(func() -> void: doors.erase(node))
+		elif node is HammeriteSound3D and node.sound_file:
+			_own_sounds.append(node)
 		elif node.is_in_group("hammerite_player_start") and not player_start:
 			player_start = node
+
+
+func _move_sounds(from: StringName, to: StringName) -> void:
+	for sound: Variant in _own_sounds:
+		if is_instance_valid(sound) and sound.bus == from:
+			sound.bus = to
 
 
 func _load_bake() -> void:
@@ -198,13 +209,6 @@ func _bake_space() -> Transform3D:
 
 func _door_moved(door: HammeriteDoor) -> void:
 	_acoustics.move_door(door.row, door.openness, door.loss_db)
-
-
-## A door that the game frees, as when it is smashed, leaves its opening open.
-func _door_leaves(door: HammeriteDoor) -> void:
-	if door.is_queued_for_deletion():
-		door.openness = 1.0
-		doors.erase(door)
 
 
 func _follow_listener() -> void:

@@ -28,7 +28,7 @@ const GROUP := &"hammerite_sounds"
 		_voice.player.pitch_scale = value
 ## Start on entering the scene.
 @export var autoplay := false
-## Loop a WAV, Ogg or MP3 stream, whatever its import settings say.
+## Loop a WAV, Ogg or MP3 stream, whatever its import settings say. A [member sound_file] loops only if this is on.
 @export var loop := false:
 	set(value):
 		loop = value
@@ -133,11 +133,12 @@ func _add_voice() -> Voice:
 func _set_stream() -> void:
 	var played := stream
 	# On a copy, as other players may share the stream. The samples are not copied.
-	if loop and stream is AudioStreamWAV and stream.loop_mode == AudioStreamWAV.LOOP_DISABLED:
-		played = stream.duplicate()
-		played.loop_mode = AudioStreamWAV.LOOP_FORWARD
-		played.loop_end = roundi(stream.get_length() * stream.mix_rate)
-	elif loop and stream and stream.get("loop") == false:
-		played = stream.duplicate()
-		played.loop = true
+	if stream and (loop or sound_file):
+		if stream is AudioStreamWAV and loop == (stream.loop_mode == AudioStreamWAV.LOOP_DISABLED):
+			played = stream.duplicate()
+			played.loop_mode = AudioStreamWAV.LOOP_FORWARD if loop else AudioStreamWAV.LOOP_DISABLED
+			played.loop_end = roundi(stream.get_length() * stream.mix_rate)
+		elif "loop" in stream and stream.loop != loop:
+			played = stream.duplicate()
+			played.loop = loop
 	_voice.player.stream = played

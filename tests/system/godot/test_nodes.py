@@ -63,6 +63,13 @@ def test_a_door_is_heard_as_it_moves(found):
     assert doors["levels"][-1] - doors["levels"][0] == pytest.approx(20, abs=2)
     assert [doors["shut_again"], doors["smashed"]] == pytest.approx([doors["levels"][0], doors["levels"][-1]], abs=0.01)
     assert doors["signals"] == ["opened", "closed"]
+    assert doors["left"] == 1
+
+
+def test_weather_and_sounds_play_as_their_settings_say(found):
+    settings = found["settings"]
+    assert (settings["Rain"], settings["Radio"]) == ([True, 1, 0, "Ambience"], [False, 0, 6, "Ambience"])
+    assert settings["thunder"] == pytest.approx([0, 1, 0, 0], abs=0.01)
 
 
 def test_several_levels_answer_alike_wherever_they_stand_and_keep_their_own_doors(found):

@@ -2,7 +2,7 @@ extends Node
 ## Plays one [HammeriteSound3D] as its level says that it is heard, and glides from each answer to the next.
 ##
 ## The stream plays once, so random, generated and interactive streams work. Its player stands in the direction that the
-## sound comes from, which leaves panning to Godot on any speakers, and feeds a bus that adds reverb and shapes the bands.
+## sound comes from, which leaves panning to Godot on any speakers. It feeds a bus with the reverb and the bands.
 
 const EffectBus := preload("effect_bus.gd")
 const Turns := preload("turns.gd")
@@ -16,8 +16,8 @@ const GLIDE_SECONDS := 0.04
 ## Godot does not ramp the settings of filters and reverbs, so they may only change this fast, or they would click.
 const TILT_DB_PER_SECOND := 40.0
 const RING_PER_SECOND := 1.2
-## A tail lags behind its input, but a door that shuts must cut it off too. So the level is set after the reverb, and the
-## input follows by only this much in each reverb time. It follows at all so that a player that loses its bus is not loud.
+## A tail lags behind its input, but a door that shuts must cut it off too. So the level is set after the reverb, and
+## the input follows by only this much in each reverb time. It follows so that a player that loses its bus is not loud.
 const INPUT_DB_PER_TAIL := 8.0
 const MOST_GAIN_DB := 24.0
 ## Some direct sound always stays, as it carries the attack.

@@ -95,5 +95,7 @@ static func _typed(bytes: PackedByteArray, entry: Dictionary) -> Variant:
 	# Godot 4.4 has no to_vector3_array(). In a serialised array, the floats follow its type and its length.
 	var planes := int(entry.shape[1]) == 4
 	@warning_ignore("integer_division")
-	var head := [TYPE_PACKED_VECTOR4_ARRAY, bytes.size() / 16] if planes else [TYPE_PACKED_VECTOR3_ARRAY, bytes.size() / 12]
+	var head := (
+		[TYPE_PACKED_VECTOR4_ARRAY, bytes.size() / 16] if planes else [TYPE_PACKED_VECTOR3_ARRAY, bytes.size() / 12]
+	)
 	return bytes_to_var(PackedInt32Array(head).to_byte_array() + bytes)

@@ -36,7 +36,9 @@ func _init(arrays: Dictionary) -> void:
 ## A door's gap passes everything, and its leaf covers the rest. Return the barrier that has changed, or -1.
 func move(door: int, openness: float, loss_db: float) -> int:
 	var losses := -2.0 * maxf(loss_db, 0.0) * BAND_LOSSES
-	var own := Vector3(db_to_linear(losses.x), db_to_linear(losses.y), db_to_linear(losses.z)).lerp(Vector3.ONE, openness)
+	var own := Vector3(db_to_linear(losses.x), db_to_linear(losses.y), db_to_linear(losses.z)).lerp(
+		Vector3.ONE, openness
+	)
 	if _door_layers[door] < 0 or own == _by_door[door]:
 		return -1
 	_by_door[door] = own

@@ -70,7 +70,10 @@ func hear(near: Places.Blend, around: Places.Blend, gradually: bool) -> Hammerit
 					bent_length = first_leg + bend.distance_to(source)
 					var detour := maxf(bent_length - straight, 0.0)
 					shadow = (Vector3.ONE + Routes.BENDING * detour).inverse()
-					shadow = shadow.maxf(db_to_linear(-2.0 * STEEPEST_SHADOW * detour)) * Routes.through_air(bent_length - 1.0)
+					shadow = (
+						shadow.maxf(db_to_linear(-2.0 * STEEPEST_SHADOW * detour))
+						* Routes.through_air(bent_length - 1.0)
+					)
 				var length := bent_length + route.y
 				var direct := rows[row] * shadow
 				most_lit = maxf(most_lit, direct.x)

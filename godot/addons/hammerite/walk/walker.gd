@@ -50,7 +50,8 @@ func _ready() -> void:
 
 ## Put its feet there, facing that -Z.
 func stand_at(place: Transform3D) -> void:
-	global_transform = Transform3D(Basis.IDENTITY, place.origin)  # only the camera turns, or the box would catch on walls
+	# Only the camera turns, or the box would catch on walls.
+	global_transform = Transform3D(Basis.IDENTITY, place.origin)
 	camera.rotation = Vector3(0, atan2(place.basis.z.x, place.basis.z.z), 0)
 	velocity = Vector3.ZERO
 

@@ -7,7 +7,9 @@ func try_levels() -> Dictionary:
 	for title: String in questions.levels:
 		var level := add(scene(title), Vector3(20, -3, 7)) as HammeriteLevel
 		level.rotate_y(0.6)
-		found[title] = _answers(level, JSON.parse_string(FileAccess.get_file_as_string("res://levels/%s.answers.json" % title)))
+		found[title] = _answers(
+			level, JSON.parse_string(FileAccess.get_file_as_string("res://levels/%s.answers.json" % title))
+		)
 	return found
 
 
@@ -31,5 +33,7 @@ func _answers(level: HammeriteLevel, reference: Dictionary) -> Dictionary:
 func _record(level: HammeriteLevel, heard: HammeriteHeard) -> Dictionary:
 	var arrivals := []
 	for way in heard.arrivals:
-		arrivals.append({"level_db": way.level_db, "direction": list(way.direction * level.basis), "spread": way.spread})
+		arrivals.append(
+			{"level_db": way.level_db, "direction": list(way.direction * level.basis), "spread": way.spread}
+		)
 	return {"bands_db": list(heard.bands_db), "arrivals": arrivals}

@@ -21,14 +21,22 @@ func try_market() -> Dictionary:
 			"sides": [-1, 1].map(beside),
 			"doors": level.doors_in(portal).map(func(each: Node) -> Array: return [each.name, each.openness]),
 		}
-	found.rough_meshes = level.get_node("Rooms").find_children("*", "MeshInstance3D", false).filter(
-		func(room: MeshInstance3D) -> bool:
-			return room.mesh.surface_get_format(0) & Mesh.ARRAY_FLAG_COMPRESS_ATTRIBUTES or room.lod_bias <= 1
-	).size()
+	found.rough_meshes = (
+		level
+		. get_node("Rooms")
+		. find_children("*", "MeshInstance3D", false)
+		. filter(
+			func(room: MeshInstance3D) -> bool:
+				return room.mesh.surface_get_format(0) & Mesh.ARRAY_FLAG_COMPRESS_ATTRIBUTES or room.lod_bias <= 1
+		)
+		. size()
+	)
 	var nodes := level.find_children("*", "", true, false).size()
 	level.debug_view = true
 	await wait(0.2)
-	found.debug_labels = level.find_children("*", "Label3D", true, false).map(func(label: Node) -> String: return label.text)
+	found.debug_labels = level.find_children("*", "Label3D", true, false).map(
+		func(label: Node) -> String: return label.text
+	)
 	level.debug_view = false
 	await wait(0.1)
 	found.debug_left = level.find_children("*", "", true, false).size() - nodes
@@ -57,11 +65,14 @@ func try_doors() -> Dictionary:
 	gate.queue_free()
 	await wait(0.1)
 	found.smashed = heard.call()
+	found.left = house.doors.size()
 	return found
 
 
 func try_several_levels() -> Dictionary:
-	var before := [AudioServer.bus_count, get_node_count(), Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)]
+	var before := [
+		AudioServer.bus_count, get_node_count(), Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
+	]
 	var levels := [add(scene("house")), add(scene("house"), Vector3(100, 7, -40))]
 	levels[1].rotate_y(1.0)
 	var found := {"answers": [], "signals": []}
@@ -78,10 +89,12 @@ func try_several_levels() -> Dictionary:
 		var heard := level.hear(sound.position, ears.position, -6.0)
 		var rain := level.weather_at(ears.position)
 		found.answers.append(
-			[heard.level_db, sound._voice.heard.level_db - 6.0, rain.level_db]
-			+ list(level.to_local(heard.apparent_position))
-			+ list(level.to_local(rain.arrivals[0].position))
-			+ list(rain.toward() * level.basis)
+			(
+				[heard.level_db, sound._voice.heard.level_db - 6.0, rain.level_db]
+				+ list(level.to_local(heard.apparent_position))
+				+ list(level.to_local(rain.arrivals[0].position))
+				+ list(rain.toward() * level.basis)
+			)
 		)
 		sound.free()
 	door(levels[0], "Front Door").openness = 1.0
@@ -92,7 +105,9 @@ func try_several_levels() -> Dictionary:
 	for level: Node in levels:
 		level.free()
 	found.before = before
-	found.after = [AudioServer.bus_count, get_node_count(), Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)]
+	found.after = [
+		AudioServer.bus_count, get_node_count(), Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
+	]
 	return found
 
 
@@ -126,8 +141,27 @@ func try_faults() -> Dictionary:
 		ears.position = Vector3(-3, 1.5, 0)
 		door(level, "Front Door").open()
 		await wait(0.1)
-		found[fault] = {"errors": level.errors, "rooms": level.rooms.size(), "rain": level.weather_at(ears.position).level_db}
+		found[fault] = {
+			"errors": level.errors, "rooms": level.rooms.size(), "rain": level.weather_at(ears.position).level_db
+		}
 		level.free()
+	return found
+
+
+func try_settings() -> Dictionary:
+	var level := scene("house")
+	level.bus = "Ambience"
+	level.find_child("Radio").loop = false
+	add(level)
+	var found := {}
+	for title in ["Rain", "Radio"]:
+		var sound: HammeriteSound3D = level.find_child(title)
+		found[title] = [sound.playing, sound._voice.player.stream.loop_mode, sound.volume_db, sound.bus]
+	level.find_child("Rain").direction = Vector3.DOWN
+	ears.position = Vector3(4, 1.5, 0)
+	await wait(0.3)
+	var thunder: HammeriteHeard = level.find_child("Rain")._voice.heard
+	found.thunder = list(thunder.toward()) + [thunder.level_db - level.weather_at(ears.position).level_db]
 	return found
 
 
@@ -136,4 +170,6 @@ func try_sounds_folder() -> Array:
 	ResourceSaver.save(AudioStreamGenerator.new(), "res://audio/own.tres")
 	ProjectSettings.set_setting("hammerite/sounds_folder", "res://audio")
 	var level := add(scene("house")) as HammeriteLevel
-	return ["own.tres", "weather/noise.wav"].map(func(file: String) -> String: return level.load_sound(file).resource_path)
+	return ["own.tres", "weather/noise.wav"].map(
+		func(file: String) -> String: return level.load_sound(file).resource_path
+	)
