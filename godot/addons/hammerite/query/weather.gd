@@ -126,7 +126,7 @@ func _arrivals(near: Places.Blend, directed: Vector3) -> Array[HammeriteHeard.Ar
 			arrivals.append(arrival)
 			total += share
 	for arrival in arrivals:
-		arrival.bands /= maxf(total, fifth / 10.0)
+		arrival.bands /= maxf(total, fifth)
 	return arrivals
 
 
