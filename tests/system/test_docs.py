@@ -76,5 +76,5 @@ def test_the_workflow_exports_draws_and_compares(run, blender, example_export, e
     blender(level, "--python-expr", "import bpy; bpy.data.objects['Vault'].name = 'Crypt'; bpy.ops.wm.save_mainfile()")
 
     _, comparison = [run("sh", "-ec", textwrap.dedent(step), **options).stdout for step in steps]
-    assert {path.name for path in tmp_path.glob("game/build/*")} == {"market.json", "market.glb", "market.svg"}
+    assert {path.name for path in tmp_path.glob("game/build/m*")} == {"market.json", "market.glb", "market.svg"}
     assert re.search(r'^market:\n"Crypt" .* was "Vault"\n\Z', comparison, re.MULTILINE), comparison

@@ -135,6 +135,5 @@ def test_a_sound_straight_ahead_behind_a_wall_comes_from_the_doorway(recorded):
 def test_a_tone_has_no_clicks_while_the_listener_walks_and_spins_and_a_door_slams(recorded, name):
     samples = recorded[name][RATE // 4 : -RATE // 4]
     steps = np.diff(samples, 4, axis=0)  # this leaves next to nothing of a low tone, and six times any step in it
-    print(20*np.log10(np.abs(steps).max()/6/np.abs(samples).max()))
     assert np.abs(steps).max() / 6 < 0.01 * np.abs(samples).max()
     assert level(samples[-RATE // 4 :]).max() < level(samples[: RATE // 4]).max() - 3

@@ -21,16 +21,9 @@ func try_market() -> Dictionary:
 			"sides": [-1, 1].map(beside),
 			"doors": level.doors_in(portal).map(func(each: Node) -> Array: return [each.name, each.openness]),
 		}
-	found.rough_meshes = (
-		level
-		. get_node("Rooms")
-		. find_children("*", "MeshInstance3D", false)
-		. filter(
-			func(room: MeshInstance3D) -> bool:
-				return room.mesh.surface_get_format(0) & Mesh.ARRAY_FLAG_COMPRESS_ATTRIBUTES or room.lod_bias <= 1
-		)
-		. size()
-	)
+	var is_rough := func(room: MeshInstance3D) -> bool:
+		return room.mesh.surface_get_format(0) & Mesh.ARRAY_FLAG_COMPRESS_ATTRIBUTES or room.lod_bias <= 1
+	found.rough_meshes = level.get_node("Rooms").find_children("*", "MeshInstance3D", false).filter(is_rough).size()
 	var nodes := level.find_children("*", "", true, false).size()
 	level.debug_view = true
 	await wait(0.2)
