@@ -121,9 +121,8 @@ def add_rain(window, folder):
 def play_it(window):
     """tests/system/godot tries the walk itself. Starting it on this slow screen is left to the making of pictures."""
     yield from choose(window, "Hammerite Player Start")
-    assert (yield from rebuilt(window)).rooms_at(np.array([bpy.context.object.location]) + (0, 0, 1)).all()
+    assert (yield from rebuilt(window)).rooms_at(np.add([bpy.context.object.location], (0, 0, 1))).all()
     if PICTURES_FOLDER:
-        yield from picture(window, "tmp-before")
         yield from SIDEBAR.click("play_in_godot", (120, 640))
         game = session.of_file(Game)
         yield from window.until(lambda: game.process, 90)

@@ -30,7 +30,8 @@ class SoundCopies:
 
 def sound_copies(scene: Scene, entities: Entities, gltf: Path) -> SoundCopies:
     copies, earlier = SoundCopies(), read_record(gltf).get("sounds", {})
-    for sound_file in sorted({each.sound_file for each in (*entities.weather, *entities.sounds)}):
+    used = {each.sound_file for each in entities.weather} | {each.sound_file for each in entities.sounds}
+    for sound_file in sorted(used):
         if not sound_file or is_missing(scene, sound_file):
             continue
         name, content = game_file(sound_file), _read(sound_path(scene, sound_file))

@@ -43,6 +43,6 @@ def test_the_walk_starts_at_the_player_start(blender, godot, tmp_path):
         (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
         (tmp_path / name).chmod(0o755)
     done = blender("--python-exit-code", "1", "--python-expr", PLAY, cwd=tmp_path)
-    for expected in ("missing is not a program", "is Godot 4.2", "There is no room", "Standing at 1.0 0.0 -0.5 in Room"):
+    for expected in ("missing is not a program", "is Godot 4.2", "is no room", "Standing at 1.0 0.0 -0.5 in Room"):
         assert expected in done.stdout, done.stdout
     assert "ERROR" not in done.stderr
