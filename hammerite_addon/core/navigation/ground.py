@@ -16,7 +16,7 @@ from ..level.rays import DOWN
 from ..level.tables import Walls
 from .agent import LEVEL_ENOUGH, Agent
 from .edges import SEAM, Edges, facing_stretches, seams, unmet
-from .floors import Floors, find_floors
+from .floors import Floors, find_floors, onto
 from .moves import Moves, find_jumps, legs
 from .obstacles import Obstacles, quarter_turned
 
@@ -66,12 +66,14 @@ def find_ground(walls: Walls, doors: Obstacles, agent: Agent, jumps: bool = True
     obstacles, step = Obstacles(walls.polygon[-walls.plane[:, 2] <= LEVEL_ENOUGH], agent), agent.stride + TOUCH
     surfaces, tile = find_floors(walls.polygon, walls.plane, agent)
     floors, moves = surfaces[:0], []
+    ceilings = walls.plane[:, 2] > LEVEL_ENOUGH
+    lids = Floors(walls.polygon[ceilings], -take(walls.plane, ceilings))
     ledges = Edges.of(floors.polygon)
 
     def add(surfaces: Floors, shadows: _Shadows) -> None:
         nonlocal floors, ledges
         pieces, origin = _standing_room(surfaces, shadows, obstacles)
-        kept = ~_in_cracks(pieces, shadows.floors, step)
+        kept = ~_in_cracks(pieces, shadows.floors, step) & ~_in_slots(pieces, lids, step)
         pieces, rows = _cut_at_doors(pieces[kept], doors)
         origin, own, earlier = origin[kept][rows], Edges.of(pieces), len(floors)
         edges = join([ledges, own.having(floor=own.floor + earlier)])
@@ -133,6 +135,16 @@ def _in_cracks(pieces: Polygons, floors: Floors, step: float) -> Array:
     thin = np.flatnonzero(poly.widths(pieces) < 2 * TOUCH)
     falls = floors.under(poly.middles(pieces[thin]) - DOWN * step)[1]
     return flags(thin[falls < step - _DEEP_CRACK], len(pieces))
+
+
+def _in_slots(pieces: Polygons, ceilings: Floors, step: float) -> Array:
+    """Which pieces lie under a ceiling so low that the body, which starts a step up, is wholly above it."""
+    middles = poly.middles(pieces)
+    piece, ceiling = aabb_overlaps(np.hstack([middles, middles - DOWN * step]), bounds(ceilings.polygon))
+    above, middles = ceilings[ceiling], take(middles, piece)
+    headroom = onto(above.plane, middles[:, :2])[:, 2] - middles[:, 2]
+    covered = polyhedra.depths(above.fences, np.arange(len(piece)), middles) >= 0
+    return flags(piece[covered & (headroom > 0) & (headroom < step)], len(pieces))
 
 
 def _bridges(ledges: Edges, span: float, step: float) -> Floors:

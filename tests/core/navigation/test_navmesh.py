@@ -50,6 +50,11 @@ def test_a_plain_room_is_two_triangles_that_keep_clear_of_its_walls():
     assert len(mesh_of([]).triangles) == 0
 
 
+def test_a_slot_that_is_lower_than_a_step_has_no_mesh():
+    mesh = mesh_of([box("Room", (0, 0, 0), (2, 3, 3)), box("Slot", (2, 0, 0), (9, 3, 0.25))])
+    assert mesh.vertices[:, 0].max() == pytest.approx(1.7, abs=2e-3)
+
+
 @pytest.mark.parametrize("seed", range(len(THINGS), 2 * len(THINGS)))
 def test_it_joins_what_routes_join(seed):
     mesh = mesh_of([box("Lane", (-0.8, 0, PIT), (STRETCH, WIDTH, CEILING)), *map(convex_solid, lane(seed))])
