@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, components, flags, group_rows, matches, sum_by
+from ..arrays.indexing import Array, best_of_groups, components, find, flags, group_rows, matches, sum_by
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry.atlas import pack
-from ..geometry.boxes import aabb_overlaps, bounds
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
+from ..geometry.polyhedra import depths
 from ..geometry.stitch import following
-from ..geometry.tolerances import ON_PLANE
-from .rays import segment_boxes
+from ..geometry.tolerances import ON_PLANE, TOUCH
+from .rays import DOWN, segment_boxes
 
 TEXEL = 0.2
 """In metres. It is what Godot unwraps to by default."""
@@ -21,6 +22,8 @@ _PADDING = 3
 _DIRECTIONS = poly.unit(np.delete(np.indices((3, 3, 3)).reshape(3, -1).T - 1.0, 13, axis=0))
 """To the faces, edges and corners of a cube. Every normal is within 28° of one, whose cosine is the next."""
 _FLAT_ENOUGH = 0.88
+_CREASE = np.cos(np.radians(44))
+"""Charts part at sharper edges, where light changes suddenly."""
 
 
 @dataclass(frozen=True)
@@ -35,24 +38,56 @@ class Lightmap:
 
 def unwrap(vertices: Array, faces: Ragged[Array], normals: Array, groups: Array, count: int) -> Lightmap:
     """The faces are rings of indices, anticlockwise about their unit normals, and in groups from 0 to the count."""
+    flat, chart = _charts(vertices, faces, normals, groups)
+    chart, first = group_rows(chart)
+    return _packed(flat / TEXEL, chart[faces.owners], groups[first], count)
+
+
+def _charts(vertices: Array, faces: Ragged[Array], normals: Array, groups: Array) -> tuple[Array, Array]:
+    """Each corner in the plane of its chart, and a number for each face's chart."""
     start, end, face = faces.values, following(faces), faces.owners
     points = Ragged(take(vertices, start), faces.counts)
     one, other = matches(packed_keys(start, end), packed_keys(end, start))
-    direction = (normals.round(5) @ _DIRECTIONS.T).round(5).argmax(axis=1)
-    alike = (groups[face[one]] == groups[face[other]]) & (direction[face[one]] == direction[face[other]])
-    one, other = one[alike], other[alike]
+    gentle = poly.dot(take(normals, face[one]), take(normals, face[other])) > _CREASE
+    gentle &= groups[face[one]] == groups[face[other]]
+    direction = _directions(normals, poly.areas(points), face[one[gentle]], face[other[gentle]])
+    joined = gentle & (direction[face[one]] == direction[face[other]])
+    chart = components(len(faces), face[one[joined]], face[other[joined]])
 
-    chart = components(len(faces), face[one], face[other])
-    flat, curved = _flattened(points, normals, direction, chart, one)
-    rim = np.flatnonzero(~flags(one, len(start)) & curved[chart[face]])
-    folded = _meeting(flat[rim], flat[poly.successors(points)[rim]], start[rim], end[rim], chart[face[rim]])
-    if len(folded):
-        # Such as a spiral ramp, which lies over itself. It is parted into planes.
-        coplanar = poly.dot(take(normals, face[one]), take(normals, face[other])) > 1 - 1e-9
-        joined = coplanar | ~np.isin(chart[face[one]], folded)
-        chart = components(len(faces), face[one[joined]], face[other[joined]])
-        flat, _ = _flattened(points, normals, direction, chart, one[joined])
-    return _packed(flat / TEXEL, chart[face], groups[group_rows(chart)[1]], count)
+    inner = one[chart[face[one]] == chart[face[other]]]
+    flat, curved = _flattened(points, normals, direction, chart, inner)
+    rim = np.flatnonzero(~flags(inner, len(start)) & curved[chart[face]])
+    edges, owner = (flat[rim], flat[poly.successors(points)[rim]]), chart[face[rim]]
+    covered = _covering(*edges, owner, Ragged(flat, faces.counts)[curved[chart]], chart[curved[chart]])
+    folded = flags(np.append(_meeting(*edges, start[rim], end[rim], owner), covered), len(curved))[chart]
+    if folded.any():
+        # Such as a spiral ramp, which lies over itself. It is halved until it does not.
+        halves = _halves(poly.middles(points)[folded], chart[folded])
+        flat[folded[face]], parts = _charts(vertices, faces[folded], normals[folded], halves)
+        chart[folded] = len(curved) + parts
+    return flat, chart
+
+
+def _directions(normals: Array, areas: Array, one: Array, other: Array) -> Array:
+    """For each face, the direction that sees the largest stretch of surface round it flat enough.
+
+    With just the nearest direction, a rough surface would fall into a chart for every few faces.
+    """
+    face, direction = np.nonzero(normals.round(5) @ _DIRECTIONS.T >= _FLAT_ENOUGH)
+    edge, option = Ragged(direction, np.bincount(face, minlength=len(normals))).expand(one)
+    across = find(packed_keys(face, direction), packed_keys(other[edge], direction[option]))
+    stretch = components(len(face), option[across >= 0], across[across >= 0])
+    return direction[best_of_groups(face, np.bincount(stretch, areas[face]).round(5)[stretch])]
+
+
+def _halves(points: Array, chart: Array) -> Array:
+    """A number for each half of each chart's points, parted across the longest side of their box."""
+    chart = group_rows(chart)[0]
+    members = Ragged.grouped(points, chart, 0)
+    boxes = bounds(members)
+    along = points[np.arange(len(points)), (boxes[:, 3:] - boxes[:, :3]).argmax(axis=1)[chart]]
+    rank = np.lexsort((along.round(5), chart)).argsort() - members.starts[chart]
+    return 2 * chart + (2 * rank >= members.counts[chart])
 
 
 def _flattened(
@@ -76,7 +111,7 @@ def _flattened(
 
 def _meeting(tails: Array, heads: Array, start: Array, end: Array, chart: Array) -> Array:
     """The charts in which two of these edges cross or touch, though they share no vertex."""
-    boxes = segment_boxes(*[np.pad(ends, ((0, 0), (0, 1))) for ends in (tails, heads)])
+    boxes = segment_boxes(_in_space(tails), _in_space(heads))
     one, other = aabb_overlaps(boxes + np.repeat([-ON_PLANE, ON_PLANE], 3), boxes, chart, chart)
     apart = (start[one] != start[other]) & (start[one] != end[other])
     apart &= (end[one] != start[other]) & (end[one] != end[other])
@@ -88,6 +123,19 @@ def _meeting(tails: Array, heads: Array, start: Array, end: Array, chart: Array)
         return (np.minimum(*sides) <= ON_PLANE) & (np.maximum(*sides) >= -ON_PLANE)
 
     return np.unique(chart[one[straddles(one, other) & straddles(other, one)]])
+
+
+def _covering(tails: Array, heads: Array, chart: Array, faces: Ragged[Array], face_chart: Array) -> Array:
+    """The charts that have a face just outside one of these edges of their rim. Their rims need not cross."""
+    outside = (tails + heads) / 2 + poly.unit(heads - tails)[:, ::-1] * (TOUCH, -TOUCH)
+    outside, rings = _in_space(outside), Ragged(_in_space(faces.values), faces.counts)
+    point, face = aabb_overlaps(grown(point_boxes(outside), ON_PLANE), bounds(rings), chart, face_chart)
+    fences = poly.edge_planes(rings, np.tile(-DOWN, (len(rings), 1)))
+    return chart[point[depths(fences, face, take(outside, point)) >= 0]]
+
+
+def _in_space(flat: Array) -> Array:
+    return np.pad(flat, ((0, 0), (0, 1)))
 
 
 def _packed(texels: Array, chart: Array, groups: Array, count: int) -> Lightmap:

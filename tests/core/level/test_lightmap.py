@@ -31,6 +31,12 @@ def check(vertices, faces, normals, groups):
     return len(charts)
 
 
+def check_triangles(vertices, corners):
+    faces = Ragged(corners.ravel(), np.full(corners.size // 3, 3))
+    normals = poly.unit(poly.area_vectors(Ragged(vertices[faces.values], faces.counts)))
+    return check(vertices, faces, normals, np.zeros(len(faces), np.intp))
+
+
 def check_level(graph):
     shell = sealed_shell(graph.rooms)
     return check(shell.vertices, shell.faces, -shell.walls.plane[:, :3], graph.room_rows(shell.room))
@@ -57,9 +63,13 @@ def test_the_walls_of_a_turned_room_lie_square_in_the_map():
 def test_a_spiral_ramp_does_not_lie_over_itself():
     angles = np.arange(49) * np.pi / 12
     vertices = np.array([(r * np.cos(a), r * np.sin(a), 0.4 * a) for a in angles for r in (4, 6)])
-    corners = (np.arange(48)[:, None] * 2 + [0, 1, 3, 0, 3, 2]).ravel()
-    faces = Ragged(corners, np.full(96, 3))
-    check(vertices, faces, poly.unit(poly.area_vectors(Ragged(vertices[corners], faces.counts))), np.zeros(96, np.intp))
+    assert check_triangles(vertices, np.arange(48)[:, None] * 2 + [0, 1, 3, 0, 3, 2]) <= 8
+
+
+def test_the_lips_of_a_slit_do_not_lie_over_each_other():
+    """Their edges meet only at the slit's ends, and so never cross."""
+    vertices = np.array([(-2, 0, 0), (2, 0, 0), (0, -0.1, 0.2), (0, 0.1, -0.2), (0, 2, 0), (0, -2, 0), (-3, 0, 0)])
+    check_triangles(vertices, np.array([(0, 2, 4), (2, 1, 4), (0, 5, 3), (5, 1, 3), (0, 4, 6), (0, 6, 5)]))
 
 
 def test_rectangles_pack_closely_and_apart():
