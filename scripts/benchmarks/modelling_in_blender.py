@@ -14,7 +14,8 @@ from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sync.reader import object_of
 from hammerite_addon.ui.modelling.strokes import Stroke
 from support.level_scene import add_level
-from support.modelling import box_of, select
+from support.modelling import box_of
+from support.scenes import select_only
 
 ROUNDS = 5
 TOOLS = ("draw", "resize", "cut_opening", "clip", "snap_wall", "texture_wall", "drag_texture")
@@ -50,7 +51,7 @@ def test_measure(window):
         object_of(scene, hit.source).location.x += 0.25
 
     def face(hit):
-        select(object_of(scene, hit.source))
+        select_only(object_of(scene, hit.source))
         next(window.look(hit.point, direction=hit.normal - (0, 0, 0.3), distance=1))
 
     def preview(tool):

@@ -8,7 +8,8 @@ from hammerite_addon.scene.modelling.materials import texture_wall
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild
 from harness.pictures import picture
-from support.modelling import add, select
+from support.brushes import add_box
+from support.scenes import select_only
 
 COLOURS = {"Plaster": (0.85, 0.78, 0.66, 1), "Paint": (0.25, 0.42, 0.45, 1), "Stone": (0.3, 0.29, 0.28, 1)}
 DOORS = (
@@ -23,15 +24,15 @@ def test_picture(window):
     context, materials = bpy.context, {name: wall_material(name) for name in COLOURS}
     for name, colour in COLOURS.items():
         materials[name].diffuse_color = colour
-    add("Hall", (-4, -6, 0), (14, 5, 4.5))
-    add("Den", (0, 5.3, 0), (11, 8, 3.4))
+    add_box("Hall", (-4, -6, 0), (14, 5, 4.5))
+    add_box("Den", (0, 5.3, 0), (11, 8, 3.4))
     for point, walls in (((2, 1, 0), "Plaster"), ((2, 6, 0), "Paint")):
         texture_wall(context, point, (0, 0, -1), materials[walls], whole=True)
         texture_wall(context, point, (0, 0, -1), materials["Stone"])
     for x, size, style, openness, options in DOORS:
         door = add_door(context, cut_opening(context, (x, 5, 1.6), (0, 1, 0), size, **options), style)
         door.hammerite.door.openness = openness
-    select(bpy.data.objects["Door Leaf"])
+    select_only(bpy.data.objects["Door Leaf"])
     see_inside()
     rebuild(context)
     context.scene.hammerite.view.overlay = "NONE"

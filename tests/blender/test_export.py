@@ -3,7 +3,8 @@ import json
 import bpy
 import pytest
 
-from support.house_scene import add_box, add_house, add_open_box
+from support.brushes import add_box
+from support.house_scene import add_house, add_open_box
 
 
 @pytest.fixture

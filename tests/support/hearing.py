@@ -3,7 +3,7 @@
 import bpy
 
 from hammerite_addon.core.sound.render.rain import write_rain
-from support.house_scene import add_box
+from support.brushes import add_box
 
 
 def add_entity(name, kind, location=(0, 0, 0), **settings):

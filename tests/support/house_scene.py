@@ -2,16 +2,7 @@
 
 import bpy
 
-
-def add_box(name, low, high, kind="AIR", sky=False):
-    bpy.ops.mesh.primitive_cube_add(size=1, location=[(a + b) / 2 for a, b in zip(low, high, strict=True)])
-    box = bpy.context.object
-    box.name, box.scale, box.hammerite.kind = name, [b - a for a, b in zip(low, high, strict=True)], kind
-    if sky:
-        box.data.materials.append(bpy.data.materials.new("stone"))
-        box.data.materials.append(bpy.data.materials.new("sky_day"))
-        max(box.data.polygons, key=lambda face: face.center.z).material_index = 1
-    return box
+from support.brushes import add_box
 
 
 def add_house(hall="Hall"):

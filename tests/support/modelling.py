@@ -3,28 +3,15 @@
 import bpy
 import numpy as np
 
-from hammerite_addon.core.modelling.shapes import box
-from hammerite_addon.scene.modelling.brushes import make_brush
-from hammerite_addon.scene.modelling.selecting import select_only
 from hammerite_addon.scene.rebuild import rebuild
-
-
-def add(name, low, high, kind="AIR"):
-    obj = make_brush(name, *box(np.subtract(high, low)), kind)
-    obj.location = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, low[2]
-    return obj
+from support.brushes import add_box
 
 
 def two_rooms(wall=0.3):
     """The hall's east wall is at x = 4, and the smaller den lies beyond it."""
-    rooms = add("Hall", (-2, 0, 0), (4, 6, 3)), add("Den", (4 + wall, 0, 0), (8, 6, 3))
+    rooms = add_box("Hall", (-2, 0, 0), (4, 6, 3)), add_box("Den", (4 + wall, 0, 0), (8, 6, 3))
     rebuild(bpy.context)
     return rooms
-
-
-def select(*objects):
-    bpy.context.view_layer.update()
-    select_only(bpy.context, objects)
 
 
 def box_of(obj):

@@ -5,23 +5,12 @@ import numpy as np
 
 from hammerite_addon.scene.storage.builds import current_graph
 from hammerite_addon.scene.storage.chunk_meshes import SHELL, SKY, UNLIT
-
-_FACES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
-
-
-def add_brush(name, low, high, kind="AIR", collection=None):
-    """A box with its origin at its low corner."""
-    mesh, size = bpy.data.meshes.new(name), np.subtract(high, low)
-    mesh.from_pydata([[size[axis] * (corner >> axis & 1) for axis in range(3)] for corner in range(8)], [], _FACES)
-    brush = bpy.data.objects.new(name, mesh)
-    brush.location, brush.hammerite.kind = low, kind
-    (collection or bpy.context.scene.collection).objects.link(brush)
-    return brush
+from support.brushes import add_box
 
 
 def add_hall_and_porch(collection=None):
-    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3), collection=collection)
-    return hall, add_brush("Porch", (4, 1, 0), (6, 2, 2), collection=collection)
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3), collection=collection)
+    return hall, add_box("Porch", (4, 1, 0), (6, 2, 2), collection=collection)
 
 
 def add_instance(collection, location, within=None):
@@ -54,10 +43,11 @@ def add_scatter(host, source, count, apart=5):
 
 
 def select_only(*objects):
+    """The last becomes the active object."""
     bpy.context.view_layer.update()
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj in objects)
-    bpy.context.view_layer.objects.active = objects[0]
+    bpy.context.view_layer.objects.active = objects[-1] if objects else None
 
 
 def graph():

@@ -16,17 +16,18 @@ from support import quake
 from support.graphs import AWKWARD, SCHEMA
 
 _HOUSE = f"""
-import runpy
-house = runpy.run_path({str(ROOT / "tests/support/house_scene.py")!r})
+import sys
+sys.path.append({str(ROOT / "tests")!r})
+from support import house_scene
 """
 _LEVELS = f"""{_HOUSE}
 def save(name):
     bpy.ops.wm.save_as_mainfile(filepath=FOLDER + "/" + name + ".blend", copy=True)
-house["add_house"]({AWKWARD!r})
+house_scene.add_house({AWKWARD!r})
 save("good")
-house["add_near_miss"]()
+house_scene.add_near_miss()
 save("warned")
-house["add_open_box"]()
+house_scene.add_open_box()
 save("broken")
 other = bpy.data.scenes.new("Other")
 other.collection.objects.link(bpy.data.objects["Yard"])
@@ -194,7 +195,7 @@ def test_plan_draws_a_level_and_its_graph(in_blender, hammerite, graph, tmp_path
 def test_walk_renders_what_the_named_listener_hears(hammerite, make_blend, tmp_path):
     wavfile.write(tmp_path / "rain.wav", 44100, np.random.default_rng(0).integers(-3000, 3000, 44100, np.int16))
     level = make_blend(f"""{_HOUSE}
-house["add_house"]()
+house_scene.add_house()
 bpy.data.objects["Rain"].hammerite.weather.sound_file = {str(tmp_path / "rain.wav")!r}
 bpy.context.scene.frame_end = 24
 bpy.ops.object.empty_add(location=(-4, 3, 1))

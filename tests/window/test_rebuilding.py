@@ -7,17 +7,8 @@ import pytest
 
 from hammerite_addon.scene import live, rebuild
 from hammerite_addon.scene.storage.builds import looks_out_of_date
-from support.scenes import (
-    add_brush,
-    add_hall_and_porch,
-    graph,
-    name_at,
-    names,
-    room_ids,
-    select_only,
-    shell_area,
-    volumes,
-)
+from support.brushes import add_box
+from support.scenes import add_hall_and_porch, graph, name_at, names, room_ids, select_only, shell_area, volumes
 
 THREADS = threading.active_count()
 
@@ -85,8 +76,8 @@ def test_undo_is_safe_while_live_rebuilds_make_and_remove_objects(window, porch)
 @pytest.fixture
 def wall(window):
     """It divides a hall in two."""
-    add_brush("Hall", (0, 0, 0), (4, 4, 3))
-    wall = add_brush("Wall", (1, 0, 0), (2, 4, 3), "SOLID")
+    add_box("Hall", (0, 0, 0), (4, 4, 3))
+    wall = add_box("Wall", (1, 0, 0), (2, 4, 3), "SOLID")
     select_only(wall)
     bpy.ops.ed.undo_push(message="Hall")
     return wall
@@ -118,7 +109,7 @@ def test_what_a_drag_passes_through_changes_no_id(window, wall, end, monkeypatch
 
 
 def test_edit_mode_is_followed_and_undone_under_a_boolean(window, porch):
-    porch.modifiers.new("Boolean", "BOOLEAN").object = add_brush("Cutter", (5, 0, -9), (7, 3, 9), "NONE")
+    porch.modifiers.new("Boolean", "BOOLEAN").object = add_box("Cutter", (5, 0, -9), (7, 3, 9), "NONE")
     bpy.ops.ed.undo_push(message="Boolean")
     yield from window.until(shows(2, 48))
     yield from window.press("TAB")
@@ -134,7 +125,7 @@ def test_edit_mode_is_followed_and_undone_under_a_boolean(window, porch):
 
 def test_undoing_the_first_brush_leaves_nothing_behind(window):
     bpy.ops.ed.undo_push(message="Empty")
-    add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    add_box("Hall", (0, 0, 0), (4, 4, 3))
     bpy.ops.ed.undo_push(message="Hall")
     yield from window.until(shows(48))
     for redo in (False, True, False):

@@ -4,21 +4,13 @@ from math import dist
 from typing import Any
 
 from bpy.props import FloatVectorProperty, IntProperty, StringProperty
-from bpy.types import Context, Operator, UILayout
+from bpy.types import Context, Operator
 
-from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
 from ...scene.modelling.clipping import trim_overlap
-from ...scene.modelling.fixes import FIXES, fix_for, fix_problem
+from ...scene.modelling.fixes import FIXES, fix_problem
 from ...scene.rebuild import rebuild
 from .base import HIDDEN, Edit, ObjectEdit
-
-
-def draw_fix(layout: UILayout, diagnostic: Diagnostic) -> None:
-    """The problem's button, if it has a fix."""
-    if fix := fix_for(diagnostic):
-        button = layout.operator(HAMMERITE_OT_fix_problem.bl_idname, text=fix.label, icon="TOOL_SETTINGS")
-        button.code, button.message, button.position = diagnostic.code, diagnostic.message, diagnostic.position
 
 
 class HAMMERITE_OT_fix_problem(Edit, Operator):

@@ -14,7 +14,7 @@ from bpy.types import Context, Panel, PropertyGroup, UILayout, UIList
 
 from ...core.level.graph import Graph
 from ...core.plan.search import find_portals, find_problems, find_rooms
-from ..modelling.fixes import draw_fix
+from ...scene.modelling.fixes import fix_for
 from .framing import show_portal, show_problem, show_room
 from .memo import remembered
 from .shown import shown_graph
@@ -189,7 +189,9 @@ class HAMMERITE_PT_problems(Sidebar, Panel):
         if (row := listing.active_row(graph)) is not None:
             problem = graph.diagnostics[row]
             paragraph(self.layout, context, problem.message, _SEVERITY_ICONS[problem.severity])
-            draw_fix(self.layout, problem)
+            if fix := fix_for(problem):
+                button = self.layout.operator("hammerite.fix_problem", text=fix.label, icon="TOOL_SETTINGS")
+                button.code, button.message, button.position = problem.code, problem.message, problem.position
 
 
 class _Searchable(Sidebar):

@@ -10,8 +10,8 @@ from hammerite_addon.scene.modelling.fixes import fix_problem
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.names import all_names, forget_name
 from hammerite_addon.scene.storage.record import record_of
+from support.brushes import add_box
 from support.scenes import (
-    add_brush,
     add_hall_and_porch,
     add_instance,
     graph,
@@ -107,8 +107,8 @@ def test_a_name_outlasts_applying_transforms(rooms):
 
 @pytest.mark.parametrize("degrees", [90, 180])
 def test_a_name_among_several_outlasts_a_turn_that_is_applied_at_once(scene, degrees):
-    level = [add_brush("Hall", (0, 0, 0), (4, 9, 3)), add_brush("Yard", (4, 0, 0), (9, 9, 3))]
-    level += [add_brush("Pier", (3.5, y, 0), (4.5, y + 1, 3), "SOLID") for y in (2, 6)]
+    level = [add_box("Hall", (0, 0, 0), (4, 9, 3)), add_box("Yard", (4, 0, 0), (9, 9, 3))]
+    level += [add_box("Pier", (3.5, y, 0), (4.5, y + 1, 3), "SOLID") for y in (2, 6)]
     name_at((4, 1, 1.5), "south")
     turn = Matrix.Rotation(math.radians(degrees), 4, "Z")
     for brush in level:
@@ -159,7 +159,7 @@ def test_each_instance_has_its_own_names(scene, tmp_path):
     first.location.y, second.location.y = 10, 0
     scene.collection.objects.link(third := first.copy())
     third.name, third.location.y = "A", 20
-    add_brush("Attic", (0, 0, 5), (1, 1, 6), collection=kit)
+    add_box("Attic", (0, 0, 5), (1, 1, 6), collection=kit)
     reopen(tmp_path / "street.blend")
     assert names(rebuilt()) == {"south": (4, 11.5, 1), "north": (4, 1.5, 1)}
 
@@ -239,9 +239,9 @@ def test_an_autosave_knows_instances_that_have_swapped_names(scene, tmp_path):
 
 
 def test_a_name_does_not_jump_to_an_opening_that_replaces_its_own(scene):
-    hall = add_brush("Hall", (0, 0, 0), (4, 9, 3))
-    add_brush("Yard", (4, 0, 0), (9, 9, 3))
-    wall = add_brush("Wall", (3.5, 2, 0), (4.5, 9, 3), "SOLID")
+    hall = add_box("Hall", (0, 0, 0), (4, 9, 3))
+    add_box("Yard", (4, 0, 0), (9, 9, 3))
+    wall = add_box("Wall", (3.5, 2, 0), (4.5, 9, 3), "SOLID")
     name_at((4, 1, 1.5), "south")
     wall.location.y = 0
     hall.data.vertices[0].co.x -= 1
@@ -263,7 +263,7 @@ def test_an_unknown_portal_is_refused(rooms):
 
 
 def test_a_name_is_unique_and_one_that_waits_may_be_given_again(rooms):
-    add_brush("Shed", (4, 3, 0), (6, 4, 2))
+    add_box("Shed", (4, 3, 0), (6, 4, 2))
     with pytest.raises(RuntimeError, match='already called "front"'):
         name_at((4, 3.5, 1), "front")
     rooms[1].location.x += 1
@@ -273,7 +273,7 @@ def test_a_name_is_unique_and_one_that_waits_may_be_given_again(rooms):
 
 
 def test_an_overlap_cannot_be_named_unless_it_is_a_passage(rooms):
-    other = add_brush("Next", (-1, 0, 0), (1, 2, 2))
+    other = add_box("Next", (-1, 0, 0), (1, 2, 2))
     with pytest.raises(RuntimeError, match='"Hall" and "Next" overlap'):
         name_at((0.5, 1, 1), "door")
     other.hammerite.passage = True
@@ -284,11 +284,11 @@ def test_an_overlap_cannot_be_named_unless_it_is_a_passage(rooms):
 def build_house():
     """A name between two brushes, one on a cut doorway, and one on a gate that a post divides."""
     add_hall_and_porch(house := new_collection("House"))
-    add_brush("Den", (0, 4.3, 0), (4, 8, 3), collection=house)
-    add_brush("Yard", (-4, 0, 0), (0, 4, 2), collection=house)
+    add_box("Den", (0, 4.3, 0), (4, 8, 3), collection=house)
+    add_box("Yard", (-4, 0, 0), (0, 4, 2), collection=house)
     name_at(FRONT["front"], "front")
     name_at((0, 2, 1), "gate")
-    add_brush("Post", (-0.1, 1.4, 0), (0.1, 1.6, 3), "SOLID", collection=house)
+    add_box("Post", (-0.1, 1.4, 0), (0.1, 1.6, 3), "SOLID", collection=house)
     cut_opening(bpy.context, (2, 4, 1), (0, 1, 0), (1, 2), name="den")
     return house
 

@@ -14,7 +14,8 @@ from hammerite_addon.core.modelling.idle_solids import NO_WALL
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from hammerite_addon.scene.storage.provisional import note_undo_step, without_undo_step
 from hammerite_addon.scene.sync.reader import read
-from support.scenes import add_brush, add_instance, new_collection, reopen, select_only, shell_objects
+from support.brushes import add_box
+from support.scenes import add_instance, new_collection, reopen, select_only, shell_objects
 
 ops = bpy.ops.object
 
@@ -30,7 +31,7 @@ def corner(rng):
 
 def add(rng, _):
     low, collection = corner(rng), bpy.data.collections[rng.choice(["Kit", "Wing"])]
-    add_brush("Brush", low, low + rng.choices([1, 2, 3], k=3), rng.choice(["AIR", "AIR", "SOLID"]), collection)
+    add_box("Brush", low, low + rng.choices([1, 2, 3], k=3), rng.choice(["AIR", "AIR", "SOLID"]), collection)
 
 
 def edit_mesh(rng, brush):
@@ -54,7 +55,7 @@ def rename_material(rng, brush):
 
 
 def join(rng, brush):
-    select_only(brush, rng.choice(visible_brushes()))
+    select_only(rng.choice(visible_brushes()), brush)
     ops.join()
 
 

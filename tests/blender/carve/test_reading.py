@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from hammerite_addon.scene.rebuild import is_out_of_date
+from support.brushes import add_box
 from support.scenes import (
-    add_brush,
     add_hall_and_porch,
     add_instance,
     add_scatter,
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("scene")
 
 
 def test_lengths_follow_the_unit_scale(scene):
-    add_brush("Hall", (0, 0, 0), (400, 400, 300))
+    add_box("Hall", (0, 0, 0), (400, 400, 300))
     rebuilt()
     scene.unit_settings.scale_length = 0.01
     assert volumes(rebuilt()) == [48]
@@ -32,14 +32,14 @@ def test_lengths_follow_the_unit_scale(scene):
 
 @pytest.mark.parametrize("merge", [False, True])
 def test_an_array_is_one_room(merge):
-    array = add_brush("Hall", (0, 0, 0), (4, 4, 3)).modifiers.new("Array", "ARRAY")
+    array = add_box("Hall", (0, 0, 0), (4, 4, 3)).modifiers.new("Array", "ARRAY")
     array.count, array.use_merge_vertices = 3, merge
     graph = rebuilt()
     assert (volumes(graph), graph.diagnostics) == ([144], ())
 
 
 def test_shape_keys_and_animation_are_read_as_evaluated(scene):
-    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3))
     hall.shape_key_add()
     tall = hall.shape_key_add()
     for point in tall.data:
@@ -54,7 +54,7 @@ def test_shape_keys_and_animation_are_read_as_evaluated(scene):
 
 
 def test_an_animated_setting_is_followed(scene):
-    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3))
     for hall.hammerite.order in (1, 5):
         hall.keyframe_insert("hammerite.order", frame=hall.hammerite.order)
     for frame in (1, 5):
@@ -72,7 +72,7 @@ def test_a_brush_follows_its_parent():
 
 
 def test_a_mirrored_linked_duplicate_is_the_same_room():
-    yard = add_brush("Yard", (1, 0, 0), (5, 4, 3))
+    yard = add_box("Yard", (1, 0, 0), (5, 4, 3))
     yard.data.materials.append(None)
     yard.data.materials.append(bpy.data.materials.new("sky_day"))
     yard.data.polygons[5].material_index = 1
@@ -86,8 +86,8 @@ def test_a_mirrored_linked_duplicate_is_the_same_room():
 
 
 def test_a_wall_dragged_in_edit_mode_opens_without_leaving_it():
-    hall = add_brush("Hall", (0, 0, 0), (3, 4, 3))
-    add_brush("Porch", (4, 1, 0), (6, 2, 2))
+    hall = add_box("Hall", (0, 0, 0), (3, 4, 3))
+    add_box("Porch", (4, 1, 0), (6, 2, 2))
     assert len(rebuilt().portals) == 0
     select_only(hall)
     bpy.ops.object.mode_set(mode="EDIT")
@@ -99,7 +99,7 @@ def test_a_wall_dragged_in_edit_mode_opens_without_leaving_it():
 
 
 def add_cutter(hall):
-    hall.modifiers.new("Boolean", "BOOLEAN").object = add_brush("Cutter", (1, 1, -1), (2, 2, 9), "NONE")
+    hall.modifiers.new("Boolean", "BOOLEAN").object = add_box("Cutter", (1, 1, -1), (2, 2, 9), "NONE")
 
 
 def add_tall_key(hall):
@@ -124,7 +124,7 @@ def add_bevel(hall):
 )
 def test_the_mode_changes_nothing(mode, shape):
     kit = new_collection("Kit")
-    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3), collection=kit)
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3), collection=kit)
     add_instance(kit, (10, 0, 0))
     select_only(hall)
     shape(hall)
@@ -136,7 +136,7 @@ def test_the_mode_changes_nothing(mode, shape):
 
 
 def test_rebuilding_in_edit_mode_leaves_shape_keys_as_blender_would():
-    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3))
     add_tall_key(hall)
     select_only(hall)
     bpy.ops.object.mode_set(mode="EDIT")
@@ -150,7 +150,7 @@ def test_rebuilding_in_edit_mode_leaves_shape_keys_as_blender_would():
 
 
 def test_an_edit_counts_under_a_modifier_that_edit_mode_leaves_out():
-    hall = add_brush("Hall", (0, 0, 0), (4, 4, 3))
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3))
     add_cutter(hall)
     select_only(hall)
     bpy.ops.object.mode_set(mode="EDIT")
@@ -171,8 +171,8 @@ def test_an_edit_counts_under_a_modifier_that_edit_mode_leaves_out():
     ],
 )
 def test_joined_boxes_that_overlap_from_one_corner_are_their_union(modifier, corner, volume):
-    wing = add_brush("Wing", (0, 0, 0), (4, 1, 3))
-    select_only(wing, add_brush("Other wing", (0, 0, 0), corner))
+    wing = add_box("Wing", (0, 0, 0), (4, 1, 3))
+    select_only(add_box("Other wing", (0, 0, 0), corner), wing)
     bpy.ops.object.join()
     wing.modifiers.new(modifier, modifier)
     assert volumes(rebuilt()) == [volume]
@@ -195,7 +195,7 @@ def test_hiding_changes_nothing_and_stays_as_it_was(switch):
 
 @pytest.mark.parametrize("way", ["driver_add", "keyframe_insert"])
 def test_an_instance_of_a_brush_that_animation_hides_still_counts(scene, way):
-    cell = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=(kit := new_collection("Kit")))
+    cell = add_box("Cell", (0, 0, 0), (2, 2, 2), collection=(kit := new_collection("Kit")))
     add_instance(kit, (10, 0, 0))
     cell.hide_viewport = True
     getattr(cell, way)("hide_viewport")
@@ -206,19 +206,19 @@ def test_an_instance_of_a_brush_that_animation_hides_still_counts(scene, way):
 
 
 def test_an_excluded_collection_is_left_out():
-    add_brush("Hall", (0, 0, 0), (4, 4, 3))
-    add_brush("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Props"))
+    add_box("Hall", (0, 0, 0), (4, 4, 3))
+    add_box("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Props"))
     layer = bpy.context.view_layer.layer_collection.children["Props"]
     for layer.exclude, volume in ((False, 45), (True, 48), (False, 45)):
         assert volumes(rebuilt()) == [volume]
 
 
 def test_a_room_is_instanced_from_a_local_and_a_linked_collection(tmp_path):
-    add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit"))
+    add_box("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit"))
     library = save(tmp_path / "kit.blend")
     bpy.ops.wm.read_homefile(use_empty=True)
     local = new_collection("Local")
-    cell = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=local)
+    cell = add_box("Cell", (0, 0, 0), (2, 2, 2), collection=local)
     with bpy.data.libraries.load(str(library), link=True) as (_, loaded):
         loaded.collections = ["Kit"]
     add_instance(local, (10, 0, 0))
@@ -229,8 +229,8 @@ def test_a_room_is_instanced_from_a_local_and_a_linked_collection(tmp_path):
 
 
 def test_geometry_nodes_instances_of_a_brush_are_brushes():
-    source = add_brush("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit", linked=False))
-    count = add_scatter(add_brush("Host", (0, 9, 0), (1, 10, 1), "NONE"), source, 2)
+    source = add_box("Cell", (0, 0, 0), (2, 2, 2), collection=new_collection("Kit", linked=False))
+    count = add_scatter(add_box("Host", (0, 9, 0), (1, 10, 1), "NONE"), source, 2)
     assert rebuilt().room_brushes.name.tolist() == ["Cell"] * 2
     count.default_value = 3
     assert sorted(rebuilt().rooms.id) == [1, 2, 3]
@@ -239,16 +239,16 @@ def test_geometry_nodes_instances_of_a_brush_are_brushes():
 
 
 def test_a_brush_is_the_union_of_the_instances_that_it_puts_out():
-    plank = add_brush("Plank", (0, 0, 0), (6, 1, 1), "NONE")
-    add_scatter(add_brush("Host", (0, 9, 0), (1, 10, 1)), plank, 3)
+    plank = add_box("Plank", (0, 0, 0), (6, 1, 1), "NONE")
+    add_scatter(add_box("Host", (0, 9, 0), (1, 10, 1)), plank, 3)
     graph = rebuilt()
     assert (list(room_ids(graph)), volumes(graph)) == (["Host"], [16])
 
 
 def test_solids_that_an_air_brush_puts_out_stay_solid():
-    add_brush("Hall", (0, 0, 0), (12, 4, 3))
-    pillar = add_brush("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Kit", linked=False))
-    add_scatter(add_brush("Host", (0, 0, 0), (1, 1, 1)), pillar, 2)
+    add_box("Hall", (0, 0, 0), (12, 4, 3))
+    pillar = add_box("Pillar", (0, 0, 0), (1, 1, 3), "SOLID", new_collection("Kit", linked=False))
+    add_scatter(add_box("Host", (0, 0, 0), (1, 1, 1)), pillar, 2)
     assert volumes(rebuilt()) == [138]
 
 
@@ -288,7 +288,7 @@ def test_the_graph_knows_when_it_is_out_of_date(edit):
     hall.material_slots[2].link, hall.material_slots[2].material = "OBJECT", hall.data.materials[0]
     rebuilt()
     select_only(hall)
-    add_brush("Prop", (1, 1, 0), (2, 2, 1), "NONE")
+    add_box("Prop", (1, 1, 0), (2, 2, 1), "NONE")
     assert not is_out_of_date(bpy.context)
     EDITS[edit](hall)
     assert is_out_of_date(bpy.context)
@@ -298,8 +298,8 @@ def test_the_graph_knows_when_it_is_out_of_date(edit):
 
 @pytest.mark.parametrize("mirror", [1, -1])
 def test_solidify_makes_a_cavity(mirror):
-    add_brush("Yard", (-9, -9, -1), (9, 9, 9))
-    hut = add_brush("Hut", (0, 0, 0), (4, 4, 3), "SOLID")
+    add_box("Yard", (-9, -9, -1), (9, 9, 9))
+    hut = add_box("Hut", (0, 0, 0), (4, 4, 3), "SOLID")
     hut.scale.x = mirror
     solidify = hut.modifiers.new("Solidify", "SOLIDIFY")
     solidify.thickness, solidify.use_even_offset = 0.2, True
@@ -309,7 +309,7 @@ def test_solidify_makes_a_cavity(mirror):
 
 @pytest.mark.parametrize(("words", "bevel"), [("Hammerite", 0.01), ("B&8 g@%", 0.03)])
 def test_bevelled_text_carves(scene, words, bevel):
-    add_brush("Hall", (-1, -1, -1), (9, 2, 1))
+    add_box("Hall", (-1, -1, -1), (9, 2, 1))
     curve = bpy.data.curves.new("Sign", "FONT")
     curve.body, curve.extrude, curve.bevel_depth, curve.bevel_resolution, curve.resolution_u = words, 0.1, bevel, 1, 3
     sign = bpy.data.objects.new("Sign", curve)

@@ -6,14 +6,14 @@ from pathlib import Path
 import bpy
 import pytest
 
+from support.brushes import add_box
 from support.gltf import Gltf
-from support.scenes import add_brush
 
 SLIVERS = Path(__file__).parents[4] / "shared" / "maps" / "dialects" / "q2_missing_faces.map"
 
 
 def spheres_pole_to_pole():
-    add_brush("Hall", (-2, -2, -2), (2, 2, 2))
+    add_box("Hall", (-2, -2, -2), (2, 2, 2))
     for z in (-0.5, 0.5):
         bpy.ops.mesh.primitive_uv_sphere_add(segments=64, ring_count=32, radius=0.5, location=(0, 0, z))
         bpy.context.object.hammerite.kind = "SOLID"
@@ -23,7 +23,7 @@ def map_with_slivers():
     if not SLIVERS.exists():
         pytest.skip("The map is not here")
     bpy.ops.hammerite.import_map(filepath=str(SLIVERS))
-    add_brush("Around", (-99, -99, -99), (99, 99, 99))
+    add_box("Around", (-99, -99, -99), (99, 99, 99))
 
 
 @pytest.mark.usefixtures("scene")

@@ -12,8 +12,8 @@ from hammerite_addon.scene.storage import generated
 from hammerite_addon.scene.storage.builds import current_build
 from hammerite_addon.scene.storage.generated import generated_objects
 from hammerite_addon.scene.storage.record import FORMAT_VERSION, record_of
+from support.brushes import add_box
 from support.scenes import (
-    add_brush,
     add_hall_and_porch,
     add_instance,
     graph,
@@ -66,7 +66,7 @@ def test_edits_saved_before_a_rebuild_keep_ids_and_names(tmp_path):
 
 def test_undo_and_redo_bring_back_each_graph():
     bpy.ops.ed.undo_push(message="House")
-    add_brush("Pillar", (0, 0, 0), (1, 1, 3), "SOLID")
+    add_box("Pillar", (0, 0, 0), (1, 1, 3), "SOLID")
     rebuilt()
     bpy.ops.ed.undo_push(message="Pillar")
     for step, volume in ((bpy.ops.ed.undo, 48), (bpy.ops.ed.redo, 45), (bpy.ops.ed.undo, 48)):
@@ -79,7 +79,7 @@ def test_undo_and_redo_bring_back_each_graph():
 def test_another_file_shows_nothing_of_the_last():
     bpy.ops.wm.read_homefile(use_empty=True)
     assert graph() is None
-    add_brush("Hall", (0, 0, 0), (1, 1, 1))
+    add_box("Hall", (0, 0, 0), (1, 1, 1))
     assert (volumes(rebuilt()), names(graph())) == ([1], {})
 
 
@@ -87,7 +87,7 @@ def test_a_users_objects_are_safe_in_the_generated_collection(scene):
     shell = shell_objects(scene)[0]
     folder, copy = shell.users_collection[0], shell.copy()
     folder.objects.link(copy)
-    add_brush("Chair", (1, 1, 0), (2, 2, 1), "NONE", folder)
+    add_box("Chair", (1, 1, 0), (2, 2, 1), "NONE", folder)
     faces = len(copy.data.polygons)
     for name in ("Porch", "Hall"):
         bpy.data.objects.remove(bpy.data.objects[name])
@@ -154,7 +154,7 @@ def test_each_scene_has_its_own_graph(scene, kind, tmp_path):
     bpy.ops.scene.new(type=kind)
     other = next(each for each in bpy.data.scenes if each != scene)
     with bpy.context.temp_override(scene=other, view_layer=other.view_layers[0]):
-        add_brush("Shed", (9, 0, 0), (10, 1, 1))
+        add_box("Shed", (9, 0, 0), (10, 1, 1))
         assert volumes(rebuilt()) == ([1] if kind == "NEW" else [1, 4, 48])
         assert shell_area() == 6 + (kind != "NEW") * SHELL_AREA
     reopen(tmp_path / "two.blend")
@@ -181,7 +181,7 @@ def test_a_save_with_the_extension_off_keeps_ids_and_names(tmp_path):
 @pytest.mark.parametrize("linked", ["instance", "collection", "object"])
 def test_a_missing_library_loses_no_rooms(scene, linked, tmp_path):
     kit, library = bpy.data.collections.new("Kit"), tmp_path / "kit.blend"
-    shed = add_brush("Shed", (9, 0, 0), (10, 1, 1), collection=kit)
+    shed = add_box("Shed", (9, 0, 0), (10, 1, 1), collection=kit)
     bpy.data.libraries.write(str(library), {kit})
     bpy.data.batch_remove([kit, shed])
     with bpy.data.libraries.load(str(library), link=True) as (_, loaded):
@@ -212,12 +212,12 @@ def test_a_file_from_a_newer_release_is_left_alone(scene):
 
 
 def test_the_first_edit_after_opening_carves_and_meshes_only_what_it_reaches(tmp_path):
-    add_brush("Yard", (10, 0, 0), (70, 60, 5))
-    posts = add_brush("Posts", (12, 2, -1), (13, 3, 2), "SOLID")
+    add_box("Yard", (10, 0, 0), (70, 60, 5))
+    posts = add_box("Posts", (12, 2, -1), (13, 3, 2), "SOLID")
     for axis in range(2):
         array = posts.modifiers.new("Array", "ARRAY")
         array.count, array.relative_offset_displace = 19, [3 * (each == axis) for each in range(3)]
-    add_brush("Crate", (10.5, 0.5, -1), (11.5, 1.5, 1), "SOLID")
+    add_box("Crate", (10.5, 0.5, -1), (11.5, 1.5, 1), "SOLID")
     ids, area = room_ids(rebuilt()), shell_area()
     reopen(tmp_path / "yard.blend")
     before = current_build(bpy.context.scene).carving.level.parts.revision

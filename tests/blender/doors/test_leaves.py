@@ -12,8 +12,9 @@ from hammerite_addon.scene.doors.adding import add_door, hang_mesh, remove_door
 from hammerite_addon.scene.doors.leaves import leaves_of
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild
-from support.modelling import add, box_of, select, two_rooms
-from support.scenes import reopen
+from support.brushes import add_box
+from support.modelling import box_of, two_rooms
+from support.scenes import reopen, select_only
 
 SHUT = [4.1275, 2.5, 0, 4.1725, 3.5, 2]
 
@@ -34,7 +35,7 @@ def slab_of(door):
 
 
 def own_mesh(low, high):
-    return add("Mine", low, high, "NONE")
+    return add_box("Mine", low, high, "NONE")
 
 
 @pytest.mark.parametrize(
@@ -94,11 +95,11 @@ def test_leaves_follow_their_opening_until_the_user_remodels_them(doorway):
     assert slab_of(door) == [4.1275, 2, 0, 4.1725, 4, 2.5]
     doorway.parent.scale.y = 1.5
     rebuild(bpy.context)
-    assert slab_of(door) == [4.1275, 2, 0, 4.1725, 4, 2.5]
+    assert slab_of(door) == [4.1275, 3.5, 0, 4.1725, 5.5, 2.5]
     door.children[0].data.vertices[0].co.z += 0.001
     settings.width = 1
     rebuild(bpy.context)
-    assert slab_of(door) == [4.1275, 2, 0, 4.1725, 4, 2.5]
+    assert slab_of(door) == [4.1275, 3.5, 0, 4.1725, 5.5, 2.5]
     with pytest.raises(HammeriteError, match="your own work"):
         add_door(bpy.context, doorway)
 
@@ -106,13 +107,13 @@ def test_leaves_follow_their_opening_until_the_user_remodels_them(doorway):
 def test_a_door_fits_a_round_wall_a_hatch_and_rooms_that_abut_in_any_unit(scene):
     scene.unit_settings.scale_length = 0.5
     bpy.ops.hammerite.add_cylinder(kind="AIR", size=(16, 16, 6), sides=32, location=(0, 0, 0))
-    add("Yard", (9, -8, 0), (20, 8, 6))
-    add("Cellar", (-3, -3, -5), (3, 3, -1))
-    shed = add("Shed", (20, 0, 0), (24, 3, 4))
+    add_box("Yard", (9, -8, 0), (20, 8, 6))
+    add_box("Cellar", (-3, -3, -5), (3, 3, -1))
+    shed = add_box("Shed", (20, 0, 0), (24, 3, 4))
     doorway = cut_opening(bpy.context, (9, 0, 2), (-1, 0, 0), (2, 4))
     hatch = cut_opening(bpy.context, (0, 0, 0), (0, 0, -1), (2, 2))
     doors = [add_door(bpy.context, each) for each in (doorway, hatch)]
-    select(shed, bpy.data.objects["Yard"])
+    select_only(shed, bpy.data.objects["Yard"])
     bpy.ops.hammerite.add_door()
     doors.append(bpy.context.object)
     doors[1].hammerite.door.openness = 1
@@ -125,7 +126,7 @@ def test_a_door_fits_a_round_wall_a_hatch_and_rooms_that_abut_in_any_unit(scene)
 def test_another_style_replaces_the_leaves_and_keeps_the_door(doorway):
     door = add_door(bpy.context, doorway, "GLASS")
     door.name = "Front"
-    select(door.children[0])
+    select_only(door.children[0])
     bpy.ops.hammerite.add_door(style="DOUBLE")
     assert (len(door.children), door.hammerite.door.loss_db) == (2, 20)
     assert [each.name for each in rebuild(bpy.context).entities.doors] == ["Front"]
@@ -136,7 +137,7 @@ def test_another_style_replaces_the_leaves_and_keeps_the_door(doorway):
 def test_a_model_is_copied_and_stretched_and_itself_left_alone(doorway):
     model = own_mesh((20, 0, 0), (20.1, 2, 4))
     before = box_of(model)
-    select(model, doorway)
+    select_only(model, doorway)
     bpy.ops.hammerite.add_door()
     door = bpy.context.object
     assert slab_of(door) == [4.125, 2.5, 0, 4.175, 3.5, 2]
@@ -148,7 +149,7 @@ def test_a_model_is_copied_and_stretched_and_itself_left_alone(doorway):
 def test_a_mesh_that_stands_in_an_opening_is_hung_where_it_is_and_given_back(doorway):
     mesh = own_mesh((4.1, 2.5, 0), (4.2, 3.5, 2))
     before, basis = box_of(mesh), mesh.matrix_basis.copy()
-    select(mesh)
+    select_only(mesh)
     bpy.ops.hammerite.add_door(style="HINGED")
     door = bpy.context.object
     assert (box_of(mesh), mesh.matrix_basis) == (approx(before, abs=1e-5), basis)
@@ -167,7 +168,7 @@ def test_a_new_mesh_can_be_hung_to_slide_any_way(doorway):
 
 def test_a_duplicate_of_a_doorway_and_its_door_moves_by_itself(doorway):
     door = add_door(bpy.context, doorway, "SLIDING")
-    select(*doorway.children_recursive, doorway)
+    select_only(*doorway.children_recursive, doorway)
     bpy.ops.object.duplicate()
     bpy.context.object.location.y += 2
     (copy,) = bpy.context.object.children
@@ -176,7 +177,7 @@ def test_a_duplicate_of_a_doorway_and_its_door_moves_by_itself(doorway):
 
 
 def test_what_cannot_take_a_door_is_refused(doorway):
-    select()
+    select_only()
     with pytest.raises(RuntimeError, match="Select an opening"):
         bpy.ops.hammerite.add_door()
     with pytest.raises(HammeriteError, match='"Hall" is not one opening'):

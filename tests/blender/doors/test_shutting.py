@@ -11,8 +11,8 @@ from hammerite_addon.api import load
 from hammerite_addon.scene.doors.adding import add_door
 from hammerite_addon.scene.modelling.materials import mark_sky
 from hammerite_addon.scene.modelling.openings import cut_opening
+from support.brushes import add_box
 from support.hearing import add_entity
-from support.modelling import add
 from support.scenes import name_at
 
 OUTSIDE, INSIDE = (-3, 0, 1), (4, 0.5, 1.6)
@@ -20,7 +20,7 @@ OUTSIDE, INSIDE = (-3, 0, 1), (4, 0.5, 1.6)
 
 @pytest.fixture(autouse=True)
 def yard(scene):
-    mark_sky([add("Yard", (-8, -5, 0), (0, 5, 5))])
+    mark_sky([add_box("Yard", (-8, -5, 0), (0, 5, 5))])
     add_entity("Rain", "WEATHER")
 
 
@@ -36,23 +36,23 @@ def round_room():
 
 
 def bevelled_room():
-    bevel = add("Hall", (0.3, -3, 0), (7, 3, 3)).modifiers.new("Bevel", "BEVEL")
+    bevel = add_box("Hall", (0.3, -3, 0), (7, 3, 3)).modifiers.new("Bevel", "BEVEL")
     bevel.width, bevel.segments = 0.1, 3
     cut(door=True)
     return 1, 2.1
 
 
 def gate_with_a_post():
-    add("Hall", (0, -2, 0), (7, 2, 2.5))
+    add_box("Hall", (0, -2, 0), (7, 2, 2.5))
     name_at((0, 0, 1), "front")
     add_entity("Door", "DOOR", portal="front")
-    add("Post", (-0.1, -0.1, 0), (0.1, 0.1, 5), "SOLID")
+    add_box("Post", (-0.1, -0.1, 0), (0.1, 0.1, 5), "SOLID")
     return 1.9, 2.5
 
 
 def poking_passage():
-    add("Hall", (0.3, -3, 0), (7, 3, 3))
-    passage = add("Doorway", (-0.1, -0.5, 0), (0.4, 0.5, 2.1))
+    add_box("Hall", (0.3, -3, 0), (7, 3, 3))
+    passage = add_box("Doorway", (-0.1, -0.5, 0), (0.4, 0.5, 2.1))
     passage.hammerite.passage = True
     add_door(bpy.context, passage)
     name_at((0, 0, 1), "front")
@@ -79,7 +79,7 @@ def test_shutting_takes_20_db_and_stops_the_route_and_the_link_has_the_clear_siz
 
 
 def test_one_open_leaf_of_two_takes_3_db_and_lets_a_route_through_its_own_side(tmp_path):
-    add("Hall", (0.3, -3, 0), (7, 3, 3))
+    add_box("Hall", (0.3, -3, 0), (7, 3, 3))
     cut(2)
     for name, y in (("Left", 0.5), ("Right", -0.5)):
         add_entity(name, "DOOR", (0.15, y, 1))

@@ -7,14 +7,14 @@ from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.steps import finish
 from hammerite_addon.scene.export import Outputs, export_steps
 from hammerite_addon.scene.modelling.entities import make_entity
+from support.brushes import add_box
 from support.gltf import Gltf
-from support.scenes import add_brush
 
 
 @pytest.fixture
 def sound(scene, tmp_path):
     """``sound(sound_file, path)`` adds a sound, and writes its file under the test's folder."""
-    add_brush("Hall", (-2, -2, -1), (2, 2, 2))
+    add_box("Hall", (-2, -2, -1), (2, 2, 2))
     scene.hammerite.hearing.sounds_folder = str(tmp_path / "sounds")
 
     def add(sound_file, path):

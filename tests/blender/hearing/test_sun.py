@@ -6,7 +6,7 @@ from hammerite_addon.core.level.daylight import daylight
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.sound.daylight import is_linked
 from hammerite_addon.scene.sound.props import update_unlit_props
-from support.house_scene import add_box
+from support.brushes import add_box
 
 SIZE = 24
 

@@ -7,7 +7,9 @@ from pytest import approx
 
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.storage.generated import generated_objects
-from support.modelling import add, select, two_rooms, volumes
+from support.brushes import add_box
+from support.modelling import two_rooms, volumes
+from support.scenes import select_only
 
 ops = bpy.ops.hammerite
 
@@ -36,16 +38,16 @@ def test_only_the_users_meshes_become_brushes(scene):
     ops.add_entity(kind="SOUND")
     shell = next(obj for obj in generated_objects(scene) if not obj.hide_viewport)
     shell.hide_select = False
-    select(bpy.context.object, bpy.data.objects["Point"], shell)
+    select_only(bpy.context.object, bpy.data.objects["Point"], shell)
     with pytest.raises(RuntimeError, match="Select some meshes"):
         ops.set_kind(kind="AIR")
 
 
 def test_settings_go_to_the_whole_selection_but_fill_only_on_request(scene):
     hall, den = two_rooms()
-    pillar, other = add("Pillar", (0, 1, 0), (1, 2, 3), "SOLID"), add("Other", (20, 0, 0), (22, 2, 2))
+    pillar, other = add_box("Pillar", (0, 1, 0), (1, 2, 3), "SOLID"), add_box("Other", (20, 0, 0), (22, 2, 2))
     hall.hammerite.zone, hall.hammerite.order = "EXTERIOR", 3
-    select(den, pillar, hall)
+    select_only(den, pillar, hall)
     ops.copy_settings()
     assert (den.hammerite.zone, den.hammerite.order, other.hammerite.order) == ("EXTERIOR", 3, 0)
     assert pillar.hammerite.kind == "SOLID"
@@ -63,7 +65,7 @@ def sky_normals():
 def test_mark_sky_opens_the_top_in_object_mode(scene, scale):
     hall, _ = two_rooms()
     hall.scale = scale
-    select(hall)
+    select_only(hall)
     ops.mark_sky()
     assert sky_normals() == [[0, 0, 1]]
     ops.mark_sky(clear=True)
@@ -72,7 +74,7 @@ def test_mark_sky_opens_the_top_in_object_mode(scene, scale):
 
 def test_mark_sky_takes_the_selected_faces_in_edit_mode(scene):
     hall, _ = two_rooms()
-    select(hall)
+    select_only(hall)
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.mesh.select_all(action="DESELECT")
     min(bmesh.from_edit_mesh(hall.data).faces, key=lambda face: face.normal.x).select_set(True)
@@ -92,9 +94,9 @@ def area_with(name):
 
 def test_texturing_takes_one_wall_or_a_whole_brush_but_its_sky(scene):
     hall, _ = two_rooms()
-    add("Pillar", (0, 1, 0), (1, 2, 3), "SOLID")
+    add_box("Pillar", (0, 1, 0), (1, 2, 3), "SOLID")
     hall.modifiers.new("Triangulate", "TRIANGULATE")
-    select(hall)
+    select_only(hall)
     bpy.ops.object.modifier_apply(modifier="Triangulate")
     ops.mark_sky()
     bpy.data.materials.new("brick")

@@ -10,7 +10,8 @@ from hammerite_addon.scene.modelling.adding import add_brush, cut_well
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.modelling.resizing import move_face
 from hammerite_addon.scene.rebuild import rebuild
-from support.modelling import add, aperture_areas, box_of, two_rooms, volumes
+from support.brushes import add_box
+from support.modelling import aperture_areas, box_of, two_rooms, volumes
 
 OPS = bpy.ops.hammerite
 
@@ -38,8 +39,8 @@ def test_a_room_put_round_a_pillar_keeps_it_and_a_house_put_round_a_room_keeps_t
 def test_a_solid_that_makes_no_wall_is_listed_until_it_does(scene):
     hall, den = two_rooms()
     hall.hammerite.order = 1
-    crate = add("Crate", (20, 1, 0), (21, 2, 1), "SOLID")
-    add("Buttress", (-3, 0, 0), (-2, 6, 3), "SOLID")
+    crate = add_box("Crate", (20, 1, 0), (21, 2, 1), "SOLID")
+    add_box("Buttress", (-3, 0, 0), (-2, 6, 3), "SOLID")
     assert problems() == [("solid-makes-no-wall", "Crate")]
     den.location.x += 14
     assert not problems()
@@ -51,9 +52,9 @@ def test_a_solid_that_makes_no_wall_is_listed_until_it_does(scene):
 
 @pytest.mark.parametrize("slab", [False, True])
 def test_stairs_cut_a_well_with_headroom_and_keep_their_top_steps(scene, slab):
-    add("Hall", (0, 0, 0), (6, 6, 3)), add("Loft", (0, 0, 3.4), (3.8, 6, 6))
+    add_box("Hall", (0, 0, 0), (6, 6, 3)), add_box("Loft", (0, 0, 3.4), (3.8, 6, 6))
     if slab:
-        add("Slab", (0, 0, 3), (6, 6, 3.4), "SOLID")
+        add_box("Slab", (0, 0, 3), (6, 6, 3.4), "SOLID")
     OPS.add_stairs(kind="SOLID", size=(1, 4.25, 3.4), steps=17, location=(3, 3, 0), rotation=(0, 0, 1.5707963))
     assert box_of(bpy.data.objects["Well"]) == approx([0.875, 2.5, 3, 4.125, 3.5, 3.4], abs=1e-4)
     graph = rebuild(bpy.context)
@@ -64,7 +65,7 @@ def test_stairs_cut_a_well_with_headroom_and_keep_their_top_steps(scene, slab):
 
 
 def test_steps_to_a_platform_cut_no_well_and_a_ramp_is_given_one_afterwards(scene):
-    add("Hall", (0, 0, 0), (9, 9, 3)), add("Loft", (0, 0, 3.3), (9, 9, 6))
+    add_box("Hall", (0, 0, 0), (9, 9, 3)), add_box("Loft", (0, 0, 3.3), (9, 9, 6))
     OPS.add_stairs(kind="SOLID", location=(7, 3, 0))
     with pytest.raises(HammeriteError, match="reaches no ceiling"):
         cut_well(bpy.context, bpy.context.object)
@@ -75,7 +76,7 @@ def test_steps_to_a_platform_cut_no_well_and_a_ramp_is_given_one_afterwards(scen
 
 
 def test_a_hatch_leaves_the_top_steps_of_the_stairs_under_it(scene):
-    add("Hall", (0, 0, 0), (6, 6, 3)), add("Loft", (0, 0, 3.3), (6, 6, 6))
+    add_box("Hall", (0, 0, 0), (6, 6, 3)), add_box("Loft", (0, 0, 3.3), (6, 6, 6))
     OPS.add_stairs(kind="SOLID", size=(1.2, 4.2, 3.3), steps=18, location=(3, 3, 0), well=False)
     hatch = cut_opening(bpy.context, (2.41, 5.09, 3.3), (0, 0, -1), (1.2, 4.2), offset=(0.59, -2.09))
     assert box_of(hatch) == approx([2.4, 0.9, 3, 3.6, 5.1, 3.3], abs=1e-4)
@@ -86,7 +87,7 @@ def test_a_hatch_leaves_the_top_steps_of_the_stairs_under_it(scene):
 def test_neighbours_follow_a_face_and_so_do_theirs(scene, wall):
     hall, den = two_rooms(wall)
     den.scale.y = 2
-    pantry, shed = add("Pantry", (0, 7, 0), (4, 9, 3)), add("Shed", (0, 12, 0), (4, 14, 3))
+    pantry, shed = add_box("Pantry", (0, 7, 0), (4, 9, 3)), add_box("Shed", (0, 12, 0), (4, 14, 3))
     assert set(move_face(bpy.context, hall, (4, 3, 1), (1, 0, 0), 1.5, follow=True)) == {hall, den, pantry}
     assert [box_of(hall)[3], box_of(den)[0] - wall, box_of(pantry)[3], box_of(shed)[3]] == approx([5.5, 5.5, 5.5, 4])
     with pytest.raises(HammeriteError, match='"Den" inside out'):
@@ -95,8 +96,8 @@ def test_neighbours_follow_a_face_and_so_do_theirs(scene, wall):
 
 
 def test_both_sides_of_a_solid_wall_move_and_its_doorway_goes_along(scene):
-    add("Hall", (0, 0, 0), (9, 6, 3))
-    wall = add("Wall", (4, 0, 0), (4.2, 6, 3), "SOLID")
+    add_box("Hall", (0, 0, 0), (9, 6, 3))
+    wall = add_box("Wall", (4, 0, 0), (4.2, 6, 3), "SOLID")
     doorway = cut_opening(bpy.context, (4, 3, 1), (1, 0, 0), (1, 2))
     move_face(bpy.context, wall, (4, 1, 1), (1, 0, 0), 2, follow=True)
     assert aperture_areas() == approx([2, 2]) and box_of(doorway)[::3] == approx([6, 6.2])

@@ -14,8 +14,9 @@ from hammerite_addon.scene.modelling import fitting
 from hammerite_addon.scene.modelling.materials import texture_wall
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild
-from support.modelling import add, aperture_areas, box_of, select, two_rooms
-from support.scenes import add_brush, add_instance
+from support.brushes import add_box
+from support.modelling import aperture_areas, box_of, two_rooms
+from support.scenes import add_instance, select_only
 
 BOTH_ENDS = approx([2, 2], abs=2e-3)
 
@@ -67,11 +68,11 @@ def test_a_turned_level_in_centimetres(scene, offset, mirrored):
 
 
 def test_it_cuts_through_a_solid_wall_and_through_a_floor(scene):
-    add("Hall", (0, 0, 0), (8, 6, 3))
-    wall = add("Wall", (4, 0, 0), (4.2, 6, 3), "SOLID")
+    add_box("Hall", (0, 0, 0), (8, 6, 3))
+    wall = add_box("Wall", (4, 0, 0), (4.2, 6, 3), "SOLID")
     wall.hammerite.order = 5
     assert cut().parent == wall
-    add("Cellar", (0, 0, -3), (4, 6, -0.5))
+    add_box("Cellar", (0, 0, -3), (4, 6, -0.5))
     assert box_of(cut((2, 3, 0), (0, 0, -1))) == approx([1.5, 2, -0.5, 2.5, 4, 0], abs=1e-5)
     assert aperture_areas() == approx([2] * 4)
 
@@ -126,7 +127,7 @@ def test_ticking_stand_on_floor_drops_a_window(scene):
 
 def test_it_does_not_bore_on_when_the_room_behind_goes(scene):
     _, den = two_rooms()
-    add("Barn", (30, 0, 0), (40, 6, 3))
+    add_box("Barn", (30, 0, 0), (40, 6, 3))
     doorway = cut()
     den.location.y += 20
     assert aperture_areas() == approx([2]) and box_of(doorway)[3] == approx(4.3)
@@ -136,7 +137,7 @@ def test_it_does_not_bore_on_when_the_room_behind_goes(scene):
 
 def test_a_copy_slid_along_the_wall_is_another_opening(scene):
     _, den = two_rooms()
-    select(cut(name="front"))
+    select_only(cut(name="front"))
     bpy.ops.object.duplicate()
     bpy.context.object.location.xy += Vector((0.1, 2))
     den.location.x += 0.2
@@ -157,11 +158,11 @@ def test_a_remodelled_or_released_opening_is_left_alone(scene):
 
 def test_only_disturbed_openings_are_looked_at(scene, monkeypatch):
     hall, den = two_rooms()
-    add("Yard", (-9, 0, 0), (-2.3, 6, 3))
+    add_box("Yard", (-9, 0, 0), (-2.3, 6, 3))
     east, _ = cut(), cut((-2, 3, 1), (-1, 0, 0))
     looked_at, refit = [], fitting.refit
     monkeypatch.setattr(fitting, "refit", lambda *given: looked_at.append(given[1]) or refit(*given))
-    add("Pillar", (0, 1, 0), (1, 2, 3), "SOLID")
+    add_box("Pillar", (0, 1, 0), (1, 2, 3), "SOLID")
     rebuild(bpy.context)
     assert not looked_at
     den.location.x += 1
@@ -233,16 +234,16 @@ def test_it_goes_into_a_collection_of_its_room_that_is_in_the_level(scene):
 
 def test_it_can_be_cut_in_an_instanced_room_and_follows_the_instancer(scene):
     module = bpy.data.collections.new("Module")
-    add_brush("Hall", (-2, 0, 0), (4, 6, 3), collection=module)
+    add_box("Hall", (-2, 0, 0), (4, 6, 3), collection=module)
     instancer = add_instance(module, (0, 0, 0))
-    add("Den", (4.3, 0, 0), (8, 6, 3))
+    add_box("Den", (4.3, 0, 0), (8, 6, 3))
     doorway = cut()
     instancer.location.x -= 1
     assert aperture_areas() == BOTH_ENDS and box_of(doorway)[0] == approx(3)
 
 
 def test_undo_and_redo_keep_it_abutting_a_round_room(scene):
-    add("Hall", (-2, -2, 0), (2, 2, 3))
+    add_box("Hall", (-2, -2, 0), (2, 2, 3))
     bpy.ops.hammerite.add_cylinder(kind="AIR", location=(4.4, 0, 0))
     cut((2, 0, 1), size=(1.6, 2), arched=True)
     areas = []
@@ -260,7 +261,7 @@ def test_undo_and_redo_keep_it_abutting_a_round_room(scene):
 
 
 def test_it_is_refitted_when_only_its_mesh_goes_back_as_undo_can_leave_it(scene):
-    hall = add("Hall", (-2, -2, 0), (2, 2, 3))
+    hall = add_box("Hall", (-2, -2, 0), (2, 2, 3))
     bpy.ops.hammerite.add_cylinder(kind="AIR", location=(4.4, 0, 0))
     doorway = cut((2, 0, 1))
     earlier = doorway.data.copy()
@@ -274,9 +275,9 @@ def test_it_is_refitted_when_only_its_mesh_goes_back_as_undo_can_leave_it(scene)
 def test_applying_all_transforms_leaves_it_in_its_wall(scene):
     hall, den = two_rooms()
     # This block has a face through the world's origin, where the opening's own is about to be.
-    block = add("Block", (0, 2, 0), (1, 4, 3), "SOLID")
+    block = add_box("Block", (0, 2, 0), (1, 4, 3), "SOLID")
     doorway = cut()
-    select(hall, den, block, doorway)
+    select_only(hall, den, block, doorway)
     bpy.ops.object.transform_apply()
     for _ in range(2):
         den.location.x += 0.5
@@ -286,7 +287,7 @@ def test_applying_all_transforms_leaves_it_in_its_wall(scene):
 
 def test_it_can_be_dragged_out_of_its_wall_and_into_the_next(scene):
     two_rooms()
-    add("Barn", (8.5, 0, 0), (12, 6, 3))
+    add_box("Barn", (8.5, 0, 0), (12, 6, 3))
     doorway = cut()
     for _ in range(10):
         doorway.location.x += 0.4

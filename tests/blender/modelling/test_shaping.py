@@ -15,8 +15,10 @@ from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.modelling.snapping import snap_wall
 from hammerite_addon.scene.names import name_portal
 from hammerite_addon.scene.rebuild import rebuild
+from support.brushes import add_box
 from support.house_scene import add_open_box
-from support.modelling import add, aperture_areas, box_of, select, two_rooms, volumes
+from support.modelling import aperture_areas, box_of, two_rooms, volumes
+from support.scenes import select_only
 
 ops = bpy.ops.hammerite
 
@@ -25,7 +27,7 @@ def test_both_halves_are_new_unnamed_rooms_that_abut(scene):
     hall, _ = two_rooms(wall=0)
     before = name_portal(bpy.context, int(rebuild(bpy.context).portals.id[0]), "arch")
     mark_sky([hall])
-    select(hall)
+    select_only(hall)
     ops.clip(point=(0, 0, 0), normal=(1, 0, 0))
     graph = rebuild(bpy.context)
     halves = graph.room_brushes.name != "Den"
@@ -36,7 +38,7 @@ def test_both_halves_are_new_unnamed_rooms_that_abut(scene):
 
 @pytest.mark.parametrize(("keep", "left"), [("FRONT", 72), ("BACK", 36)])
 def test_keeping_one_half_keeps_the_room(scene, keep, left):
-    hall = add("Hall", (-2, 0, 0), (4, 6, 3))
+    hall = add_box("Hall", (-2, 0, 0), (4, 6, 3))
     twin = hall.copy()
     twin.location.y += 10
     scene.collection.objects.link(twin)
@@ -93,7 +95,7 @@ def test_a_wall_snaps_onto_the_room_behind_it(scene, degrees):
 
 def test_a_solid_snaps_onto_its_room_and_a_wall_onto_a_plane(scene):
     hall, _ = two_rooms()
-    block = add("Block", (0, 1, 0), (1, 2, 1), "SOLID")
+    block = add_box("Block", (0, 1, 0), (1, 2, 1), "SOLID")
     assert snap_wall(bpy.context, (0.5, 1.5, 1), (0, 0, -1)) == block
     assert box_of(block)[5] == approx(3)
     snap_wall(bpy.context, (1, 6, 1), (0, 1, 0), plane=(0, 2, 0, 16))
@@ -112,7 +114,7 @@ def test_snap_refuses_to_turn_a_room_inside_out(scene):
 @pytest.mark.parametrize("wall", [0.5, -0.5])
 def test_selected_faces_snap_in_edit_mode(scene, wall):
     hall, _ = two_rooms(wall)
-    select(hall)
+    select_only(hall)
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.mesh.select_all(action="DESELECT")
     max(bmesh.from_edit_mesh(hall.data).faces, key=lambda face: face.normal.x).select_set(True)
@@ -140,17 +142,17 @@ def test_a_slip_is_fixed_by_moving_the_smaller_room(scene, wall, code, degrees):
 
 
 def test_the_other_fixes(scene):
-    add("Hall", (0, 0, 0), (8, 8, 3))
-    add("Block", (1, 1, 0), (2, 2, 1))
+    add_box("Hall", (0, 0, 0), (8, 8, 3))
+    add_box("Block", (1, 1, 0), (2, 2, 1))
     fix("room-swallowed")
     assert volumes() == approx([191])
-    add("Rock", (10, 0, 0), (14, 4, 4), "SOLID")
-    add("Cave", (11, 1, 1), (12, 2, 2))
+    add_box("Rock", (10, 0, 0), (14, 4, 4), "SOLID")
+    add_box("Cave", (11, 1, 1), (12, 2, 2))
     fix("air-filled")
     add_open_box()
     fix("open-brush")
     assert volumes() == approx([1 / 6, 1, 191])
-    porch = add("Porch", (-1, 0, 0), (0, 1, 2))
+    porch = add_box("Porch", (-1, 0, 0), (0, 1, 2))
     name_portal(bpy.context, int(rebuild(bpy.context).portals.id[0]), "front")
     porch.location.x -= 3
     fix("name-without-opening")
@@ -164,17 +166,17 @@ def test_the_other_fixes(scene):
     ids=["poking in", "at a corner", "right through"],
 )
 def test_a_trimmed_overlap_can_be_named(scene, low, high, areas, left):
-    add("Hall", (-2, 0, 0), (4, 6, 3))
-    add("Corridor", low, high)
+    add_box("Hall", (-2, 0, 0), (4, 6, 3))
+    add_box("Corridor", low, high)
     ops.trim_overlap(portal=int(rebuild(bpy.context).portals.id[0]))
     assert aperture_areas() == approx(areas) and sum(volumes()) == approx(108 + left)
     assert "door" in name_portal(bpy.context, int(rebuild(bpy.context).portals.id[0]), "door").portals.name
 
 
 def test_trimming_leaves_no_overlap_where_the_bigger_room_has_solids(scene):
-    add("Hall", (-2, 0, 0), (4, 6, 3))
-    add("Pillar", (3.2, 2.8, 0), (3.6, 3.2, 3), "SOLID")
-    corridor = add("Corridor", (3, 2, 0), (6, 4, 2))
+    add_box("Hall", (-2, 0, 0), (4, 6, 3))
+    add_box("Pillar", (3.2, 2.8, 0), (3.6, 3.2, 3), "SOLID")
+    corridor = add_box("Corridor", (3, 2, 0), (6, 4, 2))
     ops.trim_overlap(portal=int(rebuild(bpy.context).portals.id[0]))
     assert aperture_areas() == approx([4]) and box_of(corridor) == approx([4, 2, 0, 6, 4, 2], abs=1e-5)
 
@@ -187,7 +189,7 @@ def test_the_halves_of_an_opening_keep_their_shapes(scene):
 
 
 def test_a_bent_face_is_clipped_as_it_is_carved_and_an_open_brush_not_at_all(scene):
-    hall = add("Hall", (0, 0, 0), (4, 4, 3))
+    hall = add_box("Hall", (0, 0, 0), (4, 4, 3))
     max(hall.data.vertices, key=lambda vertex: sum(vertex.co)).co.z += 2
     whole = sum(volumes())
     clip(bpy.context, [hall], (1, 0, 0), (1, 0, 0))

@@ -14,7 +14,9 @@ from hammerite_addon.scene.modelling.texturing import align_textures, carry_text
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.storage.generated import generated_objects
 from hammerite_addon.scene.textures import has_alignments
-from support.modelling import add, select, two_rooms
+from support.brushes import add_box
+from support.modelling import two_rooms
+from support.scenes import select_only
 
 
 def uv_at(point, facing):
@@ -91,7 +93,7 @@ def test_the_buttons_and_fields_act_on_the_selected_faces(scene):
 
 @pytest.mark.parametrize("kind", ["AIR", "SOLID"])
 def test_a_carried_texture_runs_on_round_any_corner(scene, kind):
-    add("Yard", (-9, -9, -9), (9, 9, 9 if kind == "SOLID" else -8))
+    add_box("Yard", (-9, -9, -9), (9, 9, 9 if kind == "SOLID" else -8))
     obj = add_brush(bpy.context, "Roof", shapes.gable((4, 6, 3)), kind, Matrix.Rotation(0.4, 4, "Z"))
     turn, way = np.array(obj.matrix_world.to_3x3()), 1 if kind == "AIR" else -1
     slope, end = turn @ (0.6, 0, 0.4) * way, turn @ (0, 1, 0) * way
@@ -127,7 +129,7 @@ def test_an_alignment_outlasts_resizing_edit_mode_and_a_modifier(scene):
     align(NORTH, lambda tiling: tiling.moved((0.25, 0)))
     move_face(bpy.context, hall, (-2, 3, 1), (-1, 0, 0), 3)
     hall.modifiers.new("Bevel", "BEVEL")
-    select(hall)
+    select_only(hall)
     bpy.ops.object.mode_set(mode="EDIT")
     assert uv_at((-4, 6, 1), (0, -1, 0)) == approx([-4.25, 1], abs=1e-5)
 

@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 import bpy
 import pytest
 
-from support.house_scene import add_box, add_house, add_open_box
+from support.brushes import add_box
+from support.house_scene import add_house, add_open_box
 
 
 def exported(path, **options):
@@ -44,10 +45,10 @@ def test_leaving_automatic_keeps_the_depth(scene):
     room = add_box("Hall", (0, 0, 0), (4, 4, 4))
     bpy.ops.hammerite.rebuild_audio_graph()
     top = scene.hammerite.view.top
-    assert top.depth == 2
+    assert top.depth == 1.5
     top.automatic = False
     room.location.z += 10
     bpy.ops.hammerite.rebuild_audio_graph()
-    assert top.depth == 2
+    assert top.depth == 1.5
     top.automatic = True
-    assert top.depth == 12
+    assert top.depth == 11.5

@@ -5,12 +5,13 @@ import numpy as np
 
 from hammerite_addon.scene.modelling.looks import see_inside
 from hammerite_addon.scene.modelling.openings import cut_opening
-from support.modelling import select, two_rooms
+from support.modelling import two_rooms
+from support.scenes import select_only
 
 
 def test_a_door_is_seen_to_open_and_one_undo_takes_it_away(window):
     two_rooms()
-    select(cut_opening(bpy.context, (4, 3, 1), (1, 0, 0), (1, 2)))
+    select_only(cut_opening(bpy.context, (4, 3, 1), (1, 0, 0), (1, 2)))
     see_inside()
     bpy.ops.ed.undo_push(message="Cut")
     yield from window.open_sidebar()

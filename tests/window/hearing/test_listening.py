@@ -5,6 +5,7 @@ import pytest
 from hammerite_addon.core.plan.palette import WEATHER_RAMP
 from hammerite_addon.ui.sound.readout import current_readout
 from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
+from support.scenes import select_only
 
 MINT, YELLOW = (140, 255, 217), (255, 230, 64)
 
@@ -14,12 +15,6 @@ def scene(window, tmp_path):
     add_rain(tmp_path)
     add_street_and_cellar()
     return bpy.context.scene
-
-
-def select(obj):
-    bpy.ops.object.select_all(action="DESELECT")
-    obj.select_set(True)
-    bpy.context.view_layer.objects.active = obj
 
 
 def shows(window, pixels, point, colour):
@@ -45,7 +40,7 @@ def test_arrivals_and_the_path_of_a_selected_sound_are_drawn(window, scene):
     pixels = yield from window.screenshot()
     assert shows(window, pixels, on_ray, MINT)
     assert not shows(window, pixels, on_path, YELLOW)
-    select(bell)
+    select_only(bell)
     yield from settled(window)
     assert shows(window, (yield from window.screenshot()), on_path, YELLOW)
     scene.hammerite.hearing.show = False
@@ -107,7 +102,7 @@ def test_the_panels_draw_with_problems_and_after_undo(window, scene):
     bpy.ops.ed.undo_push()
     yield from window.open_sidebar()
     for obj in entities:
-        select(obj)
+        select_only(obj)
         yield from settled(window)
     assert bpy.types.HAMMERITE_PT_daylight.poll(bpy.context)
     assert len((yield from settled(window)).heard) == 3

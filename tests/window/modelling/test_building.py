@@ -9,8 +9,10 @@ from hammerite_addon.scene.modelling.adding import add_brush
 from hammerite_addon.scene.modelling.texturing import textured_wall
 from hammerite_addon.scene.rebuild import rebuild
 from hammerite_addon.scene.view_settings import cut_of
-from support.modelling import add, aperture_areas, box_of, select, two_rooms, volumes
+from support.brushes import add_box
+from support.modelling import aperture_areas, box_of, two_rooms, volumes
 from support.mouse import click, drag, move, use
+from support.scenes import select_only
 
 PIXEL = 0.05
 """About the most that a pixel covers, in metres."""
@@ -18,10 +20,10 @@ PIXEL = 0.05
 
 def roofed_house():
     """A solid house in a yard, with a room on each of two floors."""
-    add("Yard", (-6, -6, 0), (12, 12, 10))
-    add("House", (-0.3, -0.3, 0), (6.3, 6.3, 6.6), "SOLID")
+    add_box("Yard", (-6, -6, 0), (12, 12, 10))
+    add_box("House", (-0.3, -0.3, 0), (6.3, 6.3, 6.6), "SOLID")
     for name, floor in (("Hall", 0), ("Loft", 3.3)):
-        add(name, (0, 0, floor), (6, 6, floor + 3)).hammerite.order = 1
+        add_box(name, (0, 0, floor), (6, 6, floor + 3)).hammerite.order = 1
     rebuild(bpy.context)
     bpy.ops.ed.undo_push(message="Start")
 
@@ -89,7 +91,7 @@ def test_the_floorplan_picks_and_cuts_what_it_shows_and_tools_snap_to_its_grid(w
     use("opening")
     yield from drag(window, (2.22, 5.18, 0), (0.98, 1.02, 0))
     assert box_of(bpy.context.object) == approx([1, 1, 3, 2.2, 5.2, 3.3], abs=1e-5)
-    select(bpy.data.objects["Loft"])
+    select_only(bpy.data.objects["Loft"])
     use("clip")
     yield from drag(window, (4.02, 0.51, 0), (3.97, 5.52, 0))
     assert sorted(box_of(obj)[0] for obj in bpy.context.selected_objects) == approx([0, 4], abs=1e-5)
@@ -114,7 +116,7 @@ def test_a_face_is_dragged_by_its_wall_its_line_or_its_handle(window):
 
 
 def test_a_texture_is_dragged_nudged_and_carried_round_a_corner(window):
-    select(two_rooms()[0])
+    select_only(two_rooms()[0])
     bpy.ops.ed.undo_push(message="Start")
     yield from window.look((3, 5, 1.5), direction=(1, 1, -0.3), distance=7)
     use("align")
@@ -140,7 +142,7 @@ def test_a_texture_is_dragged_nudged_and_carried_round_a_corner(window):
 
 def test_the_floorplan_leaves_the_grid_and_vertices_in_sight(window):
     hall, _ = two_rooms()
-    select(hall)
+    select_only(hall)
     window.space.overlay.show_ortho_grid = True
     yield from window.look((1, 3, 0), ortho=True, distance=30)
     pixels = yield from window.screenshot()

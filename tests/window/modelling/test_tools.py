@@ -9,7 +9,9 @@ from hammerite_addon.scene.rebuild import is_out_of_date
 from hammerite_addon.scene.storage.builds import current_graph
 from hammerite_addon.ui.modelling.opening import HAMMERITE_OT_cut_opening as Cut
 from hammerite_addon.ui.modelling.strokes import Stroke
-from support.modelling import add, aperture_areas, box_of, select, two_rooms, volumes
+from support.brushes import add_box
+from support.modelling import aperture_areas, box_of, two_rooms, volumes
+from support.scenes import select_only
 
 EAST_WALL = (4, 3, 1.2)
 PIXEL = 0.04
@@ -101,7 +103,7 @@ def test_from_the_menu_it_waits_for_a_click_and_works_on_the_floorplan(window):
 def test_an_opening_follows_a_live_drag_and_its_undo(window):
     yield from start(window, "hammerite.opening_tool")
     yield from window.click(window.project(EAST_WALL))
-    select(bpy.data.objects["Hall"])
+    select_only(bpy.data.objects["Hall"])
     bpy.ops.ed.undo_push(message="Select")
     yield from window.type("s0.5")
     yield from window.press("RET")
@@ -110,7 +112,7 @@ def test_an_opening_follows_a_live_drag_and_its_undo(window):
     yield from window.press("Z", ctrl=True)
     yield from settled(window)
     sizes.append(np.ptp(np.reshape(box_of(bpy.data.objects["Doorway"]), (2, 3)), axis=0))
-    assert np.array(sizes) == approx(np.array([[1.8, 1, 2.1], [0.3, 1, 2.1]]), abs=1e-4)
+    assert np.array(sizes) == approx(np.array([[3.3, 1, 2.1], [0.3, 1, 2.1]]), abs=1e-4)
 
 
 def test_an_opening_follows_a_wall_that_is_dragged_in_edit_mode(window):
@@ -120,7 +122,7 @@ def test_an_opening_follows_a_wall_that_is_dragged_in_edit_mode(window):
         vertex.select = vertex.co.x > 0
     for each in (*hall.data.edges, *hall.data.polygons):
         each.select = False
-    select(hall)
+    select_only(hall)
     bpy.ops.object.mode_set("EXEC_DEFAULT", True, mode="EDIT")
     yield from window.type("gx-2")
     yield from window.press("RET")
@@ -141,7 +143,7 @@ def test_clip_stands_upright_on_the_floor_in_perspective(window):
 
 
 def test_snap_moves_a_wall_onto_its_neighbour_or_into_line(window):
-    add("Nook", (3, -3, 0), (5, -1, 2))
+    add_box("Nook", (3, -3, 0), (5, -1, 2))
     yield from start(window, "hammerite.snap_tool")
     yield from window.click(window.project(EAST_WALL))
     assert aperture_areas() == approx([18])
@@ -184,7 +186,7 @@ def button(request):
     indirect=["button"],
 )
 def test_a_click_on_a_wall_selects_its_brush_but_props_come_first(window, tool, button):
-    add("Pillar", (2, 4, 0), (3, 5, 3), "SOLID")
+    add_box("Pillar", (2, 4, 0), (3, 5, 3), "SOLID")
     for name, at in (("Crate", (2, 1.5, 0.4)), ("Hidden", (6, 3, 0.4))):
         bpy.ops.mesh.primitive_cube_add(size=0.8, location=at)
         bpy.context.object.name = name

@@ -5,7 +5,8 @@ import numpy as np
 
 from hammerite_addon.core.plan.palette import OPENING_NAME
 from hammerite_addon.scene.storage.builds import current_graph
-from support.house_scene import add_box, add_house
+from support.brushes import add_box
+from support.house_scene import add_house
 
 DOORWAY, WINDOW, PLAIN_WALL = (-0.5, 1.5, 1), (-0.5, 4.5, 1.5), (-0.5, 3, 2.5)
 

@@ -9,8 +9,8 @@ import pytest
 from hammerite_addon.core.plan.palette import DOOR, PENS
 from hammerite_addon.ui.views import pictures
 from hammerite_addon.ui.views.card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
+from support.brushes import add_box
 from support.hearing import add_entity
-from support.house_scene import add_box
 from support.redraws import work_of_a_frame
 
 SPOTS = {"Yard": (-6, 1.5), "Hall": (6, 1.8), "Porch": (-7, 7.5), "Cellar": (11, 1.5), "Shaft": (13.5, 2.6)}

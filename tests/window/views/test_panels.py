@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from hammerite_addon.scene.storage.builds import current_graph
-from support.house_scene import add_box, add_house, add_near_miss, add_open_box
+from support.brushes import add_box
+from support.house_scene import add_house, add_near_miss, add_open_box
 from support.redraws import work_of_a_frame
 
 
