@@ -2,8 +2,9 @@
 
 import bpy
 
+from hammerite_addon.scene.backfaces import see_inside
 from hammerite_addon.scene.doors.adding import add_door
-from hammerite_addon.scene.modelling.looks import see_inside, wall_material
+from hammerite_addon.scene.modelling.looks import wall_material
 from hammerite_addon.scene.modelling.materials import texture_wall
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.rebuild import rebuild

@@ -1,9 +1,9 @@
-"""Keeping brushes and outer walls from hiding the level."""
+"""How brushes and new materials look, so that they do not hide the level."""
 
 import json
 
 import bpy
-from bpy.types import Material, Object, Scene
+from bpy.types import Material, Object
 
 _COLOURS = {"AIR": (0.04, 0.4, 1.0, 1.0), "SOLID": (1.0, 0.05, 0.08, 1.0)}
 _PASSAGE_COLOUR = (0.05, 1.0, 0.15, 1.0)
@@ -35,25 +35,8 @@ def _apply(obj: Object, look: dict[str, object]) -> None:
         setattr(obj, name, value)
 
 
-def see_inside(enable: bool = True) -> None:
-    """In every 3D view, leave out the walls that are seen from behind, and show textures and the wire's colours."""
-    for area in (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"):
-        shading = area.spaces.active.shading
-        shading.show_backface_culling = enable
-        if enable:
-            shading.wireframe_color_type = "OBJECT"
-            if shading.type == "SOLID" and shading.color_type == "MATERIAL":
-                shading.color_type = "TEXTURE"
-
-
 def wall_material(name: str) -> Material:
     """A new material, through which the level can be looked into from outside."""
     material = bpy.data.materials.new(name)
     material.use_backface_culling = True
     return material
-
-
-def two_sided_materials(scene: Scene) -> list[Material]:
-    """The shell's materials that hide the level in Material Preview, where each material has its own say."""
-    used = {material for part in scene.hammerite.parts if part.object for material in part.object.data.materials}
-    return [each for each in used if each and each.is_editable and not each.use_backface_culling]

@@ -19,8 +19,8 @@ from ...core.arrays.indexing import Array
 from ...core.arrays.table import Ragged
 from ...core.carve import Carving
 from ...core.level.chunks import part_chunks, portal_chunks
+from ..backfaces import see_inside
 from ..meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
-from ..modelling.looks import see_inside, wall_material
 from ..session import session
 from ..shading import write_shading
 from ..sync.reader import read
@@ -233,7 +233,10 @@ def _write(
 
 def _plain() -> Material:
     """For walls without a material, which Material Preview would show from behind too."""
-    return bpy.data.materials.get((_PLAIN, None)) or wall_material(_PLAIN)
+    if (material := bpy.data.materials.get((_PLAIN, None))) is None:
+        material = bpy.data.materials.new(_PLAIN)
+        material.use_backface_culling = True
+    return material
 
 
 def _remove(scene: Scene, slots: dict[tuple[str, str], Object | None]) -> None:

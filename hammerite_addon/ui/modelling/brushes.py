@@ -5,8 +5,8 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Operator
 
+from ...scene.backfaces import see_inside, two_sided_materials
 from ...scene.modelling.brushes import SETTINGS, copy_settings, editable_brushes, set_kind
-from ...scene.modelling.looks import see_inside, two_sided_materials
 from .base import Edit
 
 _KINDS = (

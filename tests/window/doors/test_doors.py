@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from hammerite_addon.scene.modelling.looks import see_inside
+from hammerite_addon.scene.backfaces import see_inside
 from hammerite_addon.scene.modelling.openings import cut_opening
 from support.modelling import two_rooms
 from support.scenes import select_only
