@@ -22,19 +22,19 @@ def name_portals(context: Context, names: dict[int, str]) -> Graph:
     survey = Survey(build.carved, read(context, thorough=False).brushes)
     for portal in names:
         check_nameable(portal, survey)
-    tracks = {survey.opening(portal): track for track in build.tracks if track.name for portal in track.portals}
+    opening_of = dict(zip(build.graph.portals.id.tolist(), build.graph.portal_openings.tolist(), strict=True))
+    tracks = {opening_of[portal]: track for track in build.tracks if track.name for portal in track.portals}
     # Of several portals of one opening, the last has its say.
-    wanted = {build.named.portal_openings[survey.rows[portal]]: portal for portal in names}
-    chosen = [(portal, names[portal], tracks.get(survey.opening(portal))) for portal in wanted.values()]
+    wanted = {opening_of[portal]: portal for portal in names}
+    chosen = [(portal, names[portal], tracks.get(opening_of[portal])) for portal in wanted.values()]
     replaced = {old.token for _, _, old in chosen if old}
     others = {each.name for each in tracks.values() if each.token not in replaced}
     _check_unique([*others, *(name for _, name, _ in chosen)])
 
     named = []
     for portal, name, old in chosen:
-        parts = [each for each in (old.portals if old else ()) if survey.opening(each) != survey.opening(portal)]
         if name:
-            named.append(naming(old.token if old else new_token(), name, (portal, *parts), survey))
+            named.append(naming(old.token if old else new_token(), name, _parts(build.graph, survey, portal), survey))
     tokens, openings = {track.token for track in named}, {survey.opening(portal) for portal in names}
     claims = _claims(context)
     dropped = locate({token: claims[token] for token in _dropped(build, claims)}, survey)
@@ -76,6 +76,16 @@ def all_names(scene: Scene) -> list[str]:
         return []
     waiting = [problem.subject for problem in graph.diagnostics if problem.code == WAITING]
     return sorted([*filter(None, graph.portals.name), *waiting])
+
+
+def _parts(graph: Graph, survey: Survey, portal: int) -> tuple[int, ...]:
+    """The portal, and one for each other part of its opening that only a name or a door holds together."""
+    rows = graph.openings.portals.row(graph.portal_openings[survey.rows[portal]])
+    parts = {survey.opening(portal): portal}
+    for each in graph.portals.id[rows[survey.graph.nameable[rows]]].tolist():
+        if survey.pair(each) == survey.pair(portal):
+            parts.setdefault(survey.opening(each), each)
+    return tuple(parts.values())
 
 
 def _fresh_build(context: Context) -> Build:

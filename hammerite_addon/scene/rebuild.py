@@ -22,8 +22,8 @@ from .sync.reader import Reading, read
 
 adjusters: Hook[Callable[[Context, Graph, Graph | None], bool]] = Hook()
 """Each sees the new graph and the last, may reshape brushes to suit, and returns whether it did."""
-followers: Hook[Callable[[Context, Graph, Graph | None], None]] = Hook()
-"""Each sees the finished graph and the last, and may change objects that are not brushes."""
+followers: Hook[Callable[[Context, Graph, Graph | None], bool]] = Hook()
+"""Each sees the finished graph and the last, may change objects that are not brushes, and returns whether it did."""
 annotators: Hook[Callable[[Context, Graph], Graph]] = Hook()
 """Each adds to a graph what needs no carve, such as entities and their diagnostics."""
 
@@ -95,13 +95,14 @@ def store_carving(context: Context, job: CarveJob, carving: Carving | None) -> G
         record = record_of(scene) or new_record(scene)
         save_carving(scene, record, carving)
         record["stamp"] = job.stamp
-        for follower in followers:
-            follower(context, carving.graph, build.carved if build else None)
-    build = _with_names(context, job, build, carving)
+    previous, build = build.carved if build else None, _with_names(context, job, build, carving)
     keys_in(scene).save_changes(scene)
     history_of(scene).out_of_date = False
     update_collection(context, build.carving)
-    return annotate(context, build)
+    graph = annotate(context, build)
+    if carving and sum(follow_up(context, graph, previous) for follow_up in followers):
+        return annotate(context, build)
+    return graph
 
 
 def _with_names(context: Context, job: CarveJob, last: Build | None, carving: Carving | None) -> Build:

@@ -9,17 +9,16 @@ from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
+from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.polygons import Polygons
 from ..geometry.tolerances import ON_PLANE, TOUCH
 from ..problems.diagnostics import Diagnostic, Point
 from ..problems.errors import HammeriteError
+from .door_reach import STANDS_WITHIN, door_positions, door_sizes, near_apertures
 from .entities import Door
 from .frames import Frames, frames, seals
 from .graph import Graph
 
-STANDS_WITHIN = 0.3
-"""A door with no opening's name is in the nearest opening, if that is no more than this many metres away."""
 _BEHIND = 0.02, 1.0
 """Doors nearer in depth than the first are side by side, and doors further apart than the second never are."""
 
@@ -50,8 +49,8 @@ def hang_doors(graph: Graph) -> Leaves:
     hung = np.flatnonzero(opening >= 0)
     rows, number = np.unique(opening[hung], return_inverse=True)
     frame = frames(graph, rows)[number]
-    places = _places(frame, _positions(graph.entities.doors)[hung])
-    layer, spans = _arranged(number, places, frame.size[:, :2])
+    places = _places(frame, door_positions(graph.entities.doors)[hung])
+    layer, spans = _arranged(number, places, frame.size[:, :2], door_sizes(graph.entities.doors)[hung].prod(axis=1))
 
     count = layer.max(initial=-1) + 1
     middles = sum_by(layer, places, count) / np.bincount(layer)[:, None]
@@ -121,20 +120,14 @@ def door_portals(graph: Graph) -> Array:
     found = np.array([named.get(door.portal, -1) for door in doors], np.intp)
     unnamed = [index for index, door in enumerate(doors) if not door.portal]
     if unnamed:
-        found[unnamed] = portals_at(graph, _positions(doors)[unnamed])
+        found[unnamed] = portals_at(graph, door_positions(doors)[unnamed])
     return found
 
 
 def portals_at(graph: Graph, points: Array) -> Array:
     """For each point, the row of the nearest portal of the opening that it stands in, or -1."""
-    links, near = graph.portals.links, grown(point_boxes(points), STANDS_WITHIN)
-    point, link = aabb_overlaps(near, bounds(links.values.polygon))
-    pieces = links.values[link]
-    beside = -polyhedra.depths(
-        poly.edge_planes(pieces.polygon, pieces.plane[:, :3]), np.arange(len(link)), take(points, point)
-    )
-    distance = np.hypot(poly.signed_distances(take(points, point), pieces.plane), np.maximum(beside, 0))
-    found = [(point, links.owners[link], distance)]
+    beside, near = near_apertures(graph.portals, points), grown(point_boxes(points), STANDS_WITHIN)
+    found = [(beside.point, beside.portal, beside.distance)]
 
     # Anywhere in a passage is in its opening, however thick the wall. The nearest of its portals stands for it.
     passages = graph.openings.passages
@@ -158,9 +151,9 @@ def portals_at(graph: Graph, points: Array) -> Array:
     return rows
 
 
-def door_places(doors: Sequence[Door]) -> list[tuple[str, Point]]:
+def door_places(doors: Sequence[Door]) -> list[tuple[str, Point, tuple[float, float]]]:
     """All about the doors that their leaves depend on."""
-    return [(door.portal, door.position) for door in doors]
+    return [(door.portal, door.position, door.size) for door in doors]
 
 
 def moved_doors(doors: Sequence[Door], openness: Mapping[str, float]) -> tuple[Door, ...]:
@@ -182,10 +175,6 @@ def _why(door: Door) -> str:
     return f'Door "{door.name}" stops no sound: it names no opening and stands in none'
 
 
-def _positions(doors: Sequence[Door]) -> Array:
-    return np.array([door.position for door in doors], float).reshape(-1, 3)
-
-
 def _places(frames: Frames, points: Array) -> Array:
     """Right, up and through from each frame's centre. A named door that stands elsewhere counts as in the middle."""
     places = np.einsum("nij,nj->ni", frames.axes, points - frames.center)
@@ -193,8 +182,8 @@ def _places(frames: Frames, points: Array) -> Array:
     return np.where((beyond <= STANDS_WITHIN)[:, None], places, 0)
 
 
-def _arranged(opening: Array, places: Array, sizes: Array) -> tuple[Array, Array]:
-    """Each door's layer, and ``(left, bottom, right, top)`` of its equal part of the frame."""
+def _arranged(opening: Array, places: Array, sizes: Array, areas: Array) -> tuple[Array, Array]:
+    """Each door's layer, and ``(left, bottom, right, top)`` of its part of the frame, in proportion to its area."""
     order = np.lexsort((places[:, 2].round(4), opening))
     doors = Ragged(order, np.bincount(opening))
     rank, spans = np.zeros(len(opening), np.intp), np.hstack([-sizes, sizes]) / 2
@@ -204,8 +193,9 @@ def _arranged(opening: Array, places: Array, sizes: Array) -> tuple[Array, Array
             # Leaves are hinged at any height, so only those right above each other share the height.
             across, up = np.ptp(places[layer, :2], axis=0)
             axis = int(across < _BEHIND[0] and up > sizes[layer[0], 1] / 4)
-            edges = np.linspace(-0.5, 0.5, len(layer) + 1) * sizes[layer[0], axis]
             in_turn = sorted(layer, key=lambda door: (places[door, axis].round(4), door))
+            shares = areas[in_turn] if areas[in_turn].all() else np.ones(len(layer))
+            edges = (np.append(0, shares.cumsum()) / shares.sum() - 0.5) * sizes[layer[0], axis]
             spans[in_turn, axis], spans[in_turn, axis + 2] = edges[:-1], edges[1:]
     return group_rows(opening, rank)[0], spans
 

@@ -16,6 +16,8 @@ class Door:
     position: Point = (0.0, 0.0, 0.0)
     openness: float = 0.0
     loss_db: float = 20.0
+    size: tuple[float, float] = (0.0, 0.0)
+    """The width and height of its leaves together, or zeros for a marker."""
 
 
 @dataclass(frozen=True)

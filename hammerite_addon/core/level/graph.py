@@ -16,7 +16,7 @@ from ..geometry.tolerances import TOUCH
 from ..problems.diagnostics import Diagnostic
 from .brush import Lighting, Zone
 from .entities import Entities
-from .openings import Openings, find_openings
+from .openings import Openings, find_openings, find_passages
 from .tables import Brushes, Portals, Rooms, Tombstones
 
 
@@ -83,7 +83,13 @@ class Graph:
     @cached_property
     def openings(self) -> Openings:
         ties = find(self.portals.id, self.ties)
-        return find_openings(self.rooms, self.portals, self.portal_rooms, self.room_brushes.passage, ties)
+        marked, doors = self.room_brushes.passage, self.entities.doors
+        return find_openings(self.rooms, self.portals, self.portal_rooms, marked, ties, doors)
+
+    @cached_property
+    def passages(self) -> Array:
+        """Whether each room is a doorway or window, by its brush's setting or by its shape."""
+        return find_passages(self.rooms, self.portals, self.portal_rooms, self.room_brushes.passage)
 
     @cached_property
     def portal_openings(self) -> Array:
@@ -95,7 +101,7 @@ class Graph:
     @cached_property
     def nameable(self) -> Array:
         """One flag for each portal. Other overlaps than a passage's are one space, with nothing to name."""
-        return self.portals.aperture | self.room_brushes.passage[self.portal_rooms].any(axis=1)
+        return self.portals.aperture | self.passages[self.portal_rooms].any(axis=1)
 
     @cached_property
     def sky_materials(self) -> Array:

@@ -1,5 +1,6 @@
 """Which portals a designer sees as one hole. That is an opening: it has one name, one link, and its own doors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import PARALLEL, TOUCH
+from .door_reach import door_positions, near_apertures, shut_together, tunnels
+from .entities import Door
 from .tables import Portals, Rooms
 
 _GENTLE_BEND = 0.6
@@ -32,12 +35,18 @@ class Openings(Table):
     """Rows of the rooms that it is made of. It has none where two rooms abut."""
 
 
-def find_openings(rooms: Rooms, portals: Portals, ends: Array, marked: Array, ties: Array) -> Openings:
+def find_openings(
+    rooms: Rooms, portals: Portals, ends: Array, marked: Array, ties: Array, doors: Sequence[Door]
+) -> Openings:
     """``ends`` holds each portal's room rows, ``marked`` flags the rooms of passage brushes, and each of the (n, 2)
     ``ties`` is two portal rows that are known to be in one opening.
     """
-    count = len(portals)
-    passage = marked | _unmarked_doorways(rooms, portals, ends, marked)
+    count, passage = len(portals), find_passages(rooms, portals, ends, marked)
+    if doors := [door for door in doors if not door.portal]:
+        points = door_positions(doors)
+        near = near_apertures(portals, points)
+        ties = join([ties, shut_together(portals, doors, near)])
+        passage[tunnels(rooms, portals, ends, points[~flags(near.point, len(doors))], ~passage)] = True
     in_passage = passage[ends].any(axis=1)
     # Portals and rooms are nodes of one graph, the rooms numbered after the portals.
     portal, end = np.nonzero(passage[ends])
@@ -68,12 +77,12 @@ def find_openings(rooms: Rooms, portals: Portals, ends: Array, marked: Array, ti
     )
 
 
-def _unmarked_doorways(rooms: Rooms, portals: Portals, ends: Array, marked: Array) -> Array:
-    """Small rooms that do nothing but poke into bigger ones. With no aperture, they would have no place for a door."""
+def find_passages(rooms: Rooms, portals: Portals, ends: Array, marked: Array) -> Array:
+    """Flag the marked rooms, and small ones that only poke into bigger ones: they have no aperture to take a door."""
     room, beyond = ends.ravel(), ends[:, ::-1].ravel()
     unlike = portals.aperture.repeat(2) | (rooms.volume[beyond] <= rooms.volume[room]) | marked[beyond]
     between = np.bincount(room, minlength=len(rooms)) >= 2
-    return between & ~flags(room[unlike], len(rooms)) & (rooms.volume <= _LARGEST_DOORWAY)
+    return marked | (between & ~flags(room[unlike], len(rooms)) & (rooms.volume <= _LARGEST_DOORWAY))
 
 
 def _parted_by_posts(rooms: Rooms, passages: Array) -> Array:

@@ -101,7 +101,7 @@ class Survey:
         """Those that a name on this portal belongs to."""
         row = self.rows[portal]
         keys = self.keys[row]
-        passages = keys[self.graph.room_brushes.passage[self.graph.portal_rooms[row]]]
+        passages = keys[self.graph.passages[self.graph.portal_rooms[row]]]
         return (int(passages.min()),) * 2 if len(passages) else (int(keys.min()), int(keys.max()))
 
     def revisions(self, portal: int) -> tuple[int, int]:

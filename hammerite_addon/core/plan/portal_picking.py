@@ -99,7 +99,7 @@ class PortalPicker:
         depths = polyhedra.depths(polyhedra.planes_of(cells.values), np.arange(len(points)), points)
         rooms = holding[cells.owners[depths >= 0]]
         within = np.isin(graph.portal_rooms, rooms)
-        in_passage = (within & graph.room_brushes.passage[graph.portal_rooms]).any(axis=1)
+        in_passage = (within & graph.passages[graph.portal_rooms]).any(axis=1)
         found = np.flatnonzero(np.where(graph.nameable, in_passage, within.all(axis=1)))
         return int(found[0]) if len(found) else -1
 

@@ -18,13 +18,14 @@ from ..modelling.entities import make_entity
 from ..rebuild import rebuild
 from ..sync.reader import keys_of, object_of
 from ..units import metres_per_unit
-from .fitting import SMALLEST, Hole, fit_door, hole_of, is_as_made
-from .leaves import door_of, leaves_of, make_leaf
+from .fitting import Hole, fit_door, hole_of, is_as_made
+from .leaves import door_of, leaf_size, leaves_of, make_leaf
 
 STYLES = ("HINGED", "DOUBLE", "SLIDING", "GLASS")
 _SWING = math.pi / 2
 _SLID_AWAY = 0.94
 """Of a sliding leaf's width. Its edge stays in sight."""
+_WIDEST_LEAF = 1.4
 _GLASS_LOSS_DB = 15
 _MARKER = 0.02
 """The size of the door's empty, in metres, which hides it within the shut leaf."""
@@ -73,7 +74,7 @@ def add_doors(
     holes = [
         hole_of(graph, row, way=-hole.axes[1]) if outward else hole for row, hole in zip(openings, holes, strict=True)
     ]
-    if any(len(hole.outline) < 3 or hole.measures[:2].min() < SMALLEST for hole in holes):
+    if not all(hole.takes_a_leaf for hole in holes):
         raise HammeriteError("That opening is too small for a door")
     hung = door_openings(graph)
     present = [_replaceable(context, graph, np.flatnonzero(hung == row).tolist()) for row in openings]
@@ -82,8 +83,13 @@ def add_doors(
         if door:
             _remove_leaves(door)
         doors.append(door or _new_door(context, graph, row))
-        _furnish(context, doors[-1], hole, style, sides, model)
+        furnish(context, doors[-1], hole, style, sides, model)
     return doors
+
+
+def style_for(width: float) -> str:
+    """The usual one for an opening of so many metres."""
+    return "DOUBLE" if width > _WIDEST_LEAF else "HINGED"
 
 
 def openings_of(context: Context, graph: Graph, objects: Iterable[Object]) -> list[int]:
@@ -116,9 +122,10 @@ def hang_mesh(
     if not obj.is_editable or door_of(obj):
         raise HammeriteError(f'"{obj.name}" is {"part of a door already" if door_of(obj) else "linked"}')
     world = _world_matrix(obj)
-    middle = world @ Vector(np.mean(obj.bound_box if obj.modifiers else _extremes(obj), axis=0))
+    points = np.array(obj.bound_box) if obj.modifiers else read_positions(obj.data)
+    middle = world @ Vector((points.min(axis=0) + points.max(axis=0)) / 2)
     door, leaf = make_entity(context, "DOOR", obj), _new_leaf(context, obj, None)
-    door.location, door.parent = middle, obj.parent
+    door.location, door.parent, door.hammerite.door.size = middle, obj.parent, leaf_size(points, np.array(world))
     door.matrix_parent_inverse = _world_matrix(obj.parent).inverted_safe() if obj.parent else Matrix()
     make_leaf(leaf, door)
     pivot = Vector(hinge) if len(hinge) else world.translation
@@ -176,11 +183,6 @@ def _world_matrix(obj: Object) -> Matrix:
     return obj.matrix_world.copy() if obj.parent or obj.constraints else obj.matrix_basis.copy()
 
 
-def _extremes(obj: Object) -> list[Sequence[float]]:
-    points = read_positions(obj.data)
-    return [points.min(axis=0), points.max(axis=0)]
-
-
 def _replaceable(context: Context, graph: Graph, rows: list[int]) -> Object | None:
     """The object of an opening's doors, given by their rows, if it has any. Its leaves must be ours to replace."""
     if not rows:
@@ -199,14 +201,16 @@ def _new_door(context: Context, graph: Graph, opening: int) -> Object:
     room = passages[0] if len(passages) else rooms[graph.priority[rooms].argmin()]
     parent = object_of(context.scene, int(graph.rooms.brush[room]))
     door = make_entity(context, "DOOR", parent)
-    door.parent, door.empty_display_size = parent, _MARKER / metres_per_unit(context.scene)
+    door.parent = parent
     return door
 
 
-def _furnish(
-    context: Context, door: Object, hole: Hole, style: str, sides: Sequence[int], model: Object | None
+def furnish(
+    context: Context, door: Object, hole: Hole, style: str, sides: Sequence[int] = (), model: Object | None = None
 ) -> None:
-    leaves = []
+    """Give leaves to a door that has none, and move it into the hole."""
+    leaves, sides = [], sides or _sides(style, "LEFT")
+    door.empty_display_size = _MARKER / metres_per_unit(context.scene)
     for side in sides:
         leaf = _new_leaf(context, door, None if model else bpy.data.meshes.new("Door Leaf"))
         make_leaf(leaf, door)

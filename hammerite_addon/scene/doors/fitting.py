@@ -11,7 +11,8 @@ from mathutils import Matrix, Vector
 
 from ...core.arrays.indexing import Array
 from ...core.geometry.boxes import aabb_overlaps, grown, point_boxes
-from ...core.level.doors import STANDS_WITHIN, portals_at
+from ...core.level.door_reach import STANDS_WITHIN
+from ...core.level.doors import portals_at
 from ...core.level.frames import frames, seals
 from ...core.level.graph import Graph
 from ...core.modelling.leaves import THICKNESS, Finish, LeafShape, glazed, panelled, split
@@ -49,6 +50,10 @@ class Hole:
         x, z = self.outline.T
         return np.append(np.ptp(self.outline, axis=0), (x @ np.roll(z, -1) - z @ np.roll(x, -1)) / 2)
 
+    @property
+    def takes_a_leaf(self) -> bool:
+        return len(self.outline) > 2 and self.measures[:2].min() >= SMALLEST
+
 
 def hole_of(graph: Graph, opening: int, near: Array | None = None, way: Array | None = None) -> Hole:
     """At the depth of a point, and opening a certain way. By default it is in the middle, and opens into the smaller
@@ -68,6 +73,7 @@ def fit_door(scene: Scene, door: Object, leaves: list[Object], hole: Hole) -> No
     scale = metres_per_unit(scene)
     door.matrix_parent_inverse = door.parent.matrix_world.inverted_safe() if door.parent else Matrix()
     door.matrix_basis = Matrix.Translation(hole.center / scale) @ Matrix(hole.axes.T).to_4x4()
+    door.hammerite.door.size = hole.measures[:2] / scale
     for leaf in leaves:
         _fit_leaf(leaf, hole, scale)
 
@@ -155,18 +161,18 @@ def is_as_made(leaf: Object) -> bool:
     return mesh.users == 1 and not mesh.is_editmode and not mesh.shape_keys and _checksum(mesh) == settings.checksum
 
 
-def refit_doors(context: Context, graph: Graph, previous: Graph | None) -> None:
+def refit_doors(context: Context, graph: Graph, previous: Graph | None) -> bool:
     """Those that are alone in an opening which has changed its size since the previous graph."""
     doors = [each for each in placed_entities(context) if each.object.hammerite.kind == "DOOR"] if previous else []
     if not doors or previous is None:
-        return
+        return False
     points = np.array([door.matrix[:3, 3] for door in doors])
     changed = graph.rooms.box[~np.isin(graph.rooms.revision, previous.rooms.revision)]
     near = np.unique(aabb_overlaps(grown(point_boxes(points), STANDS_WITHIN), changed)[0])
     leaves = leaves_by_door(context.view_layer.objects) if len(near) else {}
     if not leaves:
-        return
-    openings = np.append(graph.portal_openings, -1)[portals_at(graph, points[near])].tolist()
+        return False
+    openings, refitted = np.append(graph.portal_openings, -1)[portals_at(graph, points[near])].tolist(), False
     for index, opening in zip(near.tolist(), openings, strict=True):
         door, matrix = doors[index].object, doors[index].matrix
         if opening < 0 or openings.count(opening) > 1 or door not in leaves or not all(map(is_as_made, leaves[door])):
@@ -175,8 +181,10 @@ def refit_doors(context: Context, graph: Graph, previous: Graph | None) -> None:
         resized = not np.allclose(hole.measures, leaves[door][0].hammerite.leaf.fitted_to, atol=_GAP / 2)
         # Stretching a room moves its doors, but does not stretch them.
         stretched = not np.allclose(door.matrix_world.to_scale(), door.scale, atol=1e-4)
-        if (resized or stretched) and hole.measures[:2].min() >= SMALLEST:
+        if (resized or stretched) and hole.takes_a_leaf:
             fit_door(context.scene, door, leaves[door], hole)
+            refitted = True
+    return refitted
 
 
 def register(undo: ExitStack) -> None:

@@ -7,9 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from ...core.arrays.indexing import Array
 from ..kinds import kind_of
 
 
@@ -32,6 +34,12 @@ def leaf_of(obj: Object) -> Leaf:
     rotation = obj.rotation_quaternion if obj.rotation_mode == "QUATERNION" else obj.rotation_euler
     shut = frame @ Matrix.LocRotScale(obj.location, rotation, obj.scale)
     return Leaf(obj, shut, settings.turn, frame.to_3x3() @ settings.slide)
+
+
+def leaf_size(points: Array, matrix: Array) -> list[float]:
+    """The two longest sides of the box round a mesh's points, as its matrix scales them."""
+    sides = np.ptp(points, axis=0) * np.linalg.norm(matrix[:3, :3], axis=0)
+    return [*np.delete(np.nan_to_num(sides, posinf=0), sides.argmin()).tolist()]
 
 
 def leaves_of(door: Object) -> list[Leaf]:

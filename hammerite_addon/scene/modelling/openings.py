@@ -12,7 +12,7 @@ from ...core.modelling.orders import box_round, order_to_cut
 from ...core.modelling.partitions import THROUGH
 from ...core.modelling.passages import aperture_of
 from ...core.problems.errors import HammeriteError
-from ..doors.adding import add_doors, openings_of
+from ..doors.adding import add_doors, openings_of, style_for
 from ..doors.fitting import SMALLEST
 from ..names import name_portal
 from ..rebuild import rebuild
@@ -23,9 +23,6 @@ from .fitting import reline, write_opening
 from .looks import dress
 from .orders import brush_boxes
 from .selecting import show_new
-
-_WIDEST_LEAF = 1.4
-"""In metres. A wider opening gets a double door."""
 
 
 def cut_opening(
@@ -61,9 +58,7 @@ def cut_opening(
         show_new(context, [obj])  # now, since after the rebuild it would cost an update of its own
     graph = rebuild(context, thorough=False)
     if door:
-        add_doors(
-            context, graph, openings_of(context, graph, [obj])[:1], "DOUBLE" if width > _WIDEST_LEAF else "HINGED"
-        )
+        add_doors(context, graph, openings_of(context, graph, [obj])[:1], style_for(width))
         graph = rebuild(context, thorough=False)
     rooms = np.flatnonzero(np.isin(graph.rooms.brush, keys_of(context.scene, obj)))
     if name and len(rooms) and (row := aperture_of(graph, rooms[0])) is not None:

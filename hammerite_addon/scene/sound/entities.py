@@ -15,8 +15,11 @@ from ...core.level.graph import Graph
 from ...core.problems.diagnostics import Diagnostic, Point
 from ...core.sound.diagnostics import sound_diagnostics
 from ...core.sound.presets import CUSTOM, GENERIC, PRESETS
+from ..doors.leaves import leaf_size
+from ..meshes import read_positions
 from ..rebuild import annotators
 from ..sync.reader import Placed, placed_entities
+from ..units import metres_per_unit
 from .files import is_missing, name_in_folder
 
 _PRESETS = {preset.key: preset for preset in PRESETS}
@@ -51,7 +54,8 @@ def entities_of(scene: Scene, placed: Iterable[Placed]) -> Entities:
         settings = one.object.hammerite
         if settings.kind == "DOOR":
             door = settings.door
-            doors.append(Door(one.name, door.portal, _position(one), _typed(door.openness), _typed(door.loss_db)))
+            openness, loss_db = _typed(door.openness), _typed(door.loss_db)
+            doors.append(Door(one.name, door.portal, _position(one), openness, loss_db, _door_size(scene, one)))
         elif settings.kind == "WEATHER":
             weather.append(
                 Weather(one.name, direction=_triple(settings.weather.direction), **playing(settings.weather))
@@ -89,6 +93,15 @@ def _triple(numbers: Iterable[float]) -> Point:
 def _position(placed: Placed) -> Point:
     x, y, z = (float(placed.matrix[axis][3]) for axis in range(3))
     return x, y, z
+
+
+def _door_size(scene: Scene, placed: Placed) -> tuple[float, float]:
+    """As set, or else that of the door's own mesh."""
+    obj, scale = placed.object, metres_per_unit(scene)
+    width, height = (side * scale for side in obj.hammerite.door.size)
+    if not width * height and obj.type == "MESH" and obj.data.vertices:
+        width, height = leaf_size(read_positions(obj.data), placed.matrix)
+    return round(width, 4), round(height, 4)
 
 
 def _file_diagnostics(scene: Scene, placed: Iterable[Placed]) -> list[Diagnostic]:

@@ -47,6 +47,15 @@ class DoorSettings(PropertyGroup):
         step=100,
         precision=1,
     )
+    size: FloatVectorProperty(
+        name="Size",
+        description="The width and height that the door covers, which set its share of an opening with several. "
+        "Leave it at zero for that of its own mesh",
+        update=_changed,
+        size=2,
+        min=0,
+        subtype="XYZ_LENGTH",
+    )
 
 
 class _Playable:

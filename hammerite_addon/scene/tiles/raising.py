@@ -17,8 +17,9 @@ from ...core.tiles.packing import pack_rooms, unpack_rooms
 from ...core.tiles.prisms import CEILING, footprints, prisms
 from ...core.tiles.rooms import TileRooms
 from ...core.tiles.tilemap import cells_holding
+from ..doors.adding import remove_door
 from ..modelling.materials import sky_material
-from .doors import hang_doors
+from .doors import RaisedDoor, hang_doors
 from .ownership import is_shared
 from .placement import world_matrix
 from .rooms import refresh
@@ -61,7 +62,6 @@ class _Parts:
             obj.parent = self._tilemap
             for name, value in {"kind": kind, **settings}.items():
                 setattr(obj.hammerite, name, value)
-        obj.matrix_parent_inverse = Matrix()
         if obj not in self._in_scene:
             if self._collection is None:
                 self._collection = bpy.data.collections.new(f"{self._tilemap.name} 3D")
@@ -89,20 +89,27 @@ def raise_tilemap(context: Context, tilemap: Object) -> tuple[int, int]:
         for space in halls:
             _shape(parts.get(f"Room {space.id}", "AIR"), space, height)
         for space in passages:
+            is_new = f"Door {space.id}" not in parts.unused
             brush, door = parts.get(f"Doorway {space.id}", "AIR", passage=True), parts.get(f"Door {space.id}", "DOOR")
             _shape(brush, space, door_height)
-            door.location = (*space.polygons[0].mean(axis=0), door_height / 2)
-            doors.append((brush, door))
+            doors.append(RaisedDoor(door, brush, (*space.polygons[0].mean(axis=0), door_height / 2), is_new))
         settings.packed_doorways = pack_rooms(doorways.patches)
-        gone = list(parts.unused.values())
-        gone_names = {obj.hammerite.door.portal for obj in gone if obj.hammerite.kind == "DOOR"}
-        bpy.data.batch_remove([*gone, *[obj.data for obj in gone if obj.type == "MESH" and not is_shared(obj.data)]])
-        hang_doors(context, doors, gone_names)
+        hang_doors(context, doors, _remove(list(parts.unused.values())))
     if not tilemap.modifiers:
         # The cells' faces lie in the floors, and would flicker through them. The tiles are drawn all the same.
         tilemap.display_type, tilemap.visible_camera = "BOUNDS", False
     tilemap.update_tag()
     return len(halls), len(passages)
+
+
+def _remove(objects: list[Object]) -> set[str]:
+    """Return the names of the openings of the doors among them."""
+    doors = [obj for obj in objects if obj.hammerite.kind == "DOOR"]
+    names, rest = {door.hammerite.door.portal for door in doors}, set(objects) - set(doors)
+    for door in doors:
+        remove_door(door)
+    bpy.data.batch_remove([*rest, *[obj.data for obj in rest if obj.type == "MESH" and not is_shared(obj.data)]])
+    return names
 
 
 def _doorways(tilemap: Object, rooms: TileRooms) -> Doorways:
@@ -144,4 +151,4 @@ def _shape(brush: Object, space: _Space, height: float) -> None:
     mesh.from_pydata(vertices, [], faces)
     mesh.polygons.foreach_set("material_index", [_SKY if space.sky and role == CEILING else role for role in roles])
     mesh.update()
-    brush.matrix_basis = Matrix()
+    brush.matrix_parent_inverse, brush.matrix_basis = Matrix(), Matrix()

@@ -37,8 +37,9 @@ class HAMMERITE_PT_door(Sidebar, Panel):
         buttons.operator_menu_enum("hammerite.add_door", "style", text="Style")
         buttons.operator("hammerite.remove_door", text="", icon="TRASH")
         header, body = layout.panel("hammerite_motion", default_closed=True)
-        header.label(text="Motion")
+        header.label(text="Size and Motion")
         if body:
+            body.prop(door, "size")
             _draw_motion(body, context.active_object, obj)
 
 

@@ -92,6 +92,21 @@ def test_raising_again_keeps_objects_settings_and_names(house):
     assert graph.diagnostics == ()
 
 
+def test_doors_have_leaves_that_follow_their_doorways_and_go_with_them(house):
+    def leaves():
+        bpy.context.view_layer.update()
+        return [obj for obj in bpy.data.objects if obj.hammerite.leaf.enabled]
+
+    house.location, house.rotation_euler.z, house.hammerite.tilemap.door_height = (5, 2, 1), 0.6, 0.9
+    raised(house)
+    assert [(leaf.dimensions.x, leaf.dimensions.z) for leaf in leaves()] == [pytest.approx((1, 0.9), abs=0.01)] * 2
+    middle = np.add(house.hammerite.tilemap.cell_center(1, 3), (0, 0, 0.45))
+    assert bpy.data.objects["Door 1"].matrix_world.translation[:] == pytest.approx(middle, abs=1e-3)
+    house.hammerite.tilemap.paint([(1, 3)], 1)
+    raised(house)
+    assert [leaf.parent.name for leaf in leaves()] == ["Door 2"]
+
+
 def test_what_is_gone_from_the_map_goes_but_copies_stay(house):
     copy = brush_at(house, (6, 3)).copy()
     copy.location.z = 20

@@ -126,3 +126,48 @@ def test_any_brush_may_be_marked_as_a_passage(maker):
 def test_two_leaves_halfway_through_an_unmarked_doorway_are_in_one_opening():
     graph = with_doors(graph_of(WEST, doorway(2, passage=False), EAST), (0.1499, -0.5, 1), (0.1501, 0.5, 1))
     assert hang_doors(graph).share.tolist() == [0.5, 0.5]
+
+
+def with_sized_doors(graph, *doors):
+    sized = (Door(f"Door {index}", "", position, size=size) for index, (position, size) in enumerate(doors))
+    return replace(graph, entities=Entities(tuple(sized)))
+
+
+def test_unequal_leaves_share_their_opening_by_their_sizes():
+    doors = ((0.15, 0.75, 0), (0.5, 2.1)), ((0.15, -0.75, 0), (1, 2.1))
+    graph = with_sized_doors(graph_of(WEST, doorway(1.5), EAST), *doors)
+    for each in (graph, parse_graph(json.loads(graph_json(graph)), "graph").graph):
+        leaves = hang_doors(each)
+        assert leaves.share == pytest.approx([1 / 3, 2 / 3])
+        assert leaves.center[:, 1] == pytest.approx([0.5, -0.25])
+
+
+@pytest.mark.parametrize(
+    ("posts", "position", "size", "openings", "shut"),
+    [
+        ([0], (0, 0, 1), (0, 0), 1, 3.8),
+        ([0], (0, -1, 1), (0, 0), 2, 1.9),
+        ([0], (0, -0.1, 0), (0, 0), 2, 1.9),
+        ([-1.2, 1], (0, 0, 1), (4, 2), 1, 3.6),
+        ([0], (0, -1, 1), (2.3, 2.2), 2, 1.9),
+    ],
+    ids=["marker in the post", "marker in one half", "marker on a hinge", "one wide leaf", "an oversized leaf"],
+)
+def test_a_door_across_a_post_shuts_both_sides_though_they_have_no_name(posts, position, size, openings, shut):
+    posts = [box("Post", (-0.1, y - 0.1, 0), (0.1, y + 0.1, 3), solid=True) for y in posts]
+    graph = with_sized_doors(graph_of(WEST, box("Hall", (0, -2, 0), (5, 2, 2)), *posts), (position, size))
+    assert len(graph.openings) == openings
+    assert poly.areas(barriers(hang_doors(graph)).values).sum() == pytest.approx(2 * shut)
+
+
+@pytest.mark.parametrize(("start", "end"), [(0, 10), (0, 10.1), (-0.1, 10.1)])
+def test_a_door_anywhere_in_a_plain_corridor_shuts_it(start, end):
+    rooms = WEST, box("Corridor", (start, -1, 0), (end, 1, 2.5)), box("Hall", (10, -3, 0), (15, 3, 3))
+    surface = barriers(hang_doors(with_doors(graph_of(*rooms), (6, 0.2, 1)))).values
+    assert poly.areas(surface).sum() == pytest.approx(5)
+    assert surface.values[:, 0] == pytest.approx(6)
+
+
+def test_a_door_in_the_middle_of_a_room_is_in_no_opening():
+    graph = graph_of(WEST, doorway(), EAST, box("Den", (6, -1, 0), (8, 1, 2)))
+    assert hang_doors(with_doors(graph, (3, 0, 1))).opening.tolist() == [-1]

@@ -202,6 +202,7 @@ class _Reader:
                 position=self._tuples(doors["position"]),
                 openness=doors["openness"].numbers(0, 1),
                 loss_db=doors["loss_db"].numbers(),
+                size=list(map(tuple, doors.optional("size", [0, 0]).vectors(2, 0, _REACH).tolist())),
             ),
             weather=_each(Weather, direction=self._tuples(weather["direction"]), **_playback(weather)),
             sounds=_each(Sound, position=self._tuples(sounds["position"]), **_playback(sounds)),

@@ -68,8 +68,8 @@ def diagnostic_records(diagnostics: Sequence[Diagnostic], up: Up) -> list[Record
 def entity_records(graph: Graph, up: Up) -> Record:
     def settings(entity: Any) -> Record:
         record = asdict(entity)
-        for key in record.keys() & {"volume", "openness", "loss_db"}:
-            record[key] = rounded(record[key]).item()
+        for key in record.keys() & {"volume", "openness", "loss_db", "size"}:
+            record[key] = rounded(record[key]).tolist()
         for key in record.keys() & {"position", "direction"}:
             record[key] = positions(record[key], up).tolist()
         return record
