@@ -16,10 +16,10 @@ from typing import Any, Literal, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .core.formats.axes import Up, from_axes, matrix_to_axes, to_axes
 from .core.formats.graph.reading import read_graph
 from .core.formats.graph.writing import opening_records, room_records
 from .core.geometry.points import as_points
+from .core.io.axes import Up, from_axes, matrix_to_axes, to_axes
 from .core.level.daylight import daylight
 from .core.level.diff import Change, changes
 from .core.level.entities import Bands, Door, Sound, Weather

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ..core.formats.files import write_file
 from ..core.formats.graph.writing import diagnostic_records
-from ..core.formats.json_text import json_bytes, read_json
+from ..core.io.files import write_file
+from ..core.io.json_text import json_bytes, read_json
 from ..core.level.graph import Graph
 from ..core.plan.svg import plan_svg
 from ..core.problems.errors import HammeriteError

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from ..core.formats.graph.reading import read_graph
-from ..core.formats.json_text import json_bytes
+from ..core.io.json_text import json_bytes
 from ..core.level.diff import changes
 from .arguments import jobs_for
 from .outcome import CANNOT_RUN, DONE, LEVEL_FAILED, Outcome, explained

@@ -6,12 +6,12 @@ from pathlib import Path
 from bpy.types import Context
 
 from ..core.formats.answers import answers_steps
-from ..core.formats.axes import Up
-from ..core.formats.files import write_files
-from ..core.formats.graph.order import in_order
 from ..core.formats.graph.writing import graph_json
-from ..core.formats.json_text import json_bytes
+from ..core.io.axes import Up
+from ..core.io.files import write_files
+from ..core.io.json_text import json_bytes
 from ..core.level.graph import Graph
+from ..core.level.order import in_order
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
 from ..core.sound.acoustics import Acoustics

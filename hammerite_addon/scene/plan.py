@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from ..core.formats.files import write_file
+from ..core.io.files import write_file
 from ..core.plan.svg import plan_svg
 from .rebuild import rebuild
 from .view_settings import cut_of

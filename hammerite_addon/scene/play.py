@@ -10,7 +10,7 @@ from typing import IO
 import bpy
 from bpy.types import Context
 
-from ..core.formats.files import write_files
+from ..core.io.files import write_files
 from ..core.level.graph import Graph
 from ..core.problems.errors import HammeriteError
 from ..core.steps import Steps, between

@@ -18,7 +18,7 @@ import hammerite_addon  # noqa: E402
 from hammerite_addon import api  # noqa: E402
 from hammerite_addon.cli import launcher  # noqa: E402
 from hammerite_addon.core.carve import carve  # noqa: E402
-from hammerite_addon.core.formats.files import write_files  # noqa: E402
+from hammerite_addon.core.io.files import write_files  # noqa: E402
 from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from hammerite_addon.core.quake.maps import map_from_text  # noqa: E402
 from hammerite_addon.core.steps import finish  # noqa: E402

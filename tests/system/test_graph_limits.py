@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from hammerite_addon.core.formats.graph.writing import graph_json
-from hammerite_addon.core.formats.json_text import MOST_BYTES
+from hammerite_addon.core.io.json_text import MOST_BYTES
 from support.capped import refusal_under_a_cap
 from support.graphs import house
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ..arrays.indexing import Array, sum_by
 from ..geometry.polyhedra import corners
+from ..io.numbers import directions, positions, rounded
 from ..level.doors import hang_doors
 from ..level.entities import Sound, Weather
 from ..level.graph import Graph
 from ..sound.acoustics import Acoustics
 from ..sound.heard import Heard
 from ..steps import Steps
-from .graph.numbers import directions, positions, rounded
 
 POINTS = 1000
 OPENNESS = (1.0, 0.5, 0.0)

@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ..formats.json_text import without_garbage_collection
 from ..geometry.points import as_points
+from ..io.json_text import without_garbage_collection
 from ..level.graph import Graph
 from .acoustics import Acoustics
 from .heard import Heard

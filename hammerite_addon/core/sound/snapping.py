@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..arrays.table import Ragged
-from ..formats.graph.numbers import planes, positions, rounded
-from ..formats.graph.order import in_order
+from ..io.numbers import planes, positions, rounded
 from ..level.graph import Graph
+from ..level.order import in_order
 from ..problems.diagnostics import Point
 
 _SHARED_VOLUME_DIGITS = 9

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from bpy.types import Context
 
 from ...core.formats.glb import Glb
-from ...core.formats.json_text import without_garbage_collection
+from ...core.io.json_text import without_garbage_collection
 from ...core.level.graph import Graph
 from ..sync.watch import ignoring_changes
 from .level import portal_nodes, room_nodes, shell_mesh

@@ -10,8 +10,8 @@ from mathutils import Matrix
 from ...core.arrays.records import records
 from ...core.arrays.table import Ragged, take
 from ...core.formats.glb import Glb, Record
-from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import room_records
+from ...core.io.numbers import directions, positions, rounded
 from ...core.level.brush import Brush, are_hidden
 from ...core.level.graph import Graph
 from ...core.level.lightmap import unwrap

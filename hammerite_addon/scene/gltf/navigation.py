@@ -6,7 +6,7 @@ import numpy as np
 from mathutils.geometry import delaunay_2d_cdt
 
 from ...core.formats.glb import Glb
-from ...core.formats.graph.numbers import positions, rounded
+from ...core.io.numbers import positions, rounded
 from ...core.level.graph import Graph
 from ...core.navigation.agent import Agent
 from ...core.navigation.navmesh import navmesh

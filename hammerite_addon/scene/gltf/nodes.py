@@ -12,8 +12,8 @@ from mathutils import Matrix, Quaternion, Vector
 
 from ...core.arrays.records import records
 from ...core.formats.glb import Glb, Record
-from ...core.formats.graph.numbers import directions, positions, rounded
 from ...core.formats.graph.writing import entity_records
+from ...core.io.numbers import directions, positions, rounded
 from ...core.level.doors import hang_doors
 from ...core.level.graph import Graph
 from ..doors.leaves import door_of, is_leaf, leaf_of

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...core.arrays.records import records
 from ...core.formats.glb import Glb, Record
-from ...core.formats.graph.numbers import directions, pooled, positions, rounded
 from ...core.geometry.polyhedra import corners
+from ...core.io.numbers import directions, pooled, positions, rounded
 from ...core.level.doors import door_openings
 from ...core.level.frames import frames
 from ...core.level.graph import Graph

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.carve import carve
-from hammerite_addon.core.formats.graph.order import in_order
 from hammerite_addon.core.formats.graph.writing import graph_json
+from hammerite_addon.core.level.order import in_order
 from hammerite_addon.core.modelling.idle_solids import NO_WALL
 from hammerite_addon.scene.rebuild import is_out_of_date, rebuild
 from hammerite_addon.scene.storage.provisional import note_undo_step, without_undo_step

@@ -7,14 +7,14 @@ import sys
 import pytest
 
 from build import ROOT
-from hammerite_addon.core.formats.files import replacing, write_file, write_files
+from hammerite_addon.core.io.files import replacing, write_file, write_files
 from hammerite_addon.core.problems.errors import HammeriteError
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs the limits, signals and modes of POSIX")
 _PRELUDE = """
 import os, resource, signal, sys
 from pathlib import Path
-from hammerite_addon.core.formats.files import replacing, write_file
+from hammerite_addon.core.io.files import replacing, write_file
 path = Path(sys.argv[1])
 """
 

@@ -13,6 +13,8 @@ from ...arrays.table import Ragged, take
 from ...geometry import polygons as poly
 from ...geometry.boxes import bounds
 from ...geometry.polyhedra import Faces, Polyhedra, corners
+from ...io.axes import Up, from_axes
+from ...io.json_text import read_json, without_garbage_collection
 from ...level.entities import Door, Entities, Sound, Surface, Weather
 from ...level.graph import Graph
 from ...level.tables import Brushes, Links, Overlaps, Portals, Rooms, Walls, WallState
@@ -20,8 +22,6 @@ from ...problems.diagnostics import Diagnostic
 from ...problems.errors import HammeriteError
 from ...problems.limits import FURTHEST_COORDINATE
 from ...tiles.summary import RoomSummary, TilemapSummary
-from ..axes import Up, from_axes
-from ..json_text import read_json, without_garbage_collection
 from . import FORMAT, LIGHTINGS, PORTAL_KINDS, SEVERITIES, VERSION, ZONES
 from .fields import DamageError, Values
 

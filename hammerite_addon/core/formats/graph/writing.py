@@ -11,10 +11,14 @@ from ...arrays.records import cut_up, records
 from ...arrays.table import join, take
 from ...geometry import polygons as poly
 from ...geometry.polyhedra import Polyhedra, corners
+from ...io.axes import Up, matrix_to_axes
+from ...io.json_text import json_bytes, without_garbage_collection
+from ...io.numbers import directions, planes, pooled, positions, rounded
 from ...level.clearances import clearances
 from ...level.doors import door_portals, hang_doors
 from ...level.frames import Frames, frames
 from ...level.graph import Graph
+from ...level.order import in_order
 from ...level.outlines import outlines
 from ...level.portal_boxes import portal_boxes
 from ...level.tables import Links, Walls, WallState
@@ -23,11 +27,7 @@ from ...sound.bake.materials import absorptions, transmissions
 from ...sound.presets import GENERIC
 from ...sound.reverb import estimated_reverb
 from ...tiles.summary import TilemapSummary
-from ..axes import Up, matrix_to_axes
-from ..json_text import json_bytes, without_garbage_collection
 from . import FORMAT, LIGHTINGS, PORTAL_KINDS, VERSION, ZONES
-from .numbers import directions, planes, pooled, positions, rounded
-from .order import in_order
 
 Record = dict[str, Any]
 

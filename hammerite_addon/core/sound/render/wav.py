@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays.indexing import Array
-from ...formats.files import replacing
+from ...io.files import replacing
 from ...problems.errors import HammeriteError
 
 MOST_SAMPLES = 350_000_000

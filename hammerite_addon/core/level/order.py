@@ -5,12 +5,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from ...arrays.indexing import Array
-from ...arrays.table import Ragged
-from ...geometry.polygons import reverse
-from ...level.entities import Entities
-from ...level.graph import Graph
-from ...level.tables import Links, Portals
+from ..arrays.indexing import Array
+from ..arrays.table import Ragged
+from ..geometry.polygons import reverse
+from .entities import Entities
+from .graph import Graph
+from .tables import Links, Portals
 
 
 def in_order(graph: Graph) -> Graph:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays.indexing import Array, run_heads
-from ...arrays.table import take
-from ..axes import Up, to_axes
+from ..arrays.indexing import Array, run_heads
+from ..arrays.table import take
+from .axes import Up, to_axes
 
 _LENGTH_DIGITS = 6
 _DIRECTION_DIGITS = 10
