@@ -134,6 +134,3 @@ def components(count: int, first: Array, second: Array) -> Array:
     nodes[heads] = np.arange(len(heads))
     tree = nodes.take(root)
     return components(len(heads), tree.take(first), tree.take(second)).take(tree)
-
-
-blocks = batches
