@@ -128,6 +128,9 @@ class ObjectSettings(PropertyGroup):
         update=_changed,
     )
     labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"}, override=set())
+    has_own_names: BoolProperty(
+        description="Whether an appended brush has taken what names its first file kept for it", options={"HIDDEN"}
+    )
     modelling: PointerProperty(type=ModellingSettings)
     found: PointerProperty(type=FoundSettings)
     door: PointerProperty(type=DoorSettings)

@@ -11,9 +11,10 @@ import pytest
 
 from hammerite_addon.core.formats.graph.reading import read_graph
 from hammerite_addon.core.level.frames import frames
-from hammerite_addon.scene.names import all_names
+from hammerite_addon.scene.names import all_names, forget_name
 from hammerite_addon.scene.storage.record import record_of
-from support.scenes import graph, rebuilt
+from support.brushes import add_box
+from support.scenes import add_instance, graph, rebuilt, reopen
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*"))
 pytestmark = [
@@ -28,6 +29,12 @@ def identities(graph):
     return dict(zip(graph.rooms.id, rooms, strict=True)), dict(zip(graph.portals.id, portals, strict=True))
 
 
+def places(graph):
+    """Each name, and the middle of its opening."""
+    centers = frames(graph).center.round(2).tolist()
+    return {name: center for name, center in zip(graph.openings.name, centers, strict=True) if name}
+
+
 def test_the_stored_graph_opens_and_outlasts_a_carve(folder):
     exported = identities(read_graph(folder / "market.json").graph)
     bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
@@ -40,15 +47,40 @@ def test_the_stored_graph_opens_and_outlasts_a_carve(folder):
 def test_names_move_to_their_brushes_when_the_file_opens(folder):
     bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
 
-    def places(graph):
-        frame = frames(graph)
-        return sorted(zip(graph.openings.name, frame.center.round(2).tolist(), strict=True)), all_names(
-            bpy.context.scene
-        )
-
-    before = places(graph())
+    before = places(graph()), all_names(bpy.context.scene)
     bpy.data.texts.remove(record_of(bpy.context.scene))
-    assert places(rebuilt()) == before
+    assert (places(rebuilt()), all_names(bpy.context.scene)) == before
+
+
+def bring_brushes(path, way):
+    with bpy.data.libraries.load(str(path), link=way != "append") as (_, loaded):
+        loaded.collections = ["Brushes"]
+    (brushes,) = loaded.collections
+    if way == "instance":
+        add_instance(brushes, (0, 0, 0))
+    elif way == "override":
+        brushes.override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    else:
+        bpy.context.scene.collection.children.link(brushes)
+
+
+@pytest.mark.parametrize("way", ["append", "link", "instance", "override", "made local"])
+def test_brushes_bring_their_names_from_a_file_that_was_never_saved_again(scene, folder, way, tmp_path):
+    saved = places(read_graph(folder / "market.json").graph)
+    add_box("Hall", (90, 0, 0), (92, 2, 2))  # so that Blender renames the one that is appended
+    bring_brushes(folder / "market.blend", way)
+    if way == "made local":
+        rebuilt()
+        bpy.ops.object.make_local(type="ALL")
+    before = len(bpy.data.scenes), len(bpy.data.libraries)
+    found = places(rebuilt())
+    assert {"hall door", "cellar door", "market arch", "well"} <= found.keys()
+    assert found == {name: saved[name] for name in found}
+    assert (len(bpy.data.scenes), len(bpy.data.libraries), len(bpy.data.texts)) == (*before, 1)
+    assert graph().diagnostics == ()
+    forget_name(bpy.context, "well")
+    reopen(tmp_path / "town.blend")
+    assert places(rebuilt()).keys() == found.keys() - {"well"}
 
 
 def test_moving_any_room_away_and_back_changes_no_id_or_name(folder):

@@ -86,18 +86,30 @@ def judge(tracks: Sequence[Track], bearers: Sequence[Bearer], survey: Survey) ->
     owners = {now.name: now.token for now, was in zip(kept, tracks, strict=True) if now is was}
     kept = [each if owners.setdefault(each.name, each.token) == each.token else _unnamed(each) for each in kept]
 
-    tracked, newcomers = {track.token for track in kept}, {}
-    for token, own in claims.items():
-        if token not in tracked and own and (label := own[0][1]).name:
-            if label.dropped or owners.setdefault(label.name, token) != token:
-                _drop(ruling, own, survey.graph)
-            else:
-                newcomers[token] = own
+    newcomers = {}
+    for token, own in _untracked(claims, kept, survey).items():
+        label = own[0][1]
+        if label.dropped or owners.setdefault(label.name, token) != token:
+            _drop(ruling, own, survey.graph)
+        else:
+            newcomers[token] = own
     arrivals = _arrivals(newcomers, kept, ruling, survey) if newcomers else []
     for track in arrivals:
         _without_copies(track, claims[track.token], ruling, survey)
     ruling.tracks = placed(kept, arrivals, survey)
     return ruling
+
+
+def _untracked(claims: Mapping[str, list[Claim]], tracks: list[Track], survey: Survey) -> dict[str, list[Claim]]:
+    """The names that no track has. A library's is left out where the level has named that opening itself."""
+    tracked = {track.token for track in tracks}
+    found = {token: own for token, own in claims.items() if token not in tracked and own and own[0][1].name}
+    if linked := {token: own for token, own in found.items() if not own[0][0].writable}:
+        taken = {survey.opening(portal) for track in tracks if track.token for portal in track.portals}
+        for token, portals in locate(linked, survey).items() if taken else ():
+            if not taken.isdisjoint(map(survey.opening, portals)):
+                del found[token]
+    return found
 
 
 def _without_copies(track: Track, claims: list[Claim], ruling: Ruling, survey: Survey) -> list[Claim]:
@@ -106,7 +118,8 @@ def _without_copies(track: Track, claims: list[Claim], ruling: Ruling, survey: S
     if not others:
         return claims
     # A room that the opening joins is no stranger: it has the label from before the name moved to a passage.
-    joined = [key for portal in track.portals for key in survey.keys[survey.rows[portal]].tolist()]
+    rows = survey.graph.openings.portals[np.array([*map(survey.opening, track.portals)], np.intp)].values
+    joined = survey.keys[rows].ravel().tolist()
     appended = [each for each in others if each[0].appended and not each[0].covers(joined)]
     ruling.copies += [each for each in others if each not in appended]
     own = [each for each in claims if each not in others]

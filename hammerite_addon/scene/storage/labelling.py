@@ -16,12 +16,11 @@ from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.names import Bearer, Claim, Label, Ruling, judge
 from ...core.level.tracks import Pose, Survey, Track, moved
+from ..sync import format_1_names
 from ..sync.identity import keys_in, objects_with
 from ..sync.labels import is_writable, read_labels, space_of, write_labels
 from ..sync.reader import Reading
 from .record import read_entry, record_of, write_bytes
-
-_FORMAT_1_ENTRY = "openings"
 
 
 def new_token() -> str:
@@ -91,7 +90,7 @@ def save_tracks(scene: Scene, tracks: Sequence[Track]) -> None:
 
 def load_tracks(scene: Scene) -> tuple[Track, ...]:
     """In format 1, names were only in the record. They have no tokens until ``migrate`` has run."""
-    entries = read_entry(scene, "tracks") or read_entry(scene, _FORMAT_1_ENTRY, [])
+    entries = read_entry(scene, "tracks") or read_entry(scene, format_1_names.ENTRY, [])
     return tuple(
         Track(
             token=entry.get("token", ""),
@@ -111,11 +110,17 @@ def load_tracks(scene: Scene) -> tuple[Track, ...]:
 def migrate(scene: Scene) -> bool:
     """Put the names of a format 1 record on their brushes. Return whether there was such a record."""
     record = record_of(scene)
-    if record is None or _FORMAT_1_ENTRY not in record or scene.library:
+    if record is None or format_1_names.ENTRY not in record or scene.library:
         return False
     # No room has the revision zero, so each opening is looked at again, and a passage's name moves to the passage.
-    tracks = [replace(each, token=new_token() if each.name else "", revisions=(0, 1)) for each in load_tracks(scene)]
+    tracks = [
+        replace(each, token=each.name and format_1_names.token_of(each.name, each.corners), revisions=(0, 1))
+        for each in load_tracks(scene)
+    ]
     store_names(scene, [each for each in tracks if each.name])
     save_tracks(scene, tracks)
-    del record[_FORMAT_1_ENTRY]
+    for obj in filter(is_writable, scene.objects):
+        if obj.type == "MESH" and obj.data.library_weak_reference:
+            obj.hammerite.has_own_names = True  # the level was built without those of the file that it came from
+    del record[format_1_names.ENTRY]
     return True

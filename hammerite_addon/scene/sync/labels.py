@@ -34,6 +34,8 @@ def read_labels(block: Object | Scene) -> tuple[Label, ...]:
 def write_labels(block: Object | Scene, labels: Iterable[Label]) -> None:
     stored = block.hammerite.labels
     stored.clear()
+    if isinstance(block, Object):
+        block.hammerite.has_own_names = True
     for label in labels:
         entry = stored.add()
         for setting, value in vars(label).items():

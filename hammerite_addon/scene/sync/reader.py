@@ -15,9 +15,10 @@ from ..session import session
 from ..textures import materials_of
 from .census import Census
 from .evaluated import Harvest
+from .format_1_names import labels_of
 from .hidden import disabled_objects, fingerprint, revealed
 from .identity import Identity, Keys, keys_in, objects_with
-from .labels import is_writable, read_labels, space_of, was_appended
+from .labels import is_writable, space_of, was_appended
 from .libraries import missing_data
 from .modes import stand_ins
 from .newcomers import give_keys
@@ -180,7 +181,7 @@ def _replace_brushes(
 def _read_bearers(scene: Scene, reading: Reading, owners: dict[int, Object]) -> None:
     identities = keys_in(scene).identities
     instanced = {identities[key].source for uid in owners for key in reading.keys[uid]} - owners.keys()
-    labels = {uid: read_labels(obj) for uid, obj in (owners | (objects_with(instanced) if instanced else {})).items()}
+    labels = {uid: labels_of(obj) for uid, obj in (owners | (objects_with(instanced) if instanced else {})).items()}
     for uid, obj in owners.items():
         keys, found = reading.keys[uid], []
         if labels[uid]:

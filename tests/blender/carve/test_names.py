@@ -389,6 +389,20 @@ def test_a_level_follows_a_rename_in_its_library_and_further_instances_start_unn
     assert names(rebuilt()) == {}
 
 
+@pytest.mark.parametrize("own", ["front", "porch"])
+def test_a_name_that_a_library_gains_yields_to_the_levels_own_without_a_warning(scene, own, tmp_path):
+    add_hall_and_porch(new_collection("House"))
+    library = start_afresh(tmp_path)
+    bring_house(library, "link")
+    name_at(FRONT["front"], own)
+    street = save(tmp_path / "street.blend")
+    bpy.ops.wm.open_mainfile(filepath=library)
+    name_at(FRONT["front"], "front")
+    save(library)
+    bpy.ops.wm.open_mainfile(filepath=str(street))
+    assert (list(names(rebuilt())), codes()) == ([own], [])
+
+
 def test_deleting_an_opening_deletes_its_name_and_undo_brings_it_back(scene):
     build_house()
     bpy.ops.ed.undo_push(message="Built")
