@@ -26,14 +26,28 @@ def read_positions(mesh: bpy.types.Mesh) -> Array:
     return read_column(mesh.vertices, "co", np.float32, 3)
 
 
+def read_attribute(mesh: bpy.types.Mesh, name: str, field: str, kind: type, shape: int | tuple[int, int]) -> Array:
+    """Zeros if there is no such attribute, as in Edit Mode. It is many times quicker than the mesh's own lists."""
+    values: Array = np.zeros(shape, kind)
+    if attribute := mesh.attributes.get(name):
+        attribute.data.foreach_get(field, values.ravel())
+    return values
+
+
 def read_mesh(mesh: bpy.types.Mesh, with_uvs: bool) -> Mesh:
+    """One that is not in Edit Mode."""
     layer = next((each for each in mesh.uv_layers if each.active_render), None) if with_uvs else None
+    faces, corners = len(mesh.polygons), len(mesh.loops)
+    # Blender copies a column in one go only if it is asked for in its own type.
+    starts = np.empty(faces + 1, np.uint32)
+    mesh.polygons.foreach_get("loop_start", starts[:-1])
+    starts[-1] = corners
     return Mesh(
-        vertices=read_positions(mesh),
-        corners=read_column(mesh.loops, "vertex_index", np.int32),
-        face_sizes=read_column(mesh.polygons, "loop_total", np.int32),
-        triangles=read_column(mesh.loop_triangles, "loops", np.uint32, 3),
-        face_slots=read_column(mesh.polygons, "material_index", np.int32),
+        vertices=read_attribute(mesh, "position", "vector", np.float32, (len(mesh.vertices), 3)),
+        corners=read_attribute(mesh, ".corner_vert", "value", np.int32, corners),
+        face_sizes=(starts[1:] - starts[:-1]).view(np.int32),
+        triangles=read_column(mesh.loop_triangles, "loops", np.uint32, 3, corners - 2 * faces),
+        face_slots=read_attribute(mesh, "material_index", "value", np.int32, faces),
         uvs=layer and read_column(layer.uv, "vector", np.float32, 2),
     )
 
@@ -53,7 +67,7 @@ def write_mesh(
     mesh.edges.add(len(edges))
     mesh.loops.add(len(faces.values))
     mesh.polygons.add(len(faces))
-    mesh.polygons.foreach_set("loop_start", faces.starts.astype(np.int32))
+    mesh.polygons.foreach_set("loop_start", faces.starts.astype(np.uint32))
     attributes = mesh.attributes
     attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
     attributes[".edge_verts"].data.foreach_set("value", edges.view(np.int32))

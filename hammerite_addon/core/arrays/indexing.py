@@ -37,6 +37,12 @@ def run_heads(keys: Array) -> Array:
     return heads
 
 
+def distinct(*arrays: Array) -> Array:
+    """The values that occur, in rising order. ``np.unique`` hashes them in numpy 2, which is several times slower."""
+    values = np.sort(np.concatenate(arrays))
+    return values[run_heads(values)]
+
+
 def group_rows(*columns: Array) -> tuple[Array, Array]:
     """Number the distinct rows in sorted order. Return each row's number, and each number's first row."""
     order = np.lexsort(columns[::-1])
@@ -87,12 +93,14 @@ def flags(index: Array, count: int) -> Array:
 
 def among(values: Array, wanted: Array) -> Mask:
     """``np.isin``, which takes long to get going when an edit asks about one or two keys."""
-    if wanted.size > _FEW:
-        return np.isin(values, wanted)
-    found = np.zeros(values.shape, bool)
-    for each in wanted.ravel().tolist():
-        found |= values == each
-    return found
+    if wanted.size <= _FEW:
+        found = np.zeros(values.shape, bool)
+        for each in wanted.ravel().tolist():
+            found |= values == each
+        return found
+    if values.size <= _FEW:
+        return (values[..., None] == wanted.ravel()).any(axis=-1)
+    return np.isin(values, wanted)
 
 
 def places(mask: Mask) -> RowNumbers:

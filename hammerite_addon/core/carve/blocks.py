@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, among, flags, group_rows, sum_by
+from ..arrays.indexing import Array, Mask, RowNumbers, among, distinct, flags, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry.boxes import aabb_overlaps, centers, grown, unions
 from ..geometry.tolerances import PARALLEL, SUSPECT, TOUCH
@@ -57,7 +57,7 @@ def stale_blocks(blocks: Blocks, changed: Keys, solids: Array, new: Facets, soli
     kin = among(blocks.brush, blocks.brush[rows]).nonzero()[0]
     brush, first = group_rows(blocks.brush[kin])
     spared = sum_by(brush, blocks.load[kin] * ~stale[kin], len(first))
-    afresh = np.union1d(blocks.brush[blocked], blocks.brush[kin[first[spared <= MOST_FACETS / 4]]])
+    afresh = distinct(blocks.brush[blocked], blocks.brush[kin[first[spared <= MOST_FACETS / 4]]])
     return stale | among(blocks.brush, afresh), afresh
 
 

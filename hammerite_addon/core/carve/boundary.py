@@ -11,7 +11,7 @@ from ..geometry.overlay import UNCOVERED
 from ..geometry.tolerances import ALIKE, CRACK, GRAZE, WELD
 from ..level.tables import STEP, Walls, WallState
 from .blocks import Blocks
-from .bsp import Leaves
+from .bsp import AirCells
 from .contacts import Contacts
 from .operands import Operands
 
@@ -23,14 +23,14 @@ def boundary_walls(
     operands: Operands,
     blocks: Blocks,
     contents: Ragged[RowNumbers],
-    leaves: Leaves,
+    air: AirCells,
     boxes: Array,
     rows: RowNumbers,
     contacts: Contacts,
 ) -> tuple[Walls, RowNumbers]:
     """The walls on the listed faces, in their order and with no cells yet, and the face of each."""
-    faces, facets, ranks = leaves.faces, operands.facets, operands.ranks
-    ground, target, facet = _sources(operands, leaves, boxes, rows)
+    faces, facets, ranks = air.faces, operands.facets, operands.ranks
+    ground, target, facet = _sources(operands, air, boxes, rows)
     place = np.full(len(faces), -1)
     place[rows] = np.arange(len(rows))
     contact, side = (place[contacts.faces] >= 0).nonzero()
@@ -50,7 +50,7 @@ def boundary_walls(
     facet, planes, stray = best % max(len(facets), 1), take(faces.plane, face), (best == UNCOVERED).nonzero()[0]
     triangle = facets.triangle[facet]
     if len(stray):
-        block = leaves.cells.block[leaves.face_cells[face[stray]]]
+        block = air.cells.block[air.face_cells[face[stray]]]
         facet[stray], on = _nearest(operands, blocks, contents, block, pieces[stray], take(planes, stray))
         triangle[stray] = np.where(on, facets.triangle[facet[stray]], STEP)
     walls = Walls(
@@ -67,19 +67,19 @@ def boundary_walls(
     return walls, face
 
 
-def _sources(operands: Operands, leaves: Leaves, boxes: Array, rows: RowNumbers) -> tuple[Array, Array, RowNumbers]:
+def _sources(operands: Operands, air: AirCells, boxes: Array, rows: RowNumbers) -> tuple[Array, Array, RowNumbers]:
     """The last in rank of the facets that may lie on each listed face. Then the others, with their faces' places.
 
     A face is taken to be the last facet's wherever no other lies on it, so most faces need no cutting at all.
     """
-    sources, node = leaves.sources, leaves.faces.tag[rows] >> 1
+    sources, node = air.sources, air.faces.tag[rows] >> 1
     rank, of_nodes = operands.ranks[sources.facet], np.full(join([node, sources.node]).max(initial=0) + 1, UNCOVERED)
     of_nodes[sources.node] = rank
     contested = flags(sources.node[rank != of_nodes[sources.node]], len(of_nodes))
     ground, asking = of_nodes[node], contested[node].nonzero()[0]
     sources = sources[(contested & flags(node, len(contested)))[sources.node]]
 
-    reach = along_normals(take(boxes, rows[asking]), take(leaves.faces.plane, rows[asking]), 2 * WELD, GRAZE)
+    reach = along_normals(take(boxes, rows[asking]), take(air.faces.plane, rows[asking]), 2 * WELD, GRAZE)
     target, source = aabb_overlaps(reach, take(operands.facets.box, sources.facet), node[asking], sources.node)
     target, facet = asking[target], sources.facet[source]
     rank, starts = operands.ranks[facet], run_heads(target).nonzero()[0]

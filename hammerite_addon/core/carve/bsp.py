@@ -41,7 +41,7 @@ class Cells(Table):
 
 
 @dataclass(frozen=True, eq=False)
-class Leaves:
+class AirCells:
     """The cells of air. Their faces come in no order."""
 
     cells: Cells
@@ -67,14 +67,14 @@ class _Verdict(NamedTuple):
 
 def build_bsp(
     operands: Operands, blocks: Blocks, islands: tuple[RowNumbers, RowNumbers], contents: Ragged[RowNumbers]
-) -> Steps[Leaves]:
+) -> Steps[AirCells]:
     """``islands`` pairs blocks with the islands that may shape them, and ``contents`` lists each block's facets."""
     build = _Build(operands, blocks, islands, contents)
     total = max(len(build.fragments), 1)
     while len(build.cells):
         yield 1 - min(len(build.fragments) / total, 1)
         build.split()
-    return build.leaves()
+    return build.air_cells()
 
 
 class _Build:
@@ -210,13 +210,13 @@ class _Build:
         self.cells, self.faces, self.face_cells = cells[busy], faces[going], place.take(face_cells.compress(going))
         self.claims = _Claims(place.take(claims.cell.compress(kept)), claims.island.compress(kept))
 
-    def leaves(self) -> Leaves:
+    def air_cells(self) -> AirCells:
         cells, faces, face_cells, claims = map(join, zip(*self._done, strict=True))
         holds, solid = self._holding(cells, claims, np.ones(len(claims), bool)), self._operands.solid[claims.island]
         air = cells.within_air | flags(claims.cell[holds & ~solid], len(cells))
         air[claims.cell[holds & solid]] = False
         kept = air.take(face_cells)
-        return Leaves(cells[air], faces[kept], places(air).take(face_cells.compress(kept)), join(self._sources))
+        return AirCells(cells[air], faces[kept], places(air).take(face_cells.compress(kept)), join(self._sources))
 
 
 def _twice(values: Array, step: int = 0) -> Array:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..level.brush import Brush
+from ..level.chunks import Chunks, part_chunks, portal_chunks
 from ..level.graph import Graph
 from ..level.parts import Assembly
 from .blocks import Blocks
@@ -29,3 +31,11 @@ class Carving:
     brushes: Mapping[int, Brush] = field(default_factory=dict)
     version: int = CARVE_VERSION
     """Of the carve that made it. From any other, only ids carry over."""
+
+    @cached_property
+    def part_chunks(self) -> Chunks:
+        return part_chunks(self.level.parts)
+
+    @cached_property
+    def portal_chunks(self) -> Chunks:
+        return portal_chunks(self.graph)

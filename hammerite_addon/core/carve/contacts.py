@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, among, flags, group_rows, sum_by
+from ..arrays.indexing import Array, Mask, RowNumbers, among, distinct, flags, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, along_normals, bounds, grown
@@ -49,7 +49,7 @@ def contacts(faces: Faces, boxes: Array, sheets: Array, behind: Mask, in_front: 
 def find_seams(old: Parts, kept: Mask, fresh: Parts) -> Seams:
     """Where the fresh parts meet each other, and the old ones that are kept."""
     rows = (kept & among(old.brush, fresh.brush)).nonzero()[0]
-    rows = rows[np.unique(aabb_overlaps(grown(fresh.box, TOUCH), old.box[rows])[1])]
+    rows = rows[distinct(aabb_overlaps(grown(fresh.box, TOUCH), old.box[rows])[1])]
     keys, brushes = join([old.key[rows], fresh.key]), old.brush[rows]
     borders = join([_borders(old.cells[rows], 0), _borders(fresh.cells, len(rows))])
     faces, part, cell = borders.face, borders.part, borders.cell

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, flags, starts_of
+from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, flags, group_rows, starts_of
 from ..arrays.keys import mixed
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
@@ -23,8 +23,8 @@ class Facets(Table):
     box: Array
     winding: Array
     """1 if it faces as its mesh has it, -1 if it was turned round, and 0 if its island's faces disagree."""
-    sheet: Array
-    """Facets of an island that lie in one plane and look alike have the same number here."""
+    place_in_sheet: Array
+    """How many rows back the first facet of its island is that lies in the same plane and looks the same."""
     face: Array
     triangle: Array
     material: Array
@@ -56,8 +56,8 @@ def _planes(polygons: Polygons) -> tuple[Array, Array]:
     return poly.planes_through(poly.middles(polygons), vectors / (areas + TINY)[:, None]), areas
 
 
-def facets_of(soup: Soup, faces: RowNumbers, oriented: Mask) -> tuple[Facets, RowNumbers]:
-    """Return the facets, and the position in ``faces`` of each. A bent or concave face gives Blender's triangles."""
+def facets_of(soup: Soup, faces: RowNumbers, islands: RowNumbers, oriented: Mask) -> Ragged[Facets]:
+    """The facets of each island, given the island of each face. A bent or concave face gives Blender's triangles."""
     rings = soup.faces if len(faces) == len(soup.faces) else soup.faces[faces]
     polygons = Ragged(take(soup.points, rings.values), rings.counts)
     planes, areas = _planes(polygons)
@@ -85,9 +85,10 @@ def facets_of(soup: Soup, faces: RowNumbers, oriented: Mask) -> tuple[Facets, Ro
     planes, brush = join([take(planes, whole), take(own_planes, real)]), soup.face_brush[face]
     number = np.concatenate([np.zeros(whole.sum(), np.int32), number], dtype=np.int32)
     coplanar = mixed(soup.face_material[face], *(planes * (1, 1, 1, 0.1) / SAME_PLACE).round().astype(np.int64).T)
-    return Facets(
+    rows = Ragged.grouped(np.arange(len(face)), islands[origin], islands.max(initial=-1) + 1)
+    facets = Facets(
         plane=planes,
-        sheet=np.where(soup.own_faces[brush], mixed(face, number), coplanar),
+        place_in_sheet=_places_in_sheets(rows, np.where(soup.own_faces[brush], mixed(face, number), coplanar)),
         polygon=polygons,
         box=bounds(polygons),
         winding=oriented[origin].astype(np.int8),
@@ -95,7 +96,17 @@ def facets_of(soup: Soup, faces: RowNumbers, oriented: Mask) -> tuple[Facets, Ro
         triangle=number,
         material=soup.face_material[face],
         uv_map=Ragged(join([maps[whole[own_uvs]], _uv_maps(soup, corners[mapped])]), own_uvs[origin].astype(np.intp)),
-    ), origin
+    )
+    return Ragged.grouped(facets, islands[origin], len(rows))
+
+
+def _places_in_sheets(islands: Ragged[RowNumbers], sheets: Array) -> Array:
+    """``islands`` lists the rows of each island's facets, and ``sheets`` has a hash for each row."""
+    # No two sides of a box are one sheet.
+    listed, places = (islands.counts > 6)[islands.owners].nonzero()[0], np.zeros(len(sheets), np.int32)
+    sheet, first = group_rows(mixed(islands.owners[listed], sheets[islands.values[listed]]))
+    places[islands.values[listed]] = listed - listed[first[sheet]]
+    return places
 
 
 def _are_convex(polygons: Polygons, planes: Array) -> Mask:

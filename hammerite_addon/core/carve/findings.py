@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays.indexing import Array, find
+from ..arrays.indexing import Array, among, find
 from ..arrays.table import Table
 from ..level.tables import Brushes
 from ..problems.diagnostics import Diagnostic
@@ -63,7 +63,7 @@ def findings(code: Code | Array, brushes: Array, position: Array, remedy: Array 
 def worded(found: Findings, brushes: Brushes, renamed: Array) -> Findings:
     """Give a diagnostic to each finding that has none, or that is about one of the renamed brushes."""
     diagnostics = found.diagnostic.copy()
-    stale = np.flatnonzero(~diagnostics.astype(bool) | np.isin(found.brushes, renamed).any(axis=1))
+    stale = np.flatnonzero(~diagnostics.astype(bool) | among(found.brushes, renamed).any(axis=1))
     rows = found[stale]
     names = brushes.name[find(brushes.key, rows.brushes)]
     columns = (stale, rows.code, rows.brushes, names, rows.position, rows.remedy)

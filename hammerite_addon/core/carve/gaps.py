@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, components, group_rows
+from ..arrays.indexing import Array, among, best_of_groups, components, distinct, group_rows
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged
 from ..geometry import polygons as poly
@@ -20,7 +20,7 @@ def find_gaps(rooms: Rooms, patches: FacingPatches, portals: Portals) -> Finding
     """One finding for each stretch where two rooms' walls are apart, but only just."""
     patches = patches[~patches.touching & (patches.least_gap >= -TOUCH)]
     ids = rooms.id[patches.rooms]
-    joined = np.isin(packed_keys(*ids.T), packed_keys(*portals.rooms.T))
+    joined = among(packed_keys(*ids.T), packed_keys(*portals.rooms.T))
     level = poly.dot(patches.link.plane[:, :3], patches.far_plane[:, :3]) < -PARALLEL
     # Walls at an angle come close wherever two rooms meet, or share a corner; that is no slip.
     patches = patches[level | (~joined & (patches.least_gap > TOUCH))]
@@ -43,11 +43,11 @@ def find_gaps(rooms: Rooms, patches: FacingPatches, portals: Portals) -> Finding
 def mute_filled_gaps(found: Findings, parts: Parts, changed_boxes: Array) -> Findings:
     """Look again at the gaps within the changed boxes, and mute those that lie in a room."""
     gaps = np.flatnonzero(found.code == Code.ROOMS_NEARLY_TOUCH)
-    gaps = gaps[np.unique(aabb_overlaps(point_boxes(found.position[gaps]), changed_boxes)[0])]
+    gaps = gaps[distinct(aabb_overlaps(point_boxes(found.position[gaps]), changed_boxes)[0])]
     if not len(gaps):
         return found
     points = found.position[gaps]
-    rows = np.unique(aabb_overlaps(point_boxes(points), parts.box)[1])
+    rows = distinct(aabb_overlaps(point_boxes(points), parts.box)[1])
     cells = parts.cells[rows[parts.room[rows] > 0]].values
     cell = locate(cells, bounds(polyhedra.corners(cells)), np.zeros(len(cells)), points)
     muted = found.muted.copy()

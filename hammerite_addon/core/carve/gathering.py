@@ -13,7 +13,7 @@ from ..level.tables import Links
 from ..steps import Steps
 from .blocks import Blocks
 from .boundary import boundary_walls
-from .bsp import Leaves
+from .bsp import AirCells
 from .contacts import Contacts, contacts
 from .operands import Operands
 
@@ -23,11 +23,11 @@ def is_roomy(volumes: Array, surfaces: Array) -> Mask:
     return volumes > surfaces * TOUCH / 4
 
 
-def gather_parts(operands: Operands, blocks: Blocks, contents: Ragged[RowNumbers], leaves: Leaves) -> Steps[Parts]:
+def gather_parts(operands: Operands, blocks: Blocks, contents: Ragged[RowNumbers], air: AirCells) -> Steps[Parts]:
     """They have no keys or rooms yet, and their walls are whole boundaries."""
-    faces, face_cell, count = leaves.faces, leaves.face_cells, len(leaves.cells)
+    faces, face_cell, count = air.faces, air.face_cells, len(air.cells)
     areas, boxes, on_border = poly.areas(faces.polygon), bounds(faces.polygon), faces.tag == BORDER
-    depths = -poly.signed_distances(take(leaves.cells.center, face_cell), faces.plane)
+    depths = -poly.signed_distances(take(air.cells.center, face_cell), faces.plane)
     volumes, surfaces = sum_by(face_cell, areas * depths, count) / 3, sum_by(face_cell, areas, count)
     in_front = faces.tag & 1 == 1
     found = contacts(faces, boxes, faces.tag >> 1, ~in_front, in_front & ~on_border)
@@ -36,7 +36,7 @@ def gather_parts(operands: Operands, blocks: Blocks, contents: Ragged[RowNumbers
     ends = face_cell[found.faces]
     part = _label(volumes, surfaces, flags(face_cell[on_border], count), ends, found)
     cells = (part >= 0).nonzero()[0]
-    cells = cells[np.lexsort((part[cells], leaves.cells.block[cells]))]
+    cells = cells[np.lexsort((part[cells], air.cells.block[cells]))]
     heads = np.diff(part[cells], prepend=-1) != 0
     members = Ragged(cells, np.bincount(places(heads)))
     place, number = np.full(count, -1), np.zeros(count, np.intp)
@@ -52,12 +52,12 @@ def gather_parts(operands: Operands, blocks: Blocks, contents: Ragged[RowNumbers
     passable = Ragged.grouped(wide, part[ends[wide, 0]], len(members))
     left = areas - sum_by(found.faces.ravel(), found.area.repeat(2), len(faces))
     walled = rows.values[((left > ROUNDING * areas + NO_AREA) & ~on_border)[rows.values]]
-    walls, face = boundary_walls(operands, blocks, contents, leaves, boxes, walled, found)
+    walls, face = boundary_walls(operands, blocks, contents, air, boxes, walled, found)
     yield 0.9
 
     tags = np.where(on_border, BORDER, 0).astype(np.int8)
     shapes = Ragged(faces.having(tag=tags)[rows.values], rows.counts)
-    largest, block = best_of_runs(volumes[cells].round(6), members.counts), leaves.cells.block[cells[heads]]
+    largest, block = best_of_runs(volumes[cells].round(6), members.counts), air.cells.block[cells[heads]]
     nothing, wall_cell = np.zeros(len(members), np.int64), face_cell[face]
     return Parts(
         key=nothing,

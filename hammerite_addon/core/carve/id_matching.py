@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, find, group_rows, matches, sum_by
+from ..arrays.indexing import Array, among, find, flags, group_rows, matches, sum_by
 from ..arrays.table import Ragged, join
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -26,12 +26,9 @@ def number_rooms(
     heir, source = _kin(rooms, old.rooms, replaced)
     heir, source = join([known[0], heir]), join([known[1], source])
     settled = np.ones(len(heir))
-    rest = np.setdiff1d(np.arange(len(rooms)), heir)
-    rest_old = np.setdiff1d(replaced, source)
-    rest, rest_old = (
-        rest[np.isin(rooms.brush[rest], old.rooms.brush[rest_old])],
-        rest_old[np.isin(old.rooms.brush[rest_old], rooms.brush[rest])],
-    )
+    rest, rest_old = (~flags(heir, len(rooms))).nonzero()[0], replaced[~among(replaced, source)]
+    keys, old_keys = rooms.brush[rest], old.rooms.brush[rest_old]
+    rest, rest_old = rest[among(keys, old_keys)], rest_old[among(old_keys, keys)]
     heirs, old_ids, shares = [heir], [old.rooms.id[source]], [settled]
     if len(rest):
         before = old.rooms[rest_old]

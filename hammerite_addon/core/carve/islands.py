@@ -61,8 +61,7 @@ def _read(keys: Keys, brushes: Sequence[Brush], materials: dict[str, int]) -> tu
     owner[shape.island] = soup.face_brush[shape.faces]
     errors.add(Code.OPEN_BRUSH, owner[shape.open_islands], shape.open_points)
 
-    facets, face = facets_of(soup, shape.faces, shape.oriented)
-    grouped = Ragged.grouped(facets, shape.island[face], count)
+    grouped = facets_of(soup, shape.faces, shape.island, shape.oriented)
     faceless = np.concatenate([owner[grouped.counts == 0], np.flatnonzero(~flags(owner, len(keys)))])
     errors.add(Code.FLAT_BRUSH, faceless, origins[faceless])
 

@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, find, flags, group_rows, run_heads
-from ..arrays.keys import mixed
+from ..arrays.indexing import Array, Mask, RowNumbers, find, flags, run_heads
 from ..arrays.table import Ragged
 from ..level.tables import Brushes, Keys
 from .facets import Facets, Islands
@@ -63,9 +62,6 @@ class Operands:
 
         The facets of a sheet share a rank. Its remainder by the number of facets is the row of the first.
         """
-        facets, first = self.facets, np.arange(len(self.facets))
-        # No two sides of a box are one sheet.
-        rows = (self.islands.facets.counts > 6)[self.facet_islands].nonzero()[0]
-        sheet, heads = group_rows(mixed(self.facet_islands[rows], facets.sheet[rows]))
-        first[rows] = rows[heads[sheet]]
+        facets = self.facets
+        first = np.arange(len(facets)) - facets.place_in_sheet
         return first + np.where(facets.material == 0, len(facets), 0)

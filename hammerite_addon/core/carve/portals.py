@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays.indexing import Array, Mask, RowNumbers, among, find, flags
+from ..arrays.indexing import Array, Mask, RowNumbers, among, distinct, find, flags
 from ..arrays.splicing import without
 from ..arrays.table import Ragged, join
 from ..level.graph import Graph, priorities
@@ -21,7 +21,7 @@ from .overlaps import find_overlaps
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class Edit:
     """What an edit has done to a level's parts. Those that it kept come first, in their old order."""
 
     old_graph: Graph
@@ -50,14 +50,14 @@ class Reach:
     """The parts whose walls may change."""
 
 
-def reach_of(change: Change) -> Reach:
-    old, parts, graph = change.before.parts, change.after.parts, change.old_graph
-    kept = (~change.dropped).nonzero()[0]
+def reach_of(edit: Edit) -> Reach:
+    old, parts, graph = edit.before.parts, edit.after.parts, edit.old_graph
+    kept = (~edit.dropped).nonzero()[0]
     renamed = (old.room[kept] != parts.room[: len(kept)]).nonzero()[0]
-    was = near_pairs(old, change.dropped | flags(kept[renamed], len(old)), np.ones(len(old), bool))
-    pairs = near_pairs(parts, change.fresh | flags(renamed, len(parts)), np.ones(len(parts), bool))
-    brushes = join([old.brush[was], parts.brush[pairs], _overtaken(change)])
-    stale = np.unique(couples(brushes))
+    was = near_pairs(old, edit.dropped | flags(kept[renamed], len(old)), np.ones(len(old), bool))
+    pairs = near_pairs(parts, edit.fresh | flags(renamed, len(parts)), np.ones(len(parts), bool))
+    brushes = join([old.brush[was], parts.brush[pairs], _overtaken(edit)])
+    stale = distinct(couples(brushes))
     if len(kept) and len(stale):
         eligible = among(parts.brush, brushes)
         pairs = near_pairs(parts, eligible, eligible)
@@ -72,42 +72,42 @@ def reach_of(change: Change) -> Reach:
     return Reach(stale, lost, pairs[np.lexsort(parts.key[pairs].T)], near)
 
 
-def _overtaken(change: Change) -> Array:
+def _overtaken(edit: Edit) -> Array:
     """The brushes of rooms that overlap, of which the smaller has become the bigger."""
-    graph, rooms = change.old_graph, change.after.rooms
+    graph, rooms = edit.old_graph, edit.after.rooms
     # A room of one part, before and after, was carved again whole.
-    resized = [level.rooms.id[level.members.counts > 1] for level in (change.before, change.after)]
+    resized = [level.rooms.id[level.members.counts > 1] for level in (edit.before, edit.after)]
     ids = graph.portals.rooms[~graph.portals.aperture]
     ids = ids[among(ids, join(resized)).any(axis=1)]
     if not len(ids):
         return ids
     ids = ids[among(ids, rooms.id).all(axis=1)]
     now = find(rooms.id, ids)
-    differs = np.diff(graph.priority[graph.room_rows(ids)]) * np.diff(change.priority[now]) < 0
+    differs = np.diff(graph.priority[graph.room_rows(ids)]) * np.diff(edit.priority[now]) < 0
     return rooms.brush[now[differs[:, 0]]]
 
 
-def new_portals(change: Change, reach: Reach) -> Steps[tuple[Portals, Findings]]:
+def new_portals(edit: Edit, reach: Reach) -> Steps[tuple[Portals, Findings]]:
     """They have no ids yet."""
-    rooms, near = change.after.rooms, Vicinity.of(change.after, change.fresh, reach.pairs)
+    rooms, near = edit.after.rooms, Vicinity.of(edit.after, edit.fresh, reach.pairs)
     patches = facing_patches(near)
     yield 0.5
-    overlaps, warnings = find_overlaps(rooms, change.priority, near)
+    overlaps, warnings = find_overlaps(rooms, edit.priority, near)
     yield 0.8
     portals = join([find_apertures(rooms, patches, overlaps), overlaps])
     return portals, join([warnings, find_gaps(rooms, patches, portals)])
 
 
-def all_portals(change: Change, reach: Reach, new: Portals) -> Portals:
+def all_portals(edit: Edit, reach: Reach, new: Portals) -> Portals:
     """The kept ones and the new. Where a room has gained or lost cells, its others have new numbers."""
-    before, old, kept = change.before, change.old_graph.portals, (~change.dropped).nonzero()[0]
-    shifts = np.zeros(len(change.dropped), np.intp)
-    shifts[kept] = change.after.first_cells[: len(kept)] - before.first_cells[kept]
+    before, old, kept = edit.before, edit.old_graph.portals, (~edit.dropped).nonzero()[0]
+    shifts = np.zeros(len(edit.dropped), np.intp)
+    shifts[kept] = edit.after.first_cells[: len(kept)] - before.first_cells[kept]
     shifted = among(old.rooms, before.parts.room[shifts != 0]).any(axis=1) & ~reach.lost
     if not shifted.any():
         return without(old, reach.lost, new)
     moved = old[shifted]
-    rooms, columns = change.old_graph.room_rows(moved.rooms), {}
+    rooms, columns = edit.old_graph.room_rows(moved.rooms), {}
     for name, pieces in (("links", moved.links), ("overlaps", moved.overlaps)):
         cells = pieces.values.cells
         cells = cells + shifts[before.parts_at(rooms[pieces.owners], cells)]

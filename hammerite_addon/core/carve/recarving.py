@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Mask, among, batches
+from ..arrays.indexing import Mask, among, batches, distinct
 from ..arrays.splicing import without
 from ..arrays.table import join
 from ..geometry.boxes import aabb_overlaps, grown
@@ -57,7 +57,7 @@ def recarve(
     wanted = join([last.blocks[stale & ~among(last.blocks.brush, join([changed, afresh]))], air])
 
     near = extents[among(extents.brush, solids)]
-    needed = np.union1d(wanted.brush, near.brush[aabb_overlaps(grown(wanted.box, TOUCH), near.box)[1]])
+    needed = distinct(wanted.brush, near.brush[aabb_overlaps(grown(wanted.box, TOUCH), near.box)[1]])
     # After a file is opened, brushes are read as they come to be needed.
     if len(unread := needed[~among(needed, islands.brush)]):
         more, _ = yield from between(0.2, 0.3, read_islands(unread, brushes, materials))
@@ -82,6 +82,6 @@ def carve_blocks(operands: Operands, wanted: Blocks, first_key: int) -> Steps[tu
         start, middle, stop = np.linspace(batch.start, batch.stop, 3) / count
         some, facets = carved[batch], contents[batch]
         steps = build_bsp(operands, some, (block[own] - batch.start, island[own]), facets)
-        leaves = yield from between(start, middle, steps)
-        found.append((yield from between(middle, stop, gather_parts(operands, some, facets, leaves))))
+        air = yield from between(start, middle, steps)
+        found.append((yield from between(middle, stop, gather_parts(operands, some, facets, air))))
     return carved, join(found)

@@ -89,9 +89,9 @@ def _through_edges(corners: Array, planes: Array) -> Array:
 
 def _cheapest(tried: Array, corners: Array, sculpted: Mask, counts: Array) -> Array:
     """Of the planes tried on each cell, the one that leaves its halves the least to do. The earlier wins a tie."""
-    planes, starts = tried.repeat(counts, axis=1), starts_of(counts)
-    along = np.einsum("knx,pnx->kpn", corners, planes[:, :, :3])
-    low, high = along.min(axis=0) - planes[:, :, 3], along.max(axis=0) - planes[:, :, 3]
+    planes, starts = tried.transpose(2, 0, 1).repeat(counts, axis=2), starts_of(counts)
+    along = np.einsum("xkn,xpn->kpn", corners.transpose(2, 0, 1).copy(), planes[:3])
+    low, high = along.min(axis=0) - planes[3], along.max(axis=0) - planes[3]
     sides = low < -TOUCH, high > TOUCH
     behind, in_front = (np.add.reduceat(side, starts, axis=1, dtype=np.intp) for side in sides)
     costs = behind**_GROWTH + in_front**_GROWTH

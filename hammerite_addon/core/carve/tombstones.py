@@ -6,15 +6,14 @@ A *trace* is the tombstone that a room or portal would leave, with its centre st
 
 import numpy as np
 
-from ..arrays.indexing import Array, find, flags, group_rows, matches
+from ..arrays.indexing import Array, among, find, flags, group_rows, matches
 from ..arrays.table import join
 from ..geometry import polygons as poly
+from ..geometry.tolerances import SUSPECT
 from ..level.graph import Graph
 from ..level.tables import Brushes, Portals, Rooms, Tombstones
 
 _ROOM = 2
-_SAME_PLACE = 0.05
-"""In metres."""
 
 
 def room_traces(rooms: Rooms, rows: Array | slice = slice(None)) -> Tombstones:
@@ -30,9 +29,9 @@ def portal_traces(portals: Portals, rooms: Rooms, rows: Array | slice = slice(No
 def tombstones_after(old: Graph, brushes: Brushes, rooms: Rooms, portals: Portals) -> Tombstones:
     """The old graph's that are still unused, and those of its rooms and portals that are not among the present ones."""
     stones = old.tombstones
-    revived = np.where(stones.kind == _ROOM, np.isin(stones.id, rooms.id), np.isin(stones.id, portals.id))
-    lost_rooms = room_traces(old.rooms, np.flatnonzero(~np.isin(old.rooms.id, rooms.id)))
-    lost_portals = portal_traces(old.portals, old.rooms, np.flatnonzero(~np.isin(old.portals.id, portals.id)))
+    revived = np.where(stones.kind == _ROOM, among(stones.id, rooms.id), among(stones.id, portals.id))
+    lost_rooms = room_traces(old.rooms, np.flatnonzero(~among(old.rooms.id, rooms.id)))
+    lost_portals = portal_traces(old.portals, old.rooms, np.flatnonzero(~among(old.portals.id, portals.id)))
     lost = join([lost_rooms[~_merged(lost_rooms, old.brushes, brushes, rooms)], lost_portals])
     return join([stones[~revived], _in_brush_space(lost, old.brushes)])
 
@@ -53,7 +52,7 @@ def revivals(stones: Tombstones, new: Tombstones, replaced: Tombstones, brushes:
     Things are of one family if they have the same kind and brushes. If all of a family had gone, any may come back
     anywhere. If it has only grown, the newcomer must be where the tombstone is.
     """
-    stones = stones[np.isin(stones.brushes[:, 0], new.brushes[:, 0])]
+    stones = stones[among(stones.brushes[:, 0], new.brushes[:, 0])]
     if not len(stones):
         return np.empty(0, np.intp), stones.id, np.empty(0)
     everything = join([new, replaced, stones])
@@ -63,7 +62,7 @@ def revivals(stones: Tombstones, new: Tombstones, replaced: Tombstones, brushes:
     matrices = brushes.matrix[find(brushes.key, stones.brushes[stone, 0])]
     apart = poly.norm(_transformed(matrices, stones.center[stone]) - new.center[heir])
     now, before = (np.bincount(each, minlength=len(family))[of_new[heir]] for each in (of_new, of_replaced))
-    may = (before == 0) | ((now > before) & (apart < _SAME_PLACE))
+    may = (before == 0) | ((now > before) & (apart < SUSPECT))
     return heir[may], stones.id[stone[may]], apart[may]
 
 

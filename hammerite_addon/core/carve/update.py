@@ -8,7 +8,7 @@ from operator import attrgetter, is_not
 
 import numpy as np
 
-from ..arrays.indexing import Array, among, find, run_heads
+from ..arrays.indexing import Array, among, distinct, find, run_heads
 from ..arrays.splicing import without
 from ..arrays.table import join
 from ..geometry.boxes import centers, grown
@@ -31,7 +31,7 @@ from .islands import read_islands
 from .neighbours import Vicinity, couples
 from .operands import Operands
 from .overlaps import find_overlaps
-from .portals import Change, all_portals, new_portals, reach_of
+from .portals import Edit, all_portals, new_portals, reach_of
 from .recarving import Recarved, carve_blocks, recarve
 from .rooms import find_rooms
 from .tombstones import tombstones_after
@@ -110,7 +110,7 @@ def _updated(
     materials = {name: number for number, name in enumerate(elder.materials)}
     recarved = yield from between(0, 0.7, recarve(last, brushes, table, reshaped, gone, materials))
     dropped = among(before.parts.block, last.blocks.key[recarved.stale])
-    redone = np.union1d(last.blocks.brush[recarved.stale], recarved.blocks.brush)
+    redone = distinct(last.blocks.brush[recarved.stale], recarved.blocks.brush)
 
     parts = without(before.parts, dropped, recarved.parts)
     fresh = np.arange(len(parts)) >= len(parts) - len(recarved.parts)
@@ -122,19 +122,19 @@ def _updated(
     after = Assembly(parts.having(room=ids), seams)
     yield 0.75
 
-    change = Change(old, before, dropped, after, fresh)
-    reach = reach_of(change)
+    edit = Edit(old, before, dropped, after, fresh)
+    reach = reach_of(edit)
     found_portals, warnings = old.portals[:0], last.findings[:0]
     if len(reach.pairs):
-        found_portals, warnings = yield from between(0.75, 0.88, new_portals(change, reach))
+        found_portals, warnings = yield from between(0.75, 0.88, new_portals(edit, reach))
     lost = np.arange(len(elder.portals)) if afresh else reach.lost.nonzero()[0]
     found_portals, next_portal_id = number_portals(found_portals, after.rooms, table, elder, lost)
-    portals = all_portals(change, reach, found_portals)
+    portals = all_portals(edit, reach, found_portals)
 
     # A room that overlaps another can be reached through that one's walls, without a portal of its own.
     joined = join([old.portals.rooms[reach.lost], found_portals.rooms, portals.rooms[~portals.aperture]])
     wanted, sky = fresh | (reach.near & among(ids, joined)), np.array([is_sky(name) for name in materials])
-    finished = yield from between(0.88, 1, finish_walls(change, portals, wanted, sky))
+    finished = yield from between(0.88, 1, finish_walls(edit, portals, wanted, sky))
     level = Assembly(without(after.parts, wanted, finished), seams)
 
     codes, about = last.findings.code, last.findings.brushes

@@ -18,7 +18,7 @@ from ..level.parts import Parts
 from ..level.tables import Portals, WallState
 from ..steps import Steps
 from .neighbours import Vicinity, couples, near_pairs
-from .portals import Change
+from .portals import Edit
 
 _OVERLAPS_OF_INFLUENCE = 3
 
@@ -32,21 +32,21 @@ class _Pieces(Table):
     polygon: Polygons
 
 
-def finish_walls(change: Change, portals: Portals, wanted: Mask, sky_materials: Mask) -> Steps[Parts]:
+def finish_walls(edit: Edit, portals: Portals, wanted: Mask, sky_materials: Mask) -> Steps[Parts]:
     """The wanted parts, with their final walls."""
-    level = change.after
-    near = Vicinity.of(level, change.fresh, _overlapping(level.parts, portals, wanted), wanted)
+    level = edit.after
+    near = Vicinity.of(level, edit.fresh, _overlapping(level.parts, portals, wanted), wanted)
     parts, pairs, walls = near.parts, near.pairs, near.parts.walls.values
     pieces = _Pieces(np.arange(len(walls)), walls.state, walls.polygon)
     own = (among(portals.rooms, parts.room).any(axis=1) & portals.aperture).nonzero()[0]
     if len(own):
-        pieces = _restated(pieces, WallState.OPENING, _openings(change, near, portals, own))
+        pieces = _restated(pieces, WallState.OPENING, _openings(edit, near, portals, own))
     yield 0.4
 
     if len(pairs):
         # Only these can change from here on.
         shared = flags(pairs[:, 0], len(parts))[parts.walls.owners[pieces.wall]]
-        inner = _without_overlaps(pieces[shared], near, portals, change.priority[near.room])
+        inner = _without_overlaps(pieces[shared], near, portals, edit.priority[near.room])
         pieces = join([pieces[~shared], inner])
         pieces = pieces[pieces.wall.argsort(kind="stable")]
         yield 0.9
@@ -84,9 +84,9 @@ def _restated(pieces: _Pieces, state: WallState, overlaid: tuple[Polygons, RowNu
     return _Pieces(pieces.wall[origin], np.where(best == UNCOVERED, pieces.state[origin], np.int8(state)), polygons)
 
 
-def _openings(change: Change, near: Vicinity, portals: Portals, rows: RowNumbers) -> tuple[Polygons, RowNumbers, Array]:
+def _openings(edit: Edit, near: Vicinity, portals: Portals, rows: RowNumbers) -> tuple[Polygons, RowNumbers, Array]:
     """The walls, overlaid with the pieces of the listed apertures on both of their sides."""
-    level, parts, walls = change.after, near.parts, near.parts.walls.values
+    level, parts, walls = edit.after, near.parts, near.parts.walls.values
     rows = rows[portals.id[rows].argsort(kind="stable")]
     listed = portals.links[rows]
     links, rooms = listed.values, find(level.rooms.id, portals.rooms[rows])[listed.owners]

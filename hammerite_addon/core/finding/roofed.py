@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, sum_by
+from ..arrays.indexing import Array, best_of_groups, owners_of, ranges, sum_by
 from ..geometry import polygons as poly
 from ..level.tables import Rooms, WallState
 from .sky import sky_shares
@@ -10,7 +10,8 @@ from .space import Space
 
 _LEAST_INDOORS = 8.0
 """In square metres of ceiling."""
-_SAMPLES = 12
+_MOST_SAMPLES = 12
+_SAMPLED_AREA = _LEAST_INDOORS / 2
 _HEADROOM = 1.8
 _MOST_SKY = 0.1
 """A point is indoors if no more of its rays than this get out."""
@@ -27,8 +28,10 @@ def indoor_points(rooms: Rooms, sky_materials: Array) -> Array:
     if not len(rows):
         return found
     # Ceilings are picked evenly by their area.
-    marks = (roofs.cumsum() - roofs)[rows, None] + roofs[rows, None] * (np.arange(_SAMPLES) + 0.5) / _SAMPLES
-    picked, room = ceilings[areas.cumsum().searchsorted(marks.ravel())], np.arange(len(rows)).repeat(_SAMPLES)
+    counts = np.ceil(roofs[rows] / _SAMPLED_AREA).clip(max=_MOST_SAMPLES).astype(np.intp)
+    room, shares = owners_of(counts), roofs[rows] / counts
+    marks = (roofs.cumsum() - roofs)[rows[room]] + shares[room] * (ranges(np.zeros_like(counts), counts) + 0.5)
+    picked = ceilings[areas.cumsum().searchsorted(marks)]
     chosen = rooms[rows]
     space = Space.of_rooms(chosen, is_open[rooms.walls.expand(rows)[1]])
     tops, down = poly.centroids(walls.polygon[picked]), np.tile([1e-4, 2e-4, -1], (len(room), 1))
@@ -37,6 +40,6 @@ def indoor_points(rooms: Rooms, sky_materials: Array) -> Array:
     eyes, sky = tops + down * _HEADROOM, np.ones(len(room))
     sky[floor < 0] = sky_shares(space, space.faces.tag > 0, cells[floor < 0], eyes[floor < 0])
     indoors = sky <= _MOST_SKY
-    enough = sum_by(room, indoors, len(rows)) / _SAMPLES * roofs[rows] >= _LEAST_INDOORS
+    enough = sum_by(room, indoors, len(rows)) * shares >= _LEAST_INDOORS
     found[rows[enough]] = eyes[best_of_groups(room, indoors - sky)][enough]
     return found

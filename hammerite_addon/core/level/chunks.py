@@ -1,40 +1,63 @@
 """The rows of a table in groups, so that an edit has few groups to store, mesh or draw again."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from ..arrays.indexing import Array, RowNumbers, run_heads
+from ..arrays.indexing import Array, Mask, RowNumbers, run_heads
 from ..arrays.keys import mixed
+from ..arrays.table import Ragged
 from .graph import Graph
 from .parts import Parts
 from .tables import Keys
 
-Chunks = dict[str, tuple[RowNumbers, int]]
-"""For each chunk's name: its rows, and a number that changes when they or their traits do."""
-
 _MOST_BRUSHES = 512
-MOST_POLYGONS = 1500
+_MOST_POLYGONS = 1500
 """Blender is slow to make each object, and an edit is slow to write each polygon. This balances the two."""
 _BITS = 16
 _SQUARE = 4.0
 
 
-def chunks(centers: Array, loads: Array, *traits: Array) -> Chunks:
-    """The ground is halved again and again along fixed lines, wherever the loads add up to more than one."""
+@dataclass(frozen=True, eq=False)
+class Chunks:
+    names: list[str]
+    rows: Ragged[RowNumbers]
+    """No chunk is empty."""
+    hashes: Array
+    """One for each row of the table, which changes when the row does."""
+
+    def marks(self, *traits: Array) -> dict[str, int]:
+        """For each name, a number that changes when the chunk's rows do, or these traits of them."""
+        hashes = mixed(self.hashes, *traits)[self.rows.values]
+        return dict(zip(self.names, np.add.reduceat(hashes, self.rows.starts).tolist(), strict=True))
+
+    def only(self, kept: Mask) -> "Chunks":
+        """Of the rows that the mask keeps."""
+        rows = self.rows.where(kept[self.rows.values])
+        return Chunks(list(compress(self.names, rows.counts.tolist())), rows[rows.counts > 0], self.hashes)
+
+    def rows_of(self, name: str) -> RowNumbers:
+        return np.sort(self.rows.row(self.names.index(name)))
+
+
+def chunks(centers: Array, polygons: Array, *traits: Array) -> Chunks:
+    """The ground is halved again and again along fixed lines, wherever the rows have too many polygons."""
     codes = _z_order(centers)
-    order = codes.argsort(kind="stable")
-    return _marked(order, dict(_starts(codes[order].tolist(), [0, *loads[order].cumsum().tolist()])), traits)
+    order = codes.argsort()
+    totals = np.concatenate([[0], polygons[order].cumsum()])
+    return _named(order, dict(_starts(codes[order].data, totals.data)), traits)
 
 
-def part_chunks(parts: Parts, *traits: Array) -> Chunks:
-    return chunks(parts.center, parts.walls.counts / MOST_POLYGONS, parts.key, parts.revision, parts.room, *traits)
+def part_chunks(parts: Parts) -> Chunks:
+    return chunks(parts.center, parts.walls.counts, parts.key, parts.revision, parts.room)
 
 
 def portal_chunks(graph: Graph) -> Chunks:
     portals, revisions = graph.portals, graph.rooms.revision[graph.portal_rooms]
-    return chunks(portals.center, portals.links.counts / MOST_POLYGONS, portals.id, *revisions.T)
+    return chunks(portals.center, portals.links.counts, portals.id, *revisions.T)
 
 
 def brush_chunks(brushes: Keys, *traits: Array) -> Chunks:
@@ -42,13 +65,12 @@ def brush_chunks(brushes: Keys, *traits: Array) -> Chunks:
     order = brushes.argsort(kind="stable")
     numbers = brushes[order] // _MOST_BRUSHES
     starts = run_heads(numbers).nonzero()[0]
-    return _marked(order, dict(zip(numbers[starts].tolist(), starts.tolist(), strict=True)), (brushes, *traits))
+    return _named(order, dict(zip(numbers[starts].tolist(), starts.tolist(), strict=True)), (brushes, *traits))
 
 
-def _marked(order: RowNumbers, starts: dict[int, int], traits: tuple[Array, ...]) -> Chunks:
-    ends = [*starts.values(), len(order)]
-    marks = np.add.reduceat(mixed(*traits)[order], np.array(ends[:-1], np.intp)).tolist()
-    return {f"{number:x}": (order[ends[at] : ends[at + 1]], marks[at]) for at, number in enumerate(starts)}
+def _named(order: RowNumbers, starts: dict[int, int], traits: tuple[Array, ...]) -> Chunks:
+    counts = np.diff(np.array([*starts.values(), len(order)], np.intp))
+    return Chunks([f"{number:x}" for number in starts], Ragged(order, counts), mixed(*traits))
 
 
 def _z_order(points: Array) -> Array:
@@ -58,12 +80,12 @@ def _z_order(points: Array) -> Array:
     return 1 << 2 * _BITS | squares[:, 0] << 1 | squares[:, 1]
 
 
-def _starts(codes: list[int], loads: list[float]) -> Iterator[tuple[int, int]]:
+def _starts(codes: Sequence[int], totals: Sequence[int]) -> Iterator[tuple[int, int]]:
     """Each chunk's number and its first row, in the order of the rows."""
     waiting = [(0, len(codes), 1, 2 * _BITS)]
     while waiting:
         start, stop, prefix, bits = waiting.pop()
-        if stop - start > 1 and bits and loads[stop] - loads[start] > 1:
+        if stop - start > 1 and bits and totals[stop] - totals[start] > _MOST_POLYGONS:
             middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
             waiting += [(middle, stop, 2 * prefix + 1, bits - 1), (start, middle, 2 * prefix, bits - 1)]
         elif stop > start:

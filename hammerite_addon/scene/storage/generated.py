@@ -18,16 +18,15 @@ from mathutils import Matrix
 from ...core.arrays.indexing import Array
 from ...core.arrays.table import Ragged
 from ...core.carve import Carving
-from ...core.level.chunks import part_chunks, portal_chunks
 from ..backfaces import see_inside
-from ..meshes import materials_by_name, read_column, read_positions, rewrite_mesh, set_materials, write_mesh
+from ..meshes import materials_by_name, read_attribute, rewrite_mesh, set_materials, write_mesh
 from ..session import session
 from ..shading import write_shading
 from ..sync.reader import read
 from ..sync.watch import ignoring_changes, watch_of
 from ..textures import sized_materials, texture_sizes
 from ..units import metres_per_unit
-from .chunk_meshes import CELLS, PORTALS, SHELL, SKY, UNLIT, ChunkMesh, part_meshes, portal_mesh
+from .chunk_meshes import CELLS, PORTALS, SHELL, SKY, UNLIT, ChunkMesh, ShownChunks
 from .provisional import note_made, note_repainted
 from .record import has_graph
 
@@ -40,8 +39,6 @@ _FOLDERS = {
     PORTALS: "Cells and Portals",
 }
 _PLAIN = ".Hammerite Wall"
-_OF_PORTALS = "p"
-"""The names of their chunks start with this."""
 _SEAL = "hammerite_seal"
 _CONTENT = "hammerite_content"
 _CROWD = 1500
@@ -81,14 +78,9 @@ def disown_if_shared(scene: Scene) -> None:
 def update_collection(context: Context, carving: Carving) -> None:
     """Write again the meshes of the chunks that have changed, or that someone has deleted or edited."""
     scene, watch, scale = context.scene, watch_of(context.scene), metres_per_unit(context.scene)
-    graph, parts, sized = carving.graph, carving.level.parts, sized_materials()
-    lit = np.append(graph.reaches_sky, False)[carving.level.room_rows]
-    present = part_chunks(parts, lit) | {_OF_PORTALS + name: each for name, each in portal_chunks(graph).items()}
-    # A chunk with nothing to show has no objects to carry its seal.
-    shown = parts.room > 0, graph.portals.aperture
-    present = {name: (rows[shown[name[0] == _OF_PORTALS][rows]], mark) for name, (rows, mark) in present.items()}
+    graph, chunks, sized = carving.graph, ShownChunks(carving), sized_materials()
     sizes_mark = zlib.crc32(repr(sized).encode()) if sized else 0
-    wanted = {name: f"{mark ^ sizes_mark:x} {scale}" for name, (rows, mark) in present.items() if len(rows)}
+    wanted = {name: f"{mark ^ sizes_mark:x} {scale}" for name, mark in chunks.marks().items()}
     meshed = session.of_scene(scene, _Meshed)
     if not watch.generated_dirty and meshed.signatures == wanted:
         return
@@ -101,13 +93,7 @@ def update_collection(context: Context, carving: Carving) -> None:
         materials, sizes = materials_by_name(), texture_sizes(graph.materials, sized)
         patterns: _Patterns = {}
         crowded = len(graph.brushes) > _CROWD
-        for name in sorted(stale & wanted.keys()):
-            rows, of_portals = np.sort(present[name][0]), name[0] == _OF_PORTALS
-            meshes = (
-                [portal_mesh(graph.portals[rows])]
-                if of_portals
-                else [*part_meshes(graph, parts[rows], lit[rows], sizes, brushes)]
-            )
+        for name, meshes in chunks.meshes(stale, sizes, brushes):
             for mesh in meshes:
                 obj = slots.pop((name, mesh.role), None) or _new_object(scene, name, mesh, patterns)
                 _write(obj, mesh, scale, materials, f"{wanted[name]}|{len(meshes)}", crowded)
@@ -153,12 +139,16 @@ def _audit(scene: Scene) -> dict[str, str]:
 
 
 def _checksum(mesh: bpy.types.Mesh) -> str:
-    slots = read_column(mesh.polygons, "material_index", np.int32)
-    return f"{_crc(read_positions(mesh), slots)} {len(mesh.materials)}"
+    positions = read_attribute(mesh, "position", "vector", np.float32, (len(mesh.vertices), 3))
+    slots = read_attribute(mesh, "material_index", "value", np.int32, len(mesh.polygons))
+    return f"{_crc(positions, slots)} {len(mesh.materials)}"
 
 
 def _crc(*arrays: Array) -> str:
-    return f"{zlib.crc32(b''.join(array.tobytes() for array in arrays)):x}"
+    crc = 0
+    for array in arrays:
+        crc = zlib.crc32(np.ascontiguousarray(array).data, crc)
+    return f"{crc:x}"
 
 
 def _folder(scene: Scene, name: str) -> Collection:
@@ -219,7 +209,8 @@ def _write(
     numbers = dict(part.attributes)
     if wanted:
         numbers["material_index"] = np.array([slots.index(material) for material in wanted])[numbers["material_index"]]
-    vertices, faces = points.values / scale, Ragged(np.arange(len(points.values)), points.counts)
+    vertices = (points.values / scale).astype(np.float32)
+    faces = Ragged(np.arange(len(vertices)), points.counts)
     corners = [*([] if part.uvs is None else [part.uvs]), *part.shading.values()]
     content = _crc(vertices, points.counts, *numbers.values(), *corners) + "".join(part.shading)
     checksum = was.rpartition("|")[2]

@@ -14,26 +14,26 @@ from ...core.carve import Carving, no_carving
 from ...core.carve.blocks import Blocks
 from ...core.carve.facets import Extents
 from ...core.carve.findings import Findings, shown, worded
-from ...core.level.chunks import MOST_POLYGONS, Chunks, brush_chunks, chunks, part_chunks, portal_chunks
+from ...core.level.chunks import Chunks, brush_chunks, chunks
 from ...core.level.graph import Graph
 from ...core.level.parts import Assembly, Parts, Seams
 from ...core.level.tables import Brushes, Portals, Tombstones
 from . import format_1
 from .record import mark_as_current, read_entry, read_table, record_of, write_bytes, write_entry
 
-_EMPTY_CHUNK: Chunks = {"none": (np.empty(0, np.intp), 0)}
+_EMPTY_CHUNK = "none"
 """Holds no rows, so that a table without any has its columns all the same."""
 
 
 def save_carving(scene: Scene, record: Text, carving: Carving) -> None:
     graph, found, tables = carving.graph, carving.findings, _in_chunks(carving)
     stored = {} if format_1.holds(record) else read_entry(scene, "graph", {}).get("chunks", {})
-    marks = {entry: {name: mark for name, (_, mark) in own.items()} for entry, (_, own) in tables.items()}
+    marks = {entry: {_EMPTY_CHUNK: 0} | own.marks() for entry, (_, own) in tables.items()}
     # Everything that can fail comes before the first write.
     packed = {
         entry: {
-            name: pack(table[np.sort(rows)])
-            for name, (rows, mark) in own.items()
+            name: pack(table[:0] if name == _EMPTY_CHUNK else table[own.rows_of(name)])
+            for name, mark in marks[entry].items()
             if stored.get(entry, {}).get(name) != mark
         }
         for entry, (table, own) in tables.items()
@@ -63,15 +63,14 @@ def save_carving(scene: Scene, record: Text, carving: Carving) -> None:
 
 def _in_chunks(carving: Carving) -> dict[str, tuple[Table, Chunks]]:
     graph, blocks, extents, seams = carving.graph, carving.blocks, carving.extents, carving.level.seams
-    tables = {
+    return {
         "brushes": (graph.brushes, brush_chunks(graph.brushes.key, graph.brushes.stamp)),
         "extents": (extents, brush_chunks(extents.brush, mixed(*extents.box.view(np.int64).T))),
         "blocks": (blocks, brush_chunks(blocks.brush, blocks.key, blocks.load, *blocks.box.view(np.int64).T)),
-        "parts": (carving.level.parts, part_chunks(carving.level.parts)),
-        "seams": (seams, chunks(seams.center, seams.links.counts / MOST_POLYGONS, seams.revision, *seams.parts.T)),
-        "portals": (graph.portals, portal_chunks(graph)),
+        "parts": (carving.level.parts, carving.part_chunks),
+        "seams": (seams, chunks(seams.center, seams.links.counts, seams.revision, *seams.parts.T)),
+        "portals": (graph.portals, carving.portal_chunks),
     }
-    return {entry: (table, _EMPTY_CHUNK | own) for entry, (table, own) in tables.items()}
 
 
 def load_carving(scene: Scene, keys: list[int]) -> Carving | None:
