@@ -115,8 +115,9 @@ class Acoustics:
             for point, room, probe, levels, places in zip(
                 some.tolist(), rooms, probes.tolist(), bands.tolist(), near, strict=True
             ):
-                ways = self._weather.arrivals(point, places) if places and levels[0] > SILENCE_DB else []
-                exposure = float(self._baked.places.exposure[probe]) if ways else 0.0
+                heard = places and levels[0] > SILENCE_DB
+                exposure = float(self._baked.places.exposure[probe]) if heard else 0.0
+                ways = self._weather.arrivals(point, places, exposure, levels[1]) if heard else []
                 for own, weather in zip(found, weathers, strict=True):
                     own.append(heard_weather(weather, point, room, levels, exposure, ways))
         return found

@@ -14,7 +14,7 @@ from ..arrays.indexing import Array
 from ..problems.errors import HammeriteError
 from ..steps import Steps, between
 from .bake.baker import Baker
-from .baked import TILE, Cells, Couplings, Pairs, Places, Sky, Stored, Ways, as_stored
+from .baked import TILE, CellGrid, Couplings, Pairs, Places, Sky, Stored, Ways, as_stored
 
 MAGIC, VERSION = b"HMSB", 1
 _HEADER = struct.Struct("<4sII32s")
@@ -75,7 +75,7 @@ class BakeFile:
                 f"{path} is stale: the level's air, materials, zones or doors have changed. Bake again"
             )
         self._listed = contents["arrays"]
-        self.cells, self.places = as_stored(self._table(Cells, "cells")), as_stored(self._table(Places, "places"))
+        self.cells, self.places = as_stored(self._table(CellGrid, "cells")), as_stored(self._table(Places, "places"))
         self.sky, self.ways = as_stored(self._table(Sky, "sky")), as_stored(self._table(Ways, "ways"))
         self.couplings, self._reverb = as_stored(self._table(Couplings, "couplings")), self._array("reverb")
         self._pairs: dict[int, Pairs] = {}

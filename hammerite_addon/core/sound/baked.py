@@ -26,7 +26,7 @@ SNAP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class CellGrid:
     """From a point to its room and probe."""
 
     bins: Array
@@ -124,7 +124,7 @@ class Baked(Protocol):
     """A bake that was read from a file, or one that makes each table when it is first asked for."""
 
     @property
-    def cells(self) -> Cells: ...
+    def cells(self) -> CellGrid: ...
     @property
     def places(self) -> Places: ...
     @property
@@ -139,7 +139,7 @@ class Baked(Protocol):
 
 
 def voxel_slots(grids: Array, voxels: Array) -> Array:
-    """The index into ``Cells.probes`` of each voxel, or of the nearest one in its own row of ``grids``."""
+    """The index into ``CellGrid.probes`` of each voxel, or of the nearest one in its own row of ``grids``."""
     x, y, z = np.minimum(np.maximum(voxels - grids[:, :3], 0), grids[:, 3:6] - 1).astype(np.intp).T
     return grids[:, 6] + (x * grids[:, 4] + y) * grids[:, 5] + z
 

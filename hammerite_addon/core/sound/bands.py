@@ -16,6 +16,8 @@ NEAREST = 0.6
 """A point sound gets no louder within this many metres."""
 DOOR_TILT = np.array([1.0, 1.12, 1.4])
 """The dB that each band loses at a door for each dB that the low band loses."""
+_STEEPEST_SHADOW = 20.0
+"""In dB for each metre of detour. A sharper edge would be heard as a step."""
 
 
 def decibels(power: Array) -> Array:
@@ -34,4 +36,5 @@ def level_db(bands_db: Array) -> Array:
 
 def diffracted(detour: Array) -> Array:
     """Maekawa's barrier curve by band, from the Fresnel number, but passing everything where there is no detour."""
-    return 1 / (1 + 20 * 2 * detour[..., None] / WAVELENGTHS)
+    detour = detour[..., None]
+    return np.maximum(1 / (1 + 20 * 2 * detour / WAVELENGTHS), power_of(-_STEEPEST_SHADOW * detour))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays.indexing import Array, sum_by
+from ..arrays.indexing import Array, best_of_groups, sum_by
 from ..geometry import polygons as poly
 from ..level.doors import hang_doors
 from ..level.entities import Entities
@@ -28,7 +28,8 @@ def estimated_reverb(graph: Graph) -> Array:
     times = SIXTY_DB / SPEED_OF_SOUND / (AIR - np.log(reflected.clip(1e-6, 1 - 1e-6)) / free_path[:, None])
     # A room that lies wholly in bigger ones has no air of its own.
     space = np.full(len(graph.rooms), -1)
-    space[air.room] = spaces.of_cell
+    largest = best_of_groups(air.room, spaces.volume[spaces.of_cell])
+    space[air.room[largest]] = spaces.of_cell[largest]
     if len(nested := np.flatnonzero(space < 0)):
         space[nested] = space[graph.room_rows(graph.rooms_at(graph.rooms.center[nested]))]
     return with_settings(graph, np.arange(len(graph.rooms)), times[space])

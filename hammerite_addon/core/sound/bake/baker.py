@@ -11,10 +11,10 @@ from ...arrays.indexing import Array
 from ...level.doors import Leaves, door_places, hang_doors
 from ...level.graph import Graph
 from ...steps import Result, Steps, Task, between, finish
-from ..baked import TILE, Cells, Couplings, Pairs, Places, Sky, Ways, as_stored
+from ..baked import TILE, CellGrid, Couplings, Pairs, Places, Sky, Ways, as_stored
 from ..snapping import snapped
 from .air import Air, air_of
-from .lines import Survey, survey
+from .lines import LineSurvey, survey
 from .materials import Materials, absorptions, transmissions
 from .paths import Pathfinder
 from .probes import Probes, place_probes
@@ -72,7 +72,7 @@ class Baker:
         return hashlib.sha256(b"".join([*parts, repr(self.door_names).encode(), _shut_by_doors(graph)])).hexdigest()
 
     @cached_property
-    def cells(self) -> Cells:
+    def cells(self) -> CellGrid:
         return finish(self.layout_steps())[0]
 
     @cached_property
@@ -98,8 +98,8 @@ class Baker:
     def reverb(self, tile: int) -> Array:
         return finish(self.reverb_steps(tile))
 
-    def layout_steps(self) -> Steps[tuple[Cells, Places]]:
-        def make() -> Steps[tuple[Cells, Places]]:
+    def layout_steps(self) -> Steps[tuple[CellGrid, Places]]:
+        def make() -> Steps[tuple[CellGrid, Places]]:
             probes = yield from self._probes()
             return as_stored(probes.cells), as_stored(probes.places)
 
@@ -155,8 +155,8 @@ class Baker:
 
         return self._once("probes", make)
 
-    def _survey(self) -> Steps[tuple[Tracer, Materials, Survey]]:
-        def make() -> Steps[tuple[Tracer, Materials, Survey]]:
+    def _survey(self) -> Steps[tuple[Tracer, Materials, LineSurvey]]:
+        def make() -> Steps[tuple[Tracer, Materials, LineSurvey]]:
             probes = yield from between(0, 0.15, self._probes())
             tracer = yield from between(0.15, 0.2, Tracer(probes).prepare())
             materials = Materials(self.graph, tracer)

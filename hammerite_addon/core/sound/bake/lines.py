@@ -22,8 +22,10 @@ _LINES_TO_A_SQUARE = 100
 """On a square of wall whose side is the probes' spacing."""
 _LEAST_ON_A_PATCH = 40
 _LEAST_ON_A_BORDER = 30
-_LEAST_ON_A_WAY = 150
-_LEAST_IN_A_LEVEL = 60_000
+_LINES_ON_A_WAY = 200, 1500
+"""The least and the most. Between them, a level's ways share the number below."""
+_LINES_ON_ALL_WAYS = 80_000
+_LEAST_IN_A_LEVEL = 50_000
 _LINES_AT_ONCE = 8000
 _GOLDEN = 1.1673039782614187 ** -np.arange(1.0, 5.0)
 """Steps of the R4 sequence, which fills four dimensions evenly."""
@@ -46,7 +48,7 @@ class Views(Table):
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class LineSurvey:
     views: Views
     sky: Array
     """(rows, 3): the weather that comes straight from open air."""
@@ -85,7 +87,7 @@ class _Stretches(Table):
     """Distances from the first end."""
 
 
-def survey(tracer: Tracer, materials: Materials) -> Steps[Survey]:
+def survey(tracer: Tracer, materials: Materials) -> Steps[LineSurvey]:
     surveyor = _Surveyor(tracer, materials)
     triangles = poly.fan_triangles(tracer.polygon)
     piece = owners_of(tracer.polygon.counts - 2)
@@ -138,7 +140,11 @@ class _Surveyor:
         usual = _LINES_TO_A_SQUARE / probes.spacing**2
         density = np.where(wall, np.maximum(usual, _LEAST_ON_A_PATCH / patch_area)[probe], usual[probe] / 2) * ends
         spaces = np.append(probes.space, -1 - np.arange(len(places.side_area)))[probes.border_places]
-        least = np.where(spaces[:, 0] == spaces[:, 1], _LEAST_ON_A_BORDER, _LEAST_ON_A_WAY) / probes.border_area
+        # Sound deep in a level has come through all the narrow places on its way, so their errors add up.
+        sheltered = places.exposure[probes.border_places].min(axis=1) < 1
+        need = np.where(spaces[:, 0] == spaces[:, 1], sheltered * np.minimum(probes.border_area, 1) / 5, 1)
+        lines = np.clip(_LINES_ON_ALL_WAYS / max(need.sum(), 1), *_LINES_ON_A_WAY)
+        least = np.maximum(need * lines, _LEAST_ON_A_BORDER) / probes.border_area
         gate = np.flatnonzero(tracer.border >= 0)
         density[gate] = np.maximum(least[tracer.border[gate]] - 2 * usual[probe[gate]], density[gate])
         # Both faces of an open gate have one density, and lines start from only one of them.
@@ -257,7 +263,7 @@ class _Surveyor:
     def _add_sky(self, rows: Array, power: Array) -> None:
         self._sky += sum_by(rows, power, self._rows)
 
-    def result(self) -> Survey:
+    def result(self) -> LineSurvey:
         keys, values = _summed(*(np.concatenate(part, axis=-1) for part in zip(*self._parts, strict=True)))
         row, column = unpacked_pairs(keys)
         totals = np.maximum(self._totals, 1e-30)
@@ -265,7 +271,7 @@ class _Surveyor:
         area = totals[len(self._places.points) :]
         means = self._moments / area[:, None]
         free_path = np.maximum(means[:, 3], 1e-6)
-        return Survey(
+        return LineSurvey(
             Views(row, column, shares[:, :3], shares[:, 3:]),
             self._sky / totals[:, None],
             area,

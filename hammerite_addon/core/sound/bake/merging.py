@@ -80,9 +80,13 @@ def merged(lumps: Lumps, ends: Array, areas: Array, allowed: Rule) -> Steps[Arra
 
 def _is_throat(smaller: Lumps, bigger: Lumps, area: Array) -> Array:
     """A doorway stays apart from the rooms at its ends, since its jambs send sound back the way that it came."""
-    walls, open_area = smaller.walls[:, 0], smaller.surface - smaller.walls[:, 0]
-    lined = (walls > np.maximum(open_area / 4, _LEAST_JAMBS)) & (poly.norm(smaller.walls[:, 1:]) < walls * 0.4)
-    return lined & (area < 0.6 * open_area) & (area < bigger.surface / 8) & (smaller.volume < bigger.volume / 4)
+    narrow = (area < 0.6 * (smaller.surface - smaller.walls[:, 0])) & (area < bigger.surface / 8)
+    return narrow & is_lined(smaller.walls, smaller.surface) & (smaller.volume < bigger.volume / 4)
+
+
+def is_lined(walls: Array, surface: Array) -> Array:
+    """Whether each lump lies between walls that face each other, given its ``walls`` and ``surface``."""
+    return (walls[:, 0] > np.maximum(surface / 5, _LEAST_JAMBS)) & (poly.norm(walls[:, 1:]) < 0.4 * walls[:, 0])
 
 
 def wall_sums(walls: Skin, groups: Array, count: int) -> Array:

@@ -31,7 +31,7 @@ class Pathfinder:
     def path(self, source: Point, listener: Point, losses_db: Array) -> tuple[Point, ...]:
         """``losses_db`` is for each barrier. Where no air joins the two, the path is straight."""
         start, goal = self._cell_at(source), self._cell_at(listener)
-        tolls = np.append(losses_db * _METRES_FOR_A_DECIBEL, 0)[self._gates.side // 2]
+        door_costs = np.append(losses_db * _METRES_FOR_A_DECIBEL, 0)[self._gates.side // 2]
         waiting: list[tuple[float, float, int, Point, tuple[int, ...]]] = [(0.0, 0.0, start, source, ())]
         done = set()
         while waiting:
@@ -47,7 +47,7 @@ class Pathfinder:
             ):
                 if beyond not in done:
                     entry = _entry(self._rows[gate], point, listener)
-                    reached = cost + dist(point, entry) + tolls[gate]
+                    reached = cost + dist(point, entry) + door_costs[gate]
                     heappush(waiting, (reached + dist(entry, listener), reached, beyond, entry, (*gates, gate)))
         return source, listener
 

@@ -15,7 +15,7 @@ from ...level.doors import Leaves
 from ...level.graph import Graph
 from ...problems.errors import HammeriteError
 from ...steps import Steps, between
-from ..baked import SNAP, TILE, Cells, Places, first_of
+from ..baked import SNAP, TILE, CellGrid, Places, first_of
 from .air import Air, Gates
 from .merging import Lumps, group_boxes, merged, wall_sums
 from .spaces import Spaces, find_spaces
@@ -50,7 +50,7 @@ class Probes:
     space: Array
     spacing: Array
     """These two are for each probe."""
-    cells: Cells
+    cells: CellGrid
     places: Places
 
 
@@ -215,7 +215,7 @@ def _reaches(areas: Array, places: Array, spacing: Array) -> Array:
     border = find(edge_keys(*places.T), edge_keys(ends[one, 1], ends[other, 1]))
     widest = np.maximum(areas, 1e-6)
     np.maximum.at(widest, border[border >= 0], np.minimum(widths[one], widths[other])[border >= 0])
-    least = np.maximum(0.75, 0.7 * np.log10(20 / widest))
+    least = np.maximum(0.75, 0.55 * np.log10(5 / widest))
     return np.maximum(np.minimum(spacing[places].min(axis=1) / 2, np.sqrt(areas)), least)
 
 
@@ -240,7 +240,7 @@ def _side_floors(place: Array, neighbour: Array, boxes: Array, exposure: Array, 
     return floors
 
 
-def _cells(graph: Graph, air: Air, spacing: Array, grids: Array, probes: Array) -> Cells:
+def _cells(graph: Graph, air: Air, spacing: Array, grids: Array, probes: Array) -> CellGrid:
     boxes = grown(bounds(polyhedra.corners(air.cells)), SNAP)
     origin, size = np.floor(boxes[:, :3].min(axis=0)) - 1, 2.0
     while (counts := (boxes[:, 3:].max(axis=0) - origin) // size + 1).prod() > _MOST_BINS:
@@ -257,7 +257,7 @@ def _cells(graph: Graph, air: Air, spacing: Array, grids: Array, probes: Array) 
     room[exposed] = graph.rooms_at(poly.middles(polyhedra.corners(air.cells[exposed])))
     # A point right on an excluded room's face is outside it.
     excluded = graph.room_brushes.excluded[air.room]
-    return Cells(
+    return CellGrid(
         bins=np.append(origin, size),
         bin_counts=counts.astype(np.intp),
         bin_first=first_of(bins[order], int(counts.prod())),

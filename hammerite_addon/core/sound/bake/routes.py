@@ -20,7 +20,7 @@ _ZIGZAG = 1.3
 
 
 @dataclass(frozen=True, eq=False)
-class Routes:
+class Corners:
     """Each array is (listeners, origins)."""
 
     via: Array
@@ -34,7 +34,7 @@ class Routes:
 
 def find_routes(
     tracer: Tracer, points: Array, starts: Array, fragments: Array, listeners: Array, spaces: Array | None = None
-) -> Steps[Routes]:
+) -> Steps[Corners]:
     """From origins at the points, in these places and fragments, by way of the listeners' places alone.
 
     The listeners are sorted, and include the origins' places. Given each probe's space, routes stay within theirs.
@@ -78,7 +78,7 @@ def find_routes(
     length[hidden] = flood.reached[corner] + poly.norm(bends - take(targets, listener))
     bends = diffracted(np.maximum(length - extra - straight, 0))[:, 0] * diffracted(extra)[:, 0]
     direct = (via != NO_WAY) * bends / np.maximum(length, NEAREST) ** 2
-    return Routes(*(column.reshape(-1, count) for column in (via, extra, length, direct)))
+    return Corners(*(column.reshape(-1, count) for column in (via, extra, length, direct)))
 
 
 class _Flood:

@@ -21,7 +21,7 @@ from ..baked import (
 )
 from ..bands import SIXTY_DB, SPEED_OF_SOUND, decibels
 from .materials import Materials
-from .routes import Routes, find_routes
+from .routes import Corners, find_routes
 from .tracer import Tracer
 from .transport import Transport
 
@@ -51,7 +51,7 @@ def bake_pairs(tracer: Tracer, materials: Materials, walls: Transport, tile: int
     return Pairs(listeners, levels.copy(), via, (np.sqrt(extra) * EXTRA_STEPS).round().clip(0, 255).astype(np.uint8))
 
 
-def _routes(tracer: Tracer, walls: Transport, sources: Array, power: Array) -> Steps[tuple[Array, Routes]]:
+def _routes(tracer: Tracer, walls: Transport, sources: Array, power: Array) -> Steps[tuple[Array, Corners]]:
     """The places that may hear these sources, and the routes to them."""
     places, views = tracer.probes.places, walls.survey.views
     heard = power.max(axis=(0, 2)) >= AUDIBLE

@@ -11,7 +11,10 @@ from ...geometry.boxes import bounds
 from ...level.graph import Graph
 from ...steps import Steps
 from .air import Air
-from .merging import Lumps, group_boxes, merged, wall_sums
+from .merging import Lumps, group_boxes, is_lined, merged, wall_sums
+
+_LARGEST_DOORWAY = 5.0
+"""In cubic metres."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +29,13 @@ def find_spaces(graph: Graph, air: Air) -> Steps[Spaces]:
     """No space holds a door, a passage together with another room, or rooms of different zones."""
     gates, settings = air.gates, graph.room_brushes
     rooms, areas, free = air.room[gates.cells], poly.areas(gates.polygon), gates.side < 0
-    part = components(len(air.cells), *gates.cells[free & (rooms[:, 0] == rooms[:, 1])].T)
+    sizes, own_walls = polyhedra.volumes(air.cells), wall_sums(air.walls, np.arange(len(air.cells)), len(air.cells))
+    # A doorway that was left between solids parts a room as a passage would.
+    surface = own_walls[:, 0] + sum_by(gates.cells.ravel(), areas.repeat(2), len(sizes))
+    doorways = is_lined(own_walls, surface) & (sizes < _LARGEST_DOORWAY)
+    part = components(
+        len(sizes), *gates.cells[free & (rooms[:, 0] == rooms[:, 1]) & ~doorways[gates.cells].any(axis=1)].T
+    )
     count, ends = part.max(initial=-1) + 1, part[gates.cells]
     walls = wall_sums(air.walls, part, count)
 
@@ -36,10 +45,14 @@ def find_spaces(graph: Graph, air: Air) -> Steps[Spaces]:
         total = groups.max(initial=-1) + 1
         return sum_by(groups, walls[:, 0], total) + sum_by(sides[apart].ravel(), areas[apart].repeat(2), total)
 
-    volumes = sum_by(part, polyhedra.volumes(air.cells), count)
+    volumes = sum_by(part, sizes, count)
     boxes = group_boxes(bounds(polyhedra.corners(air.cells)), part, count)
     traits = np.column_stack([graph.exposure, settings.excluded, settings.reverb])
-    alike = free & (traits[rooms[:, 0]] == traits[rooms[:, 1]]).all(axis=1) & ~settings.passage[rooms].any(axis=1)
+    alike = (
+        free
+        & (traits[rooms[:, 0]] == traits[rooms[:, 1]]).all(axis=1)
+        & (~settings.passage[rooms].any(axis=1) | (rooms[:, 0] == rooms[:, 1]))
+    )
     lumps = Lumps(volumes, surfaces(np.arange(count)), walls, boxes, np.zeros(count))
     space = yield from merged(lumps, ends[alike], areas[alike], _wide)
     return Spaces(space[part], sum_by(space, volumes, 0), surfaces(space))

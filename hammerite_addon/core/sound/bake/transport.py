@@ -12,13 +12,13 @@ from ...arrays.indexing import Array, sum_by
 from ...arrays.keys import packed_keys, unpacked_pairs
 from ...steps import Steps, between
 from ..baked import TILE, Places
-from .lines import Survey
+from .lines import LineSurvey
 from .radiosity import Gathering, Radiosity
 
 
 @dataclass(frozen=True, eq=False)
 class Transport:
-    survey: Survey
+    survey: LineSurvey
     places: Places
     radiosity: Radiosity
     gathering: Gathering
@@ -66,7 +66,7 @@ class Transport:
         return sound
 
 
-def transport(survey: Survey, places: Places, shares: Array) -> Steps[Transport]:
+def transport(survey: LineSurvey, places: Places, shares: Array) -> Steps[Transport]:
     """``shares`` has a row for each of the survey's views."""
     views, probes, count = survey.views, places.probes, len(places.points)
     heard = shares.any(axis=1)

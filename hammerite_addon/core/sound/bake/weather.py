@@ -10,7 +10,7 @@ from ...steps import Steps, between
 from ..baked import NO_WAY, TILE, Places, Sky, Ways, first_of
 from ..bands import AIR
 from ..query.doors import weather_at_places
-from .lines import Survey
+from .lines import LineSurvey
 from .probes import central
 from .routes import find_routes
 from .tracer import Tracer
@@ -24,7 +24,7 @@ _WAYS_KEPT = 6
 """For each probe, with all doors open and again with all shut."""
 
 
-def bake_sky(survey: Survey, places: Places) -> Steps[Sky]:
+def bake_sky(survey: LineSurvey, places: Places) -> Steps[Sky]:
     count, sides = len(places.points), len(places.side_area)
     walls = yield from between(0, 0.6, transport(survey, places, survey.views.sheltered))
     levels = yield from between(0.6, 0.7, walls.levels(survey.sky[count:].T[:, :, None].astype(np.float32), _FLOOR))
@@ -68,7 +68,7 @@ def _fading(places: Places, power: Array, enters: Array) -> Array:
     return found
 
 
-def bake_ways(graph: Graph, tracer: Tracer, survey: Survey, sky: Sky) -> Steps[Ways]:
+def bake_ways(graph: Graph, tracer: Tracer, survey: LineSurvey, sky: Sky) -> Steps[Ways]:
     probes, places = tracer.probes, tracer.probes.places
     barriers = len(places.side_area) // 2
     opened, power = (weather_at_places(places, sky, np.full((barriers, 3), passed))[:, 1] for passed in (1, _SHUT))
@@ -136,7 +136,7 @@ def _openings(graph: Graph, tracer: Tracer, power: Array) -> tuple[Array, ...]:
     )
 
 
-def _leaks(tracer: Tracer, survey: Survey) -> tuple[Array, ...]:
+def _leaks(tracer: Tracer, survey: LineSurvey) -> tuple[Array, ...]:
     """Each wall that passes sound from one space into another, as an opening that would pass as much."""
     probes, leaks = tracer.probes, survey.leaks
     front, back = leaks[:, :2].T.astype(np.intp)

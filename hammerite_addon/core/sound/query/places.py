@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays.indexing import Array, best_of_runs, owners_of, ranges, run_heads
-from ..baked import SNAP, Cells, Places, first_of, voxel_slots
+from ..baked import SNAP, CellGrid, Places, first_of, voxel_slots
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ def entries(first: Array, rows: Array) -> tuple[Array, Array]:
     return owners_of(counts), ranges(starts, counts)
 
 
-def locate(cells: Cells, points: Array) -> tuple[Array, Array]:
+def locate(cells: CellGrid, points: Array) -> tuple[Array, Array]:
     """Each point's room id, or 0 deep in solid, and its probe, or -1 there and in an excluded room."""
     rooms, probes = np.zeros(len(points), np.intp), np.full(len(points), -1)
     x, y, z = ((points - cells.bins[:3]) / cells.bins[3]).clip(0, cells.bin_counts - 1).astype(np.intp).T

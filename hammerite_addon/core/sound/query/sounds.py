@@ -15,15 +15,13 @@ from .corners import corner_of
 from .doors import glows
 from .places import entries
 
-_STEEPEST_SHADOW = 20.0
-"""In dB for each metre of detour. A sharper edge would be heard as a step."""
 _POWERS = np.append(power_of(LOUDEST_DB - DB_STEP * np.arange(SILENT)), 0)
 _KEPT = 500
 
 Weights = list[tuple[int, float]]
 
 
-class Routes(NamedTuple):
+class PairRoutes(NamedTuple):
     """A row for each route into a listener's place, and a column for each source place."""
 
     listener: Array
@@ -73,8 +71,7 @@ class SoundField:
         legs = legs[number.reshape(vias.shape)]
         first_leg, length = legs[..., 3], legs[..., 3] + legs[..., 4] + extra
         detour = np.maximum(length - extra - dist(listener, source), 0)
-        shadow = np.maximum(diffracted(detour), power_of(-_STEEPEST_SHADOW * detour)[..., None])
-        shadow *= direct * diffracted(extra)
+        shadow = direct * diffracted(detour) * diffracted(extra)
         direct = shadow * np.exp(AIR * (1 - length[..., None])) / np.maximum(length, NEAREST)[..., None] ** 2
 
         # Reflected sound is smooth, so it blends in dB. Direct sound has shadows, which must not darken the light.
@@ -127,7 +124,7 @@ class SoundField:
         places[beyond] = probes + (places[beyond] - probes ^ 1)
         return entry, places, gains
 
-    def _routes(self, listeners: Array, sources: Array) -> Routes:
+    def _routes(self, listeners: Array, sources: Array) -> PairRoutes:
         """The route that passes no door, then one for each door that the listener hears."""
         via, extra = np.empty((2, len(listeners), len(sources)), np.intp)
         levels = np.empty((*via.shape, 3), np.intp)
@@ -138,15 +135,15 @@ class SoundField:
             via[:, column], extra[:, column] = np.where(listed, pairs.via[own], NO_WAY), pairs.extra[own]
             levels[:, column] = np.where(listed[:, None], pairs.levels[own], SILENT)
         direct = (via >= IN_SIGHT)[..., None].repeat(3, axis=2)
-        routes = Routes(np.arange(len(listeners)), via, (extra / EXTRA_STEPS) ** 2, direct, _POWERS.take(levels))
+        routes = PairRoutes(np.arange(len(listeners)), via, (extra / EXTRA_STEPS) ** 2, direct, _POWERS.take(levels))
         if not len(self._passed):
             return routes
         columns = [
             np.concatenate(column) for column in zip(routes, self._through_doors(listeners, sources), strict=True)
         ]
-        return Routes(*(column[columns[0].argsort(kind="stable")] for column in columns))
+        return PairRoutes(*(column[columns[0].argsort(kind="stable")] for column in columns))
 
-    def _through_doors(self, listeners: Array, sources: Array) -> Routes:
+    def _through_doors(self, listeners: Array, sources: Array) -> PairRoutes:
         """Direct sound passes one door. Beyond that it is part of the door's glow."""
         table, points = self._baked.couplings, self._places.points
         row, entry = entries(table.first, listeners)
@@ -159,7 +156,7 @@ class SoundField:
             np.linalg.norm(corners - ends, axis=2) for ends in (points[listeners[row], None], points[sources])
         )
         reached = np.isfinite(lengths)
-        return Routes(
+        return PairRoutes(
             row,
             np.where(reached, via[:, None], NO_WAY),
             np.where(reached, np.maximum(table.length[entry, None] + lengths - straight, 0), 0),

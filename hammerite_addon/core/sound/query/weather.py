@@ -73,13 +73,15 @@ class WeatherField:
         found[blend.point.take(starts)] = np.maximum(level, SILENCE_DB)
         return found
 
-    def arrivals(self, point: Point, near: list[tuple[int, float]]) -> list[Way]:
-        """The strongest first. ``near`` holds each place and its nearness."""
+    def arrivals(self, point: Point, near: list[tuple[int, float]], exposure: float, level: float) -> list[Way]:
+        """The strongest first. ``near`` holds each place and its nearness; ``level`` is the middle band's."""
         found: dict[tuple[int, Point], list[float]] = {}
-        enveloped = 0.0
+        enveloped, directed = 0.0, max(10 ** (level / 10) - exposure, 1e-12)
         for place, nearness in near:
-            if place >= self._places.probes or self._places.exposure[place] >= 1:
-                enveloped = max(enveloped, nearness**4)
+            # In a door, or in more exposed air, weather is heard all round. Arrivals widen on the way there.
+            beyond = 1.0 if place >= self._places.probes else float(self._places.exposure[place])
+            enveloped = max(enveloped, nearness**4 * min((beyond - exposure) / directed, 1))
+            if beyond >= 1:
                 continue
             for portal, position, area, inflow, via, extra in self._ways_of(place):
                 corner = corner_of(self._places, via, point, position)
@@ -95,7 +97,7 @@ class WeatherField:
         total, arrivals = max(sum(shares), fifth), []
         for ((portal, position), (strength, filled, x, y, z)), share in zip(ranked, shares, strict=False):
             if share > 0:
-                spread = 1 - (1 - max(enveloped, filled / strength)) * dist((x, y, z), (0, 0, 0)) / strength
+                spread = 1 - (1 - enveloped) * (1 - filled / strength) * dist((x, y, z), (0, 0, 0)) / strength
                 arrivals.append(Way(portal, position, toward((0, 0, 0), (x, y, z)), max(spread, 0.0), share / total))
         return arrivals
 
