@@ -85,10 +85,10 @@ def facets_of(soup: Soup, faces: RowNumbers, islands: RowNumbers, oriented: Mask
     planes, brush = join([take(planes, whole), take(own_planes, real)]), soup.face_brush[face]
     number = np.concatenate([np.zeros(whole.sum(), np.int32), number], dtype=np.int32)
     coplanar = mixed(soup.face_material[face], *(planes * (1, 1, 1, 0.1) / SAME_PLACE).round().astype(np.int64).T)
-    rows = Ragged.grouped(np.arange(len(face)), islands[origin], islands.max(initial=-1) + 1)
+    members = Ragged.grouped(np.arange(len(face)), islands[origin], islands.max(initial=-1) + 1)
     facets = Facets(
         plane=planes,
-        place_in_sheet=_places_in_sheets(rows, np.where(soup.own_faces[brush], mixed(face, number), coplanar)),
+        place_in_sheet=_places_in_sheets(members, np.where(soup.own_faces[brush], mixed(face, number), coplanar)),
         polygon=polygons,
         box=bounds(polygons),
         winding=oriented[origin].astype(np.int8),
@@ -97,7 +97,7 @@ def facets_of(soup: Soup, faces: RowNumbers, islands: RowNumbers, oriented: Mask
         material=soup.face_material[face],
         uv_map=Ragged(join([maps[whole[own_uvs]], _uv_maps(soup, corners[mapped])]), own_uvs[origin].astype(np.intp)),
     )
-    return Ragged.grouped(facets, islands[origin], len(rows))
+    return Ragged.grouped(facets, islands[origin], len(members))
 
 
 def _places_in_sheets(islands: Ragged[RowNumbers], sheets: Array) -> Array:

@@ -63,7 +63,7 @@ def aabb_overlaps(
     Crowded groups are halved in space until testing all that is left in each is cheap.
     """
     if len(first) * len(second) <= _TESTS_WORTH_A_SPLIT:
-        meet = True if first_groups is None else np.equal.outer(first_groups, second_groups)
+        meet = True if first_groups is None else first_groups[:, None] == second_groups
         for axis in range(3):
             meet &= (first[:, axis, None] + depth <= second[:, axis + 3]) & (
                 second[:, axis] <= first[:, axis + 3, None] - depth

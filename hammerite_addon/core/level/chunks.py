@@ -15,7 +15,7 @@ from .parts import Parts
 from .tables import Keys
 
 _MOST_BRUSHES = 512
-_MOST_POLYGONS = 1500
+MOST_POLYGONS = 1500
 """Blender is slow to make each object, and an edit is slow to write each polygon. This balances the two."""
 _BITS = 16
 _SQUARE = 4.0
@@ -43,21 +43,21 @@ class Chunks:
         return np.sort(self.rows.row(self.names.index(name)))
 
 
-def chunks(centers: Array, polygons: Array, *traits: Array) -> Chunks:
-    """The ground is halved again and again along fixed lines, wherever the rows have too many polygons."""
+def chunks(centers: Array, loads: Array, *traits: Array) -> Chunks:
+    """The ground is halved again and again along fixed lines, wherever the loads add up to more than one."""
     codes = _z_order(centers)
     order = codes.argsort()
-    totals = np.concatenate([[0], polygons[order].cumsum()])
+    totals = np.concatenate([[0], loads[order].cumsum()])
     return _named(order, dict(_starts(codes[order].data, totals.data)), traits)
 
 
 def part_chunks(parts: Parts) -> Chunks:
-    return chunks(parts.center, parts.walls.counts, parts.key, parts.revision, parts.room)
+    return chunks(parts.center, parts.walls.counts / MOST_POLYGONS, parts.key, parts.revision, parts.room)
 
 
 def portal_chunks(graph: Graph) -> Chunks:
     portals, revisions = graph.portals, graph.rooms.revision[graph.portal_rooms]
-    return chunks(portals.center, portals.links.counts, portals.id, *revisions.T)
+    return chunks(portals.center, portals.links.counts / MOST_POLYGONS, portals.id, *revisions.T)
 
 
 def brush_chunks(brushes: Keys, *traits: Array) -> Chunks:
@@ -80,12 +80,12 @@ def _z_order(points: Array) -> Array:
     return 1 << 2 * _BITS | squares[:, 0] << 1 | squares[:, 1]
 
 
-def _starts(codes: Sequence[int], totals: Sequence[int]) -> Iterator[tuple[int, int]]:
+def _starts(codes: Sequence[int], totals: Sequence[float]) -> Iterator[tuple[int, int]]:
     """Each chunk's number and its first row, in the order of the rows."""
     waiting = [(0, len(codes), 1, 2 * _BITS)]
     while waiting:
         start, stop, prefix, bits = waiting.pop()
-        if stop - start > 1 and bits and totals[stop] - totals[start] > _MOST_POLYGONS:
+        if stop - start > 1 and bits and totals[stop] - totals[start] > 1:
             middle = bisect_left(codes, (2 * prefix + 1) << bits - 1, start, stop)
             waiting += [(middle, stop, 2 * prefix + 1, bits - 1), (start, middle, 2 * prefix, bits - 1)]
         elif stop > start:

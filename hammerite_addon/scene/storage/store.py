@@ -14,7 +14,7 @@ from ...core.carve import Carving, no_carving
 from ...core.carve.blocks import Blocks
 from ...core.carve.facets import Extents
 from ...core.carve.findings import Findings, shown, worded
-from ...core.level.chunks import Chunks, brush_chunks, chunks
+from ...core.level.chunks import MOST_POLYGONS, Chunks, brush_chunks, chunks
 from ...core.level.graph import Graph
 from ...core.level.parts import Assembly, Parts, Seams
 from ...core.level.tables import Brushes, Portals, Tombstones
@@ -68,7 +68,7 @@ def _in_chunks(carving: Carving) -> dict[str, tuple[Table, Chunks]]:
         "extents": (extents, brush_chunks(extents.brush, mixed(*extents.box.view(np.int64).T))),
         "blocks": (blocks, brush_chunks(blocks.brush, blocks.key, blocks.load, *blocks.box.view(np.int64).T)),
         "parts": (carving.level.parts, carving.part_chunks),
-        "seams": (seams, chunks(seams.center, seams.links.counts, seams.revision, *seams.parts.T)),
+        "seams": (seams, chunks(seams.center, seams.links.counts / MOST_POLYGONS, seams.revision, *seams.parts.T)),
         "portals": (graph.portals, carving.portal_chunks),
     }
 

@@ -83,9 +83,9 @@ class Pictures:
 def _division(graph: Graph, overlay: str) -> _Division:
     rooms, traits = graph.rooms, (classes(graph, overlay), graph.room_brushes.passage)
     found = chunks(rooms.center, rooms.walls.counts / WALLS_IN_A_CHUNK, rooms.id, rooms.revision, *traits)
-    rows, box = [np.sort(rows) for rows, _ in found.values()], graph.rooms.box
+    rows, box = [found.rows_of(name) for name in found.names], graph.rooms.box
     boxes = np.array([[*box[each, :3].min(axis=0), *box[each, 3:].max(axis=0)] for each in rows]).reshape(-1, 6)
-    return _Division(rows, [signature for _, signature in found.values()], boxes)
+    return _Division(rows, list(found.marks().values()), boxes)
 
 
 @remembered(8)
