@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass, field
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from bpy.types import PropertyGroup, Scene
@@ -10,6 +10,7 @@ from bpy.types import PropertyGroup, Scene
 from ..core.level.graph import Graph
 from ..core.plan.palette import OVERLAYS
 from ..core.plan.slicing import Cut, best_depth
+from .session import session
 from .storage.builds import current_graph
 from .units import metres_per_unit
 
@@ -20,7 +21,11 @@ VIEW_ITEMS = [
     ("SIDE", "Side", "A slice across X, seen from the right", 2),
 ]
 
-_best_depths: WeakKeyDictionary[Graph, dict[str, float]] = WeakKeyDictionary()
+
+@dataclass
+class _BestDepths:
+    graph: Graph | None = None
+    by_view: dict[str, float] = field(default_factory=dict)
 
 
 def slice_of(scene: Scene, view: str) -> SliceSettings:
@@ -41,10 +46,12 @@ def _automatic_depth(scene: Scene, view: str) -> float:
     graph = current_graph(scene)
     if graph is None:
         return 0.0
-    known = _best_depths.setdefault(graph, {})
-    if view not in known:
-        known[view] = best_depth(graph, view)
-    return known[view] / metres_per_unit(scene)
+    known = session.of_scene(scene, _BestDepths)
+    if known.graph is not graph:
+        known.graph, known.by_view = graph, {}
+    if view not in known.by_view:
+        known.by_view[view] = best_depth(graph, view)
+    return known.by_view[view] / metres_per_unit(scene)
 
 
 def _set_depth(settings: SliceSettings, depth: float) -> None:

@@ -13,6 +13,8 @@ from ..level.brush import Brush
 from .projection import face_polygons, facings
 
 _FLAT = 1 - 1e-6
+_LEVEL = 0.5
+"""A face whose normal rises or falls more than this is a floor or a ceiling."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,10 @@ class FlatFace:
     middle: Array
     edges: Array
     """(n, 2, 3): its outline, in the world's metres."""
+
+    def edge_marks(self) -> list[bytes]:
+        """One for each edge, which the face across that edge has too."""
+        return [middle.tobytes() for middle in self.edges.sum(axis=1) + 0.0]
 
 
 def flat_faces(brush: Brush, rows: Array | None = None) -> list[FlatFace]:
@@ -47,6 +53,14 @@ def flat_face_at(brush: Brush, point: Array, normal: Array) -> FlatFace | None:
         return float(np.linalg.norm(point - point.clip(face.edges.min(axis=(0, 1)), face.edges.max(axis=(0, 1)))))
 
     return min((face for face in found if distance(face) < 10 * TOUCH), key=distance, default=None)
+
+
+def alike_faces(brush: Brush, facing: Array) -> Array:
+    """The rows of its floors, its ceilings or its upright walls: whichever a face that looks this way is."""
+    if not len(brush.mesh.face_sizes):
+        return np.empty(0, np.intp)
+    rises = facings(face_polygons(brush), brush.solid)[:, 2]
+    return np.flatnonzero(np.digitize(rises, (-_LEVEL, _LEVEL)) == np.digitize(facing[2], (-_LEVEL, _LEVEL)))
 
 
 def _joined(brush: Brush, polygons: Ragged[Array], facing: Array, rows: Array) -> list[FlatFace]:

@@ -1,5 +1,7 @@
 """Where a texture's repeats lie on one flat wall, and the ways to move them."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,6 +16,7 @@ from .projection import surface_axes
 SIDES = {"LEFT": (0, 0.0), "RIGHT": (0, 1.0), "BOTTOM": (1, 0.0), "TOP": (1, 1.0)}
 """For each: the texture's axis, and the share of the wall along it."""
 _LEAST_SCALE = 1e-4
+_MOST_SHEAR = np.radians(85)
 _MOST_LINES = 64
 
 
@@ -34,10 +37,12 @@ class Tiling:
     """Negative where it is flipped."""
     rotation: float
     """Anticlockwise, in radians."""
+    shear: float = 0.0
+    """How far the texture's uprights lean to its right, in radians."""
 
     @classmethod
     def from_projection(cls, face: FlatFace, size: Array, projection: Array) -> Self:
-        """From a (2, 4) map of ``(x, y, z, 1)`` to the texture's metres. Any shear in it is dropped."""
+        """From a (2, 4) map of ``(x, y, z, 1)`` to the texture's metres."""
         plain = cls(face, size, np.zeros(2), np.ones(2), 0.0)
         across, up = projection[:, :3] @ plain.axes.T
         if abs(area := across[0] * up[1] - across[1] * up[0]) < 1e-12:
@@ -45,9 +50,9 @@ class Tiling:
         # Of the two ways to tell a flipped texture, take the one that turns it less.
         x, y = -up if area < 0 and up[1] < -1e-6 else up
         rotation = float(np.arctan2(-x, y))
-        scale = 1 / poly.dot(np.array([across, up]), _turn(rotation).T)
-        origin = plain.axes @ face.middle - _turn(rotation) @ (scale * (projection @ (*face.middle, 1)))
-        return cls(face, size, origin, scale, rotation)
+        (along, lean), (_, rise) = np.array([across, up]) @ _turn(rotation)
+        tiling = cls(face, size, np.zeros(2), 1 / np.array([along, rise]), rotation, float(np.arctan(-lean / along)))
+        return tiling._pinned(tiling._middle, projection @ (*face.middle, 1) / size)
 
     @property
     def axes(self) -> Array:
@@ -56,7 +61,7 @@ class Tiling:
 
     @property
     def projection(self) -> Array:
-        linear = _turn(self.rotation).T / self.scale[:, None]
+        linear = np.linalg.inv(self._repeat) * self.size[:, None]
         return np.column_stack([linear @ self.axes, linear @ -self.origin])
 
     @property
@@ -66,13 +71,19 @@ class Tiling:
         return self._from_repeats(np.floor(self._to_repeats(corner) + 0.5)) - corner
 
     def placed(
-        self, offset: ArrayLike | None = None, scale: ArrayLike | None = None, rotation: float | None = None
+        self,
+        offset: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+        rotation: float | None = None,
+        shear: float | None = None,
     ) -> Self:
-        """With any of its three numbers set. The others stay."""
+        """With any of its four numbers set. The others stay."""
         origin = self._corners.min(axis=0) + (self.offset if offset is None else np.asarray(offset))
         factors = self.scale if scale is None else np.asarray(scale, float)
         factors = np.copysign(np.abs(factors).clip(min=_LEAST_SCALE), factors)
-        return replace(self, origin=origin, scale=factors, rotation=self.rotation if rotation is None else rotation)
+        lean = float(np.clip(self.shear if shear is None else shear, -_MOST_SHEAR, _MOST_SHEAR))
+        turn = self.rotation if rotation is None else rotation
+        return replace(self, origin=origin, scale=factors, rotation=turn, shear=lean)
 
     def moved(self, by: ArrayLike) -> Self:
         return replace(self, origin=self.origin + np.asarray(by))
@@ -86,6 +97,10 @@ class Tiling:
         """About the wall's middle, along the texture's own axes. -1 flips it."""
         scaled = self.placed(scale=self.scale * np.asarray(factors))
         return scaled._pinned(self._middle, self._to_repeats(self._middle))
+
+    def sheared(self, angle: float) -> Self:
+        """About the wall's middle."""
+        return self.placed(shear=self.shear + angle)._pinned(self._middle, self._to_repeats(self._middle))
 
     def fitted(self, repeats: ArrayLike = (1, 1)) -> Self:
         """So that this many repeats cover the wall, across and up. Where one is 0, the texture keeps its shape."""
@@ -119,7 +134,7 @@ class Tiling:
 
     def reset(self) -> Self:
         """Aligned with the world."""
-        return replace(self, origin=np.zeros(2), scale=np.ones(2), rotation=0.0)
+        return replace(self, origin=np.zeros(2), scale=np.ones(2), rotation=0.0, shear=0.0)
 
     def caught(self, reach: float) -> Self:
         """Moved within the reach along each of its axes, to put the edge of a repeat on a corner of the wall."""
@@ -127,6 +142,12 @@ class Tiling:
         gaps = spans - spans.round()
         gaps = gaps[np.abs(gaps).argmin(axis=0), [0, 1]]
         return replace(self, origin=self._from_repeats(gaps * (np.abs(gaps * self.scale * self.size) <= reach)))
+
+    def turn_to_edge(self, direction: float) -> float:
+        """The least turn that lays a line at this angle along an edge of the wall."""
+        sides = np.diff(self.face.edges @ self.axes.T, axis=1)[:, 0]
+        turns = (np.arctan2(sides[:, 1], sides[:, 0]) - direction + np.pi / 2) % np.pi - np.pi / 2
+        return float(turns[np.abs(turns).argmin()])
 
     def carried_to(self, other: Self) -> Self:
         """The other wall's tiling, were this one's texture folded round the line where their planes meet."""
@@ -140,6 +161,20 @@ class Tiling:
         linear = self.projection[:, :3] @ after.T @ before
         projection = np.column_stack([linear, self.projection @ (*corner, 1) - linear @ corner])
         return self.from_projection(there, self.size, projection)
+
+    def wrapped_round(self, others: Sequence[Self]) -> list[Self]:
+        """The other walls' tilings, were this one's texture carried on from each wall to those that it joins."""
+        at_edge = defaultdict(list)
+        for number, other in enumerate(others):
+            for edge in other.face.edge_marks():
+                at_edge[edge].append(number)
+        found: dict[int, Self] = {}
+        reached = [self]
+        for tiling in reached:
+            for number in (each for edge in tiling.face.edge_marks() for each in at_edge[edge] if each not in found):
+                found[number] = tiling.carried_to(others[number])
+                reached.append(found[number])
+        return [found.get(number) or self.carried_to(other) for number, other in enumerate(others)]
 
     def lines(self) -> Array:
         """The edges of its repeats across the wall, as (n, 2, 3) ends. Where they are crowded, only some."""
@@ -164,11 +199,16 @@ class Tiling:
     def _middle(self) -> Array:
         return self.axes @ self.face.middle
 
+    @property
+    def _repeat(self) -> Array:
+        """Its columns are the two sides of one repeat."""
+        return _turn(self.rotation) @ np.array([[1, np.tan(self.shear)], [0, 1]]) * (self.scale * self.size)
+
     def _to_repeats(self, points: Array) -> Array:
-        return (points - self.origin) @ _turn(self.rotation) / (self.scale * self.size)
+        return (points - self.origin) @ np.linalg.inv(self._repeat).T
 
     def _from_repeats(self, repeats: Array) -> Array:
-        return self.origin + _turn(self.rotation) @ (repeats * self.scale * self.size)
+        return self.origin + self._repeat @ repeats
 
     def _pinned(self, point: Array, repeats: Array) -> Self:
         """Moved so that this place in the texture is at the point."""

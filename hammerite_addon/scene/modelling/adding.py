@@ -1,7 +1,7 @@
 """Adding brushes that work where they are put."""
 
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Context, Material, Object
 from mathutils import Matrix, Vector
 
 from ...core.level.graph import Graph
@@ -19,22 +19,33 @@ from .openings import make_passage
 from .orders import brush_boxes, order_for
 
 
-def add_brush(context: Context, name: str, shape: Shape, kind: str = "AIR", matrix: Matrix | None = None) -> Object:
+def add_brush(
+    context: Context,
+    name: str,
+    shape: Shape,
+    kind: str = "AIR",
+    matrix: Matrix | None = None,
+    material: Material | None = None,
+) -> Object:
     """Make a brush of one of ``core.modelling.shapes``, in scene units, with the order that it needs there."""
     matrix = matrix or Matrix.Identity(4)
     points = np.array([matrix @ Vector(vertex) for vertex in shape[0]]) * metres_per_unit(context.scene)
     order = order_for(context, kind, points)
     obj = make_brush(name, *shape, kind)
     obj.matrix_world, obj.hammerite.order = matrix, order
+    if material:
+        obj.data.materials.append(material)
     return obj
 
 
-def add_stairs(context: Context, shape: Shape, matrix: Matrix, headroom: float | None = None) -> Object:
+def add_stairs(
+    context: Context, shape: Shape, matrix: Matrix, headroom: float | None = None, material: Material | None = None
+) -> Object:
     """Make a solid flight and, if it reaches a ceiling that has a room over it, cut its well."""
     # Blender is slow to update a big scene once an object has been added, so all that needs an update comes first.
     graph = rebuild(context)
     boxes = brush_boxes(context)
-    stairs = add_brush(context, "Stairs", shape, "SOLID", matrix)
+    stairs = add_brush(context, "Stairs", shape, "SOLID", matrix, material)
     _cut_well(context, graph, boxes, stairs, headroom)
     return stairs
 

@@ -6,21 +6,29 @@ from typing import Any
 import bmesh
 import bpy
 import numpy as np
-from bpy.types import Context, Material, Object
+from bpy.types import Context, Image, Material, Object, Scene
 from bpy_extras.node_shader_utils import PrincipledBSDFWrapper
 
+from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph, is_sky
-from ...core.modelling.picking import wall_at
+from ...core.modelling.flat_faces import alike_faces
+from ...core.modelling.picking import WallHit, wall_at
 from ...core.problems.errors import HammeriteError
-from ..meshes import materials_by_name
+from ..meshes import materials_by_name, read_column
 from ..rebuild import rebuild
 from ..storage.generated import expecting_material
 from ..units import metres_per_unit
-from .brushes import editable_brushes
-from .editing import brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
+from .brushes import editable_brushes, is_opening
+from .editing import base_brush, brush_to_edit, check_editable, copy_of_mesh, face_at, flat_region, plane_of, to_metres
 from .looks import wall_material
 
+SPREADS = (
+    ("WALL", "Wall", "Only the wall that is clicked", 0),
+    ("ALIKE", "Alike", "All its brush's upright walls, or all its floors, or all its ceilings", 1),
+    ("BRUSH", "Brush", "All its brush's faces, but for sky", 2),
+    ("MATERIAL", "Replace", "Every wall in the level that has the same material", 3),
+)
 SKY_COLOUR = (0.35, 0.6, 1.0, 1.0)
 _FACING_UP = 0.5
 
@@ -34,8 +42,13 @@ def sky_material() -> Material:
     return material
 
 
-def image_material(path: str) -> Material:
-    """A new wall material that shows an image, a metre wide and in its own proportions."""
+def image_materials(paths: Iterable[str]) -> list[Material]:
+    """A new wall material for each image file, a metre wide and in its own proportions. One bad file makes none."""
+    images = [_image(path) for path in paths]
+    return [_material_showing(image) for image in images]
+
+
+def _image(path: str) -> Image:
     try:
         image = bpy.data.images.load(path, check_existing=True)
     except RuntimeError as error:
@@ -44,7 +57,12 @@ def image_material(path: str) -> Material:
         if not image.users:
             bpy.data.images.remove(image)
         raise HammeriteError(f'"{path}" is not an image')
-    material = wall_material(bpy.path.display_name_from_filepath(path))
+    return image
+
+
+def _material_showing(image: Image) -> Material:
+    material = wall_material(bpy.path.display_name_from_filepath(image.filepath))
+    material.use_fake_user = True  # or saving would drop those that are on no wall yet
     wrapper: Any = PrincipledBSDFWrapper  # its stubs know no arguments
     wrapper(material, is_readonly=False).base_color_texture.image = image
     nodes = material.node_tree.nodes
@@ -77,23 +95,52 @@ def paint_faces(obj: Object, faces: Iterable[int], material: Material | None) ->
 
 
 def texture_wall(
-    context: Context, point: Sequence[float], normal: Sequence[float], material: Material | None, whole: bool = False
+    context: Context, point: Sequence[float], normal: Sequence[float], material: Material | None, spread: str = "WALL"
 ) -> Object:
-    """Give a material to the brush face that makes the wall at a point, or to all that brush's faces but the sky.
+    """Give a material to the brush face that makes the wall at a point, and as far as one of ``SPREADS`` says.
 
     The point is in scene units, and the normal points from the room into the wall. Return the brush.
     """
-    hit = wall_at(rebuild(context), np.array(point) * metres_per_unit(context.scene), np.array(normal))
+    if spread not in (names := [name for name, *_ in SPREADS]):
+        raise HammeriteError(f"A material has no spread {spread!r}. Choose from {', '.join(names)}.")
+    graph = rebuild(context)
+    hit = wall_at(graph, np.array(point) * metres_per_unit(context.scene), np.array(normal))
     obj = brush_to_edit(context.scene, hit.source)
-    mesh, matrix = copy_of_mesh(obj), to_metres(context.scene, obj)
-    if whole:
-        faces = [face for face in mesh.faces if not _is_sky(obj, face.material_index)]
-    else:
-        faces = flat_region(face_at(obj, mesh, matrix, hit.point, hit.normal, 3 * TOUCH), matrix)
+    if spread == "MATERIAL":
+        replace_material(context.scene.objects, material_of(graph, hit.wall), material)
+        return obj
+    faces = faces_to_texture(context.scene, obj, hit, spread)
     with expecting_material(context, material, point):
         _slot_for(obj, material)
-    paint_faces(obj, [face.index for face in faces], material)
+    paint_faces(obj, faces.tolist(), material)
     return obj
+
+
+def faces_to_texture(scene: Scene, obj: Object, hit: WallHit, spread: str) -> Array:
+    """Those of the brush that makes a wall. Sky takes a material only when it is that wall itself."""
+    if spread == "WALL":
+        matrix = to_metres(scene, obj)
+        mesh = copy_of_mesh(obj)
+        region = flat_region(face_at(obj, mesh, matrix, hit.point, hit.normal, 3 * TOUCH), matrix)
+        return np.array([face.index for face in region])
+    brush = base_brush(scene, obj)
+    return without_sky(obj, alike_faces(brush, -hit.normal) if spread == "ALIKE" else np.arange(len(obj.data.polygons)))
+
+
+def without_sky(obj: Object, faces: Array) -> Array:
+    skies = [number for number, slot in enumerate(obj.material_slots) if is_sky(slot.name)]
+    return faces[~np.isin(read_column(obj.data.polygons, "material_index", np.int32)[faces], skies)]
+
+
+def replace_material(objects: Iterable[Object], old: Material | None, new: Material | None) -> None:
+    """On the brushes among these objects. None stands for bare walls, but an opening's go on following their wall."""
+    for obj in editable_brushes(objects):
+        if obj.type == "MESH" and obj.data.is_editable and (old or not is_opening(obj)):
+            if not (old or obj.material_slots):
+                obj.data.materials.append(new)
+            for slot in obj.material_slots:
+                if slot.material == old:
+                    slot.material = new
 
 
 def material_of(graph: Graph, wall: int) -> Material | None:

@@ -23,6 +23,7 @@ from ..units import metres_per_unit
 from .brushes import is_kept_fitted, is_opening
 from .fitting import refit, resize_opening
 from .looks import dress, undress
+from .materials import SPREADS
 from .texturing import is_locked, lock_textures
 
 FILLS = (("AIR", "Air", "Hollows out a room", 0), ("SOLID", "Solid", "Fills the air that it stands in", 1))
@@ -128,7 +129,8 @@ class ToolSettings(PropertyGroup):
     window_metres: FloatVectorProperty(size=2, default=(1.2, 1.2), options={"HIDDEN"})
     arched: BoolProperty(name="Arched", description="Round the tops of new openings", options=set())
     door: BoolProperty(name="Add Door", description="Put a door in each new opening", options=set())
-    material: PointerProperty(type=Material, name="Material", description="What the Texture tool puts on walls")
+    material: PointerProperty(type=Material, name="Material", description="What Draw and Texture Wall put on walls")
+    spread: EnumProperty(name="Spread", description="What a click gives the material to", items=SPREADS, options=set())
     fill: EnumProperty(name="Fill", description="What a drawn brush does to the level", items=FILLS, options=set())
     shape: EnumProperty(
         name="Shape",
@@ -165,6 +167,7 @@ class ToolSettings(PropertyGroup):
             ("MOVE", "Move", "Slide it along the wall", 0),
             ("ROTATE", "Rotate", "Turn it about the wall's middle", 1),
             ("SCALE", "Scale", "Scale it about the wall's middle", 2),
+            ("SHEAR", "Shear", "Lean it over, about the wall's middle", 3),
         ),
         options=set(),
     )

@@ -8,7 +8,7 @@ from bpy.types import Context, Material, Object, Scene
 
 from ...core.arrays.indexing import Array, flags
 from ...core.level.brush import Brush
-from ...core.modelling.flat_faces import FlatFace, flat_face_at, flat_faces
+from ...core.modelling.flat_faces import FlatFace, alike_faces, flat_face_at, flat_faces
 from ...core.modelling.picking import wall_at
 from ...core.modelling.projection import alignments_for, face_polygons, facings, projections
 from ...core.modelling.tiling import Tiling
@@ -19,7 +19,7 @@ from ..textures import materials_of, read_alignments, texture_size, write_alignm
 from ..units import metres_per_unit
 from .brushes import editable_brushes
 from .editing import base_brush, brush_to_edit, no_such_face
-from .materials import paint_faces
+from .materials import paint_faces, without_sky
 from .selecting import select_only
 
 
@@ -91,6 +91,15 @@ def carry_texture(source: TexturedWall, target: TexturedWall) -> None:
     """Give a wall the material of another, so that its texture runs on unbroken round the corner between them."""
     paint_faces(target.obj, target.tiling.face.rows.tolist(), source.material)
     align_textures([target], source.tiling.carried_to)
+
+
+def wrap_texture(source: TexturedWall) -> None:
+    """Carry a wall's texture on round all its brush's walls, or a floor's over all its floors, but for sky."""
+    obj, brush, face = source.obj, source.brush, source.tiling.face
+    rows = without_sky(obj, np.setdiff1d(alike_faces(brush, face.facing), face.rows))
+    if others := _read(obj, brush, flat_faces(brush, rows)):
+        paint_faces(obj, rows.tolist(), source.material)
+        _write(obj, brush, source.tiling.wrapped_round([each.tiling for each in others]))
 
 
 def is_locked(obj: Object) -> bool:

@@ -17,7 +17,7 @@ from ...scene.modelling.entities import make_entity
 from ...scene.modelling.properties import FILLS
 from ...scene.modelling.selecting import show_new
 from ...scene.units import metres_per_unit
-from .base import HIDDEN, ObjectEdit
+from .base import HIDDEN, ObjectEdit, WithMaterial
 
 _ENTITIES = (
     ("DOOR", "Door Marker", "Add a door with no leaf, for a game that brings its own", "EMPTY_DATA", 0),
@@ -33,7 +33,7 @@ def _length(name: str, description: str) -> object:
     return FloatProperty(name=name, description=description, min=1e-4, subtype="DISTANCE", options={"SKIP_SAVE"})
 
 
-class _AddBrush(ObjectEdit, AddObjectHelper):
+class _AddBrush(ObjectEdit, WithMaterial, AddObjectHelper):
     """It defines the static ``shape(kind, ...)``, and for each fill a name, a tooltip and default lengths in metres."""
 
     variants: dict[str, tuple[str, str, dict[str, Any]]]
@@ -56,7 +56,7 @@ class _AddBrush(ObjectEdit, AddObjectHelper):
         show_new(context, [self.add(context, name, shape, add_object_align_init(context, self))])
 
     def add(self, context: Context, name: str, shape: shapes.Shape, matrix: Matrix) -> Object:
-        return add_brush(context, name, shape, self.kind, matrix)
+        return add_brush(context, name, shape, self.kind, matrix, self.chosen_material())
 
     def fields(self) -> list[str]:
         return [*self.variants[self.kind][2], *self.details]
@@ -65,7 +65,7 @@ class _AddBrush(ObjectEdit, AddObjectHelper):
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.row().prop(self, "kind", expand=True)
-        for setting in (*self.fields(), "align", "location", "rotation"):
+        for setting in (*self.fields(), "material", "align", "location", "rotation"):
             layout.prop(self, setting)
 
 
@@ -180,7 +180,7 @@ class HAMMERITE_OT_add_stairs(_AddShape, Operator):
 
     def add(self, context: Context, name: str, shape: shapes.Shape, matrix: Matrix) -> Object:
         if self.kind == "SOLID" and self.well:
-            return add_stairs(context, shape, matrix, self.headroom)
+            return add_stairs(context, shape, matrix, self.headroom, self.chosen_material())
         return _AddShape.add(self, context, name, shape, matrix)
 
     def fields(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from math import degrees, radians
+from math import atan, degrees, pi, radians, tan
 from typing import Any
 
 import numpy as np
@@ -35,11 +35,12 @@ _CATCH_PIXELS = 6
 _NUDGE, _FINE_NUDGE = 1 / 8, 1 / 64
 """Of a repeat."""
 _ANGLE_STEP, _FINE_ANGLE_STEP = radians(15), radians(1)
+_CATCH_ANGLE = radians(2)
 _MOST_BRUSHES_SHOWN, _MOST_FACES_SHOWN = 8, 64
 
 
 class _Change:
-    """Settings that move, turn and scale a texture."""
+    """Settings that move, turn, scale and shear a texture."""
 
     move: FloatVectorProperty(
         name="Move", description="Right and up the wall", size=2, subtype="XYZ_LENGTH", options={"SKIP_SAVE"}
@@ -53,10 +54,11 @@ class _Change:
         subtype="XYZ",
         options={"SKIP_SAVE"},
     )
+    shear: FloatProperty(name="Shear", description="Lean it to its right", subtype="ANGLE", options={"SKIP_SAVE"})
 
     def change(self: Any, context: Context) -> Callable[[Tiling], Tiling]:
         metres = np.array(self.move) * metres_per_unit(context.scene)
-        return lambda tiling: tiling.moved(metres).turned(self.angle).scaled(self.factors)
+        return lambda tiling: tiling.moved(metres).turned(self.angle).scaled(self.factors).sheared(self.shear)
 
 
 class HAMMERITE_OT_drag_texture(Gesture, OnWall, _Change, Operator):
@@ -105,7 +107,7 @@ class HAMMERITE_OT_drag_texture(Gesture, OnWall, _Change, Operator):
             carry_texture(chosen[0], wall)
         if self.click != "DRAG" or not _is_among(wall, chosen):
             select_wall(context, wall, toggle=self.click == "TOGGLE")
-        if any(self.move) or self.angle or tuple(self.factors) != (1, 1):
+        if any(self.move) or self.angle or self.shear or tuple(self.factors) != (1, 1):
             align_textures(chosen_walls(context), self.change(context))
 
 
@@ -132,10 +134,27 @@ def _moved(context: Context, stroke: Stroke, tiling: Tiling, start: Array, end: 
 def _turned(context: Context, stroke: Stroke, tiling: Tiling, start: Array, end: Array) -> tuple[Tiling, Proposal]:
     before, after = (complex(*tiling.axes @ (each - tiling.face.middle)) for each in (start, end))
     angle = float(np.angle(after * before.conjugate()))
-    if is_snapping(context, stroke):
-        step = _FINE_ANGLE_STEP if stroke.shift else _ANGLE_STEP
-        angle = round(angle / step) * step
+    angle = _snapped_angle(context, stroke, angle, tiling.turn_to_edge(tiling.rotation + angle))
     return tiling.turned(angle), Proposal(f"{degrees(angle):.1f}°", settings={"angle": angle})
+
+
+def _sheared(context: Context, stroke: Stroke, tiling: Tiling, start: Array, end: Array) -> tuple[Tiling, Proposal]:
+    """The place that was taken hold of follows the mouse along the texture's own rows."""
+    unturn = np.exp(-1j * tiling.rotation)
+    before, after = (complex(*tiling.axes @ (each - tiling.face.middle)) * unturn for each in (start, end))
+    lever = np.copysign(max(abs(before.imag), 0.1), before.imag)
+    lean = atan(tan(tiling.shear) + (after - before).real / lever)
+    angle = _snapped_angle(context, stroke, lean - tiling.shear, -tiling.turn_to_edge(tiling.rotation + pi / 2 - lean))
+    return tiling.sheared(angle), Proposal(f"{degrees(angle):.1f}°", settings={"shear": angle})
+
+
+def _snapped_angle(context: Context, stroke: Stroke, angle: float, to_edge: float) -> float:
+    """It catches on an edge of the wall that is near, unless Ctrl turns snapping off."""
+    snapping = is_snapping(context, stroke)
+    if abs(to_edge) < _CATCH_ANGLE and (snapping or not stroke.ctrl):
+        return angle + to_edge
+    step = _FINE_ANGLE_STEP if stroke.shift else _ANGLE_STEP
+    return round(angle / step) * step if snapping else angle
 
 
 def _scaled(context: Context, stroke: Stroke, tiling: Tiling, start: Array, end: Array) -> tuple[Tiling, Proposal]:
@@ -146,7 +165,7 @@ def _scaled(context: Context, stroke: Stroke, tiling: Tiling, start: Array, end:
     return tiling.scaled((factor, factor)), Proposal(f"× {factor:.3g}", settings={"factors": (factor, factor)})
 
 
-_DRAGS = {"MOVE": _moved, "ROTATE": _turned, "SCALE": _scaled}
+_DRAGS = {"MOVE": _moved, "ROTATE": _turned, "SCALE": _scaled, "SHEAR": _sheared}
 
 
 def chosen_walls(context: Context) -> list[TexturedWall]:
@@ -156,7 +175,7 @@ def chosen_walls(context: Context) -> list[TexturedWall]:
 
 
 class HAMMERITE_OT_move_texture(ObjectEdit, _Change, Operator):
-    """Move, turn or flip the textures of the chosen walls"""
+    """Move, turn, shear or flip the textures of the chosen walls"""
 
     bl_idname = "hammerite.move_texture"
     bl_label = "Move Texture"

@@ -186,6 +186,7 @@ def _propose_height(context: Context, stroke: Stroke, base: _Base) -> Proposal:
     shape, matrix, settings = (_fitted_shape if base.dragged else _prism)(context, base, float(height))
     location = matrix.translation / metres_per_unit(context.scene)
     settings |= {"kind": tools.fill, "location": location, "rotation": matrix.to_euler()}
+    settings["material"] = tools.material.name_full if tools.material else ""
     vertices = np.array(shape[0]) @ np.array(matrix.to_3x3()).T + matrix.translation
     return proposal._replace(segments=wire(vertices, shape[1]), settings=settings)
 
@@ -248,6 +249,7 @@ class DrawTool(GestureTool, WorkSpaceTool):
         layout.row().prop(tools, "fill", expand=True)
         layout.prop(tools, "shape", text="")
         layout.prop(tools, "wall")
+        layout.prop(tools, "material", text="", placeholder="No material")
 
 
 CLASSES = (HAMMERITE_OT_draw,)

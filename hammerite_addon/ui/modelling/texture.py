@@ -1,56 +1,55 @@
 """Texturing in place, and marking the sky."""
 
+from pathlib import Path
 from typing import Any
 
-import bpy
-from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event, Operator, UILayout, WorkSpaceTool
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, StringProperty
+from bpy.types import Context, Event, Operator, OperatorFileListElement, UILayout, WorkSpaceTool
 from bpy_extras.io_utils import ImportHelper
 
 from ...core.modelling.picking import wall_outline
-from ...core.problems.errors import HammeriteError
-from ...scene.meshes import materials_by_name
+from ...core.modelling.projection import face_polygons
+from ...scene.modelling.editing import base_brush, brush_to_edit
 from ...scene.modelling.looks import wall_material
-from ...scene.modelling.materials import image_material, mark_sky, material_of, texture_wall
+from ...scene.modelling.materials import SPREADS, faces_to_texture, image_materials, mark_sky, material_of, texture_wall
+from ..views.batches import sides_of
 from ..views.sidebar import counted
-from .base import Edit, OnWall
+from .base import HIDDEN, Edit, OnWall, WithMaterial
 from .gesture import AT_ONCE, Gesture, GestureTool, hover
 from .pointer import graph_to_point_at, wall_settings, wall_under
 from .strokes import Proposal, Stroke
 
 
-def _material_names(_: object, __: Context, ___: str) -> list[str]:
-    return [material.name_full for material in bpy.data.materials]
-
-
-class HAMMERITE_OT_texture_wall(Gesture, OnWall, Operator):
+class HAMMERITE_OT_texture_wall(Gesture, OnWall, WithMaterial, Operator):
     """Give a material to the wall that you click"""
 
     bl_idname = "hammerite.texture_wall"
     bl_label = "Texture Wall"
-    hint = "Click: give the material to a wall"
+    hint = "Click: give the material to a wall    Shift+click: to its whole brush"
 
-    material: StringProperty(name="Material", description="What to put on the wall", search=_material_names)
-    whole: BoolProperty(
-        name="Whole Brush", description="Give it to all the brush's faces, but for sky", options={"SKIP_SAVE"}
-    )
+    spread: EnumProperty(name="Spread", description="What takes the material", items=SPREADS, options={"SKIP_SAVE"})
 
     @staticmethod
     def propose(context: Context, stroke: Stroke) -> Proposal:
-        graph, material = graph_to_point_at(context), context.scene.hammerite_tools.material
+        graph, tools = graph_to_point_at(context), context.scene.hammerite_tools
+        material, spread = tools.material, "BRUSH" if stroke.shift else tools.spread
         if (hit := wall_under(context, stroke.at)) is None:
             return Proposal()
         outline = wall_outline(graph, hit)
         if material is None:
             return Proposal("Choose a material in the tool's settings", outline)
-        settings = {"material": material.name_full, **wall_settings(context, hit.point, hit.normal)}
+        settings = {"material": material.name_full, "spread": spread, **wall_settings(context, hit.point, hit.normal)}
+        if spread == "MATERIAL":
+            old = material_of(graph, hit.wall)
+            return Proposal(f"{material.name} for all {old.name if old else 'bare walls'}", outline, settings)
+        if spread != "WALL":
+            obj = brush_to_edit(context.scene, hit.source)
+            faces = face_polygons(base_brush(context.scene, obj))[faces_to_texture(context.scene, obj, hit, spread)]
+            outline = sides_of(faces)
         return Proposal(material.name, outline, settings)
 
     def act(self, context: Context) -> None:
-        material = materials_by_name().get(self.material)
-        if self.material and material is None:
-            raise HammeriteError(f'No material is called "{self.material}"')
-        texture_wall(context, self.point, self.normal, material, self.whole)
+        texture_wall(context, self.point, self.normal, self.chosen_material(), self.spread)
 
 
 class HAMMERITE_OT_sample_material(Operator):
@@ -80,7 +79,7 @@ class HAMMERITE_OT_new_material(Edit, Operator):
 
 
 class HAMMERITE_OT_image_material(Edit, ImportHelper, Operator):
-    """Make a material to texture walls with from an image file"""
+    """Make a material to texture walls with from each image file that you choose"""
 
     bl_idname = "hammerite.image_material"
     bl_label = "Material from Image"
@@ -88,9 +87,12 @@ class HAMMERITE_OT_image_material(Edit, ImportHelper, Operator):
 
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+    directory: StringProperty(subtype="DIR_PATH", options=HIDDEN)
+    files: CollectionProperty(type=OperatorFileListElement, options=HIDDEN)
 
     def act(self, context: Context) -> None:
-        context.scene.hammerite_tools.material = image_material(self.filepath)
+        paths = [str(Path(self.directory, each.name)) for each in self.files if each.name]
+        context.scene.hammerite_tools.material = image_materials(paths or [self.filepath])[0]
 
 
 class HAMMERITE_OT_mark_sky(Edit, Operator):
@@ -123,12 +125,7 @@ class TextureTool(GestureTool, WorkSpaceTool):
     bl_description = "Click a wall to give it a material. Shift: the whole brush. Ctrl: take up the wall's material"
     bl_icon = "brush.paint_vertex.replace"
     bl_keymap = (
-        (HAMMERITE_OT_texture_wall.bl_idname, _PRESS, AT_ONCE),
-        (
-            HAMMERITE_OT_texture_wall.bl_idname,
-            {**_PRESS, "shift": True},
-            {"properties": [*AT_ONCE["properties"], ("whole", True)]},
-        ),
+        (HAMMERITE_OT_texture_wall.bl_idname, {**_PRESS, "shift": -1}, AT_ONCE),
         (HAMMERITE_OT_sample_material.bl_idname, {**_PRESS, "ctrl": True}, None),
     )
     draw_cursor = hover(HAMMERITE_OT_texture_wall)
@@ -138,6 +135,7 @@ class TextureTool(GestureTool, WorkSpaceTool):
         tools, row = context.scene.hammerite_tools, layout.row()
         row.template_ID(tools, "material", new=HAMMERITE_OT_new_material.bl_idname)
         row.operator(HAMMERITE_OT_image_material.bl_idname, text="", icon="FILE_IMAGE")
+        layout.row().prop(tools, "spread", expand=True)
         if tools.material:
             swatch = row.row()
             swatch.ui_units_x = 2

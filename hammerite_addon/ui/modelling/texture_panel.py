@@ -7,10 +7,11 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty
-from bpy.types import Context, Operator, Panel, PropertyGroup, Scene
+from bpy.types import Context, Operator, Panel, PropertyGroup, Scene, UILayout
 
 from ...core.modelling.tiling import Tiling
-from ...scene.modelling.texturing import TexturedWall, align_textures, selected_walls
+from ...core.problems.errors import HammeriteError
+from ...scene.modelling.texturing import TexturedWall, align_textures, selected_walls, wrap_texture
 from ...scene.units import metres_per_unit
 from ..views.sidebar import Order, Sidebar, paragraph
 from .align import AlignTool, chosen_walls
@@ -63,6 +64,18 @@ class HAMMERITE_OT_fit_texture(ObjectEdit, Operator):
         align_textures(chosen_walls(context), lambda tiling: tiling.fitted(self.repeats))
 
 
+class HAMMERITE_OT_wrap_texture(ObjectEdit, Operator):
+    """Carry the active wall's material and texture on round all the walls of its brush"""
+
+    bl_idname = "hammerite.wrap_texture"
+    bl_label = "Wrap Texture"
+
+    def act(self, context: Context) -> None:
+        if not (walls := chosen_walls(context)):
+            raise HammeriteError("Click the wall to carry a texture from first")
+        wrap_texture(walls[0])
+
+
 def _active_wall(context: Context) -> TexturedWall | None:
     obj = context.active_object
     return next(iter(selected_walls(context.scene, [obj] if obj and obj.select_get() else [], _MOST_FACES_READ)), None)
@@ -106,6 +119,7 @@ class TextureNumbers(PropertyGroup):
         **_number("scale", (1, 1)),
     )
     rotation: FloatProperty(description="Anticlockwise", subtype="ANGLE", step=100, **_number("rotation", 0))
+    shear: FloatProperty(description="How far it leans to its right", subtype="ANGLE", step=100, **_number("shear", 0))
 
 
 class HAMMERITE_PT_texture(Sidebar, Panel):
@@ -122,13 +136,12 @@ class HAMMERITE_PT_texture(Sidebar, Panel):
             paragraph(layout, context, "Click a wall.", "INFO")
             return
         numbers = layout.column(align=True)
-        rows = [(context.scene.hammerite_tiling, name, name.title()) for name in ("offset", "scale", "rotation")]
-        for owner, name, label in rows + (
-            [(wall.material.hammerite_texture, "size", "Size (m)")] if wall.material else []
-        ):
-            split = numbers.split(factor=0.3, align=True)
-            split.label(text=label)
-            split.row(align=True).prop(owner, name, text="")
+        tiling = context.scene.hammerite_tiling
+        _draw_fields(numbers, "Offset", tiling, "offset")
+        _draw_fields(numbers, "Scale", tiling, "scale")
+        _draw_fields(numbers, "Turn, Shear", tiling, "rotation", "shear")
+        if wall.material:
+            _draw_fields(numbers, "Size (m)", wall.material.hammerite_texture, "size")
         row = layout.row(align=True)
         row.operator(HAMMERITE_OT_fit_texture.bl_idname, text="Fit")
         for way, _, _, icon, _ in _WAYS:
@@ -137,9 +150,25 @@ class HAMMERITE_PT_texture(Sidebar, Panel):
         row.operator("hammerite.move_texture", text="Flip X").factors = -1, 1
         row.operator("hammerite.move_texture", text="Flip Y").factors = 1, -1
         row.operator("hammerite.move_texture", text="90°", icon="LOOP_BACK").angle = pi / 2
+        row = layout.row()
+        row.operator(HAMMERITE_OT_wrap_texture.bl_idname, text="Wrap")
         if not wall.obj.hammerite.own_uvs:
-            layout.prop(wall.obj.hammerite.modelling, "lock_textures")
+            row.prop(wall.obj.hammerite.modelling, "lock_textures")
 
 
-CLASSES = (HAMMERITE_OT_align_texture, HAMMERITE_OT_fit_texture, TextureNumbers, HAMMERITE_PT_texture)
+def _draw_fields(layout: UILayout, label: str, owner: PropertyGroup, *names: str) -> None:
+    split = layout.split(factor=0.33, align=True)
+    split.label(text=label)
+    row = split.row(align=True)
+    for name in names:
+        row.prop(owner, name, text="")
+
+
+CLASSES = (
+    HAMMERITE_OT_align_texture,
+    HAMMERITE_OT_fit_texture,
+    HAMMERITE_OT_wrap_texture,
+    TextureNumbers,
+    HAMMERITE_PT_texture,
+)
 PROPERTIES = ((Scene, "hammerite_tiling", TextureNumbers),)

@@ -92,6 +92,19 @@ def area_with(name):
     )
 
 
+def test_texturing_spreads_to_alike_faces_or_replaces_a_material_everywhere(scene):
+    two_rooms()
+    for name in ("brick", "tile", "wood"):
+        bpy.data.materials.new(name)
+    ops.texture_wall(point=(4, 1, 1), normal=(1, 0, 0), material="brick", spread="ALIKE")
+    assert area_with("brick") == approx(72)
+    ops.cut_opening(point=(4, 3, 1), normal=(1, 0, 0), width=1, height=2)
+    ops.texture_wall(point=(0, 1, 0), normal=(0, 0, -1), material="tile", spread="MATERIAL")
+    assert area_with("tile") == approx(2 * 36 + 2 * 3.7 * 6 + 3 * 19.4 - 2 + 0.3)
+    ops.texture_wall(point=(4, 1, 1), normal=(1, 0, 0), material="wood", spread="MATERIAL")
+    assert (area_with("brick"), area_with("wood")) == approx((0, 70 + 5 * 0.3))
+
+
 def test_texturing_takes_one_wall_or_a_whole_brush_but_its_sky(scene):
     hall, _ = two_rooms()
     add_box("Pillar", (0, 1, 0), (1, 2, 3), "SOLID")
@@ -104,7 +117,7 @@ def test_texturing_takes_one_wall_or_a_whole_brush_but_its_sky(scene):
     assert area_with("brick") == approx(18)
     ops.texture_wall(point=(0, 1.5, 1), normal=(1, 0, 0), material="brick")
     assert area_with("brick") == approx(21)
-    ops.texture_wall(point=(4, 1, 1), normal=(1, 0, 0), material="brick", whole=True)
+    ops.texture_wall(point=(4, 1, 1), normal=(1, 0, 0), material="brick", spread="BRUSH")
     assert area_with("brick") == approx(72 + 35 + 3) and area_with("sky_day") == approx(35)
     with pytest.raises(RuntimeError, match="No material is called"):
         ops.texture_wall(point=(4, 1, 1), normal=(1, 0, 0), material="tin")

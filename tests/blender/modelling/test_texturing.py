@@ -8,7 +8,7 @@ from hammerite_addon.core.modelling import shapes
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.scene.modelling.adding import add_brush
 from hammerite_addon.scene.modelling.looks import wall_material
-from hammerite_addon.scene.modelling.materials import image_material, texture_wall
+from hammerite_addon.scene.modelling.materials import image_materials, texture_wall
 from hammerite_addon.scene.modelling.resizing import move_face
 from hammerite_addon.scene.modelling.texturing import align_textures, carry_texture, select_wall, textured_wall
 from hammerite_addon.scene.rebuild import rebuild
@@ -108,6 +108,17 @@ def test_a_carried_texture_runs_on_round_any_corner(scene, kind):
     assert uv_at(edge + after, -end) + uv_at(edge + before, -slope) == approx(2 * uv_at(edge, -end), abs=1e-4)
 
 
+def test_a_texture_is_wrapped_round_a_rooms_walls_and_not_its_floor(scene):
+    hall, _ = two_rooms()
+    texture_wall(bpy.context, *NORTH, wall_material("Frieze"))
+    align(NORTH, lambda tiling: tiling.moved((0.3, 0.1)))
+    select_wall(bpy.context, textured_wall(bpy.context, *NORTH))
+    bpy.ops.hammerite.wrap_texture()
+    for x, facing in ((4, -1), (-2, 1)):
+        assert uv_at((x, 6, 1), (facing, 0, 0)) == approx(uv_at((x, 6, 1), (0, -1, 0)), abs=1e-5)
+    assert [face.material_index for face in hall.data.polygons] == [not face.normal.z for face in hall.data.polygons]
+
+
 def test_a_locked_texture_goes_with_its_brush_and_is_not_stretched(scene):
     hall, _ = two_rooms()
     align(NORTH, lambda tiling: tiling.turned(0.5))
@@ -146,4 +157,5 @@ def test_a_material_is_made_from_an_image_in_its_proportions(scene, tmp_path):
         4,
     )
     with pytest.raises(HammeriteError, match="cannot be read"):
-        image_material(str(tmp_path / "gone.png"))
+        image_materials([str(tmp_path / "planks.png"), str(tmp_path / "gone.png")])
+    assert len(bpy.data.materials) == 1
