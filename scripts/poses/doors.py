@@ -28,7 +28,7 @@ def test_picture(window):
     add_box("Hall", (-4, -6, 0), (14, 5, 4.5))
     add_box("Den", (0, 5.3, 0), (11, 8, 3.4))
     for point, walls in (((2, 1, 0), "Plaster"), ((2, 6, 0), "Paint")):
-        texture_wall(context, point, (0, 0, -1), materials[walls], whole=True)
+        texture_wall(context, point, (0, 0, -1), materials[walls], spread="BRUSH")
         texture_wall(context, point, (0, 0, -1), materials["Stone"])
     for x, size, style, openness, options in DOORS:
         door = add_door(context, cut_opening(context, (x, 5, 1.6), (0, 1, 0), size, **options), style)

@@ -23,7 +23,7 @@ def build_house(context):
     bpy.ops.hammerite.add_stairs(kind="SOLID", location=(-2.4, 5.5, 0))
     bpy.ops.hammerite.add_cylinder(kind="SOLID", size=(0.5, 0.5, 3.2), location=(-1.4, 2.2, 0))
     for point, floor in (((2, 1, 0), "Boards"), ((6, 1, 0), "Boards"), ((2, 9, 0), "Grass")):
-        texture_wall(context, point, (0, 0, -1), materials["Plaster"], whole=True)
+        texture_wall(context, point, (0, 0, -1), materials["Plaster"], spread="BRUSH")
         texture_wall(context, point, (0, 0, -1), materials[floor])
     cut_opening(context, (6.5, 7, 1.6), (0, 1, 0), (1.6, 1.2), on_floor=False)
     return cut_opening(context, (2, 7, 1), (0, 1, 0), (1.5, 2.5), arched=True, name="front")

@@ -20,7 +20,7 @@ from support.mouse import drag
 
 SIDEBAR, HEADER, TOOL_SETTINGS = map(Controls, ("UI", "HEADER", "TOOL_HEADER"))
 EMPTY_SPACE = (280, 640)
-REDO_ROWS = {"Header": 12, "Add Door": 181, "Name": 204}
+REDO_ROWS = {"Header": 12, "Add Door": 181, "Name": 227}
 """Pixels from the top of the redo panel, whose fields Blender 5 does not name."""
 
 
@@ -46,7 +46,7 @@ def block_out(window):
     yield from window.open_sidebar()
     yield from key(window, "NUMPAD_7")
     yield from key(window, "TAB", shift=True)
-    yield from SIDEBAR.click("draw_tool", (60, 190))
+    yield from SIDEBAR.click("draw_tool", (60, 175))
     drags = {"Hall": [(-2.1, -1.9), (1.9, 2.1)], "Kitchen": [(-2, 2), (2.1, 4.9)], "Yard": [(-2.35, 5), (-6.1, -4)]}
     for name, corners in drags.items():
         yield from drag(window, *[(x, y, 0) for x, y in corners])
@@ -56,7 +56,7 @@ def block_out(window):
         yield from rename(window, name)
         yield from rebuilt(window)
     assert box_of(bpy.context.object) == pytest.approx([-6, -4, 0, -2.3, 5, 3])
-    yield from SIDEBAR.click("mark_sky()", (60, 283))
+    yield from SIDEBAR.click("mark_sky()", (60, 231))
     graph = yield from rebuilt(window)
     assert joined(graph) == {"Hall Kitchen"}
     assert graph.room_brushes.name[graph.reaches_sky].tolist() == ["Yard"]
@@ -65,7 +65,7 @@ def block_out(window):
 def cut_the_front_door(window):
     yield from window.look((0, 0, 0), direction=(-0.8, 0.4, -0.45), distance=18)
     yield from key(window, "TAB", shift=True)
-    yield from SIDEBAR.click("opening_tool", (60, 212))
+    yield from SIDEBAR.click("opening_tool", (60, 160))
     yield from click_on(window, (-2, 0, 1.2))
     yield from adjust(window, "Header")
     yield from adjust(window, "Name", "front door")
@@ -80,7 +80,7 @@ def read_the_floorplan(window):
     yield from key(window, "NUMPAD_7")
     yield from TOOL_SETTINGS.click("opening[", (125, 13))
     yield from click_on(window, (-2.1, 3.5, 0))
-    yield from SIDEBAR.click("select_box", (60, 212))
+    yield from SIDEBAR.click("select_box", (60, 160))
     graph = yield from rebuilt(window)
     assert joined(graph) == {"Hall Kitchen", "Doorway Hall", "Doorway Yard", "Kitchen Window", "Window Yard"}
     assert bpy.data.objects["Window"].matrix_world.translation.z == pytest.approx(0.9)
@@ -95,7 +95,7 @@ def make_a_mistake_and_fix_it(window):
     yield from window.type("gy0.02\n")
     assert (yield from problems(window)) == ["rooms-nearly-touch"]
     yield from picture(window, "first-level-gap")
-    yield from SIDEBAR.click("fix_problem", (120, 493))
+    yield from SIDEBAR.click("fix_problem", (120, 440))
     assert (yield from problems(window)) == []
     yield from key(window, "Z", ctrl=True)
     assert (yield from problems(window)) == ["rooms-nearly-touch"]
@@ -107,14 +107,14 @@ def add_rain(window, folder):
     # The Save dialog is the one step that is not clicked through: it is all Blender's own.
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "house.blend"))
     yield from choose(window, "Hammerite Weather")
-    yield from SIDEBAR.click("make_rain", (120, 470))
+    yield from SIDEBAR.click("make_rain", (120, 540))
     yield from choose(window, "Hammerite Listener")
     yield from window.type("gy-1\n")
     yield from show_overlay(window, "WEATHER")
     assert (yield from ways_in(window)) == ["Kitchen", "front door"]
     yield from picture(window, "first-level-rain")
     yield from click_on(window, (-2.15, 0.3, 0))
-    yield from SIDEBAR.enter("openness[", (120, 568), 1)
+    yield from SIDEBAR.enter("openness[", (170, 600), 1)
     assert (yield from ways_in(window)) == ["front door", "Kitchen"]
 
 
@@ -123,7 +123,7 @@ def play_it(window):
     yield from choose(window, "Hammerite Player Start")
     assert (yield from rebuilt(window)).rooms_at(np.add([bpy.context.object.location], (0, 0, 1))).all()
     if PICTURES_FOLDER:
-        yield from SIDEBAR.click("play_in_godot", (120, 640))
+        yield from SIDEBAR.click("play_in_godot", (200, 14))
         game = session.of_file(Game)
         yield from window.until(lambda: game.process, 90)
         yield 12
@@ -133,7 +133,7 @@ def play_it(window):
 
 def export(window, folder):
     yield from key(window, "S", ctrl=True)
-    yield from SIDEBAR.click("export_gltf", (120, 665))
+    yield from choose(window, "Export Hammerite Level")
     yield 0.3
     yield from key(window, "RET")
     yield from window.until((folder / "house.glb").exists)

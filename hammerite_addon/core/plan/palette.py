@@ -36,6 +36,8 @@ class Pen:
 
 PENS = {
     "seams": Pen("Cell boundary", (0.05, 0.05, 0.08, 0.75), 1.2),
+    "steps": Pen("Step or ledge", (0.05, 0.05, 0.08, 0.6), 1.0),
+    "hatches": Pen("Opening in the floor", (1.0, 0.2, 0.72, 1), 1.5),
     "removed": Pen("Removed wall", (0.42, 0.42, 0.47, 0.7), 6),
     "walls": Pen("Wall", (0.97, 0.97, 0.97, 1), 2),
     "sky": Pen("Sky", (0.45, 0.9, 1.0, 1), 2.5),

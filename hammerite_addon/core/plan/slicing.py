@@ -12,7 +12,8 @@ from ..geometry.boxes import bounds
 from ..geometry.overlay import UNCOVERED, overlay
 from ..geometry.polygons import Polygons
 from ..level.graph import Graph
-from ..level.tables import WallState
+from ..level.outlines import outlines
+from ..level.tables import Walls, WallState
 
 AXES = {"TOP": 2, "FRONT": 1, "SIDE": 0}
 """The axis that each view looks along."""
@@ -22,6 +23,9 @@ EYE_LEVEL = 1.5
 
 _HAIR = 1e-4
 _CLEARANCE = 0.005
+_SEEN_BELOW = 2.5
+"""A plan shows the steps and hatches that lie within this far under its slice."""
+_PLUMB = 0.02
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,8 @@ def section(graph: Graph, cut: Cut, rows: Array | None = None) -> Section:
     sky = graph.sky_materials[walls.material[wall]]
     lines = {
         "seams": _link_lines(rooms.links, rows, cut),
+        "steps": _step_lines(walls, rows[by_room.owners], cut),
+        "hatches": _hatch_lines(graph, rows, cut),
         "removed": boundary.where(state == WallState.INSIDE),
         "walls": boundary.where(kept & ~sky),
         "sky": boundary.where(kept & sky),
@@ -117,6 +123,36 @@ def _crossings(polygons: Polygons, cut: Cut) -> tuple[Array, Array]:
     start, end = take(points, edges), take(points, following[edges])
     share = (cut.level - start[:, cut.axis]) / (end[:, cut.axis] - start[:, cut.axis])
     return (start + (end - start) * share[:, None]).reshape(-1, 2, 3), polygons.owners[edges[::2]]
+
+
+def _is_seen_below(heights: Array, cut: Cut) -> Array:
+    return (cut.view == "TOP") & (heights < cut.level) & (heights > cut.level - _SEEN_BELOW)
+
+
+def _step_lines(walls: Walls, rooms: Array, cut: Cut) -> Lines:
+    """The upright walls that end under a plan's slice, as risers and the sides of platforms do."""
+    rows = np.flatnonzero((walls.state == WallState.SHOWN) & (np.abs(walls.plane[:, 2]) < _PLUMB))
+    rows = rows[_is_seen_below(bounds(walls.polygon[rows])[:, 5], cut)]
+    polygons = walls.polygon[rows]
+    ends, wall = np.stack([polygons.values, polygons.values[poly.successors(polygons)]], axis=1), rows[polygons.owners]
+    ends[..., 2] = cut.level
+    # Seen from above, a ring's edges run along the wall and back. One way is enough.
+    onward = poly.cross(ends[:, 1] - ends[:, 0], walls.plane[wall, :3])[:, 2] > _HAIR
+    return Lines(ends, rooms[wall]).where(onward)
+
+
+def _hatch_lines(graph: Graph, rooms: Array, cut: Cut) -> Lines:
+    """The outlines of the apertures in these rooms' floors."""
+    portals = graph.portals
+    rows = np.flatnonzero(portals.aperture & flags(rooms, len(graph.rooms))[graph.portal_rooms].any(axis=1))
+    rows = rows[(np.abs(portals.normal[rows, 2]) > 0.5) & _is_seen_below(portals.center[rows, 2], cut)]
+    if not len(rows):
+        return Lines(np.empty((0, 2, 3)), rows)
+    by_portal = outlines(portals[rows])
+    loops = by_portal.values
+    ends = np.stack([loops.values, loops.values[poly.successors(loops)]], axis=1)
+    ends[..., 2] = cut.level
+    return Lines(ends, rows[by_portal.owners[loops.owners]])
 
 
 def _link_lines(links: Ragged, rows: Array, cut: Cut) -> Lines:

@@ -14,9 +14,9 @@ from ...core.geometry.tolerances import TOUCH
 from ...core.problems.errors import HammeriteError
 from ..rebuild import rebuild
 from ..units import metres_per_unit
+from .bisecting import Bisector
 from .brushes import editable_brushes, is_opening
 from .editing import brush_to_edit, copy_of_mesh, read_bmesh, to_metres, write_bmesh
-from .knife import Knife
 
 
 def clip(
@@ -33,11 +33,11 @@ def clip(
     context.view_layer.update()
     cuts = []
     for obj in editable_brushes(objects):
-        knife, mesh = Knife(obj, to_metres(context.scene, obj)), read_bmesh(obj)
-        heights = knife.heights(mesh, plane[None])
-        if heights.min(initial=0) < -TOUCH and heights.max(initial=0) > TOUCH:
+        bisector, mesh = Bisector(obj, to_metres(context.scene, obj)), read_bmesh(obj)
+        distances = bisector.signed_distances(mesh, plane[None])
+        if distances.min(initial=0) < -TOUCH and distances.max(initial=0) > TOUCH:
             _check_unmodified(obj)
-            cuts.append((obj, knife.behind(mesh, plane), knife.behind(mesh, -plane)))
+            cuts.append((obj, bisector.behind(mesh, plane), bisector.behind(mesh, -plane)))
     if not cuts:
         raise HammeriteError("The plane passes through none of the selected brushes")
     pieces = []
@@ -67,15 +67,15 @@ def trim_overlap(context: Context, portal: int) -> Object:
     rooms = graph.portal_rooms[rows[0]]
     bigger = int(graph.priority[rooms].argmax())
     obj = brush_to_edit(context.scene, int(graph.rooms.brush[rooms[1 - bigger]]))
-    knife, pieces = Knife(obj, to_metres(context.scene, obj)), [read_bmesh(obj)]
+    bisector, pieces = Bisector(obj, to_metres(context.scene, obj)), [read_bmesh(obj)]
     _check_unmodified(obj)
     cells = graph.rooms.cells.row(rooms[bigger])
     for cell in np.unique(graph.portals.overlaps.row(rows[0]).cells[:, bigger]):
-        pieces = [part for piece in pieces for part in knife.outside(piece, cells.row(cell).plane)]
+        pieces = [part for piece in pieces for part in bisector.outside(piece, cells.row(cell).plane)]
     # What lay inside the other room's pillars was never air.
     own = graph.rooms.cells[graph.rooms.brush == graph.rooms.brush[rooms[1 - bigger]]].values
     hollows = [own.row(cell).plane for cell in range(len(own))]
-    pieces = [piece for piece in pieces if any(knife.outside(piece, planes) != [piece] for planes in hollows)]
+    pieces = [piece for piece in pieces if any(bisector.outside(piece, planes) != [piece] for planes in hollows)]
     if not pieces:
         raise HammeriteError(f'Nothing would be left of "{obj.name}": it lies wholly inside the other room')
     scratch = bpy.data.meshes.new("Piece")

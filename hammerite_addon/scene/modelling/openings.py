@@ -35,12 +35,14 @@ def cut_opening(
     on_floor: bool = True,
     arched: bool = False,
     door: bool = False,
+    glass: bool = False,
     name: str = "",
     select: bool = False,
 ) -> Object:
     """Cut through the wall at a point, and rebuild. The normal points from the room into the wall.
 
     The size is a width and a height, and the offset is along and up the wall. All lengths are in scene units.
+    With ``glass``, it gets a pane in place of any door.
     """
     graph, name = rebuild(context), name.strip()
     if name and name in graph.portals.name:
@@ -48,8 +50,8 @@ def cut_opening(
     at, extent, middle = (np.array(each) * metres_per_unit(context.scene) for each in (point, size, offset))
     piercing = placed_opening(graph, frame_at(graph, at, np.array(normal)), extent, middle, on_floor, arched)
     partition, (width, height) = piercing.partition, np.ptp(piercing.outline, axis=0)
-    if door and min(width, height) < SMALLEST:
-        raise HammeriteError("That opening is too small for a door")
+    if (door or glass) and min(width, height) < SMALLEST:
+        raise HammeriteError("That opening is too small for a door or a pane")
     label = "Doorway" if piercing.on_floor else "Window" if partition.frame.upright else "Hatch"
     parent = object_of(context.scene, int(partition.near.walls.source[partition.near.main]))
     order = order_to_cut(brush_boxes(context), box_round(piercing.vertices), partition.beneath)
@@ -57,8 +59,8 @@ def cut_opening(
     if select:
         show_new(context, [obj])  # now, since after the rebuild it would cost an update of its own
     graph = rebuild(context, thorough=False)
-    if door:
-        add_doors(context, graph, openings_of(context, graph, [obj])[:1], style_for(width))
+    if door or glass:
+        add_doors(context, graph, openings_of(context, graph, [obj])[:1], "GLASS" if glass else style_for(width))
         graph = rebuild(context, thorough=False)
     rooms = np.flatnonzero(np.isin(graph.rooms.brush, keys_of(context.scene, obj)))
     if name and len(rooms) and (row := aperture_of(graph, rooms[0])) is not None:

@@ -24,12 +24,12 @@ from ...scene.modelling.texturing import (
 )
 from ...scene.units import metres_per_unit
 from ..views.batches import draw_all, in_level, lines
+from ..views.shown import ALIGN_TOOL
 from ..views.viewport import add_drawing
 from .base import HIDDEN, ObjectEdit, OnWall
 from .gesture import AT_ONCE, PRESS, Gesture, GestureTool, hover
 from .pointer import is_snapping, magnet_at, pixel_size, point_on_plane, wall_settings, wall_under
 from .strokes import Proposal, Stroke
-from .texture import draw_tint_switch
 
 _CATCH_PIXELS = 6
 _NUDGE, _FINE_NUDGE = 1 / 8, 1 / 64
@@ -225,7 +225,7 @@ def _key(name: str, operator: type[Operator], modifiers: dict[str, int], **setti
 
 
 class AlignTool(GestureTool, WorkSpaceTool):
-    bl_idname = "hammerite.align_tool"
+    bl_idname = ALIGN_TOOL
     bl_label = "Align Texture"
     bl_description = HAMMERITE_OT_drag_texture.bl_description
     bl_icon = "ops.transform.shear"
@@ -243,7 +243,6 @@ class AlignTool(GestureTool, WorkSpaceTool):
     @staticmethod
     def draw_settings(context: Context, layout: UILayout, _tool: WorkSpaceTool) -> None:
         layout.row().prop(context.scene.hammerite_tools, "texture_drag", expand=True)
-        draw_tint_switch(context, layout)
 
 
 def register(undo: ExitStack) -> None:

@@ -13,6 +13,7 @@ from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph
 from ...core.modelling import shapes
 from ...core.modelling.partitions import Frame
+from ...core.modelling.picking import WallHit
 from ...core.modelling.projection import surface_axes
 from ...core.plan.slicing import Cut, wall_lines
 from ...core.plan.storeys import STOREY_HEIGHT, storey_at
@@ -26,6 +27,7 @@ from .gesture import AT_ONCE, PRESS, Gesture, GestureTool, hover
 from .pointer import (
     axis_cut,
     distance_along,
+    graph_to_point_at,
     magnet_at,
     mouse_ray,
     pixel_size,
@@ -88,11 +90,17 @@ def _surface_under(context: Context, mouse: Pixel) -> tuple[Array, Array]:
         return point, -mouse_ray(context, mouse).direction.round()
     found = storeys_of(shown_graph(context))
     floor = found[storey_at(found, cut_of(context.scene, "TOP").depth)].floor
-    if hit and (hit.point[2] > floor - _SUNKEN or not (cut or shown_cutaway(context))):
+    if hit and (hit.point[2] > floor - _SUNKEN or not (cut or _is_seen_through_floor(context, hit, floor))):
         return hit.point, -Frame.on_wall(hit.point, hit.normal, np.eye(3)[0]).axes[1]
     if (on_floor := point_on_plane(context, mouse, floor * _UP, _UP)) is None:
         raise HammeriteError("Point at a floor or a wall")
     return on_floor, _UP
+
+
+def _is_seen_through_floor(context: Context, hit: WallHit, floor: float) -> bool:
+    """The cutaway of a storey that has no rooms yet shows those below. A street, though, is part of every storey."""
+    rooms = graph_to_point_at(context).rooms
+    return shown_cutaway(context) is not None and rooms.box[rooms.walls.owners[hit.wall], 5] < floor + TOUCH
 
 
 def _on_surface(context: Context, stroke: Stroke, point: Array, facing: Array) -> tuple[Array, Array]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from dataclasses import dataclass
 from math import dist
 from typing import Any
 
@@ -12,7 +11,8 @@ from bpy.props import BoolProperty
 from bpy.types import Context, Event, SpaceView3D, WorkSpaceTool
 
 from ...core.problems.errors import HammeriteError
-from ...scene.session import session
+from ..views.shown import tool_in_use
+from ..views.viewport import is_gesturing
 from .base import HIDDEN, ObjectEdit
 from .sketch import draw_proposal
 from .strokes import Pixel, Proposal, Stroke
@@ -24,11 +24,6 @@ PRESS = {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": -1, "shift": -1}
 """Ctrl and Shift are for snapping."""
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")
 _MODIFIERS = ("_CTRL", "_SHIFT", "_ALT")
-
-
-@dataclass
-class _Activity:
-    busy: bool = False
 
 
 class Gesture(ObjectEdit):
@@ -60,7 +55,6 @@ class Gesture(ObjectEdit):
             self._pressed = True
         self._follow(context, event)
         self._handler = SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_PIXEL")
-        session.of_file(_Activity).busy = True
         context.window.cursor_modal_set("CROSSHAIR")
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -74,7 +68,6 @@ class Gesture(ObjectEdit):
         return self._accept(context) if result == "FINISHED" else {result}
 
     def cancel(self: Any, context: Context) -> None:
-        session.of_file(_Activity).busy = False
         SpaceView3D.draw_handler_remove(self._handler, "WINDOW")
         if context.area:
             context.workspace.status_text_set(None)
@@ -149,15 +142,14 @@ class GestureTool:
 
     @classmethod
     def is_in_use(cls: Any, context: Context) -> bool:
-        tool = context.workspace.tools.from_space_view3d_mode("OBJECT")
-        return context.mode == "OBJECT" and tool is not None and tool.idname == cls.bl_idname
+        return bool(tool_in_use(context) == cls.bl_idname)
 
 
 def hover(gesture: type[Gesture]) -> Any:
     """A tool's ``draw_cursor``, showing what a click would do. Blender calls it without redrawing the scene."""
 
     def draw_cursor(context: Context, _tool: WorkSpaceTool, mouse: Pixel) -> None:
-        if not session.of_file(_Activity).busy and context.region_data:
+        if not is_gesturing() and context.region_data:
             draw_proposal(context, gesture.proposal(context, Stroke(mouse)), mouse, TypedLengths(), in_window=True)
 
     return staticmethod(draw_cursor)

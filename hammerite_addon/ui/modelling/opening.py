@@ -9,9 +9,9 @@ from ...core.geometry.tolerances import TOUCH
 from ...core.level.doors import door_portals
 from ...core.level.graph import Graph
 from ...core.modelling.openings import Piercing, drawn_opening, frame_at, placed_opening
-from ...core.modelling.partitions import ACROSS, UP, Frame
+from ...core.modelling.partitions import ACROSS, UP, Frame, find_partition
 from ...core.modelling.passages import aperture_of
-from ...core.modelling.picking import WallHit, wall_on_ray
+from ...core.modelling.picking import WallHit
 from ...core.problems.errors import HammeriteError
 from ...scene.modelling.brushes import is_kept_fitted, is_opening
 from ...scene.modelling.openings import cut_opening
@@ -59,6 +59,7 @@ class HAMMERITE_OT_cut_opening(Gesture, OnWall, Operator):
     )
     arched: BoolProperty(name="Arched", description="Round the top")
     door: BoolProperty(name="Add Door", description="Put a door in it, which is shut to begin with")
+    glass: BoolProperty(name="Add Glass", description="Put a pane in it, in place of any door", options={"SKIP_SAVE"})
     name: StringProperty(name="Name", description="What doors and navigation call the opening", options={"SKIP_SAVE"})
 
     @staticmethod
@@ -73,7 +74,7 @@ class HAMMERITE_OT_cut_opening(Gesture, OnWall, Operator):
 
     def act(self, context: Context) -> None:
         size = self.width, self.height
-        options = {name: getattr(self, name) for name in ("offset", "on_floor", "arched", "door", "name")}
+        options = {name: getattr(self, name) for name in ("offset", "on_floor", "arched", "door", "glass", "name")}
         cut_opening(context, self.point, self.normal, size, select=True, **options)
 
 
@@ -92,7 +93,9 @@ def _propose(context: Context, stroke: Stroke) -> Proposal:
         "offset": offset / scale,
         "on_floor": piercing.on_floor,
     }
-    settings |= {"arched": tools.arched, "door": tools.door, **wall_settings(context, hit.point, hit.normal)}
+    is_window = frame.upright and not piercing.on_floor
+    settings |= {"arched": tools.arched, "door": tools.door and not is_window, "glass": tools.glass and is_window}
+    settings |= wall_settings(context, hit.point, hit.normal)
     return Proposal("", wire(piercing.vertices, piercing.faces), settings, [("", width), (" × ", height)], guides)
 
 
@@ -102,7 +105,7 @@ def _piercing(context: Context, stroke: Stroke, graph: Graph, hit: WallHit, from
     edge_on, on_floor = from_above and frame.upright, tools.opening == "DOORWAY"
     size, middle = np.array(tools.doorway_metres if on_floor else tools.window_metres), np.zeros(2)
     if edge_on and not on_floor:
-        middle[1] = _rise_to_sill(graph, hit, size[1])
+        middle[1] = _rise_to_sill(graph, frame, size)
     end = point_on_plane(context, stroke.end, hit.point, _UP if edge_on else hit.normal) if stroke.end else None
     if end is None:
         size = stroke.with_typed(size)
@@ -128,10 +131,11 @@ def _snapped(context: Context, stroke: Stroke, frame: Frame, spot: Array, edge_o
     return frame.local(point)[[ACROSS, UP]], guides
 
 
-def _rise_to_sill(graph: Graph, hit: WallHit, height: float) -> float:
+def _rise_to_sill(graph: Graph, frame: Frame, size: Array) -> float:
     """A click from above gives no height, so a window gets the usual sill, unless the slice would pass over it."""
-    floor = wall_on_ray(graph, hit.point - 10 * TOUCH * hit.normal, -_UP)
-    return _SILL + height / 2 - floor.distance if floor and floor.distance < _SILL + height else 0.0
+    partition = find_partition(graph, frame, size.max())
+    floor = partition.extent(UP)[0] if partition else -np.inf
+    return float(floor + _SILL + size[1] / 2) if floor + _SILL + size[1] > 0 else 0.0
 
 
 class OpeningTool(GestureTool, WorkSpaceTool):
@@ -150,6 +154,7 @@ class OpeningTool(GestureTool, WorkSpaceTool):
             layout.prop(tools, f"{tools.opening.lower()}_{extent}")
         layout.prop(tools, "arched")
         layout.prop(tools, "door")
+        layout.prop(tools, "glass")
 
 
 class HAMMERITE_PT_opening(Sidebar, Panel):
@@ -162,6 +167,7 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         layout, obj = self.layout, context.active_object
+        _draw_name_and_door(layout, context)
         settings = obj.hammerite.modelling.opening
         size = layout.column(align=True)
         size.enabled = obj.mode == "OBJECT"
@@ -174,15 +180,17 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
         row.prop(settings, "on_floor")
         if settings.fitted and obj.mode == "OBJECT" and not is_kept_fitted(obj):
             paragraph(layout, context, "Its mesh is remodelled or shared, so it keeps its shape.", "INFO")
-        graph = shown_graph(context)
-        rooms = active_rooms(context, graph) if graph else ()
-        row = layout.row()
-        if graph and rooms and (portal := _named_end(graph, rooms[0])):
-            row.operator("hammerite.rename_opening", text=portal[1] or "Name", icon="FONT_DATA").portal = portal[0]
-        if graph and rooms and (door := context.scene.objects.get(_door_name(graph, rooms[0]))):
-            layout.prop(door.hammerite.door, "openness", text="Door Openness")
-        else:
-            row.operator("hammerite.add_door", icon="MOD_BUILD")
+
+
+def _draw_name_and_door(layout: UILayout, context: Context) -> None:
+    graph, row = shown_graph(context), layout.row()
+    rooms = active_rooms(context, graph) if graph else ()
+    if graph and rooms and (portal := _named_end(graph, rooms[0])):
+        row.operator("hammerite.rename_opening", text=portal[1] or "Name", icon="FONT_DATA").portal = portal[0]
+    if graph and rooms and (door := context.scene.objects.get(_door_name(graph, rooms[0]))):
+        row.prop(door.hammerite.door, "openness")
+    else:
+        row.operator("hammerite.add_door", icon="MOD_BUILD")
 
 
 @remembered()

@@ -23,6 +23,7 @@ _TOOLS = (
     (AlignTool, "UV"),
     (SnapTool, "SNAP_ON"),
 )
+_IN_MENU = ("draw", "resize", "cut_opening", "cut_well", "clip", "snap_wall", "texture_wall", "drag_texture")
 
 
 class HAMMERITE_PT_tools(Sidebar, Panel):
@@ -56,8 +57,7 @@ def _draw_tools(layout: UILayout, context: Context) -> None:
         button.tool = "builtin.select_box" if used else tool.bl_idname
         if used and hasattr(tool, "draw_settings") and not context.space_data.show_region_tool_header:
             tool.draw_settings(context, layout.box().column(), in_use)
-    grid.operator("hammerite.copy_settings", text="Copy Settings", icon="COPYDOWN")
-    layout.operator("hammerite.find_rooms", icon="VIEWZOOM")
+    grid.operator("hammerite.find_rooms", icon="VIEWZOOM")
 
 
 class HAMMERITE_OT_use_tool(Operator):
@@ -89,16 +89,7 @@ class HAMMERITE_MT_edit(Menu):
             layout.operator("hammerite.copy_settings")
             layout.operator("hammerite.find_rooms")
             layout.separator()
-            for name in (
-                "draw",
-                "resize",
-                "cut_opening",
-                "cut_well",
-                "clip",
-                "snap_wall",
-                "texture_wall",
-                "drag_texture",
-            ):
+            for name in _IN_MENU:
                 layout.operator(f"hammerite.{name}")
         else:
             layout.operator("hammerite.snap_faces")

@@ -13,6 +13,7 @@ from ...scene.modelling.editing import base_brush, brush_to_edit
 from ...scene.modelling.looks import wall_material
 from ...scene.modelling.materials import SPREADS, faces_to_texture, image_materials, mark_sky, material_of, texture_wall
 from ..views.batches import sides_of
+from ..views.shown import TEXTURE_TOOL
 from ..views.sidebar import counted
 from .base import HIDDEN, Edit, OnWall, WithMaterial
 from .gesture import AT_ONCE, Gesture, GestureTool, hover
@@ -120,7 +121,7 @@ _PRESS = {"type": "LEFTMOUSE", "value": "PRESS"}
 
 
 class TextureTool(GestureTool, WorkSpaceTool):
-    bl_idname = "hammerite.texture_tool"
+    bl_idname = TEXTURE_TOOL
     bl_label = "Texture Wall"
     bl_description = "Click a wall to give it a material. Shift: the whole brush. Ctrl: take up the wall's material"
     bl_icon = "brush.paint_vertex.replace"
@@ -144,13 +145,6 @@ class TextureTool(GestureTool, WorkSpaceTool):
             size.ui_units_x = 10
             size.label(text="Size (m)")
             size.prop(tools.material.hammerite_texture, "size", text="")
-        draw_tint_switch(context, layout)
-
-
-def draw_tint_switch(context: Context, layout: UILayout) -> None:
-    """The overlay's tint covers textures."""
-    if context.scene.hammerite.view.overlay != "NONE":
-        layout.prop(context.scene.hammerite.view, "show_tint")
 
 
 CLASSES = (

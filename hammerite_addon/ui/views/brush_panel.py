@@ -68,6 +68,8 @@ class HAMMERITE_PT_brush(Sidebar, Panel):
         obj = context.active_object
         if obj.type == "MESH" and obj.data.is_editable and obj.mode == "OBJECT" and not settings.own_uvs:
             layout.prop(settings.modelling, "lock_textures")
+        if len(context.view_layer.objects.selected) > 1:
+            layout.operator("hammerite.copy_settings", icon="COPYDOWN")
 
 
 class HAMMERITE_PT_brush_audio(Sidebar, Panel):

@@ -84,6 +84,10 @@ def step_storey(context: Context, steps: int) -> bool:
     return True
 
 
+def _is_at_the_top(context: Context) -> bool:
+    return cut_of(context.scene, "TOP").level >= storeys_of(shown_graph(context))[-1].floor
+
+
 class _InView:
     """It defines ``act``, which runs in the region that shows the level, even from a button in the header."""
 
@@ -129,9 +133,13 @@ class HAMMERITE_OT_step_storey(_InView, Operator):
     def act(self, context: Context) -> None:
         # Where no slice shows yet, the first press shows the storey that it is at.
         in_plan = plan_view(context) is not None
-        moved = step_storey(context, (1 if self.up else -1) if in_plan or is_cut_away(context.region_data) else 0)
+        if in_plan or is_cut_away(context.region_data):
+            shown = step_storey(context, 1 if self.up else -1) or not self.up
+        else:
+            # Going up has lifted the cutaway off the top, and one more press must not bring it back.
+            shown = not (self.up and _is_at_the_top(context)) and step_storey(context, 0)
         if not in_plan:
-            cut_away(context, moved or not self.up)
+            cut_away(context, shown)
 
 
 def register(undo: ExitStack) -> None:

@@ -22,7 +22,7 @@ from .legend import draw_legend
 from .memo import remembered
 from .pictures import Picture, Pictures
 from .shaders import circle_batch, draw_circles, draw_faded
-from .shown import active_rooms, movable_cut, shown_cut, shown_cutaway, shows_opening_names
+from .shown import active_rooms, movable_cut, shown_cut, shown_cutaway, shows_opening_names, shows_tint
 from .sight import sight_of
 
 Painter = Callable[[Context, Graph, Cut], None]
@@ -47,7 +47,7 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             if paint:
                 paint(context, graph, cut)
             draw_all(picture.strokes)
-    elif settings.overlay != "NONE" and settings.show_tint:
+    elif shows_tint(context):
         with in_level(context, hidden_by_walls=True):
             picture = _picture(context, graph, None)
             if paint:

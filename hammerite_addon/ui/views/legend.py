@@ -17,6 +17,7 @@ from .batches import Shape, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from .labels import font, write
 from .memo import remembered
+from .shown import plan_view, shows_tint
 from .sidebar import measure
 
 _BACKGROUND = (0.09, 0.09, 0.1, 1.0)
@@ -39,12 +40,12 @@ class _Card:
 def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
     settings, scale = context.scene.hammerite.view, context.preferences.system.ui_scale
     stale = looks_out_of_date(context.scene)
-    explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or settings.show_tint)
+    explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or shows_tint(context))
     if not explained and not stale:
         return
     roomy = context.region.height / scale >= _LEAST_HEIGHT
     overlay, sliced = settings.overlay if explained else None, explained and cut is not None
-    card = _card(overlay, _unused(graph, sliced), sliced, roomy, stale, scale)
+    card = _card(overlay, _unused(graph, sliced, plan_view(context) == "TOP"), sliced, roomy, stale, scale)
     with gpu.matrix.push_pop():
         gpu.matrix.translate(card_corner(context))
         gpu.state.blend_set("ALPHA")
@@ -62,7 +63,7 @@ def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
 
 
 @remembered(4)
-def _unused(graph: Graph, sliced: bool) -> frozenset[str]:
+def _unused(graph: Graph, sliced: bool, from_above: bool) -> frozenset[str]:
     """The entries that would explain something which this view of the level cannot show."""
     used = {
         "Passage": graph.room_brushes.passage.any(),
@@ -71,6 +72,8 @@ def _unused(graph: Graph, sliced: bool) -> frozenset[str]:
         PENS["openings"].label: graph.portals.aperture.any(),
         PENS["sky"].label: graph.rooms.open_to_sky.any(),
         PENS["walls"].label: sliced,
+        PENS["steps"].label: from_above,
+        PENS["hatches"].label: from_above and (graph.portals.aperture & (graph.portals.normal[:, 2] != 0)).any(),
         PENS["removed"].label: sliced and (graph.rooms.walls.values.state == WallState.INSIDE).any(),
     }
     return frozenset(label for label, shows in used.items() if not shows)

@@ -194,12 +194,27 @@ class HAMMERITE_PT_problems(Sidebar, Panel):
                 button.code, button.message, button.position = problem.code, problem.message, problem.position
 
 
+@remembered()
+def _counts(graph: Graph) -> dict[str, str]:
+    """To a designer a doorway is no room, though it is one in the graph."""
+    apertures, passages = int(graph.portals.aperture.sum()), int(graph.room_brushes.passage.sum())
+    return {
+        "Rooms": f"{counted(len(graph.rooms) - passages, 'room')}, {counted(passages, 'passage')}",
+        "Portals": f"{counted(apertures, 'aperture')}, {counted(len(graph.portals) - apertures, 'overlap')}",
+    }
+
+
 class _Searchable(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Context) -> bool:
         return shown_graph(context) is not None
+
+    def draw_header_preset(self: Panel, context: Context) -> None:
+        if graph := shown_graph(context):
+            self.layout.active = False
+            self.layout.label(text=_counts(graph)[self.bl_label], translate=False)
 
     def draw(self: Panel, context: Context) -> None:
         graph, listing = shown_graph(context), getattr(context.window_manager.hammerite_lists, self.bl_label.lower())

@@ -16,6 +16,7 @@ from ...scene.view_settings import cut_of
 from .memo import remembered
 
 PORTALS_TOOL = "hammerite.audio_portals"
+TEXTURE_TOOL, ALIGN_TOOL = "hammerite.texture_tool", "hammerite.align_tool"
 MOST_ROOMS_EXPLAINED = 3
 _VIEWS = ("SIDE", "FRONT", "TOP")
 _ALIGNED = 0.99999
@@ -66,10 +67,20 @@ def storeys_of(graph: Graph | None) -> list[Storey]:
     return storeys(graph)
 
 
-def is_naming(context: Context) -> bool:
-    """Whether the Audio Portals tool is in use."""
+def tool_in_use(context: Context) -> str:
+    """Its id in the toolbar."""
     tool = context.workspace.tools.from_space_view3d_mode(context.mode)
-    return tool is not None and tool.idname == PORTALS_TOOL
+    return tool.idname if tool else ""
+
+
+def is_naming(context: Context) -> bool:
+    return tool_in_use(context) == PORTALS_TOOL
+
+
+def shows_tint(context: Context) -> bool:
+    """It would cover the textures that are being worked on."""
+    settings = context.scene.hammerite.view
+    return settings.overlay != "NONE" and settings.show_tint and tool_in_use(context) not in (TEXTURE_TOOL, ALIGN_TOOL)
 
 
 def shows_opening_names(context: Context) -> bool:

@@ -17,6 +17,12 @@ def add_drawing(undo: ExitStack, draw: Callable[[Context], None], stage: str = "
     undo.callback(SpaceView3D.draw_handler_remove, SpaceView3D.draw_handler_add(handler, (), "WINDOW", stage), "WINDOW")
 
 
+def is_gesturing() -> bool:
+    """Whether one of our tools is following the mouse."""
+    running = (operator for window in bpy.context.window_manager.windows for operator in window.modal_operators)
+    return any(hasattr(operator, "propose") for operator in running)
+
+
 def redraw_viewports() -> None:
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:

@@ -147,7 +147,7 @@ def test_an_alignment_outlasts_resizing_edit_mode_and_a_modifier(scene):
 
 def test_a_material_is_made_from_an_image_in_its_proportions(scene, tmp_path):
     bpy.data.images.new("Source", 8, 4).save(filepath=str(tmp_path / "planks.png"))
-    bpy.ops.hammerite.image_material(filepath=str(tmp_path / "planks.png"))
+    bpy.ops.hammerite.image_material(directory=str(tmp_path), files=[{"name": "planks.png"}])
     material = scene.hammerite_tools.material
     assert (material.name, *material.hammerite_texture.size, *material.node_tree.nodes.active.image.size) == (
         "planks",

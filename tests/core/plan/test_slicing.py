@@ -93,6 +93,20 @@ def test_a_level_sliced_in_parts_gives_the_same_drawing():
         assert sum(flat_lines(part, kind).length for part in parts) == pytest.approx(flat_lines(whole, kind).length)
 
 
+def test_a_plan_shows_the_steps_and_the_hatch_under_its_slice_but_not_the_cellar():
+    graph = graph_of(
+        box("Hall", (0, 0, 0), (8, 6, 3)),
+        box("Dais", (5, 2, 0), (7, 4, 0.4), solid=True),
+        box("Hatch", (1, 1, -0.3), (2, 3, 0)),
+        box("Cellar", (0.5, 0.5, -3), (4, 5, -0.3)),
+    )
+    found, inner = section(graph, Cut("TOP", 1.5)), shapely.box(0.1, 0.1, 7.9, 5.9)
+    for kind, outline in (("steps", shapely.box(5, 2, 7, 4)), ("hatches", shapely.box(1, 1, 2, 3))):
+        drawn = flat_lines(found, kind).intersection(inner)
+        assert strays(drawn, outline.boundary) == strays(outline.boundary, drawn) == 0
+        assert not len(section(graph, Cut("FRONT", 2.5)).lines[kind].ends)
+
+
 def test_each_kind_of_line():
     graph = graph_of(
         box("Yard", (-4, 0, 0), (0, 4, 3), sky=[0]),
@@ -101,7 +115,9 @@ def test_each_kind_of_line():
     )
     found = section(graph, Cut("TOP", 1))
     lengths = {kind: flat_lines(found, kind).length for kind in found.lines}
-    assert lengths == pytest.approx({"sky": 4, "openings": 2, "removed": 4, "walls": 26, "seams": 0}, abs=0.01)
+    assert lengths == pytest.approx(
+        {"sky": 4, "openings": 2, "removed": 4, "walls": 26, "seams": 0, "steps": 0, "hatches": 0}, abs=0.01
+    )
 
 
 def test_a_slice_between_storeys_shows_the_upper_one():

@@ -74,6 +74,23 @@ def test_stairs_are_drawn_in_the_cutaway_and_cut_their_well(window):
     assert not {"Stairs", "Well"} & set(bpy.data.objects.keys())
 
 
+def test_in_the_cutaway_of_an_upper_floor_a_porch_is_drawn_on_the_wall_below(window):
+    roofed_house()
+    bpy.context.scene.hammerite.view.top.depth = 4.8
+    bpy.context.scene.hammerite_tools.material = bpy.data.materials.new("Slate")
+    yield from window.look((3, 0, 2), direction=(-0.4, 1, -0.5), distance=18)
+    yield from move(window, (3, -3, 0))
+    yield from window.tap("PAGE_DOWN")
+    use("draw", fill="SOLID")
+    yield from drag(window, (1.1, -0.3, 2.1), (4.1, -0.3, 2.5), typing="\t0.2", ctrl=True)
+    yield from window.type("2\n")
+    assert box_of(bpy.context.object) == approx([1, -2.3, 2, 4, -0.3, 2.2], abs=1e-5)
+    assert bpy.context.object.active_material.name == "Slate"
+    for cut_away in (True, True, False, False):
+        yield from window.tap("PAGE_UP")
+        assert window.space.region_3d.use_clip_planes == cut_away
+
+
 def test_the_floorplan_picks_and_cuts_what_it_shows_and_tools_snap_to_its_grid(window):
     roofed_house()
     add_brush(bpy.context, "Stairs", shapes.stairs((1.2, 4.2, 3.3), 18), "SOLID").location = 1.6, 3.1, 0
@@ -137,6 +154,10 @@ def test_a_texture_is_dragged_nudged_and_carried_round_a_corner(window):
     assert [
         textured_wall(bpy.context, *wall).tiling.rotation for wall in (((4, 4, 1), (1, 0, 0)), ((2, 6, 1), (0, 1, 0)))
     ] == approx([0.5, 0])
+    use("align", texture_drag="SHEAR")
+    yield from click(window, (2, 6, 1))
+    yield from drag(window, (2, 6, 2.5), (2.6, 6, 2.5), ctrl=True)
+    assert np.degrees(bpy.context.scene.hammerite_tiling.shear) == approx(30, abs=1e-3)
     yield from window.open_sidebar()
 
 

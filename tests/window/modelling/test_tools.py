@@ -79,6 +79,7 @@ def test_a_click_cuts_the_doorway_that_hovering_showed(window):
 
 def test_a_drag_draws_a_window_or_a_doorway_and_escape_cancels(window):
     yield from start(window, "hammerite.opening_tool")
+    bpy.context.scene.hammerite_tools.glass = True
     yield from drag(window, (4, 1, 1), (4, 2.5, 2))
     assert box_of(bpy.data.objects["Window"]) == approx([4, 1, 1, 4.3, 2.5, 2], abs=PIXEL)
     yield from drag(window, (4, 4.02, 2.22), (4, 5.11, -0.5), ctrl=True, shift=True)
@@ -90,6 +91,7 @@ def test_a_drag_draws_a_window_or_a_doorway_and_escape_cancels(window):
     window.send("LEFTMOUSE", "RELEASE")
     yield
     assert len(aperture_areas()) == 4
+    assert [obj.parent.name for obj in bpy.data.objects if obj.hammerite.kind == "DOOR"] == ["Window"]
 
 
 def test_from_the_menu_it_waits_for_a_click_and_works_on_the_floorplan(window):
@@ -140,6 +142,8 @@ def test_clip_stands_upright_on_the_floor_in_perspective(window):
     assert volumes() == approx([36, 66.6, 72], abs=18 * PIXEL) and aperture_areas() == approx([18])
     redo(keep="FRONT")
     assert volumes() == approx([66.6, 72], abs=18 * PIXEL)
+    yield from window.tap("Z", ctrl=True)
+    assert volumes() == approx([66.6, 108])
 
 
 def test_snap_moves_a_wall_onto_its_neighbour_or_into_line(window):
@@ -150,11 +154,12 @@ def test_snap_moves_a_wall_onto_its_neighbour_or_into_line(window):
     yield from window.look((4, 1, 1), direction=(1, 0, -0.8), distance=14)
     yield from drag(window, (5, -2, 1.5), (8, 3, 2.5))
     assert box_of(bpy.data.objects["Nook"])[3] == approx(8)
+    yield from window.tap("Z", ctrl=True)
+    assert [box_of(bpy.data.objects[name])[3] for name in ("Nook", "Hall")] == approx([5, 4.3])
 
 
 def test_texture_paints_the_clicked_wall_and_samples_it(window):
     hall, den = yield from start(window, "hammerite.texture_tool")
-    bpy.context.scene.hammerite.view.overlay = "NONE"
     bpy.ops.hammerite.new_material()
     tools = bpy.context.scene.hammerite_tools
     red = tools.material
@@ -170,6 +175,8 @@ def test_texture_paints_the_clicked_wall_and_samples_it(window):
     yield from window.click(window.project((2, 3, 0)), shift=True)
     assert {hall.data.materials[face.material_index] for face in hall.data.polygons} == {red}
     assert not den.data.materials
+    yield from window.tap("Z", ctrl=True)
+    assert sum(face.material_index for face in bpy.data.objects["Hall"].data.polygons) == 1
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from ...core.problems.errors import HammeriteError
 from .editing import is_closed, islands
 
 
-class Knife:
+class Bisector:
     """Cuts copies of an object's mesh, in its own space, by planes given in the world's metres."""
 
     def __init__(self, obj: Object, matrix: Matrix) -> None:
@@ -24,7 +24,7 @@ class Knife:
         names = [slot.name for slot in obj.material_slots]
         self._sky_slots = {slot for slot, name in enumerate(names) if is_sky(name)}
 
-    def heights(self, mesh: BMesh, planes: Array) -> Array:
+    def signed_distances(self, mesh: BMesh, planes: Array) -> Array:
         """(vertices, planes)."""
         points = np.array([vertex.co for vertex in mesh.verts]).reshape(-1, 3)
         return (points @ self._matrix[:3, :3].T + self._matrix[:3, 3]) @ planes[:, :3].T - planes[:, 3]
@@ -53,12 +53,12 @@ class Knife:
         """The parts that lie outside a convex volume."""
         parts, rest = [], mesh
         for _ in planes:
-            heights = self.heights(rest, planes)
-            if not len(heights) or (heights.min(axis=0) > -TOUCH).any():
+            distances = self.signed_distances(rest, planes)
+            if not len(distances) or (distances.min(axis=0) > -TOUCH).any():
                 return [mesh]
-            if heights.max() <= TOUCH:
+            if distances.max() <= TOUCH:
                 break
-            plane = planes[heights.max(axis=0).argmax()]
+            plane = planes[distances.max(axis=0).argmax()]
             parts.append(self.behind(rest, -plane))
             rest = self.behind(rest, plane)
         return parts
