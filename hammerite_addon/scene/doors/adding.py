@@ -13,8 +13,7 @@ from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ..kinds import kind_of
 from ..meshes import read_positions
-from ..modelling.brushes import collection_for
-from ..modelling.entities import make_entity
+from ..objects import collection_for, make_entity
 from ..rebuild import rebuild
 from ..sync.reader import keys_of, object_of
 from ..units import metres_per_unit

@@ -12,9 +12,9 @@ from ...core.arrays.indexing import Array
 from ...core.finding import SKY, Finding, FoundRoom
 from ...core.finding.air import moved
 from ..meshes import materials_by_name, set_materials, write_mesh
-from ..modelling.brushes import collection_for
 from ..modelling.editing import to_metres
 from ..modelling.materials import sky_material
+from ..objects import collection_for
 from ..units import metres_per_unit
 
 _FLAT = 2e-4

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 import bpy
-from bpy.types import Collection, Context, Object
+from bpy.types import Collection, Object
 
 from ...core.problems.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, kind_of
+from ..objects import collection_for
 from ..storage.generated import generated_objects
 
 SETTINGS = {
@@ -32,16 +33,6 @@ def make_brush(
     obj.hammerite.kind = kind
     (collection or collection_for(bpy.context)).objects.link(obj)
     return obj
-
-
-def collection_for(context: Context, companion: Object | None = None) -> Collection:
-    """Where a new object can go and be part of the level: with its companion, or else in the active collection."""
-    wanted = [*(companion.users_collection if companion else ()), context.collection]
-    layers = [context.view_layer.layer_collection]
-    for layer in layers:
-        layers += layer.children
-    usable = {layer.collection for layer in layers if not layer.exclude and not layer.collection.override_library}
-    return next((each for each in wanted if each in usable and each.is_editable), context.scene.collection)
 
 
 def editable_brushes(objects: Iterable[Object]) -> list[Object]:

@@ -15,10 +15,11 @@ from ...core.problems.errors import HammeriteError
 from ..doors.adding import add_doors, openings_of, style_for
 from ..doors.fitting import SMALLEST
 from ..names import name_portal
+from ..objects import collection_for
 from ..rebuild import rebuild
 from ..sync.reader import keys_of, object_of
 from ..units import metres_per_unit
-from .brushes import collection_for, make_brush
+from .brushes import make_brush
 from .fitting import reline, write_opening
 from .looks import dress
 from .orders import brush_boxes

@@ -16,7 +16,7 @@ from ...core.quake.parsing import Entity
 from ...core.quake.roles import Role
 from ...core.steps import Steps
 from ..meshes import set_materials, write_mesh
-from ..modelling.brushes import collection_for
+from ..objects import collection_for
 from ..units import metres_per_unit
 from .materials import size_in_pixels
 

@@ -14,7 +14,7 @@ from ...core.tiles.packing import pack_layer
 from ...core.tiles.tiled.maps import TiledMap, read_tiled
 from ...core.tiles.tilemap import Tileset
 from ..images import load_image
-from ..modelling.brushes import collection_for
+from ..objects import collection_for
 from ..units import metres_per_unit
 from .editing import add_layer, add_tileset
 from .ownership import new_cell_mesh

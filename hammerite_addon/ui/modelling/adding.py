@@ -13,9 +13,9 @@ from ...core.modelling import shapes
 from ...core.modelling.partitions import HEADROOM
 from ...scene.kinds import kind_of
 from ...scene.modelling.adding import add_brush, add_stairs, cut_well
-from ...scene.modelling.entities import make_entity
 from ...scene.modelling.properties import FILLS
 from ...scene.modelling.selecting import show_new
+from ...scene.objects import make_entity
 from ...scene.units import metres_per_unit
 from .base import HIDDEN, ObjectEdit, WithMaterial
 

@@ -6,7 +6,7 @@ import pytest
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.steps import finish
 from hammerite_addon.scene.export import Outputs, export_steps
-from hammerite_addon.scene.modelling.entities import make_entity
+from hammerite_addon.scene.objects import make_entity
 from support.brushes import add_box
 from support.gltf import Gltf
 
