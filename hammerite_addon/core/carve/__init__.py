@@ -10,7 +10,8 @@ Each step is one module, and serves all the brushes that need it at once:
 6. ``walls`` removes what lies in openings and inside other rooms.
 
 ``recarving`` runs the first three on the blocks that an edit has spoilt, and ``update`` runs it and the rest.
-``id_matching`` passes ids on, and ``tombstones`` keeps those of what has gone.
+``sculpting`` finds where a heavy brush has changed. ``id_matching`` passes ids on, and ``tombstones`` keeps
+those of what has gone.
 """
 
 from .carving import CARVE_VERSION, Carving

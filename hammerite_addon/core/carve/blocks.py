@@ -37,22 +37,22 @@ class Blocks(Table):
     """How many facets reach into it."""
 
 
-def stale_blocks(blocks: Blocks, changed: Keys, solids: Array, new: Facets, solid: Mask) -> tuple[Mask, Keys]:
+def stale_blocks(blocks: Blocks, replaced: Keys, boxes: Array, new: Facets, cutting: Mask) -> tuple[Mask, Keys]:
     """The blocks that an edit spoils, and the air brushes that are best divided afresh.
 
-    ``solids`` are the boxes of the changed solids, before and after, and the mask picks their new facets.
+    All blocks of the replaced brushes go, and any that meet the boxes. The mask picks the facets that may be in those.
     """
-    own = among(blocks.brush, changed)
-    stale = own | flags(aabb_overlaps(grown(solids, TOUCH), blocks.box)[1], len(blocks))
+    own = among(blocks.brush, replaced)
+    stale = own | flags(aabb_overlaps(grown(boxes, TOUCH), blocks.box)[1], len(blocks))
     rows = (stale & ~own).nonzero()[0]
     rows = rows[blocks.borders[rows].any(axis=1)]
     if not len(rows):
-        return stale, changed[:0]
+        return stale, replaced[:0]
     block, side = blocks.borders[rows].nonzero()
     sheets = blocks.box[rows[block]]
     sheets[np.arange(len(block)), (side + 3) % 6] = sheets[np.arange(len(block)), side]
     sheet, facet = aabb_overlaps(grown(sheets, _LEAST_CLEARANCE / 2), new.box)
-    blocked = rows[block[sheet[solid[facet] & (np.abs(new.plane[facet, side[sheet] % 3]) > PARALLEL)]]]
+    blocked = rows[block[sheet[cutting[facet] & (np.abs(new.plane[facet, side[sheet] % 3]) > PARALLEL)]]]
 
     kin = among(blocks.brush, blocks.brush[rows]).nonzero()[0]
     brush, first = group_rows(blocks.brush[kin])

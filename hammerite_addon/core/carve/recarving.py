@@ -22,6 +22,7 @@ from .findings import Findings
 from .gathering import gather_parts
 from .islands import read_islands
 from .operands import Operands
+from .sculpting import strokes
 
 _FACETS_AT_ONCE = 20_000
 """This bounds both memory and the length of a step."""
@@ -49,12 +50,15 @@ def recarve(
     outdated = among(last.extents.brush, changed)
     extents = without(last.extents, outdated, Extents(new.brush, new.box))
 
-    solids = table.key[table.solid]
-    is_solid, was = among(new.brush, solids), last.extents[outdated]
-    boxes = join([new.box[is_solid], was.box[among(was.brush, old_table.key[old_table.solid])]])
-    stale, afresh = stale_blocks(last.blocks, changed, boxes, new.facets.values, is_solid[new.facets.owners])
-    air = whole_blocks(extents[among(extents.brush, join([afresh, new.brush[~is_solid]]))])
-    wanted = join([last.blocks[stale & ~among(last.blocks.brush, join([changed, afresh]))], air])
+    solids, sculpted = table.key[table.solid], strokes(last.brushes, brushes, last.islands, new)
+    replaced = changed[~among(changed, sculpted.brush)]
+    is_solid, is_sculpted, was = among(new.brush, solids), among(new.brush, sculpted.brush), last.extents[outdated]
+    was_solid = among(was.brush, old_table.key[old_table.solid]) & ~among(was.brush, sculpted.brush)
+    boxes = join([new.box[is_solid & ~is_sculpted], was.box[was_solid], sculpted.box])
+    cutting = (is_solid | is_sculpted)[new.facets.owners]
+    stale, afresh = stale_blocks(last.blocks, replaced, boxes, new.facets.values, cutting)
+    air = whole_blocks(extents[among(extents.brush, join([afresh, new.brush[~is_solid & ~is_sculpted]]))])
+    wanted = join([last.blocks[stale & ~among(last.blocks.brush, join([replaced, afresh]))], air])
 
     near = extents[among(extents.brush, solids)]
     needed = distinct(wanted.brush, near.brush[aabb_overlaps(grown(wanted.box, TOUCH), near.box)[1]])

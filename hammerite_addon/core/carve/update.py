@@ -138,8 +138,8 @@ def _updated(
     level = Assembly(without(after.parts, wanted, finished), seams)
 
     codes, about = last.findings.code, last.findings.brushes
-    stale = among(about, join([reshaped, gone])).any(axis=1) | among(couples(about), reach.couples)
-    stale |= (codes == Code.AIR_FILLED) & among(about[:, 0], redone)
+    stale = among(couples(about), reach.couples) | ((codes == Code.AIR_FILLED) & among(about[:, 0], redone))
+    stale |= (codes < Code.AIR_FILLED) & among(about[:, 0], join([reshaped, gone]))
     found = without(last.findings, stale, recarved.errors, warnings, _filled(recarved, level))
     changed_boxes = grown(join([before.parts.box[dropped], recarved.parts.box]), SUSPECT)
     found = mute_filled_gaps(found, level.parts, join([changed_boxes, warnings.position[:, [0, 1, 2] * 2]]))

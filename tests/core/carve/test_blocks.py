@@ -7,6 +7,7 @@ import pytest
 
 from hammerite_addon.core.arrays.table import Ragged
 from hammerite_addon.core.carve import blocks, carve, no_carving, validate
+from hammerite_addon.core.level.shell import sealed_shell
 from support import shapes
 from support.invariants import assert_alike, check_all, edited, summary, wall_areas
 from support.levels import box, keyed, moved, shift
@@ -61,6 +62,57 @@ def test_an_edit_carves_only_the_blocks_that_it_reaches():
     assert sorted(after.graph.rooms.id) == sorted(before.graph.rooms.id)
     assert after.graph.portals.id == before.graph.portals.id
     validate(after)
+
+
+def sculpted(brush, around, lift):
+    vertices = brush.mesh.vertices.copy()
+    vertices[np.linalg.norm(vertices - vertices[around], axis=1) < 1.5] += lift
+    return replace(brush, mesh=replace(brush.mesh, vertices=vertices))
+
+
+def shell_of(carving):
+    shell = sealed_shell(carving.graph.rooms)
+    return len(shell.faces), sorted(set(zip(shell.walls.source, shell.walls.face, shell.walls.material, strict=True)))
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_a_sculpt_stroke_on_a_terrain_carves_only_its_blocks(flat):
+    yard, ground = shapes.terrain(np.random.default_rng(0), 24)
+    if flat:
+        ground.mesh.vertices[: 8 * 25, 2] = 3
+    level = keyed([yard, ground])
+    carving = carve(level)
+    for around in (0, 500):  # the first face speaks for all that are flat
+        level, before = level | {2: sculpted(level[2], around, (0, 0, 0.7))}, carving
+        carving, fresh = carve(level, before), carve(level)
+        assert np.isin(carving.level.parts.revision, before.level.parts.revision).any()
+        assert shell_of(carving) == shell_of(fresh)
+    check_all(carving, list(level.values()), np.random.default_rng(0))
+
+
+def test_a_stroke_on_a_cave_keeps_its_ids_and_warnings():
+    cave = shapes.torus("Cave", 8, 2, 48)
+    level = keyed([cave, box("Short", (-14, -1, -1), (-10.02, 1, 1)), box("Way in", (-1, 9, -1), (1, 14, 1))])
+    before = carve(level)
+    level[1] = sculpted(cave, 3 * 48 + 6, (-0.2, -0.2, -0.2))
+    after = carve(level, before)
+    assert np.isin(after.level.parts.revision, before.level.parts.revision).mean() > 0.5
+    assert [each.code for each in after.graph.diagnostics] == ["rooms-nearly-touch"]
+    assert (sorted(after.graph.rooms.id), after.graph.portals.id) == ([1, 2, 3], before.graph.portals.id)
+    assert_same_level(after.graph, carve(level).graph)
+
+
+def test_painting_a_face_renews_only_the_walls_near_it():
+    yard, ground = shapes.terrain(np.random.default_rng(0), 24)
+    white = np.ones((len(ground.mesh.corners), 4))
+    painted = white.copy()
+    painted[4 * 30] = 0
+    levels = [keyed([yard, replace(ground, mesh=replace(ground.mesh, attributes={"c": c}))]) for c in (white, painted)]
+    before = carve(levels[0])
+    parts = carve(levels[1], before).level.parts
+    renewed = ~np.isin(parts.revision, before.level.parts.revision)
+    assert renewed.sum() < len(parts) / 2
+    assert 30 in parts.walls[renewed].values.face
 
 
 def test_after_opening_only_the_brushes_near_an_edit_are_read():
