@@ -22,7 +22,6 @@ from hammerite_addon.core.geometry.polyhedra import volumes  # noqa: E402
 from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from hammerite_addon.core.level.entities import Door, Sound  # noqa: E402
 from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
-from hammerite_addon.core.sound.surroundings import surroundings  # noqa: E402
 from support.levels import box, graph_of, mesh_of, read_level  # noqa: E402
 from support.sound import LAYOUTS, RAIN, points_in_cells, with_doors  # noqa: E402
 from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, traced_errors  # noqa: E402
@@ -61,7 +60,7 @@ def time_level(name: str) -> None:
     acoustics, sizes_on_disk = Acoustics(graph), []
 
     def first_answer(point: np.ndarray) -> None:
-        Acoustics(surroundings(graph, tuple(point)) or graph).weather_at(point, RAIN)
+        Acoustics(graph).draft.weather_at(point, RAIN)
 
     def bake() -> None:
         steps, last = acoustics.baking(), time.process_time()
@@ -82,7 +81,7 @@ def time_level(name: str) -> None:
     weather = seconds(acoustics.weather_at, indoors[0], RAIN)
     near = indoors[np.linalg.norm(indoors - indoors[0], axis=1).argsort()[:5000:25]]
     times = {
-        "the first answer, from the surroundings": [seconds(first_answer, point) for point in indoors[:3]],
+        "the first answer, from the draft": [seconds(first_answer, point) for point in indoors[:3]],
         "weather for the whole level": [weather],
         "the whole bake": [weather + seconds(bake)],
         "its longest step": [max(stalls)],

@@ -12,6 +12,7 @@ from ..arrays.table import Ragged
 from ..geometry.polygons import Polygons
 from ..level.graph import Graph
 from ..problems.errors import HammeriteError
+from ..sound.acoustics import Acoustics
 from .circles import circles
 from .colours import cell_colours
 from .doors import door_lines
@@ -29,8 +30,17 @@ _FONT, _LETTER_WIDTH = 13, 0.6
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def plan_svg(graph: Graph, view: str = "TOP", depth: float | None = None, overlay: str = "ROOMS") -> str:
-    """Draw the level's section at a depth in metres; by default where it cuts the most rooms and openings."""
+def plan_svg(
+    graph: Graph,
+    view: str = "TOP",
+    depth: float | None = None,
+    overlay: str = "ROOMS",
+    acoustics: Acoustics | None = None,
+) -> str:
+    """Draw the level's section at a depth in metres; by default where it cuts the most rooms and openings.
+
+    The weather is that of the acoustics, by default a draft of the graph's.
+    """
     for what, choice, choices in (("view", view, AXES), ("overlay", overlay, OVERLAYS)):
         if choice not in choices:
             raise HammeriteError(f"There is no {what} {choice!r}. Choose from {', '.join(choices)}.")
@@ -54,7 +64,7 @@ def plan_svg(graph: Graph, view: str = "TOP", depth: float | None = None, overla
     fine = min(pixel, _COARSEST_PIXEL)
     _draw_fills(drawing, graph, found, overlay)
     if overlay == "WEATHER" and len(found.fills):
-        _draw_weather(drawing, graph, found)
+        _draw_weather(drawing, acoustics or Acoustics(graph).draft, found)
     strokes = {kind: (pen, found.lines[kind].ends) for kind, pen in pens_of(overlay).items()}
     strokes |= {"doors": (DOOR, door_lines(graph, cut))} if graph.entities.doors else {}
     for kind, (pen, ends) in strokes.items():
@@ -79,10 +89,10 @@ def _draw_fills(parent: Element, graph: Graph, found: Section, overlay: str) -> 
         _add(_add(group, "path", d=path, fill=_hex(colour), data_room=room), "title", name)
 
 
-def _draw_weather(parent: Element, graph: Graph, found: Section) -> None:
+def _draw_weather(parent: Element, acoustics: Acoustics, found: Section) -> None:
     """One path for each colour. Smoothed edges would show as a grid between the patches."""
     group = _add(parent, "g", id="weather", shape_rendering="crispEdges", pointer_events="none")
-    patches, colours = weather_patches(graph, found.fills)
+    patches, colours = weather_patches(acoustics, found.fills)
     numbers, first = group_rows(*(255 * colours).round().astype(np.int64).T)
     for path, colour in zip(_paths(patches, numbers, found.cut), colours[first].tolist(), strict=True):
         _add(group, "path", d=path, fill=_hex(colour))

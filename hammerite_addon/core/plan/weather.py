@@ -11,18 +11,20 @@ from ..geometry.tolerances import TOUCH
 from ..level.graph import Graph
 from ..sound.acoustics import Acoustics
 from ..sound.bands import level_db
+from ..steps import Steps
 from .palette import WEATHER_RAMP
 
 _FINEST = 0.25
 _MOST_PATCHES = 10_000
+_SAMPLES_AT_ONCE = 2000
 _INSET = 0.02
 """A corner is sampled this share of the way to its patch's middle, so that none is heard through a wall."""
 
 
-def weather_patches(graph: Graph, fills: Polygons) -> tuple[Polygons, Array]:
+def weather_patches(acoustics: Acoustics, fills: Polygons) -> tuple[Polygons, Array]:
     """Cut convex fills into small patches, and colour each by its level to the nearest dB."""
-    patches = _diced(graph, fills)
-    return patches, _colours_of(level_db(Acoustics(graph).weather_bands(poly.middles(patches))).round())
+    patches = _diced(acoustics.graph, fills)
+    return patches, _colours_of(level_db(acoustics.weather_bands(poly.middles(patches))).round())
 
 
 class WeatherMesh:
@@ -35,8 +37,13 @@ class WeatherMesh:
         self._sample_of_corner, first = group_rows(rooms, *spots.T)
         self._samples = patches.values[first] + _INSET * (middles[patches.owners[first]] - patches.values[first])
 
-    def colours(self, acoustics: Acoustics) -> Array:
-        return _colours_of(level_db(acoustics.weather_bands(self._samples)))[self._sample_of_corner]
+    def colouring(self, acoustics: Acoustics) -> Steps[Array]:
+        levels = np.empty(len(self._samples))
+        for start in range(0, len(levels), _SAMPLES_AT_ONCE):
+            some = slice(start, start + _SAMPLES_AT_ONCE)
+            levels[some] = level_db(acoustics.weather_bands(self._samples[some]))
+            yield start / len(levels)
+        return _colours_of(levels)[self._sample_of_corner]
 
 
 def _colours_of(levels: Array) -> Array:

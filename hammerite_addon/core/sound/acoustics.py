@@ -60,7 +60,15 @@ class Acoustics:
         if self.baker.serves(graph):
             if graph.entities.doors == self.graph.entities.doors:
                 other = copy(self)
+                vars(other).pop("draft", None)  # it has the old graph
             other.graph, other.baker, other._baked = graph, self.baker, self._baked
+        return other
+
+    @cached_property
+    def draft(self) -> Acoustics:
+        """The same from a rough bake, which is within a dB or so at most places, and ready about ten times as soon."""
+        other = Acoustics(self.graph)
+        other.baker = other._baked = self.baker.draft
         return other
 
     def with_openness(self, openness: Mapping[str, float]) -> Acoustics:
@@ -72,18 +80,22 @@ class Acoustics:
         """The whole bake, for an engine. A level with nothing to hear has none."""
         return (yield from bake_bytes(self.baker)) if self._has_air else b""
 
-    def preparing(self, weather: bool = False, sounds: ArrayLike = (), reverb: ArrayLike = ()) -> Steps[None]:
-        """Bake what the weather needs, and sounds at these points, and the reverb at those."""
-        if not self._has_air:
+    def preparing(
+        self, weather: bool = False, sounds: ArrayLike = (), reverb: ArrayLike = (), rooms: Sequence[int] = ()
+    ) -> Steps[None]:
+        """Bake what the weather needs, and sounds at these points, and the reverb at those and in these rooms."""
+        weather, sounds, reverb = weather and self._has_weather, as_points(sounds), as_points(reverb)
+        if not self._has_air or not (weather or len(sounds) or len(reverb) or rooms):
             return
         baker = self.baker
         yield from between(0, 0.1, baker.layout_steps())
-        jobs: list[Steps[object]] = [baker.ways_steps()] if weather and self._has_weather else []
-        if len(sources := self._blend(as_points(sounds))[1].place):
+        jobs: list[Steps[object]] = [baker.ways_steps()] if weather else []
+        if len(sources := self._blend(sounds)[1].place):
             sides = sources[sources >= baker.places.probes]
             sources = np.concatenate([sources, baker.places.probes + (sides - baker.places.probes ^ 1)])
             jobs += [baker.couplings_steps(), *map(baker.pairs_steps, np.unique(sources // TILE).tolist())]
-        jobs += map(baker.reverb_steps, np.unique(self._blend(as_points(reverb))[1].place // TILE).tolist())
+        ringing = np.concatenate([self._blend(reverb)[1].place, *map(self._probes_of, rooms)])
+        jobs += map(baker.reverb_steps, np.unique(ringing // TILE).tolist())
         yield from between(0.1, 1, _in_turn(jobs))
 
     def rooms_at(self, points: ArrayLike) -> list[int | None]:
@@ -157,12 +169,6 @@ class Acoustics:
             with_settings(self.graph, self.graph.room_rows(np.array([room])), times[None])[0].round(3).tolist()
         )
         return low, middle, high
-
-    def room_reverb_steps(self, room: int) -> Steps[Bands]:
-        yield from between(0, 0.1, self.preparing())
-        tiles = np.unique(self._probes_of(room) // TILE).tolist()
-        yield from between(0.1, 1, _in_turn([*map(self.baker.reverb_steps, tiles)]))
-        return self.room_reverb(room)
 
     def _path(self, source: Point, listener: Point) -> tuple[Point, ...]:
         return self.baker.pathfinder.path(source, listener, -decibels(self._gains[:, 1]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from math import dist, inf, log10
+from math import dist, log10
 
 import bpy
 import numpy as np
@@ -16,10 +16,10 @@ from ...core.sound.acoustics import Acoustics
 from ...core.sound.render.cues import hear_cues
 from ...core.sound.render.hearing import Source, reverb_at
 from ...core.sound.render.mixing import Track
-from ...core.steps import Task
+from ...core.steps import Task, finish
 from ..session import session
 from ..storage.builds import current_graph
-from .acoustics import Needs, acoustics_of, prepared, preparing
+from .acoustics import Needs, acoustics_of, ready_and_next
 from .audaspace import aud
 from .entities import scene_entities
 from .listener import Ears, ears_of
@@ -39,7 +39,9 @@ class _Audition:
     def __init__(self, context: Context, device_name: str, on_failure: Callable[[], None]) -> None:
         self.cast, self.on_failure = Cast(), on_failure
         self.area = context.area.as_pointer() if context.area else 0
-        self._state: object = None
+        self._settled: object = None
+        """The scene as it was when nothing was left to bake for it."""
+        self._played: object = None
         if not self.cast.voices(context.scene, scene_entities(context)):
             raise self.cast.refusal()
         self.player = Player(device_name)
@@ -56,19 +58,22 @@ class _Audition:
         if ears is None:
             raise HammeriteError("Audition needs a listener object or a 3D view")
         voices = self.cast.voices(scene, entities)
-        if (state := (graph, entities, voices, ears)) == self._state:
+        if (state := (graph, entities, voices, ears)) == self._settled:
             return
         chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
-        sources = {voice: voices[voice] for voice in chosen}
-        if (whole := acoustics_of(graph, entities)) is None:
-            self._state = state
-            self._play(None, sources, ears)
-            return
-        needs = Needs.of(ears.position, sources.values())
-        if Task(preparing(whole, needs)).advance(_BAKING if patient else inf):
-            self._state = state
-        if acoustics := prepared(whole, needs):
-            self._play(acoustics, sources, ears)
+        sources, ready, waiting = {voice: voices[voice] for voice in chosen}, None, None
+        if acoustics := acoustics_of(graph, entities):
+            needs = Needs.of([ears.position], sources.values())
+            if not patient:
+                finish(needs.steps(acoustics))
+            ready, waiting = ready_and_next(acoustics, needs)
+            if waiting and Task(needs.steps(waiting)).advance(_BAKING):
+                ready, waiting = ready_and_next(acoustics, needs)
+        self._settled = None if waiting else state
+        # Playing afresh throws away what is mixed ahead, which has to last through the bake's steps.
+        if (ready or not waiting) and self._played != (played := (state, ready and ready.baker)):
+            self._played = played
+            self._play(ready, sources, ears)
 
     def _play(self, acoustics: Acoustics | None, voices: dict[Voice, Source], ears: Ears) -> None:
         cues = hear_cues(acoustics, [*voices.values()], np.array([ears]))

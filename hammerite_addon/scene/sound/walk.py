@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 
 from ...core.arrays.indexing import Array
-from ...core.level.entities import Entities, Sound
+from ...core.level.entities import Entities
 from ...core.level.graph import Graph
 from ...core.problems.errors import HammeriteError
 from ...core.sound.render.cues import Cues, hear_cues, silence
@@ -16,11 +16,11 @@ from ...core.sound.render.hearing import reverb_at
 from ...core.sound.render.mixing import Track, write_mix
 from ...core.steps import Steps, between, finish
 from ..kinds import ENTITY_KINDS, kind_of
-from ..rebuild import rebuild
+from ..rebuild import rebuild_steps
 from ..storage.record import has_graph
 from ..sync.census import Census
 from ..sync.hidden import disabled_objects, revealed
-from .acoustics import acoustics_of
+from .acoustics import Needs, acoustics_of
 from .entities import scene_entities
 from .listener import Ears, ears_at, listener_of
 from .voices import Cast, Voice, load_samples
@@ -45,13 +45,14 @@ def walk_steps(context: Context, path: Path, listener: Object | None = None) -> 
     frames, fps = range(scene.frame_start, scene.frame_end + 1), scene.render.fps / scene.render.fps_base
     if len(frames) / fps > LONGEST_SECONDS:
         raise HammeriteError(f"The frame range lasts {len(frames) / fps / 60:.0f} minutes. A walk may last an hour")
-    graph, cast, samples_of = rebuild(context) if has_graph(scene) else None, Cast(), cache(load_samples)
+    graph = (yield from between(0, 0.1, rebuild_steps(context))) if has_graph(scene) else None
+    cast, samples_of = Cast(), cache(load_samples)
     for voice in cast.voices(scene, scene_entities(context)):
         samples_of(voice.playback)  # a bad file fails now, not after the walk
         if path.exists() and path.samefile(voice.playback.path):
             raise HammeriteError(f'The walk would replace {path.name}, the sound file of "{voice.name}"')
 
-    moments = yield from between(0, 0.3, _moments(context, listener, frames))
+    moments = yield from between(0.1, 0.3, _moments(context, listener, frames))
     cues, reverb = yield from between(0.3, 0.7, _hear_all(scene, graph, cast, moments))
     if not cues:
         raise cast.refusal()
@@ -75,8 +76,7 @@ def _hear_all(
         while batch := [ears for _, ears in islice(run, _MOMENTS_AT_ONCE)]:
             rows, ears = slice(done, done + len(batch)), np.array(batch)
             if acoustics:
-                sounds = [source.position for source in voices.values() if isinstance(source, Sound)]
-                steps = acoustics.preparing(len(sounds) < len(voices), sounds, ears[:, 0])
+                steps = Needs.of([each.position for each in batch], voices.values()).steps(acoustics)
                 yield from between(done / len(moments), (done + len(batch)) / len(moments), steps)
             reverb[rows] = reverb_at(acoustics, ears[:, 0])
             for voice, own in zip(voices, hear_cues(acoustics, [*voices.values()], ears), strict=True):

@@ -12,10 +12,10 @@ from ...core.sound.heard import Heard
 from ...scene.sound import audition
 from ...scene.sound.listener import listener_of
 from ...scene.storage.record import has_graph
-from ..views.jobs import progress, refusal
+from ..views.baking import progress, refusal
 from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .panels import BANDS
-from .readout import Readout, current_readout, decibels, is_audible
+from .readout import Readout, decibels, is_audible, latest_readout
 
 
 class HAMMERITE_PT_listen(Sidebar, Panel):
@@ -32,10 +32,12 @@ class HAMMERITE_PT_listen(Sidebar, Panel):
         _draw_buttons(layout, context)
         if not has_graph(context.scene):
             paragraph(layout, context, "Without an audio graph, weather plays 40 dB down everywhere.", "INFO")
-        elif readout := current_readout(context):
-            _draw_readout(layout, context, readout)
-        if (share := progress()) is not None:
-            layout.progress(factor=share, text=f"Baking sound: {share:.0%}")
+        elif readout := latest_readout(context):
+            column = layout.column()
+            column.active = not progress()
+            _draw_readout(column, context, readout)
+        if baking := progress():
+            layout.progress(factor=baking.share, text=baking.text)
         elif problem := refusal():
             paragraph(layout, context, problem, "ERROR", alert=True)
 
@@ -78,12 +80,17 @@ def _draw_heard(column: UILayout, context: Context, readout: Readout, source: We
         _pair(column, f"Path of {measure(context.scene, heard.distance)}", f"{heard.delay * 1000:.0f} ms", "TIME")
     for way in heard.arrivals:
         if is_audible(source, way.level_db):
-            unbounded = "Along the path" if isinstance(source, Sound) else "From one side"
-            _pair(
-                column, readout.opening_of(way.portal) if way.portal else unbounded, decibels(way.level_db), "FORWARD"
-            )
+            _pair(column, _way_in(readout, source, way.portal), decibels(way.level_db), "FORWARD")
     if is_audible(source, all_round := float(level_db(np.array(heard.all_round_db)))):
         _pair(column, "Reverb" if isinstance(source, Sound) else "All round", decibels(all_round), "PROP_ON")
+
+
+def _way_in(readout: Readout, source: Weather | Sound, portal: int | None) -> str:
+    if portal:
+        return readout.opening_of(portal)
+    if isinstance(source, Sound):
+        return "Along the path"
+    return "From one side" if any(source.direction) else "Through a wall"
 
 
 def _pair(layout: UILayout, name: str, value: str, icon: str) -> None:

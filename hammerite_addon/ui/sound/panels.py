@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from bpy.types import Context, Material, Panel, PropertyGroup, UILayout
 
+from ...core.level.entities import Bands
 from ...core.level.graph import is_sky
 from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
 from ...scene.sound import daylight
+from ...scene.sound.entities import surface_of
 from ...scene.sound.files import is_missing
 from ...scene.storage.record import has_graph
 from ..views.sidebar import Order, Sidebar, paragraph
@@ -60,24 +62,29 @@ class HAMMERITE_PT_sound(_EntityPanel, Panel):
 
 
 def _draw_acoustics(layout: UILayout, material: Material, label: str) -> None:
-    row = layout.split(factor=0.5)
+    row, settings = layout.split(factor=0.5), material.hammerite
     row.label(text=label, translate=False)
     if is_sky(material.name):
         row.label(text="Sky absorbs all")
         return
-    row.prop(material.hammerite, "preset", text="")
-    custom = material.hammerite.preset == CUSTOM
-    if custom:
-        _draw_bands(layout, material.hammerite, "absorption")
-    layout.prop(material.hammerite, "passes_sound")
-    if custom and material.hammerite.passes_sound:
-        _draw_bands(layout, material.hammerite, "transmission")
+    row.prop(settings, "preset", text="")
+    surface = surface_of(material)
+    _draw_bands(layout, settings, "absorption", "Absorbs", surface.absorption)
+    layout.prop(settings, "passes_sound")
+    if settings.passes_sound:
+        _draw_bands(layout, settings, "transmission", "10 cm pass", surface.transmission)
 
 
-def _draw_bands(layout: UILayout, settings: PropertyGroup, name: str) -> None:
-    column = layout.column(align=True)
-    for index, band in enumerate(BANDS):
-        column.prop(settings, name, index=index, text=band, slider=True)
+def _draw_bands(layout: UILayout, settings: PropertyGroup, name: str, label: str, shares: Bands) -> None:
+    """A preset's figures are only shown."""
+    row = layout.split(factor=0.36)
+    row.label(text=label)
+    if settings.preset == CUSTOM:
+        column = row.column(align=True)
+        for index, band in enumerate(BANDS):
+            column.prop(settings, name, index=index, text=band, slider=True)
+    else:
+        row.label(text=" / ".join(f"{100 * share:.2g}" for share in shares) + " %")
 
 
 class HAMMERITE_PT_brush_materials(Sidebar, Panel):
@@ -88,7 +95,7 @@ class HAMMERITE_PT_brush_materials(Sidebar, Panel):
     def draw(self, context: Context) -> None:
         materials = dict.fromkeys(slot.material for slot in context.active_object.material_slots if slot.material)
         for material in materials:
-            _draw_acoustics(self.layout, material, material.name)
+            _draw_acoustics(self.layout.box().column(), material, material.name)
         if not materials:
             paragraph(self.layout, context, "Walls are Generic until they have a material.", "INFO")
 

@@ -14,9 +14,10 @@ from ...core.sound.acoustics import Acoustics
 from ...core.sound.heard import Heard
 from ...core.sound.render.hearing import hear
 from ...scene.kinds import kind_of
-from ...scene.sound.acoustics import Needs, acoustics_of, prepared, preparing
+from ...scene.session import session
+from ...scene.sound.acoustics import Needs
 from ...scene.sound.listener import ears_of
-from ..views.jobs import job_of
+from ..views.baking import answering, progress
 from ..views.memo import remembered
 from ..views.shown import shown_graph
 
@@ -50,8 +51,13 @@ def decibels(level: float) -> str:
     return f"{round(level, 1) + 0.0:.1f} dB".replace("-", "−")
 
 
+@dataclass
+class _Latest:
+    readout: Readout | None = None
+
+
 def current_readout(context: Context) -> Readout | None:
-    """None without rooms, and until the listener's surroundings are baked."""
+    """None without rooms, and until there is a bake to answer from."""
     graph, ears = shown_graph(context), ears_of(context.scene, context.space_data.region_3d)
     if graph is None or ears is None or not len(graph.rooms):
         return None
@@ -59,15 +65,19 @@ def current_readout(context: Context) -> Readout | None:
         {obj.name for obj in context.selected_objects if kind_of(obj) == "SOUND"} if graph.entities.sounds else ()
     )
     sounds = tuple(sound for sound in graph.entities.sounds if sound.name in selected)[:_MOST_SOUNDS]
-    whole, needs = acoustics_of(graph), Needs.of(ears.position, [*graph.entities.weather, *sounds])
-    assert whole is not None
-    if not needs.weather and not sounds:
+    if not graph.entities.weather and not sounds:
         row = int(graph.room_rows(graph.rooms_at(np.array([ears.position])))[0])
         return Readout(graph, ears.position, None if row < 0 else row, (), (0, 0, 0))
-    if not needs.are_met_by(whole):
-        job_of("readout").get((whole.baker, needs), lambda: preparing(whole, needs), whole.baker)
-    acoustics = prepared(whole, needs)
+    acoustics = answering("readout", graph, Needs.of([ears.position], [*graph.entities.weather, *sounds]))
     return _read(graph, acoustics, ears.position, sounds) if acoustics else None
+
+
+def latest_readout(context: Context) -> Readout | None:
+    """The current one, or while that is baked the last, so that the panel keeps its shape."""
+    latest, current = session.of_scene(context.scene, _Latest), current_readout(context)
+    if current or not progress():
+        latest.readout = current
+    return latest.readout
 
 
 @remembered(4)

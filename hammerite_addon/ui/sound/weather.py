@@ -11,8 +11,9 @@ from ...core.level.graph import Graph
 from ...core.plan.slicing import Cut, section
 from ...core.plan.weather import WeatherMesh
 from ...core.sound.acoustics import Acoustics
-from ...core.steps import Steps
-from ...scene.sound.acoustics import acoustics_of
+from ...core.steps import Steps, between
+from ...scene.sound.acoustics import Needs
+from ..views.baking import answering
 from ..views.batches import Shape, triangles
 from ..views.jobs import Job, job_of
 from ..views.memo import remembered
@@ -27,24 +28,23 @@ class _Painting:
 
 
 def paint(context: Context, graph: Graph, cut: Cut) -> None:
-    if (acoustics := acoustics_of(graph)) is None:
-        return
     job: Job[_Painting] = job_of(f"weather in {cut.view}")  # one for each view, since several may be on screen
-    key = acoustics.baker, graph.entities.doors, cut
-    # While a door swings, colours that lag are better than none.
-    painting = job.get(key, lambda: _painted(acoustics, cut, job.latest), acoustics.baker) or job.latest
-    if painting and painting.cut == cut and len(painting.colours):
+    if acoustics := answering("weather", graph, Needs(weather=True)):
+        job.ask((acoustics.baker, cut), graph.entities.doors, lambda: _painted(acoustics, cut, job.latest))
+    # While a door swings or an edit is baked, colours that lag are better than none.
+    if (painting := job.latest) and painting.cut == cut and len(painting.colours):
         _shape(painting, context.scene.hammerite.view.opacity).draw()
 
 
 def _painted(acoustics: Acoustics, cut: Cut, last: _Painting | None) -> Steps[_Painting]:
-    yield from acoustics.preparing(weather=True)
     if last and (last.geometry, last.cut) == (acoustics.baker, cut):
         mesh = last.mesh
     else:
-        mesh = WeatherMesh(acoustics.graph, section(acoustics.graph, cut).fills)
-        yield 1.0
-    return _Painting(acoustics.baker, cut, mesh, mesh.colours(acoustics))
+        fills = section(acoustics.graph, cut).fills
+        yield 0.2
+        mesh = WeatherMesh(acoustics.graph, fills)
+        yield 0.5
+    return _Painting(acoustics.baker, cut, mesh, (yield from between(0.5, 1, mesh.colouring(acoustics))))
 
 
 @remembered(3)

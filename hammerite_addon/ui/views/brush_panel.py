@@ -8,9 +8,9 @@ from bpy.types import Context, Menu, Panel, UILayout
 from ...core.level.entities import Bands
 from ...core.level.graph import Graph
 from ...scene.kinds import BRUSH_KINDS, kind_of
-from ...scene.sound.acoustics import acoustics_of
+from ...scene.sound.acoustics import Needs
 from ...scene.sync.reader import keys_of
-from .jobs import job_of
+from .baking import answering
 from .memo import remembered
 from .shown import MOST_ROOMS_EXPLAINED, active_rooms, chain_of, shown_graph
 from .sidebar import Order, Sidebar, counted, measure, paragraph
@@ -142,11 +142,9 @@ def _draw_room(layout: UILayout, context: Context, graph: Graph, room: int, slot
 
 def _reverb(graph: Graph, row: int, slot: int) -> Bands | None:
     """None until it is baked. Each room that is on show at once has its own slot."""
-    acoustics, room = acoustics_of(graph), int(graph.rooms.id[row])
-    assert acoustics is not None
-    return job_of(f"reverb {slot}").get(
-        (acoustics.baker, room), lambda: acoustics.room_reverb_steps(room), acoustics.baker
-    )
+    room = int(graph.rooms.id[row])
+    acoustics = answering(f"reverb {slot}", graph, Needs(rooms=(room,)))
+    return acoustics.room_reverb(room) if acoustics else None
 
 
 @remembered(MOST_ROOMS_EXPLAINED)

@@ -7,13 +7,14 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event, Menu, Operator
 from bpy_extras.io_utils import ExportHelper
 
-from ...scene.plan import export_floorplan
+from ...core.steps import Steps
+from ...scene.plan import floorplan_steps
 from ...scene.view_settings import OVERLAY_ITEMS, VIEW_ITEMS, slice_of
-from ..reporting import reporting
+from ..sliced import Sliced
 from .shown import plan_view
 
 
-class HAMMERITE_OT_export_floorplan(Operator, ExportHelper):
+class HAMMERITE_OT_export_floorplan(Sliced, Operator, ExportHelper):
     """Write a slice through the level's rooms as an SVG drawing"""
 
     bl_idname = "hammerite.export_floorplan"
@@ -24,6 +25,7 @@ class HAMMERITE_OT_export_floorplan(Operator, ExportHelper):
     filter_glob: StringProperty(default="*.svg", options={"HIDDEN"})
     view: EnumProperty(name="View", description="Which way to slice the level", items=VIEW_ITEMS)
     overlay: EnumProperty(name="Overlay", description="What the colours of rooms stand for", items=OVERLAY_ITEMS)
+    doing = "Drawing the floorplan"
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         if context.scene.hammerite.view.overlay != "NONE":
@@ -39,10 +41,9 @@ class HAMMERITE_OT_export_floorplan(Operator, ExportHelper):
         layout.prop(slice_of(context.scene, self.view), "depth")
         layout.prop(self, "overlay")
 
-    @reporting
-    def execute(self, context: Context) -> set[str]:
+    def steps(self, context: Context) -> Steps[set[str]]:
         path = Path(bpy.path.abspath(self.filepath))
-        export_floorplan(context, path, self.view, self.overlay)
+        yield from floorplan_steps(context, path, self.view, self.overlay)
         self.report({"INFO"}, f"Wrote {path.name}")
         return {"FINISHED"}
 

@@ -1,4 +1,4 @@
-"""The card in the corner of a viewport that explains the overlay, and says when the graph is out of date."""
+"""The card in the corner of a viewport that explains the overlay, and says when it is out of date."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from ...core.level.tables import WallState
 from ...core.plan.palette import DOOR, OVERLAYS, PENS, WARNING, pens_of
 from ...core.plan.slicing import Cut
 from ...scene.storage.builds import looks_out_of_date
+from .baking import progress, refusal
 from .batches import Shape, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from .labels import font, write
@@ -39,13 +40,13 @@ class _Card:
 
 def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
     settings, scale = context.scene.hammerite.view, context.preferences.system.ui_scale
-    stale = looks_out_of_date(context.scene)
+    notice = _notice(context)
     explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or shows_tint(context))
-    if not explained and not stale:
+    if not explained and not notice:
         return
     roomy = context.region.height / scale >= _LEAST_HEIGHT
     overlay, sliced = settings.overlay if explained else None, explained and cut is not None
-    card = _card(overlay, _unused(graph, sliced, plan_view(context) == "TOP"), sliced, roomy, stale, scale)
+    card = _card(overlay, _unused(graph, sliced, plan_view(context) == "TOP"), sliced, roomy, bool(notice), scale)
     with gpu.matrix.push_pop():
         gpu.matrix.translate(card_corner(context))
         gpu.state.blend_set("ALPHA")
@@ -57,9 +58,19 @@ def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
             if explained and cut:
                 depth = measure(context.scene, cut.depth)
                 write(*_text_place(0, _INDENT, scale), f"Slice at {'XYZ'[cut.axis]} = {depth}")
-        if stale:
+        if notice:
             with font(context, colour=_NOTICE, outlined=False):
-                write(*_text_place(card.top_row, 0, scale), "⚠ Graph is out of date")
+                write(*_text_place(card.top_row, 0, scale), notice)
+
+
+def _notice(context: Context) -> str:
+    if looks_out_of_date(context.scene):
+        return "⚠ Graph is out of date"
+    if context.scene.hammerite.view.overlay != "WEATHER":
+        return ""
+    if baking := progress():
+        return baking.text
+    return "⚠ Too large to bake" if refusal() else ""
 
 
 @remembered(4)
@@ -80,7 +91,7 @@ def _unused(graph: Graph, sliced: bool, from_above: bool) -> frozenset[str]:
 
 
 @remembered(8)
-def _card(overlay: str | None, unused: frozenset[str], sliced: bool, roomy: bool, stale: bool, scale: float) -> _Card:
+def _card(overlay: str | None, unused: frozenset[str], sliced: bool, roomy: bool, notice: bool, scale: float) -> _Card:
     """Rows are counted from the bottom, where the slice's depth goes."""
     shapes, texts, row = _handle(scale) if sliced else [], [], 1.25 * sliced
 
@@ -105,7 +116,7 @@ def _card(overlay: str | None, unused: frozenset[str], sliced: bool, roomy: bool
             add(label, faces(box(18, 12, 3), (*colour, 1)))
     if overlay:
         add(OVERLAYS[overlay].label)
-    height = 2 * CARD_PADDING + CARD_ROW * (row + stale)
+    height = 2 * CARD_PADDING + CARD_ROW * (row + notice)
     background = faces(_rounded(CARD_WIDTH / 2, height / 2, CARD_WIDTH, height, 6, scale), _BACKGROUND)
     return _Card([background, *shapes], texts, row)
 

@@ -11,9 +11,8 @@ from hammerite_addon.core.formats.graph.writing import graph_json
 from hammerite_addon.core.level.entities import Door, Sound, Surface
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.acoustics import Acoustics
-from hammerite_addon.core.sound.surroundings import surroundings
 from hammerite_addon.core.steps import finish
-from support.levels import box, graph_of
+from support.levels import box
 from support.sound import DOORWAY, HALL, acoustics_of, levels, walk
 
 YARD = box("Yard", (-4, -3, 0), (0, 3, 4), sky=True)
@@ -111,9 +110,9 @@ def test_a_level_with_nothing_to_hear_bakes_and_is_silent(brushes):
     assert not acoustics.reverb_at([(2, 0, 1)]).any()
 
 
-def test_the_surroundings_of_a_listener_sound_as_the_whole_level_does():
-    rooms = [box(f"Hall {x}", (x, -8, 0), (x + 16, 8, 3)) for x in range(0, 400, 16)]
-    graph, points = graph_of(YARD, *rooms), np.array([(3, 0, 1.5), (10, 5, 1.5)])
-    near = surroundings(graph, (3, 0, 1.5))
-    assert len(near.rooms) < len(graph.rooms) / 2
-    assert levels(Acoustics(near), points) == pytest.approx(levels(Acoustics(graph), points), abs=0.7)
+def test_a_draft_has_far_fewer_probes_and_sounds_much_the_same():
+    acoustics = acoustics_of(YARD, DOORWAY, HALL, box("Nave", (4, -8, 0), (120, 8, 3)))
+    points = np.linspace((1, 0, 1.5), (40, 2, 1.5), 30)
+    assert np.median(np.abs(levels(acoustics.draft, points) - levels(acoustics, points))) < 1.5
+    assert acoustics.draft.reverb_at(points)[:, 1] == pytest.approx(acoustics.reverb_at(points)[:, 1], rel=0.2)
+    assert acoustics.draft.baker.places.probes < acoustics.baker.places.probes / 3

@@ -3,7 +3,10 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.plan.palette import WEATHER_RAMP
+from hammerite_addon.scene.sound.acoustics import acoustics_of
+from hammerite_addon.scene.storage.builds import current_graph
 from hammerite_addon.ui.sound.readout import current_readout
+from hammerite_addon.ui.views import baking, jobs
 from support.hearing import add_ears, add_entity, add_rain, add_street_and_cellar
 from support.scenes import select_only
 
@@ -25,7 +28,7 @@ def shows(window, pixels, point, colour):
 def settled(window):
     """The readout, once it has caught up with the scene."""
     yield 0.1
-    yield from window.until(lambda: current_readout(bpy.context))
+    yield from window.until(lambda: current_readout(bpy.context) and not baking.progress(), 60)
     return current_readout(bpy.context)
 
 
@@ -49,7 +52,8 @@ def test_arrivals_and_the_path_of_a_selected_sound_are_drawn(window, scene):
 
 def test_the_weather_overlay_follows_doors_and_zones(window, scene):
     def colours():
-        yield 0.6
+        yield 0.3
+        yield from window.until(lambda: not any(job.task for job in jobs.all_jobs()), 60)
         pixels = yield from window.screenshot()
         return [window.colour_at(pixels, point) for point in ((-3, 4, 1.5), (2, -2, 1.5))]
 
@@ -63,6 +67,19 @@ def test_the_weather_overlay_follows_doors_and_zones(window, scene):
     assert (yield from colours())[1][1] < hall[1] - 30
     scene.objects["Hall"].hammerite.zone = "EXTERIOR"
     assert (yield from colours())[1] == pytest.approx(street, abs=4)
+
+
+def test_a_draft_answers_first_and_baking_stops_when_nothing_shows_it(window, scene):
+    add_ears((6, -2, 1.5))
+    yield from window.until(lambda: current_readout(bpy.context))
+    ((_, rough),) = current_readout(bpy.context).heard
+    assert baking.progress().text.startswith("Refining")
+    scene.hammerite.hearing.show = False
+    yield from window.until(lambda: not baking.progress())
+    assert not acoustics_of(current_graph(scene)).baker.has_transport
+    scene.hammerite.hearing.show = True
+    ((_, fine),) = (yield from settled(window)).heard
+    assert 0 < abs(fine.level_db - rough.level_db) < 2
 
 
 def test_the_view_listens_when_there_is_no_listener(window, scene):

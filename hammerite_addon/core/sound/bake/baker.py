@@ -27,8 +27,8 @@ from .weather import bake_sky, bake_ways
 class Baker:
     """Each method that ends in ``_steps`` does what is still missing for its table, and returns the table."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._source = graph
+    def __init__(self, graph: Graph, is_draft: bool = False) -> None:
+        self._source, self._is_draft = graph, is_draft
         self._tasks: dict[Hashable, Task[Any]] = {}
 
     def serves(self, graph: Graph) -> bool:
@@ -42,6 +42,16 @@ class Baker:
         if [door.name for door in mine] != [door.name for door in theirs]:
             return False
         return door_places(mine) == door_places(theirs) or _shut_by_doors(own) == _shut_by_doors(graph)
+
+    @cached_property
+    def draft(self) -> "Baker":
+        """A rough bake of the same level, which takes about as long as its carve."""
+        return Baker(self._source, is_draft=True)
+
+    @property
+    def has_transport(self) -> bool:
+        """Whether the work that all sounds and reverb share is done, which is most of it."""
+        return "transport" in self._tasks and self._tasks["transport"].done
 
     @cached_property
     def graph(self) -> Graph:
@@ -151,7 +161,7 @@ class Baker:
             yield 0.05
             air, leaves = self._air
             yield 0.1
-            return (yield from between(0.1, 1, place_probes(graph, air, leaves)))
+            return (yield from between(0.1, 1, place_probes(graph, air, leaves, self._is_draft)))
 
         return self._once("probes", make)
 
@@ -160,7 +170,7 @@ class Baker:
             probes = yield from between(0, 0.15, self._probes())
             tracer = yield from between(0.15, 0.2, Tracer(probes).prepare())
             materials = Materials(self.graph, tracer)
-            return tracer, materials, (yield from between(0.2, 1, survey(tracer, materials)))
+            return tracer, materials, (yield from between(0.2, 1, survey(tracer, materials, self._is_draft)))
 
         return self._once("survey", make)
 

@@ -26,6 +26,8 @@ _LINES_ON_A_WAY = 200, 1500
 """The least and the most. Between them, a level's ways share the number below."""
 _LINES_ON_ALL_WAYS = 80_000
 _LEAST_IN_A_LEVEL = 50_000
+_DRAFT_SHARE = 0.1
+"""Of all those lines."""
 _LINES_AT_ONCE = 8000
 _GOLDEN = 1.1673039782614187 ** -np.arange(1.0, 5.0)
 """Steps of the R4 sequence, which fills four dimensions evenly."""
@@ -87,8 +89,8 @@ class _Stretches(Table):
     """Distances from the first end."""
 
 
-def survey(tracer: Tracer, materials: Materials) -> Steps[LineSurvey]:
-    surveyor = _Surveyor(tracer, materials)
+def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurvey]:
+    surveyor = _Surveyor(tracer, materials, _DRAFT_SHARE if draft else 1)
     triangles = poly.fan_triangles(tracer.polygon)
     piece = owners_of(tracer.polygon.counts - 2)
     started = surveyor.starts[piece] > 0
@@ -121,7 +123,7 @@ def _rays(numbers: Array, triangles: Array, planes: Array) -> tuple[Array, Array
 
 
 class _Surveyor:
-    def __init__(self, tracer: Tracer, materials: Materials) -> None:
+    def __init__(self, tracer: Tracer, materials: Materials, share: float) -> None:
         probes, places = tracer.probes, tracer.probes.places
         self._tracer, self._materials, self._places = tracer, materials, places
         self._count, self._rows = places.probes, len(places.points) + places.probes
@@ -153,7 +155,7 @@ class _Surveyor:
         density[twins] = density[twins - gates]
         self.starts = density.copy()
         self.starts[twins] = 0
-        more = max(1, _LEAST_IN_A_LEVEL / max((self.starts * areas).sum(), 1))
+        more = share * max(1, _LEAST_IN_A_LEVEL / max((self.starts * areas).sum(), 1))
         self._density, self.starts = density * more, self.starts * more
 
         self._parts: list[tuple[Array, Array]] = []

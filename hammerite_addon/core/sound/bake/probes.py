@@ -27,6 +27,8 @@ MOST_SPACES = 50_000
 _SPACINGS = 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128
 _RANGES = (1.5, 3, 2500), (2, 3, 3500), (2, 4, 4500), (3, 4, 12_000), *[(each, each, 50_000) for each in _SPACINGS[3:]]
 """The finest and coarsest spacing in metres. A level gets the first range that needs no more voxels than it allows."""
+_DRAFT_FACTORS, _DRAFT_VOXELS = (1, 2, 3, 4), 400
+"""A draft's spacing is the first of these multiples that needs no more voxels, or else the last."""
 _HEAD = 2.0
 _MOST_BINS = 2**18
 _FADE = 24.0
@@ -54,9 +56,9 @@ class Probes:
     places: Places
 
 
-def place_probes(graph: Graph, whole: Air, leaves: Leaves) -> Steps[Probes]:
+def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps[Probes]:
     spaces = yield from between(0, 0.1, find_spaces(graph, whole))
-    spacing = _spacings(spaces)[spaces.of_cell]
+    spacing = _spacings(spaces, draft)[spaces.of_cell]
     voxels = yield from between(0.1, 0.6, diced(whole, spacing))
     air, space, heard = voxels.air, spaces.of_cell[voxels.parent], ~graph.room_brushes.excluded[voxels.air.room]
     gates, corners, face_areas = air.gates, polyhedra.corners(air.cells), poly.areas(air.cells.values.polygon)
@@ -136,7 +138,7 @@ def place_probes(graph: Graph, whole: Air, leaves: Leaves) -> Steps[Probes]:
     return Probes(air, probe, volumes, border, border_area, border_places, fragment, space, own_spacing, cells, places)
 
 
-def _spacings(spaces: Spaces) -> Array:
+def _spacings(spaces: Spaces, draft: bool) -> Array:
     """For each space. Sound changes over about a mean free path, so that sets the spacing, within the level's range."""
     area = spaces.surface.sum()
     if area > MOST_AREA or len(spaces.volume) > MOST_SPACES:
@@ -149,9 +151,16 @@ def _spacings(spaces: Spaces) -> Array:
     least, wanted = (steps[np.maximum(steps.searchsorted(free_path * share, "right") - 1, 0)] for share in (0.4, 0.7))
     for finest, coarsest, most in _RANGES:
         spacing = np.maximum(least, wanted.clip(finest, coarsest))
-        if (spaces.volume / spacing**3 + spaces.surface / spacing**2 / 4).sum() <= most:
+        if _voxels(spaces, spacing) <= most:
             break
+    if draft:
+        *finer, most = _DRAFT_FACTORS
+        return spacing * next((each for each in finer if _voxels(spaces, spacing * each) <= _DRAFT_VOXELS), most)
     return spacing
+
+
+def _voxels(spaces: Spaces, spacing: Array) -> float:
+    return float((spaces.volume / spacing**3 + spaces.surface / spacing**2 / 4).sum())
 
 
 def _limits(graph: Graph, air: Air, spacing: Array) -> Array:
