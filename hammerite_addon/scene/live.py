@@ -12,10 +12,10 @@ from ..core.carve import Carving
 from ..core.problems.errors import HammeriteError
 from ..core.steps import Task
 from .rebuild import CarveJob, annotate, is_out_of_date, next_job, store_carving
+from .record.entries import has_graph
 from .session import session
 from .storage.builds import current_build, current_graph, history_of
 from .storage.provisional import without_undo_step
-from .storage.record import has_graph
 from .sync import watch
 from .sync.identity import keys_in
 

@@ -12,11 +12,11 @@ from ..core.level.tracks import Survey, follow
 from ..core.problems.errors import HammeriteError
 from ..core.steps import Steps, finish
 from .hooks import Hook
+from .record.carving import save_carving
+from .record.entries import check_version, new_record, record_of
 from .storage.builds import Build, commit, current_build, history_of, upgrade
 from .storage.generated import disown_if_shared, update_collection
 from .storage.labelling import settle
-from .storage.record import check_version, new_record, record_of
-from .storage.store import save_carving
 from .sync.identity import keys_in
 from .sync.reader import Reading, read
 

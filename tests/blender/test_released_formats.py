@@ -12,7 +12,7 @@ import pytest
 from hammerite_addon.core.formats.graph.reading import read_graph
 from hammerite_addon.core.level.frames import frames
 from hammerite_addon.scene.names import all_names, forget_name
-from hammerite_addon.scene.storage.record import record_of
+from hammerite_addon.scene.record.entries import record_of
 from support.brushes import add_box
 from support.scenes import add_instance, graph, rebuilt, reopen
 

@@ -18,7 +18,7 @@ from ...core.problems.errors import HammeriteError
 from ...core.steps import Steps, between
 from ..names import all_names, name_portals
 from ..rebuild import rebuild
-from ..storage.record import check_version
+from ..record.entries import check_version
 from ..sync.reader import keys_of, read
 from .brushes import materials_of_finding, new_brush, rooms_collection, set_aside, shape_brush
 from .scope import Scope, scope_of, shape_of

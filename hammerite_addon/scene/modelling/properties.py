@@ -14,9 +14,9 @@ from bpy.types import Context, Material, Mesh, Object, PropertyGroup, Scene
 
 from ...core.plan.storeys import SLAB
 from ..kinds import BRUSH_KINDS
+from ..record.entries import has_graph
 from ..storage.builds import current_build, current_graph
 from ..storage.generated import update_collection
-from ..storage.record import has_graph
 from ..sync.watch import note_change
 from ..textures import has_alignments, materials_of
 from ..units import metres_per_unit

@@ -6,8 +6,8 @@ import bpy
 from bpy.types import Collection, Context, Object, Scene
 
 from ...core.problems.errors import HammeriteError
+from ..record.entries import has_graph
 from ..storage.generated import unlit_collection
-from ..storage.record import has_graph
 
 _UNLIT = "Unlit Shell"
 

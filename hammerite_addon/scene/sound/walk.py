@@ -17,7 +17,7 @@ from ...core.sound.render.mixing import Track, write_mix
 from ...core.steps import Steps, between, finish
 from ..kinds import ENTITY_KINDS, kind_of
 from ..rebuild import rebuild_steps
-from ..storage.record import has_graph
+from ..record.entries import has_graph
 from ..sync.census import Census
 from ..sync.hidden import disabled_objects, revealed
 from .acoustics import Needs, acoustics_of

@@ -13,11 +13,11 @@ from ...core.level.graph import Graph
 from ...core.level.names import with_names
 from ...core.level.tracks import Track
 from ...core.problems.diagnostics import Diagnostic
+from ..record.carving import load_carving
+from ..record.entries import is_readable, record_of
 from ..session import session
 from ..sync.identity import keys_in
 from .labelling import load_tracks, migrate, save_tracks
-from .record import is_readable, record_of
-from .store import load_carving
 
 _BUILDS_KEPT = 3
 _WALLS_KEPT = 150_000

@@ -20,6 +20,7 @@ from ...core.arrays.table import Ragged
 from ...core.carve import Carving
 from ..backfaces import see_inside
 from ..meshes import materials_by_name, read_attribute, rewrite_mesh, set_materials, write_mesh
+from ..record.entries import has_graph
 from ..session import session
 from ..shading import write_shading
 from ..sync.reader import read
@@ -28,7 +29,6 @@ from ..textures import sized_materials, texture_sizes
 from ..units import metres_per_unit
 from .chunk_meshes import CELLS, PORTALS, SHELL, SKY, UNLIT, ChunkMesh, ShownChunks
 from .provisional import note_made, note_repainted
-from .record import has_graph
 
 _ROOT = "Hammerite"
 _FOLDERS = {

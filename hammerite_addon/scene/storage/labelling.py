@@ -16,11 +16,11 @@ from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.names import Bearer, Claim, Label, Ruling, judge
 from ...core.level.tracks import Pose, Survey, Track, moved
+from ..record.entries import read_entry, record_of, write_bytes
 from ..sync import format_1_names
 from ..sync.identity import keys_in, objects_with
 from ..sync.labels import is_writable, read_labels, space_of, write_labels
 from ..sync.reader import Reading
-from .record import read_entry, record_of, write_bytes
 
 
 def new_token() -> str:

@@ -14,8 +14,8 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Object, Scene
 
+from ..record.entries import has_graph, is_readable, read_entry, record_of, remove_ownerless_records, write_entry
 from ..session import session
-from ..storage.record import has_graph, is_readable, read_entry, record_of, remove_ownerless_records, write_entry
 
 _Row = list[Any]
 """A key and its identity as stored, with names for the objects: key, owner, source, generation, place, *via."""

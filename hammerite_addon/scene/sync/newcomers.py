@@ -5,7 +5,7 @@ from collections import defaultdict
 from bpy.types import Object, Scene
 
 from ...core.level.brush import Brush
-from ..storage.store import stored_digests
+from ..record.carving import stored_digests
 from .identity import Identity, Keys
 
 

@@ -13,8 +13,8 @@ from bpy.types import ID, Collection, Depsgraph, Object, Scene, ViewLayer
 
 from ..hooks import Hook
 from ..kinds import BRUSH_KINDS, kind_of
+from ..record.entries import has_graph
 from ..session import session
-from ..storage.record import has_graph
 
 on_change: Hook[Callable[[], None]] = Hook()
 """Called whenever a watched scene may have changed."""

@@ -12,8 +12,8 @@ from bpy.types import Context, Event, Object, Operator
 from ...core.modelling.picking import WallHit
 from ...scene.kinds import BRUSH_KINDS, kind_of
 from ...scene.modelling.selecting import is_behind, select_only
+from ...scene.record.entries import has_graph
 from ...scene.session import session
-from ...scene.storage.record import has_graph
 from ...scene.sync.identity import objects_with
 from ...scene.sync.reader import object_of
 from ...scene.units import metres_per_unit

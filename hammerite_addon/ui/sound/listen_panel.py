@@ -9,9 +9,9 @@ from ...core.level.brush import Zone
 from ...core.level.entities import Sound, Weather
 from ...core.sound.bands import level_db
 from ...core.sound.heard import Heard
+from ...scene.record.entries import has_graph
 from ...scene.sound import audition
 from ...scene.sound.listener import listener_of
-from ...scene.storage.record import has_graph
 from ..views.baking import progress, refusal
 from ..views.sidebar import Order, Sidebar, measure, paragraph
 from .panels import BANDS

@@ -8,10 +8,10 @@ from ...core.level.entities import Bands
 from ...core.level.graph import is_sky
 from ...core.sound.presets import CUSTOM
 from ...scene.kinds import kind_of
+from ...scene.record.entries import has_graph
 from ...scene.sound import daylight
 from ...scene.sound.entities import surface_of
 from ...scene.sound.files import is_missing
-from ...scene.storage.record import has_graph
 from ..views.sidebar import Order, Sidebar, paragraph
 
 BANDS = ("Low", "Mid", "High")

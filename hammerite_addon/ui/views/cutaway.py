@@ -13,7 +13,7 @@ from bpy.types import Context, Operator, SpaceView3D
 from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 from ...core.plan.storeys import storey_at
-from ...scene.storage.record import has_graph
+from ...scene.record.entries import has_graph
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import cut_of, slice_of
 from .shown import can_cut_away, is_cut_away, plan_view, shown_graph, storeys_of

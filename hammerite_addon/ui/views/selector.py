@@ -3,8 +3,8 @@
 import bpy
 from bpy.types import Context, Header, Panel
 
+from ...scene.record.entries import has_graph
 from ...scene.storage.builds import looks_out_of_date
-from ...scene.storage.record import has_graph
 from ...scene.view_settings import VIEW_ITEMS, slice_of
 from .shown import is_cut_away
 

@@ -9,8 +9,8 @@ from ...core.level.graph import Graph
 from ...core.plan.sky import SkyChain, sky_chain
 from ...core.plan.slicing import Cut
 from ...core.plan.storeys import Storey, storeys
+from ...scene.record.entries import has_graph
 from ...scene.storage.builds import current_graph
-from ...scene.storage.record import has_graph
 from ...scene.sync.reader import keys_of
 from ...scene.view_settings import cut_of
 from .memo import remembered

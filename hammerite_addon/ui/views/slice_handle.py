@@ -3,7 +3,7 @@
 from bpy.types import Context, Event, GizmoGroup, Operator
 
 from ...core.plan.slicing import AXES
-from ...scene.storage.record import has_graph
+from ...scene.record.entries import has_graph
 from ...scene.units import metres_per_unit
 from ...scene.view_settings import slice_of
 from .card import CARD_PADDING, CARD_ROW, card_corner

@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 from hammerite_addon.scene.modelling.fixes import fix_problem
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.names import all_names, forget_name
-from hammerite_addon.scene.storage.record import record_of
+from hammerite_addon.scene.record.entries import record_of
 from support.brushes import add_box
 from support.scenes import (
     add_hall_and_porch,

@@ -8,10 +8,10 @@ import hammerite_addon
 from hammerite_addon.core.carve import validate
 from hammerite_addon.scene import rebuild
 from hammerite_addon.scene.rebuild import is_out_of_date
+from hammerite_addon.scene.record.entries import FORMAT_VERSION, record_of
 from hammerite_addon.scene.storage import generated
 from hammerite_addon.scene.storage.builds import current_build
 from hammerite_addon.scene.storage.generated import generated_objects
-from hammerite_addon.scene.storage.record import FORMAT_VERSION, record_of
 from support.brushes import add_box
 from support.scenes import (
     add_hall_and_porch,

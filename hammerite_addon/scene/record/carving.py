@@ -19,7 +19,7 @@ from ...core.level.graph import Graph
 from ...core.level.parts import Assembly, Parts, Seams
 from ...core.level.tables import Brushes, Portals, Tombstones
 from . import format_1
-from .record import mark_as_current, read_entry, read_table, record_of, write_bytes, write_entry
+from .entries import mark_as_current, read_entry, read_table, record_of, write_bytes, write_entry
 
 _EMPTY_CHUNK = "none"
 """Holds no rows, so that a table without any has its columns all the same."""

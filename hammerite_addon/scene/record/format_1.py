@@ -12,7 +12,7 @@ from ...core.level.graph import Graph
 from ...core.level.parts import Assembly, Parts, uncut_walls
 from ...core.level.tables import Brushes, Portals, Rooms, Tombstones
 from ...core.problems.diagnostics import Diagnostic
-from .record import read_table
+from .entries import read_table
 
 _ROOMS, _TOMBSTONES = "rooms", "resting"
 

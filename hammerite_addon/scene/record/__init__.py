@@ -1,0 +1,1 @@
+"""What a scene keeps in the .blend between rebuilds."""
