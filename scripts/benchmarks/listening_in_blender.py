@@ -25,6 +25,7 @@ def seconds_until(window, condition):
 
 def measure(window, level, saved, slices):
     window.reset()
+    yield
     bpy.context.scene.hammerite.live = False
     brushes, start = add_level(level), time.thread_time()
     graph = rebuild(bpy.context)

@@ -111,7 +111,7 @@ def test_a_level_with_nothing_to_hear_bakes_and_is_silent(brushes):
 
 
 def test_a_draft_has_far_fewer_probes_and_sounds_much_the_same():
-    acoustics = acoustics_of(YARD, DOORWAY, HALL, box("Nave", (4, -8, 0), (120, 8, 3)))
+    acoustics = acoustics_of(YARD, DOORWAY, HALL, box("Nave", (4, -16, 0), (120, 16, 3)))
     points = np.linspace((1, 0, 1.5), (40, 2, 1.5), 30)
     assert np.median(np.abs(levels(acoustics.draft, points) - levels(acoustics, points))) < 1.5
     assert acoustics.draft.reverb_at(points)[:, 1] == pytest.approx(acoustics.reverb_at(points)[:, 1], rel=0.2)
