@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays.indexing import Array, starts_of
+from ..arrays.keys import packed_keys, unpacked_pairs
 from ..arrays.table import Table, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps
@@ -15,6 +16,7 @@ from ..level.rays import segment_boxes
 SEAM = 1.5 * TOUCH
 """Edges this close in plan meet."""
 _NARROWEST = 1e-4
+_MOST_SECTORS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +57,9 @@ def facing_stretches(edges: Edges, nearest: float, furthest: float, step: float,
     slopes = vectors / np.maximum(lengths, 1e-12)[:, None]
     reach = np.array([furthest, furthest, step]) / 2
     boxes = segment_boxes(edges.start, edges.end) + np.append(-reach, reach)
-    one, other = aabb_overlaps(boxes, boxes)
-    x, y = slopes[:, 0].copy(), slopes[:, 1].copy()
-    facing = (x[one] * x[other] + y[one] * y[other] < -opposed) & (edges.floor[one] != edges.floor[other])
-    one, other = one[facing], other[facing]
+    one, other = _opposed_pairs(boxes, slopes[:, 0].copy(), slopes[:, 1].copy(), opposed)
+    apart = edges.floor[one] != edges.floor[other]
+    one, other = one[apart], other[apart]
 
     # The other edge's ends, along this one and from it. It runs the opposite way.
     axis, offset = take(slopes, one), take(edges.start, other) - take(edges.start, one)
@@ -78,6 +79,33 @@ def facing_stretches(edges: Edges, nearest: float, furthest: float, step: float,
         ends=take(edges.start, one[kept])[:, None] + take(axis, kept)[:, None] * span[..., None],
         widths=out[0, kept, None] + (span - along[0, kept, None]) * rate[kept, None],
     )
+
+
+def _opposed_pairs(boxes: Array, x: Array, y: Array, opposed: float) -> tuple[Array, Array]:
+    """The edges whose boxes meet and whose directions are opposed. Each pair comes both ways round, in sorted order.
+
+    Most boxes meet only at a corner, so edges are first put into sectors by their heading.
+    """
+    slack = np.arccos(opposed) + 1e-6
+    sectors = int(np.clip(np.pi // slack, 1, _MOST_SECTORS))
+    # Turned a little, so that the usual headings are not on a border between sectors.
+    heading = (np.arctan2(y, x) + 0.2) % (2 * np.pi)
+
+    def sector(angles: Array) -> Array:
+        return np.floor(angles * (sectors / (2 * np.pi))).astype(np.intp) % sectors
+
+    # Of any two opposed edges, at least one heads this way.
+    leading = heading < np.pi + slack
+    first = np.flatnonzero(leading)
+    low, high = sector(heading + (np.pi - slack)), sector(heading + (np.pi + slack))
+    second = join([np.arange(len(x)), np.flatnonzero(low != high)])
+    groups = sector(heading[first]), join([low, high[low != high]])
+    one, other = aabb_overlaps(take(boxes, first), take(boxes, second), *groups)
+    one, other = first[one], second[other]
+    facing = x[one] * x[other] + y[one] * y[other] < -opposed
+    one, other = one[facing], other[facing]
+    once = ~leading[other]
+    return unpacked_pairs(np.sort(join([packed_keys(one, other), packed_keys(other[once], one[once])])))
 
 
 def seams(edges: Edges, step: float) -> Stretches:

@@ -1,7 +1,7 @@
 """The search for a chain of moves from one floor to another, in plain Python: it cannot be batched."""
 
 import heapq
-from math import dist, hypot, inf
+from math import dist, inf
 
 import numpy as np
 
@@ -145,7 +145,6 @@ def _best_between(start: Spot, goal: Spot, left: Spot, right: Spot) -> Spot:
     start_x, start_y, goal_x, goal_y = start[0] - left[0], start[1] - left[1], goal[0] - left[0], goal[1] - left[1]
     before, after = abs(start_x * y - start_y * x), abs(goal_x * y - goal_y * x)
     weight = before / (before + after + 1e-18)
-    share = ((start_x + (goal_x - start_x) * weight) * x + (start_y + (goal_y - start_y) * weight) * y) / hypot(
-        x, y
-    ) ** 2
+    along = (start_x + (goal_x - start_x) * weight) * x + (start_y + (goal_y - start_y) * weight) * y
+    share = along / (x * x + y * y)
     return left if share <= 0 else right if share >= 1 else (left[0] + x * share, left[1] + y * share)
