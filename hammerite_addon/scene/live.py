@@ -48,9 +48,10 @@ def is_carving(scene: Scene) -> bool:
     return session.of_scene(scene, _Live).unfinished is not None
 
 
-def is_dragging() -> bool:
-    """Whether a tool is moving something, or the view."""
-    return _is_running(_TOOLS)
+def is_busy() -> bool:
+    """Whether an animation is playing, or a tool is moving something or the view. Long work would make it stutter."""
+    windows = bpy.context.window_manager.windows
+    return any(window.screen.is_animation_playing for window in windows) or _is_running(_TOOLS)
 
 
 def _wake() -> None:
@@ -62,7 +63,7 @@ def _tick() -> float | None:
     if bpy.app.is_job_running("RENDER") or _is_running("HAMMERITE_OT_rebuild_audio_graph"):
         return _LATER
     windows, waits = bpy.context.window_manager.windows, []
-    busy = any(window.screen.is_animation_playing for window in windows) or is_dragging()
+    busy = is_busy()
     for window in {window.scene: window for window in reversed(windows)}.values():
         if watch.is_watched(window.scene):
             live = session.of_scene(window.scene, _Live)

@@ -39,8 +39,9 @@ class _Audition:
     def __init__(self, context: Context, device_name: str, on_failure: Callable[[], None]) -> None:
         self.cast, self.on_failure = Cast(), on_failure
         self.area = context.area.as_pointer() if context.area else 0
-        self._settled: object = None
-        """The scene as it was when nothing was left to bake for it."""
+        self._state: object = None
+        self._settled = False
+        """Whether nothing is left to bake for that state of the scene."""
         self._played: object = None
         if not self.cast.voices(context.scene, scene_entities(context)):
             raise self.cast.refusal()
@@ -58,7 +59,9 @@ class _Audition:
         if ears is None:
             raise HammeriteError("Audition needs a listener object or a 3D view")
         voices = self.cast.voices(scene, entities)
-        if (state := (graph, entities, voices, ears)) == self._settled:
+        state = graph, entities, voices, ears
+        moving, self._state = state != self._state, state
+        if self._settled and not moving:
             return
         chosen = sorted(voices, key=lambda voice: -_loudest(voices[voice], ears))[:MOST_VOICES]
         sources, ready, waiting = {voice: voices[voice] for voice in chosen}, None, None
@@ -67,9 +70,10 @@ class _Audition:
             if not patient:
                 finish(needs.steps(acoustics))
             ready, waiting = ready_and_next(acoustics, needs)
-            if waiting and Task(needs.steps(waiting)).advance(_BAKING):
+            # While things move, little is mixed ahead, so a long step of refining would be heard as a gap.
+            if waiting and not (ready and moving) and Task(needs.steps(waiting)).advance(_BAKING):
                 ready, waiting = ready_and_next(acoustics, needs)
-        self._settled = None if waiting else state
+        self._settled = not waiting
         # Playing afresh throws away what is mixed ahead, which has to last through the bake's steps.
         if (ready or not waiting) and self._played != (played := (state, ready and ready.baker)):
             self._played = played

@@ -9,7 +9,7 @@ import bpy
 
 from ...core.problems.errors import HammeriteError
 from ...core.steps import Result, Steps, Task
-from ...scene.live import is_dragging
+from ...scene.live import is_busy
 from ...scene.session import session
 from .viewport import is_gesturing, redraw_viewports
 
@@ -39,7 +39,7 @@ class Job(Generic[Result]):
         if (subject, key) != (self._subject, self._key):
             earlier, self._key, self.task, self.refusal = self.task, key, Task(work()), ""
             if subject != self._subject:
-                self._subject, self.due_at = subject, self.asked_at + (_PAUSE * is_dragging() if urgent else _QUIET)
+                self._subject, self.due_at = subject, self.asked_at + (_PAUSE * is_busy() if urgent else _QUIET)
             elif earlier:
                 self.task.share = earlier.share
         if self.task and not bpy.app.timers.is_registered(_tick):
@@ -80,7 +80,7 @@ def _tick() -> float | None:
     if not unfinished:
         return None
     job = min(unfinished, key=lambda job: (not job.urgent, job.due_at))
-    waiting = time.perf_counter() < job.due_at or is_gesturing() or (is_dragging() and not job.urgent)
+    waiting = time.perf_counter() < job.due_at or is_gesturing() or (is_busy() and not job.urgent)
     if not waiting:
         job.advance()
     if not job.task or time.perf_counter() > state.redrawn_at + _REDRAW:

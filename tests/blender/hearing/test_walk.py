@@ -1,10 +1,12 @@
 import runpy
+from math import dist
 from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
 
+from hammerite_addon.api import Level
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.sound.render.wav import write_wav
 from hammerite_addon.core.sound.reverb import estimated_reverb
@@ -120,6 +122,39 @@ def test_a_sound_is_heard_from_its_side_once_unless_it_loops(rain, render):
     assert right > left + 1
     assert level(samples[50400:55200]).mean() > level(samples[62400:67200]).mean() + 6 > -80, "the tail dies away"
     assert level(second(samples, 2)).max() < -75
+
+
+def test_a_click_round_a_corner_has_the_delay_the_level_and_the_decay_of_the_model(rain, render, tmp_path):
+    rain.hammerite.weather.autoplay = False
+    add_street_and_cellar()
+    write_wav(tmp_path / "click.wav", [np.full((1, 1), 0.9)], 48000, 1)
+    add_entity("Click", "SOUND", (-2, 9, 1.5), sound_file="click.wav", loop=False, volume=24)
+    add_ears(HALL, HALL)
+    samples, model = render(), Level(rebuild(bpy.context))
+    heard = model.sound_at(HALL, "Click")
+    assert heard.distance > dist((-2, 9, 1.5), HALL) + 0.5
+    assert np.abs(samples).max(axis=1).argmax() / 48000 == pytest.approx(heard.delay, abs=5e-4)
+    hertz = np.fft.rfftfreq(len(samples), 1 / 48000)[:, None]
+    middle = (hertz > 1200) & (hertz < 6000)
+    left = (np.fft.irfft(np.fft.rfft(samples, axis=0) * middle, axis=0) ** 2).mean(axis=1)[::-1].cumsum()[::-1]
+    assert 10 * np.log10(left[0] / 0.9**2 / middle.mean()) == pytest.approx(heard.bands_db[1], abs=1.5)
+    early, late = (-left).searchsorted(-left[0] * np.array([10**-1, 10**-3])) / 48000
+    assert 3 * (late - early) == pytest.approx(model.reverb_at(HALL)[1], rel=0.15)
+
+
+def test_a_sound_behind_or_above_has_another_colour_than_one_in_front(rain, render):
+    def colour(place):
+        bell.location = place
+        samples = render()
+        return [(level(samples, *band) - level(samples, 2000, 2500)).mean() for band in ((3500, 4500), (7500, 8500))]
+
+    rain.hammerite.weather.autoplay = False
+    add_street_and_cellar()
+    bell = add_entity("Bell", "SOUND", sound_file="rain.wav")
+    add_ears(STREET)
+    front, behind, above = np.array([colour(np.add(STREET, way)) for way in ((0, 1, 0), (0, -1, 0), (0, 0, 1))])
+    assert behind[0] < front[0] - 2.5
+    assert above[1] > front[1] + 3
 
 
 def test_other_formats_need_aud_and_a_failure_leaves_the_earlier_file(rain, render, tmp_path):

@@ -155,7 +155,8 @@ def _spacings(spaces: Spaces, draft: bool) -> Array:
             break
     if draft:
         *finer, most = _DRAFT_FACTORS
-        return spacing * next((each for each in finer if _voxels(spaces, spacing * each) <= _DRAFT_VOXELS), most)
+        allowed = _DRAFT_VOXELS - len(spaces.of_cell) / 8  # fine geometry takes time too
+        return spacing * next((each for each in finer if _voxels(spaces, spacing * each) <= allowed), most)
     return spacing
 
 
