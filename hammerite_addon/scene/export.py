@@ -87,7 +87,7 @@ def writing_steps(context: Context, graph: Graph, outputs: Outputs) -> Steps[lis
             sounds = sound_copies(context.scene, graph.entities, outputs.gltf)
         baked = outputs.with_bake and len(graph.rooms)
         bake = (yield from between(0, 0.7, session.of_file(_LastBake).steps(acoustics))) if baked else b""
-        glb = level_gltf(context, graph)
+        glb = yield from between(0.7, 0.8, level_gltf(context, graph))
         glb.record["sounds"] = sounds.checksums
         if bake:
             glb.record["digest"] = acoustics.baker.digest

@@ -21,13 +21,14 @@ sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 PACKAGE = "bl_ext.user_default.hammerite"
-OPERATORS = ("Rebuild", "JSON", "Floorplan", "Weather plan", "Our share of glTF", "Blender's share", "Load the graph")
+OPERATORS = ("Rebuild", "JSON", "Floorplan", "Weather plan", "glTF, no bake", "glTF", "Load the graph")
 # A whole process each. Checking a level that was never built is Blender's start and a full rebuild.
 COMMANDS = {
     "check, never built": "unbuilt.blend -c hammerite check",
     "check": "built.blend -c hammerite check",
     "export": "built.blend -c hammerite export -o graph.json",
     "plan": "built.blend -c hammerite plan -o plan.svg",
+    "export --gltf --no-bake": "built.blend -c hammerite export -o graph.json --gltf level.glb --no-bake",
     "export --gltf": "built.blend -c hammerite export -o graph.json --gltf level.glb",
 }
 
@@ -42,8 +43,7 @@ def timing(name: str, clock: Callable[[], float] = time.process_time) -> Iterato
 
 
 def time_operators(level: Path) -> None:
-    bpy, api, stand_ins = map(import_module, ("bpy", f"{PACKAGE}.api", f"{PACKAGE}.scene.gltf.stand_ins"))
-    vars(stand_ins)["_exported"] = timing("Blender's share")(stand_ins._exported)
+    bpy, api = map(import_module, ("bpy", f"{PACKAGE}.api"))
     unbuilt, operators = str(Path("unbuilt.blend").absolute()), bpy.ops.hammerite
     bpy.ops.wm.read_homefile(use_empty=True)
     import_module("support.level_scene").add_level(level)
@@ -58,9 +58,10 @@ def time_operators(level: Path) -> None:
             operators.export_floorplan(filepath="plan.svg", overlay="ROOMS")
         with timing("Weather plan"):
             operators.export_floorplan(filepath="plan.svg", overlay="WEATHER")
-        with timing("Our share of glTF"):
+        with timing("glTF, no bake"):
+            operators.export_gltf(filepath="level.glb", with_graph=False, with_bake=False)
+        with timing("glTF"):
             operators.export_gltf(filepath="level.glb", with_graph=False)
-        times["Our share of glTF"][-1] -= times["Blender's share"][-1]
         with timing("Load the graph"):
             api.load("graph.json")
     bpy.ops.wm.save_as_mainfile(filepath=str(Path("built.blend").absolute()))
@@ -87,6 +88,7 @@ def main() -> None:
     toolchain = import_module("toolchain")
     with tempfile.TemporaryDirectory(prefix="hammerite-") as folder:
         environment = toolchain.install_extension(toolchain.blender(), Path(folder, "profile"))
+        environment["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, which would count as work
         results = {
             Path(name).name.split(".")[0]: measure(Path(name), Path(folder), environment) for name in sys.argv[1:]
         }

@@ -24,10 +24,13 @@ def stitch(polygons: Polygons, groups: Array, gap: float) -> tuple[Array, Ragged
     loose = loose_edges(rings)
     # Exact seams first, so that the wide tolerance only ever moves what is really apart.
     for reach in (3 * SAME_PLACE, gap, gap):
+        before = rings
         for mend in (welded, with_junctions):
             if len(loose) and (mended := mend(rings, vertices, vertex_groups, reach, loose)) is not rings:
                 rings = _tidied(mended)
                 loose = loose_edges(rings)
+        if reach == gap and rings is before:
+            break
     used, index = np.unique(rings.values, return_inverse=True)
     return take(vertices, used), Ragged(index, rings.counts)
 

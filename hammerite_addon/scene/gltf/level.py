@@ -17,7 +17,7 @@ from ...core.level.graph import Graph
 from ...core.level.lightmap import unwrap
 from ...core.level.portal_boxes import portal_boxes
 from ...core.level.shading import COLOR, MAIN_COLOR, shade
-from ...core.level.shell import Shell, sealed_shell
+from ...core.level.shell import Shell
 from ..meshes import materials_by_name, set_materials, write_mesh
 from ..shading import write_corners, write_shading
 from ..sync.reader import read
@@ -33,21 +33,27 @@ _LIGHTMAP = "Hammerite Lightmap"
 """The second UV map, which is where engines look for it. Sky has no place in it."""
 
 
-def shell_mesh(context: Context, graph: Graph, stand_ins: StandIns) -> tuple[bpy.types.Mesh, list[Record]]:
+def shell_mesh(
+    context: Context, graph: Graph, sealed: Shell, stand_ins: StandIns
+) -> tuple[bpy.types.Mesh, list[Record]]:
     """Also return each room's part of the lightmap."""
     brushes = read(context, thorough=False).brushes
-    shell, mesh = _drawn_shell(graph, brushes), stand_ins.own(bpy.data.meshes.new("Shell"))
+    shell, mesh = _drawn_shell(graph, sealed, brushes), stand_ins.own(bpy.data.meshes.new("Shell"))
     materials, slots = materials_by_name(), shell.walls.material
     set_materials(mesh, [materials.get(name) for name in graph.materials])
     parts = 2 * graph.room_rows(shell.room) + graph.sky_materials[slots]
     uvs = shell.sized_uvs(texture_sizes(graph.materials))
-    write_mesh(mesh, shell.vertices, shell.faces, uvs, material_index=slots, **{_PART: parts})
+    write_mesh(mesh, shell.vertices, shell.faces, uvs, material_index=slots)
     lit = ~graph.sky_materials[slots]
     lightmap = unwrap(shell.vertices, shell.faces[lit], -shell.walls.plane[lit, :3], parts[lit] // 2, len(graph.rooms))
     if len(shell.faces):
         uvs = np.zeros((len(shell.faces.values), 2))
         uvs[lit[shell.faces.owners]] = lightmap.uvs
         write_corners(mesh, _LIGHTMAP, uvs)
+        # On corners, because the exporter spreads a face's value over them in a Python loop.
+        mesh.attributes.new(_PART, "INT", "CORNER").data.foreach_set(
+            "value", parts[shell.faces.owners].astype(np.int32)
+        )
         _add_shading(mesh, shell, brushes)
     # In glTF, V runs down.
     x, y, width, height = lightmap.rectangles.T
@@ -63,9 +69,8 @@ def _add_shading(mesh: bpy.types.Mesh, shell: Shell, brushes: Mapping[int, Brush
     write_shading(mesh, {channel: values for channel, values in shading.items() if not channel.startswith(COLOR)})
 
 
-def _drawn_shell(graph: Graph, brushes: Mapping[int, Brush]) -> Shell:
+def _drawn_shell(graph: Graph, shell: Shell, brushes: Mapping[int, Brush]) -> Shell:
     """Less the walls of brushes that hide theirs, because the designer's own meshes stand there. Sky stays."""
-    shell = sealed_shell(graph.rooms)
     drawn = graph.sky_materials[shell.walls.material] | ~are_hidden(shell.walls.source, brushes)
     uvs = shell.uvs[drawn[shell.faces.owners]]
     return Shell(shell.vertices, shell.faces[drawn], uvs, shell.room[drawn], shell.walls[drawn])

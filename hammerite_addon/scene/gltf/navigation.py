@@ -9,15 +9,18 @@ from ...core.formats.glb import Glb
 from ...core.io.numbers import positions, rounded
 from ...core.level.graph import Graph
 from ...core.navigation.agent import Agent
-from ...core.navigation.navmesh import navmesh
+from ...core.navigation.navmesh import Navmesh, navmesh
 
 _ALL_TRIANGLES = 0
 _SAME_POINT = 1e-7
 
 
-def add_navigation(glb: Glb, graph: Graph) -> None:
+def person_navmesh(graph: Graph) -> Navmesh:
+    return navmesh(graph, Agent(), delaunay)
+
+
+def add_navigation(glb: Glb, mesh: Navmesh) -> None:
     agent = Agent()
-    mesh = navmesh(graph, agent, delaunay)
     if not len(mesh.triangles):
         return
     glb.attach("navigation_vertices", positions(mesh.vertices, "Y").astype("<f4").tobytes())
