@@ -1,4 +1,7 @@
-"""Time Rebuild Audio Graph beside Blender's Exact Boolean and Manifold: rebuild.py [--blender 4|5] LEVEL.json.gz..."""
+"""Time Rebuild Audio Graph beside Blender's Exact Boolean and Manifold, and print two tables.
+
+rebuild.py [--blender 4|5] [--cpu] LEVEL.json.gz...
+"""
 
 import argparse
 import json
@@ -22,22 +25,20 @@ from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from support.invariants import triangles_of  # noqa: E402
 from support.levels import graph_of, read_level  # noqa: E402
 
-HEADINGS = (
-    *("Level", "Brushes", "Rebuild, s", "Exact, s", "Exact ÷ rebuild", "Core, s", "Manifold, s", "Manifold ÷ core"),
-    *("Edit, ms", "Manifold ÷ edit", "Open, s", "First edit, s", "Memory, MB"),
-)
+Clock = Callable[[], float]
+Row = dict[str, str]
 
 
-def best_of_three(work: Callable[[], object]) -> float:
+def best_of_three(work: Callable[[], object], clock: Clock) -> float:
     times = []
     for _ in range(3):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
-def time_manifold(brushes: list[Brush]) -> float:
+def time_manifold(brushes: list[Brush], clock: Clock) -> float:
     """From triangles to triangles: for each order, air is added and then solids are taken away."""
 
     def step_of(brush: Brush) -> tuple[int, bool]:
@@ -55,33 +56,51 @@ def time_manifold(brushes: list[Brush]) -> float:
             level = Manifold.batch_boolean(operands, OpType.Subtract if solid else OpType.Add)
         return level.to_mesh64()
 
-    return best_of_three(work)
+    return best_of_three(work, clock)
 
 
-def row(level: Path, environment: dict[str, str], folder: str) -> tuple[str, ...]:
-    script = ["--python-exit-code", "1", "--python", str(HERE / "rebuild_in_blender.py"), "--", str(level), folder]
-    subprocess.run([environment["BLENDER"], "-b", *script], env=environment, check=True, stdout=subprocess.DEVNULL)
-    rebuild, exact, edit, opening, first_edit, memory = json.loads(Path(folder, "times.json").read_bytes())
-    brushes = read_level(level)
-    core, manifold = best_of_three(lambda: graph_of(*brushes)), time_manifold(brushes)
-    return (
-        *(level.name.split(".")[0], f"{len(brushes):,}", f"{rebuild:.3f}", f"{exact:.2f}", f"{exact / rebuild:.1f}"),
-        *(f"{core:.3f}", f"{manifold:.3f}", f"{manifold / core:.2f}", f"{1000 * edit:.0f}", f"{manifold / edit:.1f}"),
-        *(f"{opening:.3f}", f"{first_edit:.3f}", f"{memory:.0f}"),
-    )
+def rows(level: Path, environment: dict[str, str], folder: str, clock: Clock) -> tuple[Row, Row]:
+    """One for the table of whole rebuilds, and one for the table of edits."""
+    script = ["--python", str(HERE / "rebuild_in_blender.py"), "--", str(level), folder, clock.__name__]
+    command = [environment["BLENDER"], "-b", "--python-exit-code", "1", *script]
+    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+    rebuild, exact, edit, update, opening, first_edit, memory = json.loads(Path(folder, "times.json").read_bytes())
+    name, brushes = level.name.split(".")[0], read_level(level)
+    core = best_of_three(lambda: graph_of(*brushes), clock)
+    manifold = time_manifold(brushes, clock)
+    return {
+        "Level": name,
+        "Brushes": f"{len(brushes):,}",
+        "Rebuild, s": f"{rebuild:.3f}",
+        "Exact, s": f"{exact:.2f}",
+        "Exact ÷ rebuild": f"{exact / rebuild:.1f}",
+        "Core, s": f"{core:.3f}",
+        "Manifold, s": f"{manifold:.3f}",
+        "Manifold ÷ core": f"{manifold / core:.2f}",
+        "Memory, MB": f"{memory:.0f}",
+    }, {
+        "Level": name,
+        "Edit, ms": f"{1000 * edit:.0f}",
+        "Blender's updates, ms": f"{2000 * update:.0f}",
+        "Manifold ÷ edit": f"{manifold / edit:.1f}",
+        "Open ÷ rebuild": f"{opening / rebuild:.2f}",
+        "First edit ÷ rebuild": f"{first_edit / rebuild:.2f}",
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels", nargs="+", type=Path)
     parser.add_argument("--blender", choices=("4", "5"))
+    parser.add_argument("--cpu", action="store_true", help="for a busy machine: add up the time of all threads")
     options = parser.parse_args()
-    blender = toolchain.blender(options.blender)
-    print("|", " | ".join(HEADINGS), "|\n" + "|---" * len(HEADINGS) + "|")
+    clock = time.process_time if options.cpu else time.perf_counter
     with tempfile.TemporaryDirectory() as folder:
-        environment = toolchain.install_extension(blender, Path(folder, "profile"))
-        for level in options.levels:
-            print("|", " | ".join(row(level.resolve(), environment, folder)), "|", flush=True)
+        environment = toolchain.install_extension(toolchain.blender(options.blender), Path(folder, "profile"))
+        found = [rows(level.resolve(), environment, folder, clock) for level in options.levels]
+    for table in zip(*found, strict=True):
+        print("|", " | ".join(table[0]), "|\n" + "|---" * len(table[0]) + "|")
+        print(*(f"| {' | '.join(row.values())} |" for row in table), sep="\n", end="\n\n")
 
 
 if __name__ == "__main__":

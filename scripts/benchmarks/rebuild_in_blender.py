@@ -16,12 +16,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
 from support.level_scene import add_level
 
 EDITS = 15
+LEVEL, FOLDER, CLOCK = sys.argv[-3:]
+clock = getattr(time, CLOCK)
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def peak_megabytes() -> float:
@@ -36,6 +38,12 @@ def fresh(level: str) -> list[bpy.types.Object]:
 def time_edit(brush: bpy.types.Object) -> float:
     brush.location.x += 0.25
     return seconds(bpy.ops.hammerite.rebuild_audio_graph)
+
+
+def time_update(brush: bpy.types.Object) -> float:
+    """What Blender takes to evaluate the scene after any change, as it does before an edit's rebuild and after."""
+    brush.location.x += 0.25
+    return seconds(bpy.context.view_layer.update)
 
 
 def time_opening(path: Path) -> float:
@@ -74,9 +82,10 @@ def main(level: str, folder: str) -> None:
     middle = brushes[len(brushes) // 2].name
     memory, opening = peak_megabytes() - blenders_own, time_opening(Path(folder, "level.blend"))
     first_edit = time_edit(bpy.data.objects[middle])
-    times = [min(rebuilds), time_exact(fresh(level)), edit, opening, first_edit, memory]
+    update = median(time_update(bpy.data.objects[middle]) for _ in range(5))
+    times = [min(rebuilds), time_exact(fresh(level)), edit, update, opening, first_edit, memory]
     Path(folder, "times.json").write_text(json.dumps(times))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[-2:])
+    main(LEVEL, FOLDER)

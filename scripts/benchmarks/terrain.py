@@ -1,4 +1,4 @@
-"""What a terrain costs, as a solid in a yard: terrain.py [--blender 4|5] SQUARES_A_SIDE..."""
+"""What a terrain in a yard costs, and a cave, in CPU time: terrain.py [--blender 4|5] SQUARES_A_SIDE..."""
 
 import argparse
 import gzip
@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,15 +16,16 @@ ROOT = HERE.parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests"), str(ROOT / "scripts")]
 
 import toolchain  # noqa: E402
-from support.shapes import terrain  # noqa: E402
+from hammerite_addon.core.level.brush import Brush  # noqa: E402
+from support.shapes import cave, terrain  # noqa: E402
 
 HEADINGS = (
-    *("Squares", "Triangles", "Rebuild, s", "µs a triangle", "Memory, MB", "Shell ÷ source", "glTF ÷ source"),
-    *(".blend ÷ source", "Graph, bytes a triangle"),
+    *("Level", "Triangles", "Rebuild, s", "µs a triangle", "Stroke, ms", "Memory, MB", "Shell ÷ source"),
+    *("glTF ÷ source", ".blend ÷ source", "Graph, bytes a triangle"),
 )
 
 
-def write_level(size: int, path: Path) -> None:
+def write_level(brushes: list[Brush], path: Path) -> None:
     entries = [
         {
             "name": brush.name,
@@ -32,7 +34,7 @@ def write_level(size: int, path: Path) -> None:
             "faces": [face.tolist() for face in np.split(brush.mesh.corners, brush.mesh.face_sizes.cumsum()[:-1])],
             "sky": brush.mesh.face_slots.nonzero()[0].tolist(),
         }
-        for brush in terrain(np.random.default_rng(0), size)
+        for brush in brushes
     ]
     path.write_bytes(gzip.compress(json.dumps({"brushes": entries}).encode(), 1))
 
@@ -45,12 +47,12 @@ def main() -> None:
     print("|", " | ".join(HEADINGS), "|\n" + "|---" * len(HEADINGS) + "|")
     with tempfile.TemporaryDirectory() as folder:
         environment = toolchain.install_extension(toolchain.blender(options.blender), Path(folder, "profile"))
-        for size in options.sizes:
-            write_level(size, Path(folder, "level.json.gz"))
+        for shape, size in product((terrain, cave), options.sizes):
+            write_level(shape(np.random.default_rng(0), size), Path(folder, "level.json.gz"))
             script = ["--python-exit-code", "1", "--python", str(HERE / "terrain_in_blender.py"), "--", folder]
             command = [environment["BLENDER"], "-b", *script]
             subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-            print(f"| {size} × {size} |", Path(folder, "row.txt").read_text(), "|", flush=True)
+            print(f"| {shape.__name__}, {size} × {size} |", Path(folder, "row.txt").read_text(), "|", flush=True)
 
 
 if __name__ == "__main__":

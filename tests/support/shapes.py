@@ -61,6 +61,15 @@ def terrain(rng, size):
     return [box("Yard", (0.5, 0.5, -1), (size - 0.5, size - 0.5, 20), sky=True), Brush("Terrain", mesh, solid=True)]
 
 
+def cave(rng, size):
+    """A lumpy hollow of about ``size`` by ``size`` bent squares, with a tunnel that pokes into it."""
+    ball = sphere("Cave", 1, 2 * round(size / 2**0.5))
+    ways, lags = rng.normal(size=(3, 6)) * np.geomspace(1.5, 9, 6), rng.uniform(0, 6, 6)
+    reach = 1 + np.sin(ball.mesh.vertices @ ways + lags) @ np.geomspace(0.15, 0.02, 6)
+    vertices = np.float32(ball.mesh.vertices * reach[:, None] * (0.4, 0.3, 0.15) * size)
+    return [box("Tunnel", (0, -1, -1), (size, 1, 1.5)), replace(ball, mesh=replace(ball.mesh, vertices=vertices))]
+
+
 def joined_boxes(name, boxes, **settings):
     """One brush with an island for each ``(low, high)``."""
     vertices = [corner for low, high in boxes for corner in box_corners(low, high)]

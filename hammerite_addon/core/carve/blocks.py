@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays.indexing import Array, Mask, RowNumbers, among, distinct, flags, group_rows, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry.boxes import aabb_overlaps, centers, grown, unions
-from ..geometry.tolerances import PARALLEL, SUSPECT, TOUCH
+from ..geometry.tolerances import CLEARANCE, LEAST_CLEARANCE, PARALLEL, TOUCH
 from ..level.tables import Keys
 from .facets import Extents, Facets
 from .operands import Operands
@@ -20,9 +20,6 @@ MOST_FACETS = 320
 """In a block. Fewer make an edit quicker, but each border adds cells."""
 _OFFSETS = np.array([0.1137, -0.1371, 0.3813, -0.3589, 0.1729, -0.0683, 0.6317, -0.6143, 0.0471, -0.2029])
 """Where a border may lie, from a multiple of 25 cm. Designers' grids have no lines there."""
-_CLEARANCE = 1.2 * SUSPECT
-"""This far from every wall, a border cannot make a sound overlap look thin."""
-_LEAST_CLEARANCE = 3 * TOUCH
 _OUTWARD = np.array([-1, -1, -1, 1, 1, 1])
 
 
@@ -51,7 +48,7 @@ def stale_blocks(blocks: Blocks, replaced: Keys, boxes: Array, new: Facets, cutt
     block, side = blocks.borders[rows].nonzero()
     sheets = blocks.box[rows[block]]
     sheets[np.arange(len(block)), (side + 3) % 6] = sheets[np.arange(len(block)), side]
-    sheet, facet = aabb_overlaps(grown(sheets, _LEAST_CLEARANCE / 2), new.box)
+    sheet, facet = aabb_overlaps(grown(sheets, LEAST_CLEARANCE / 2), new.box)
     blocked = rows[block[sheet[cutting[facet] & (np.abs(new.plane[facet, side[sheet] % 3]) > PARALLEL)]]]
 
     kin = among(blocks.brush, blocks.brush[rows]).nonzero()[0]
@@ -131,12 +128,12 @@ def _halved(blocks: Blocks, contents: Ragged[RowNumbers], facets: Facets) -> tup
     walled = Ragged(gaps, np.bincount(block[near], minlength=count))
     some = walled.counts > 0
     clear[some] = np.minimum(clear[some], np.minimum.reduceat(gaps, walled.starts[some]))
-    choice = np.minimum(clear, _CLEARANCE).argmax(axis=1)
+    choice = np.minimum(clear, CLEARANCE).argmax(axis=1)
     level = tried[rows, choice]
 
     sides = low < level[block], high > level[block]
     loads = [np.bincount(block[side], minlength=count) for side in sides]
-    helps = (clear[rows, choice] > _LEAST_CLEARANCE) & (np.maximum(*loads) < contents.counts)
+    helps = (clear[rows, choice] > LEAST_CLEARANCE) & (np.maximum(*loads) < contents.counts)
     helps &= loads[0] + loads[1] < 1.7 * contents.counts
     parents = helps.nonzero()[0]
     halves, bordering = blocks[np.tile(parents, 2)], join([axis[parents] + 3, axis[parents]])

@@ -184,7 +184,7 @@ def _ways_through(mouths: Ragged[Mouths], areas: Array, walls: Ragged[Walls]) ->
     weights = poly.areas(walls.values.polygon) * reveal
     spread = sum_by(owner, np.einsum("n,ni,nj->nij", weights, normals, normals).reshape(-1, 9), count).reshape(-1, 3, 3)
     # The direction that is most nearly square to all those normals. Where they leave a choice, the rough way decides.
-    spread += 1e-6 * (np.eye(3) - ways[:, :, None] * ways[:, None])
+    spread += ON_PLANE * (np.eye(3) - ways[:, :, None] * ways[:, None])
     spread[upright, 2, 2] += 1 + np.trace(spread[upright], axis1=1, axis2=2)
     lined = np.unique(owner)
     ways[lined] = np.linalg.eigh(spread[lined])[1][:, :, 0]

@@ -12,7 +12,7 @@ from ..geometry.atlas import pack
 from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.polyhedra import depths
 from ..geometry.stitch import following
-from ..geometry.tolerances import ON_PLANE, TOUCH
+from ..geometry.tolerances import NO_AREA, ON_PLANE, TOUCH
 from .rays import DOWN, segment_boxes
 
 TEXEL = 0.2
@@ -98,7 +98,7 @@ def _flattened(
     The ``inner`` corners start edges that are not on a rim.
     """
     first, corner_chart = group_rows(chart)[1], chart[points.owners]
-    view = poly.unit(sum_by(chart, normals * (poly.areas(points)[:, None] + 1e-12), len(first)))
+    view = poly.unit(sum_by(chart, normals * (poly.areas(points)[:, None] + NO_AREA), len(first)))
     facing = poly.dot(normals, take(view, chart))
     askew = flags(chart[facing < _FLAT_ENOUGH], len(first))
     view[askew] = _DIRECTIONS[direction[first[askew]]]
@@ -106,7 +106,7 @@ def _flattened(
     up = poly.unit(take(up, best_of_groups(corner_chart, poly.norm(up) * ~flags(inner, len(up)))))
     axes = poly.cross(up, view), up
     flat = np.stack([poly.dot(points.values, take(axis, corner_chart)) for axis in axes], axis=1)
-    return flat, flags(chart[facing < 1 - 1e-6], len(first))
+    return flat, flags(chart[facing < 1 - ON_PLANE], len(first))
 
 
 def _meeting(tails: Array, heads: Array, start: Array, end: Array, chart: Array) -> Array:
@@ -141,7 +141,7 @@ def _in_space(flat: Array) -> Array:
 def _packed(texels: Array, chart: Array, groups: Array, count: int) -> Lightmap:
     """Each corner has a chart, and each chart a group."""
     boxes = bounds(Ragged.grouped(texels, chart, len(groups)))
-    sizes = np.ceil(boxes[:, 2:] - boxes[:, :2] - 1e-6).astype(np.int64) + _PADDING
+    sizes = np.ceil(boxes[:, 2:] - boxes[:, :2] - ON_PLANE).astype(np.int64) + _PADDING
     texels = texels - take(boxes[:, :2], chart) + _PADDING / 2
     # Charts pack best lying down. A quarter turn does not mirror them.
     upright = sizes[:, 1] > sizes[:, 0]

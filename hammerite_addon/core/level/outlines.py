@@ -9,10 +9,8 @@ from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
 from ..geometry.stitch import following, loose_edges, stitch
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import STRAIGHT, TOUCH
 from .tables import Portals
-
-_STRAIGHT = 1e-4
 
 
 def outlines(portals: Portals) -> Ragged[Polygons]:
@@ -55,5 +53,5 @@ def rims(pieces: Polygons, group: Array) -> tuple[Polygons, Array]:
 def _corners_only(loops: Polygons) -> Polygons:
     leaving, after = poly.unit(poly.edge_vectors(loops)), poly.successors(loops)
     corner = np.empty(len(after), bool)
-    corner[after] = poly.norm(leaving - take(leaving, after)) > _STRAIGHT
+    corner[after] = poly.norm(leaving - take(leaving, after)) > STRAIGHT
     return loops.where(corner | (np.bincount(loops.owners[corner], minlength=len(loops)) < 3)[loops.owners])

@@ -8,6 +8,7 @@ from ..arrays.indexing import Array, Mask, best_of_runs, group_rows, ranges, sum
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
+from ..geometry.tolerances import NO_AREA, TINY
 from .brush import Brush, Mesh
 from .tables import Walls
 
@@ -71,9 +72,9 @@ def _barycentric(mesh: Mesh, face: Array, points: Array) -> tuple[Array, Array]:
     areas = np.cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]])
     whole = areas.sum(axis=1)
     size = poly.dot(whole, whole)
-    weights = np.einsum("nki,ni->nk", areas, whole) / np.maximum(size, 1e-300)[:, None]
+    weights = np.einsum("nki,ni->nk", areas, whole) / np.maximum(size, TINY)[:, None]
     best = best_of_runs(np.where(size > 0, weights.min(axis=1), -np.inf), counts)
-    weights = weights[best].clip(1e-12)
+    weights = weights[best].clip(NO_AREA)
     return corners[best], weights / weights.sum(axis=1, keepdims=True)
 
 

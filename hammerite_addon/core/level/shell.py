@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, flags, group_rows, places, sum_by
-from ..arrays.keys import mixed
+from ..arrays.indexing import Array, RowNumbers, flags, group_rows, places, sum_by
+from ..arrays.keys import mixed, packed_keys
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.dissolving import dissolved
 from ..geometry.hulls import flat_hulls
+from ..geometry.polygons import Polygons
 from ..geometry.stitch import closed_triangles, stitch, without_doubles
-from ..geometry.tolerances import TOUCH, WELD
+from ..geometry.tolerances import PINHOLE, WELD
 from .parts import Parts
 from .tables import STEP, Ids, Rooms, Walls, WallState
 
 _ASKEW = np.array([0.5311, 0.6173, 0.5804])
 """A direction along which no wall is likely to lie."""
-_LEAST_HOLE = (2 * TOUCH) ** 2
 
 
 @dataclass(frozen=True)
@@ -66,28 +66,33 @@ def _merged(rooms: Rooms | Parts) -> tuple[Walls, Ids, Array]:
     """
     walls = rooms.walls.values
     rows = (walls.state == WallState.SHOWN).nonzero()[0]
-    room = (rooms.id if isinstance(rooms, Rooms) else rooms.room)[rooms.walls.owners[rows]]
-    face, facing = (
-        np.where((walls.face[rows] < 0) | (walls.triangle[rows] == STEP), ~rows, walls.face[rows]),
-        take(walls.plane, rows)[:, :3] @ _ASKEW > 0,
-    )
-    sheet, first = group_rows(mixed(room, walls.source[rows], face, walls.triangle[rows], facing))
-    sizes = np.bincount(sheet)
-    several = (sizes > 1).nonzero()[0]
-    members = Ragged.grouped(rows, sheet, len(sizes))[several]
-    pieces = walls.polygon[members.values]
-    hulls = flat_hulls(poly.points_by_row(pieces, members), take(walls.plane, rows[first[several]]))
-    gaps = poly.areas(hulls) - sum_by(members.owners, poly.areas(pieces), len(several))
-    convex = (np.abs(gaps) < _LEAST_HOLE) & (hulls.counts >= 3)
+    owner, planes = rooms.walls.owners[rows], take(walls.plane, rows)
+    room = (rooms.id if isinstance(rooms, Rooms) else rooms.room)[owner]
+    face = np.where((walls.face[rows] < 0) | (walls.triangle[rows] == STEP), ~rows, walls.face[rows])
+    sheet, first = group_rows(mixed(room, walls.source[rows], face, walls.triangle[rows], planes[:, :3] @ _ASKEW > 0))
+    # Within each part first, since what a few blocks have of a ceiling is seldom convex.
+    divided = flags(sheet[owner != owner[first][sheet]], len(first))[sheet]
+    within = sheet.copy()
+    within[divided] = len(first) + group_rows(packed_keys(sheet[divided], owner[divided]))[0]
+    polygons, chosen = _united(walls.polygon, rows, planes, within)
+    if divided.any():
+        own = np.arange(len(chosen))
+        across = np.where(divided[chosen], sheet[chosen], len(first) + own)
+        polygons, again = _united(polygons, own, take(planes, chosen), across)
+        chosen = chosen[again]
+    return walls.picked(rows[chosen], polygon=polygons), room[chosen], sheet[chosen]
 
-    whole = several[convex]
-    apart = (~flags(whole, len(sizes))[sheet]).nonzero()[0]
-    chosen = join([apart, first[whole]])
-    return (
-        walls.picked(rows[chosen], polygon=join([walls.polygon[rows[apart]], hulls[convex]])),
-        room[chosen],
-        sheet[chosen],
-    )
+
+def _united(polygons: Polygons, rows: RowNumbers, planes: Array, groups: Array) -> tuple[Polygons, RowNumbers]:
+    """The listed polygons, but with one for each group that is convex. Also return a place in the list for each."""
+    members = Ragged.grouped(np.arange(len(rows)), groups, 0)
+    members = members[members.counts > 1]
+    pieces, first = polygons[rows[members.values]], members.values[members.starts]
+    hulls = flat_hulls(poly.points_by_row(pieces, members), take(planes, first))
+    gaps = poly.areas(hulls) - sum_by(members.owners, poly.areas(pieces), len(members))
+    convex = (np.abs(gaps) < PINHOLE) & (hulls.counts >= 3)
+    apart = (~flags(members.values[convex[members.owners]], len(rows))).nonzero()[0]
+    return join([polygons[rows[apart]], hulls[convex]]), join([apart, first[convex]])
 
 
 def _shell(vertices: Array, faces: Ragged[Array], room: Array, walls: Walls) -> Shell:

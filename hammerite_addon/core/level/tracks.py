@@ -16,7 +16,7 @@ import numpy as np
 from ..arrays.indexing import Array, find, group_rows
 from ..arrays.keys import packed_keys
 from ..geometry import polygons as poly
-from ..geometry.tolerances import SUSPECT, TOUCH
+from ..geometry.tolerances import NO_AREA, SUSPECT, TOUCH
 from .brush import Brush
 from .frames import frames
 from .graph import Graph
@@ -302,11 +302,11 @@ def compared(old: Array, new: Array) -> tuple[Array, Array]:
     lies in the old. Each has its corners in the last two axes.
     """
     offsets, sides = old - new[..., :1, :], new[..., [2, 1], :] - new[..., :1, :]
-    spans = np.einsum("...cx,...ax->...ca", offsets, sides / (np.square(sides).sum(axis=-1, keepdims=True) + 1e-12))
+    spans = np.einsum("...cx,...ax->...ca", offsets, sides / (np.square(sides).sum(axis=-1, keepdims=True) + NO_AREA))
     low, high = spans.min(axis=-2), spans.max(axis=-2)
     shared = (high.clip(0, 1) - low.clip(0, 1)).prod(axis=-1)
     normals = np.cross(sides[..., 0, :], sides[..., 1, :])
-    normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12
+    normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + NO_AREA
     depth = np.abs((offsets.mean(axis=-2) * normals).sum(axis=-1))
     likeness = shared / (high.clip(1) - low.clip(None, 0)).prod(axis=-1) * (1 + 1 / (1 + depth)) / 2
     return likeness, shared * (depth < SUSPECT)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.arrays.table import Ragged
-from hammerite_addon.core.carve import blocks
+from hammerite_addon.core.carve import blocks, carve
 from hammerite_addon.core.geometry import polygons as poly
 from hammerite_addon.core.level.shell import loose_shell, sealed_shell
 from support import shapes
-from support.levels import box, graph_of, moved, shift, turn
+from support.levels import box, graph_of, keyed, moved, shift, turn
 
 HALL = box("Hall", (0, 0, 0), (4, 4, 3), material="plaster")
 
@@ -99,3 +99,11 @@ def test_so_has_one_whose_faces_are_within_a_millimetre_of_each_others_planes():
     gentle = np.column_stack([x, y, np.where(z > -2, np.sin(x / 30) * np.cos(y / 40), z)])
     graph = graph_of(yard, replace(ground, mesh=replace(ground.mesh, vertices=gentle)))
     assert len(sealed_shell(graph.rooms).faces) < 1.25 * len(ground.mesh.triangles)
+
+
+def test_blocks_that_make_no_convex_shape_each_have_a_whole_ceiling():
+    parts = carve(keyed(shapes.terrain(np.random.default_rng(1), 24))).level.parts
+    inner_corner = np.linalg.norm(parts.center[:, :2], axis=1).argmin()
+    bent = parts[np.arange(len(parts)) != inner_corner]
+    assert (loose_shell(bent).walls.plane[:, 2] == 1).sum() == len(bent)
+    assert (loose_shell(parts).walls.plane[:, 2] == 1).sum() == 1
