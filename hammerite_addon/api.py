@@ -59,13 +59,16 @@ _Record = TypeVar("_Record")
 class _OnDemand:
     """A field that is given a function, and reads as its result."""
 
+    def __set_name__(self, kind: type, name: str) -> None:
+        self._name = name
+
     def __set__(self, record: object, value: object) -> None:
-        vars(record)["_on_demand"] = value
+        vars(record)[self._name] = value
 
     def __get__(self, record: object, kind: type) -> Any:
-        value = self if record is None else vars(record)["_on_demand"]
+        value = self if record is None else vars(record)[self._name]
         if callable(value):
-            value = vars(record)["_on_demand"] = value()
+            value = vars(record)[self._name] = value()
         return value
 
 
@@ -85,6 +88,10 @@ class Room:
     passage: bool
     reverb: Bands = field(default=cast(Bands, _OnDemand()), repr=False, compare=False)
     """Seconds to fall by 60 dB. It is baked when it is first read."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a copy holds the times, not the level that would bake them."""
+        return {**vars(self), "reverb": self.reverb}
 
 
 @dataclass(frozen=True)

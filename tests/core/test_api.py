@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,10 @@ def test_rooms_are_found_in_the_files_axes(level):
     assert (level.up, hall.brush, hall.volume, hall.zone) == ("Y", "Hall", 141, "interior")
     assert level.room_at(PILLAR) is None
     assert level.rooms_at([room.center for room in level.rooms.values()]).tolist() == list(level.rooms)
+
+
+def test_a_room_is_pickled_with_its_reverb_though_that_was_never_read(path, level):
+    assert pickle.loads(pickle.dumps(load(path).room_at(HALL))).reverb == level.room_at(HALL).reverb
 
 
 def test_the_other_axes_can_be_asked_for(path):

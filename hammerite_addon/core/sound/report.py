@@ -1,19 +1,23 @@
 """What the ``listen`` command writes."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arrays.indexing import Array
+from ..arrays.records import cut_up, records
 from ..geometry.points import as_points
 from ..io.json_text import without_garbage_collection
 from ..level.graph import Graph
 from .acoustics import Acoustics
-from .heard import Heard
+from .heard import Arrival, Heard
 
 _DIGITS = 6
-_ARRIVAL_KEYS = ("portal", "position", "direction", "bands_db", "level_db", "spread")
-_WEATHER_KEYS = ("level_db", "bands_db", "all_round_db")
-_SOUND_KEYS = (*_WEATHER_KEYS, "distance", "delay", "apparent_position", "path")
+_ARRIVAL_KEYS = ("position", "direction", "bands_db", "level_db", "spread")
+_LEVEL_KEYS = ("level_db", "bands_db", "all_round_db")
+_PATH_KEYS = ("distance", "delay", "apparent_position", "path")
 
 
 def listen_entries(graph: Graph, points: ArrayLike) -> list[dict[str, Any]]:
@@ -24,20 +28,29 @@ def listen_entries(graph: Graph, points: ArrayLike) -> list[dict[str, Any]]:
             {"room": room, "weather": [], "sounds": []} for room in acoustics.rooms_at(rows)
         ]
         for weather, heard in zip(entities.weather, acoustics.weather_along(rows, entities.weather), strict=True):
-            for entry, one in zip(entries, heard, strict=True):
-                entry["weather"].append(_record(weather.name, one, _WEATHER_KEYS))
+            for entry, record in zip(entries, _records(weather.name, heard), strict=True):
+                entry["weather"].append(record)
         for sound in entities.sounds:
-            for entry, one in zip(entries, acoustics.sound_along(rows, sound), strict=True):
-                entry["sounds"].append(_record(sound.name, one, _SOUND_KEYS))
+            heard = acoustics.sound_along(rows, sound)
+            for entry, record, one in zip(entries, _records(sound.name, heard), heard, strict=True):
+                way = {
+                    key: None if (value := getattr(one, key)) is None else _rounded(value).tolist()
+                    for key in _PATH_KEYS
+                }
+                entry["sounds"].append(record | way)
     return entries
 
 
-def _record(name: str, heard: Heard, keys: tuple[str, ...]) -> dict[str, Any]:
-    arrivals = [{key: _rounded(getattr(arrival, key)) for key in _ARRIVAL_KEYS} for arrival in heard.arrivals]
-    return {"name": name, **{key: _rounded(getattr(heard, key)) for key in keys}, "arrivals": arrivals}
+def _records(name: str, heard: list[Heard]) -> list[dict[str, Any]]:
+    ways = [arrival for one in heard for arrival in one.arrivals]
+    arrivals = records(portal=[way.portal for way in ways], **_columns(ways, _ARRIVAL_KEYS))
+    counts = np.array([len(one.arrivals) for one in heard], np.intp)
+    return records(name=[name] * len(heard), **_columns(heard, _LEVEL_KEYS), arrivals=cut_up(arrivals, counts))
 
 
-def _rounded(value: Any) -> Any:
-    if isinstance(value, float):
-        return round(value, _DIGITS) + 0.0
-    return list(map(_rounded, value)) if isinstance(value, tuple) else value
+def _columns(items: Sequence[Heard | Arrival], keys: tuple[str, ...]) -> dict[str, Array]:
+    return {key: _rounded([getattr(item, key) for item in items]) for key in keys}
+
+
+def _rounded(numbers: Any) -> Array:
+    return np.array(numbers, float).round(_DIGITS) + 0.0
