@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from hammerite_addon.core.finding.roofed import indoor_points
 from hammerite_addon.core.level.brush import Lighting, Zone
 from support.levels import box, graph_of
 
@@ -62,3 +63,10 @@ def test_rooms_in_a_solid_hut_are_sealed_from_the_yard():
 def test_exposure_follows_the_zone():
     graph = graph_of(YARD, replace(HALL, zone=Zone.SEMI_EXTERIOR, exposure=0.3), CELLAR)
     assert dict(zip(graph.room_brushes.name, graph.exposure, strict=True)) == {"Yard": 1, "Hall": 0.3, "Cellar": 0}
+
+
+@pytest.mark.parametrize(("depth", "indoors"), [(0.5, False), (12, True)])
+def test_only_a_deep_roof_in_a_room_with_sky_is_indoors(depth, indoors):
+    roof = box("Roof", (-1, -1, 2.5), (depth, 21, 3), solid=True)
+    graph = graph_of(box("Yard", (0, 0, 0), (20, 20, 6), sky=True), roof)
+    assert (indoor_points(graph.rooms, graph.sky_materials)[0, 0] < depth) == indoors
