@@ -1,6 +1,7 @@
 """What a release has written must open whole for ever. Never make these fixtures again: add others beside them.
 
 Format 1 is the example level with a raised tilemap, a cut doorway and a waiting name, as Blender 4.3 saved it.
+Format 2 is the same with a room in blocks and a door with a leaf, from ``scripts/make_fixture.py``.
 """
 
 import json
@@ -9,10 +10,12 @@ from pathlib import Path
 import bpy
 import pytest
 
+from hammerite_addon.core.carve import validate
 from hammerite_addon.core.formats.graph.reading import read_graph
 from hammerite_addon.core.level.frames import frames
 from hammerite_addon.scene.names import all_names, forget_name
 from hammerite_addon.scene.record.entries import record_of
+from hammerite_addon.scene.storage.builds import current_build
 from support.brushes import add_box
 from support.scenes import add_instance, graph, rebuilt, reopen
 
@@ -42,6 +45,17 @@ def test_the_stored_graph_opens_and_outlasts_a_carve(folder):
     assert {"hall door", "shed", "door_1", "bricked up"} <= set(all_names(bpy.context.scene))
     bpy.data.objects["Vault"].location.z -= 1
     assert identities(rebuilt()) == exported
+
+
+def test_what_is_stored_is_built_on_unless_it_is_of_format_1(folder):
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
+    stored = current_build(bpy.context.scene).carving
+    bpy.data.objects["Vault"].location.z -= 1
+    rebuilt()
+    carving = current_build(bpy.context.scene).carving
+    validate(carving)
+    kept = set(stored.level.seams.revision) & set(carving.level.seams.revision)
+    assert bool(kept) == (folder.name != "format-1")
 
 
 def test_names_move_to_their_brushes_when_the_file_opens(folder):
