@@ -12,7 +12,7 @@ from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph
 from ...core.modelling import shapes
-from ...core.modelling.partitions import Frame
+from ...core.modelling.partitions import THROUGH, Frame
 from ...core.modelling.picking import WallHit
 from ...core.modelling.projection import surface_axes
 from ...core.plan.slicing import Cut, wall_lines
@@ -53,10 +53,17 @@ class _Base(NamedTuple):
 
     facing: Array
     """Of the surface that it is on: towards the air, and level or plumb."""
+    normal: Array
+    """That surface's own, which may lean."""
     corners: Array
     dragged: bool = False
-    """It is the rectangle between two corners."""
+    """It is a rectangle, dragged from its first corner to its third."""
     closed: bool = False
+
+    def closed_off(self) -> "_Base":
+        """On a slope it sinks until no corner is in the air, so that a chimney meets its roof all round."""
+        gaps = (self.corners - self.corners[0]) @ self.normal / (self.facing @ self.normal)
+        return self._replace(corners=self.corners - round(gaps.max(), 6) * self.facing, closed=True)
 
 
 class HAMMERITE_OT_draw(Gesture, Operator):
@@ -82,7 +89,7 @@ class HAMMERITE_OT_draw(Gesture, Operator):
 
 
 def _surface_under(context: Context, mouse: Pixel) -> tuple[Array, Array]:
-    """A point and the way that it faces: on the wall or floor that shows there, or else on the storey's floor."""
+    """A point, and the normal towards the air: on the wall or floor that shows there, or else on the storey's floor."""
     hit, cut = wall_under(context, mouse), axis_cut(context)
     if cut and cut.axis != 2:
         point = point_on_slice(context, mouse, cut)
@@ -91,7 +98,7 @@ def _surface_under(context: Context, mouse: Pixel) -> tuple[Array, Array]:
     found = storeys_of(shown_graph(context))
     floor = found[storey_at(found, cut_of(context.scene, "TOP").depth)].floor
     if hit and (hit.point[2] > floor - _SUNKEN or not (cut or _is_seen_through_floor(context, hit, floor))):
-        return hit.point, -Frame.on_wall(hit.point, hit.normal, np.eye(3)[0]).axes[1]
+        return hit.point, -hit.normal
     if (on_floor := point_on_plane(context, mouse, floor * _UP, _UP)) is None:
         raise HammeriteError("Point at a floor or a wall")
     return on_floor, _UP
@@ -112,19 +119,24 @@ def _on_surface(context: Context, stroke: Stroke, point: Array, facing: Array) -
 
 
 def _propose_start(context: Context, stroke: Stroke) -> Proposal:
-    point, facing = _surface_under(context, stroke.start)
+    point, normal = _surface_under(context, stroke.start)
+    facing = Frame.on_wall(point, normal, np.eye(3)[0]).axes[THROUGH]
     axes = surface_axes(facing)
     start, guides = magnet_at(context, stroke, point, guided=True).pull(point, axes)
+    start = start + facing * ((point - start) @ normal) / (facing @ normal)
     guides = np.concatenate([guides, _next_storey(context, point)])
     if stroke.end is None:
-        return Proposal("", cross_at(context, start, axes), guides=guides, next_stage=_Base(facing, start[None]))
+        return Proposal(
+            "", cross_at(context, start, axes), guides=guides, next_stage=_Base(facing, normal, start[None])
+        )
     end, more = _on_surface(context, stroke, start, facing)
     sides = stroke.with_typed(axes @ (end - start))
-    base = _Base(facing, np.array([start, start + sides @ axes]), dragged=True, closed=True)
+    outline = start + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * sides @ axes
+    base = _Base(facing, normal, outline, dragged=True).closed_off()
     flat = np.abs(sides).min() < 10 * TOUCH
     return Proposal(
         "Drag further. Shift snaps more finely" if flat else "",
-        _loop(start + np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * sides @ axes),
+        _loop(outline),
         lengths=[("", sides[0]), (" × ", sides[1])],
         guides=np.concatenate([guides, more]),
         next_stage=None if flat else base,
@@ -173,11 +185,11 @@ def _propose_corner(context: Context, stroke: Stroke, base: _Base) -> Proposal:
         )
     if shapes.crosses_itself(corners @ axes.T):
         return Proposal("The outline crosses itself. Backspace takes a corner back", _loop(corners), hint=hint)
-    return Proposal("Close", _loop(corners), next_stage=base._replace(closed=True), hint=hint)
+    return Proposal("Close", _loop(corners), next_stage=base.closed_off(), hint=hint)
 
 
 def _propose_height(context: Context, stroke: Stroke, base: _Base) -> Proposal:
-    tools, corner, facing = context.scene.hammerite_tools, base.corners[-1], base.facing
+    tools, corner, facing = context.scene.hammerite_tools, base.corners[2 if base.dragged else -1], base.facing
     height, guides = _usual_height(context, base), None
     if stroke.end:
         pointed = distance_along(context, stroke.end, corner, facing)
@@ -212,7 +224,7 @@ def _usual_height(context: Context, base: _Base) -> float:
 
 def _fitted_shape(context: Context, base: _Base, height: float) -> tuple[shapes.Shape, Matrix, dict[str, Any]]:
     """The tool's shape, upright in the box that was drawn. Its Y runs into a wall, or the longer way of the drag."""
-    tools, drag = context.scene.hammerite_tools, base.corners[1] - base.corners[0]
+    tools, drag = context.scene.hammerite_tools, base.corners[2] - base.corners[0]
     along = -base.facing
     if base.facing[2]:
         axis = 1 if tools.shape in ("BOX", "CYLINDER") else int(np.abs(drag).argmax())

@@ -22,7 +22,7 @@ from .legend import draw_legend
 from .memo import remembered
 from .pictures import Picture, Pictures
 from .shaders import circle_batch, draw_circles, draw_faded
-from .shown import active_rooms, movable_cut, shown_cut, shown_cutaway, shows_opening_names, shows_tint
+from .shown import active_rooms, is_texturing, movable_cut, shown_cut, shown_cutaway, shows_opening_names
 from .sight import sight_of
 
 Painter = Callable[[Context, Graph, Cut], None]
@@ -47,12 +47,12 @@ def draw_level(context: Context, graph: Graph, paint: Painter | None) -> None:
             if paint:
                 paint(context, graph, cut)
             draw_all(picture.strokes)
-    elif shows_tint(context):
+    elif settings.overlay != "NONE" and settings.show_tint:
         with in_level(context, hidden_by_walls=True):
             picture = _picture(context, graph, None)
             if paint:
                 paint(context, graph, cut_of(context.scene, "TOP"))
-            else:
+            elif not is_texturing(context):
                 with _as_the_shell_shows(context):
                     draw_faded(picture.fills, opacity * _TINT)
             draw_all(picture.strokes)

@@ -18,7 +18,7 @@ from .batches import Shape, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from .labels import font, write
 from .memo import remembered
-from .shown import plan_view, shows_tint
+from .shown import plan_view
 from .sidebar import measure
 
 _BACKGROUND = (0.09, 0.09, 0.1, 1.0)
@@ -41,7 +41,7 @@ class _Card:
 def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
     settings, scale = context.scene.hammerite.view, context.preferences.system.ui_scale
     notice = _notice(context)
-    explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or shows_tint(context))
+    explained = settings.show_legend and settings.overlay != "NONE" and bool(cut or settings.show_tint)
     if not explained and not notice:
         return
     roomy = context.region.height / scale >= _LEAST_HEIGHT

@@ -77,10 +77,8 @@ def is_naming(context: Context) -> bool:
     return tool_in_use(context) == PORTALS_TOOL
 
 
-def shows_tint(context: Context) -> bool:
-    """It would cover the textures that are being worked on."""
-    settings = context.scene.hammerite.view
-    return settings.overlay != "NONE" and settings.show_tint and tool_in_use(context) not in (TEXTURE_TOOL, ALIGN_TOOL)
+def is_texturing(context: Context) -> bool:
+    return tool_in_use(context) in (TEXTURE_TOOL, ALIGN_TOOL)
 
 
 def shows_opening_names(context: Context) -> bool:

@@ -45,6 +45,17 @@ def test_a_box_is_dragged_and_pulled_and_the_next_catches_on_its_walls(window):
     assert volumes() == approx([24])
 
 
+def test_a_chimney_that_is_dragged_down_a_roof_sinks_into_it(window):
+    add_box("Yard", (-6, -6, 0), (6, 6, 9))
+    add_brush(bpy.context, "Roof", shapes.gable((8, 8, 2)), "SOLID")
+    rebuild(bpy.context)
+    yield from window.look((2, 0, 1), direction=(-0.5, 0.2, -1))
+    use("draw", fill="SOLID")
+    yield from drag(window, (1, 0, 1.5), (2, 1, 1.5), ctrl=True)
+    yield from window.type("2\n")
+    assert box_of(bpy.context.object) == approx([1, 0, 1, 2, 1, 3], abs=1e-5)
+
+
 def test_an_outline_is_clicked_on_the_floorplan_and_its_height_typed(window):
     yield from window.look((2, 2, 0), ortho=True, distance=100)
     use("draw")
