@@ -31,6 +31,7 @@ SPREADS = (
 )
 SKY_COLOUR = (0.35, 0.6, 1.0, 1.0)
 _FACING_UP = 0.5
+_MATT = 0.9
 
 
 def sky_material() -> Material:
@@ -64,7 +65,8 @@ def _material_showing(image: Image) -> Material:
     material = wall_material(bpy.path.display_name_from_filepath(image.filepath))
     material.use_fake_user = True  # or saving would drop those that are on no wall yet
     wrapper: Any = PrincipledBSDFWrapper  # its stubs know no arguments
-    wrapper(material, is_readonly=False).base_color_texture.image = image
+    surface = wrapper(material, is_readonly=False)
+    surface.base_color_texture.image, surface.roughness = image, _MATT
     nodes = material.node_tree.nodes
     nodes.active = next(node for node in nodes if node.type == "TEX_IMAGE")  # which Solid shading shows
     material.hammerite_texture.size = 1, image.size[1] / image.size[0]
