@@ -13,7 +13,7 @@ from ..geometry.tolerances import SLIVER, TOUCH
 from ..level.brush import Brush
 from ..level.graph import Graph
 from ..problems.errors import HammeriteError
-from .partitions import ACROSS, THROUGH, UP, Frame, Partition, Side, find_partition
+from .partitions import ACROSS, THROUGH, UP, Partition, Side, WallFrame, find_partition
 from .picking import wall_at, wall_on_ray, wall_outline
 from .projection import face_polygons, facings
 from .shapes import Outline, arch, prism_faces, rectangle
@@ -38,7 +38,7 @@ class Piercing:
     on_floor: bool
 
 
-def frame_at(graph: Graph, point: Array, normal: Array) -> Frame:
+def frame_at(graph: Graph, point: Array, normal: Array) -> WallFrame:
     """In which to measure an opening at a point on a wall. In a floor, it lines up with the floor's longest edge."""
     hit = wall_at(graph, point, normal)
     if graph.room_brushes.passage[graph.rooms.walls.owners[hit.wall]]:
@@ -46,18 +46,18 @@ def frame_at(graph: Graph, point: Array, normal: Array) -> Frame:
     sides = np.diff(wall_outline(graph, hit), axis=1)[:, 0] if abs(hit.normal[2]) > 0.5 else np.eye(3)
     longest = sides[poly.norm(sides).argmax()]
     turns = [longest, -longest, np.cross(longest, (0, 0, 1)), np.cross((0, 0, 1), longest)]
-    return Frame.on_wall(hit.point, hit.normal, max(turns, key=lambda across: across[0]))
+    return WallFrame.on_wall(hit.point, hit.normal, max(turns, key=lambda across: across[0]))
 
 
 def placed_opening(
-    graph: Graph, frame: Frame, size: Array, middle: Array, on_floor: bool, arched: bool = False
+    graph: Graph, frame: WallFrame, size: Array, middle: Array, on_floor: bool, arched: bool = False
 ) -> Piercing:
     """One of this size, slid to where it fits. The middle is measured across and up from the frame's origin."""
     partition, corners = _partition_for(graph, frame, middle + np.outer((-0.5, 0.5), size))
     return _piercing(partition, size, corners.mean(axis=0), on_floor, arched)
 
 
-def drawn_opening(graph: Graph, frame: Frame, corners: Array, arched: bool = False) -> Piercing:
+def drawn_opening(graph: Graph, frame: WallFrame, corners: Array, arched: bool = False) -> Piercing:
     """One between two corners, across and up in the frame. It stops where the wall does, and drops to a near floor."""
     partition, corners = _partition_for(graph, frame, corners)
     limits = np.array([partition.extent(ACROSS), partition.extent(UP)])
@@ -67,7 +67,7 @@ def drawn_opening(graph: Graph, frame: Frame, corners: Array, arched: bool = Fal
     return _piercing(partition, high - low, (low + high) / 2, on_floor, arched)
 
 
-def _partition_for(graph: Graph, frame: Frame, corners: Array) -> tuple[Partition, Array]:
+def _partition_for(graph: Graph, frame: WallFrame, corners: Array) -> tuple[Partition, Array]:
     """What a rectangle would go through, and its corners in the frame of that.
 
     A hatch is sounded at its middle and then towards its ends, since stairs may stand against the ceiling under any.
@@ -75,7 +75,7 @@ def _partition_for(graph: Graph, frame: Frame, corners: Array) -> tuple[Partitio
     middle, found = corners.mean(axis=0), []
     spots = [np.zeros(2)] if frame.upright else [middle, *(middle + 0.8 * (corners - middle)), np.zeros(2)]
     for spot in spots:
-        guess = Frame(frame.world(np.insert(spot, THROUGH, 0)), frame.axes)
+        guess = WallFrame(frame.world(np.insert(spot, THROUGH, 0)), frame.axes)
         partition = find_partition(graph, guess, 2 * max(np.abs(corners - spot).max(), np.ptp(corners, axis=0).max()))
         if partition and partition.far:
             found.append(partition)
@@ -108,7 +108,7 @@ def stairwell_over(graph: Graph, flight: Brush, headroom: float) -> Piercing | N
     ceiling = wall_on_ray(graph, middles[middles[:, 2].argmin()] + 10 * TOUCH * up, up)
     if ceiling is None or ceiling.normal[2] < 0.75 or treads.values[:, 2].max() < ceiling.point[2] - TOUCH:
         return None
-    frame = Frame.on_wall(ceiling.point, up, flight.matrix[:3, 0])
+    frame = WallFrame.on_wall(ceiling.point, up, flight.matrix[:3, 0])
     too_low = np.tile(np.append(-up, headroom - ceiling.point[2] - TOUCH), (len(treads), 1))
     cramped = frame.local(poly.clip(treads, Ragged(too_low, np.ones(len(treads), np.intp)))[0].values)[:, [ACROSS, UP]]
     try:

@@ -26,13 +26,15 @@ _STRAYED = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class WallFrame:
+    """Coordinates on a wall, a floor or a ceiling."""
+
     origin: Array
     axes: Array
     """Rows: across the wall, through it, and up it."""
 
     @staticmethod
-    def on_wall(origin: Array, normal: Array, across: Array) -> "Frame":
+    def on_wall(origin: Array, normal: Array, across: Array) -> "WallFrame":
         """Walls are cut level and floors plumb, however they lean. Only on a floor does ``across`` count."""
         if abs(normal[2]) < _UPRIGHT:
             through = poly.unit(normal[None] * (1, 1, 0))[0]
@@ -40,7 +42,7 @@ class Frame:
         else:
             through = np.array([0, 0, np.sign(normal[2])])
             across = poly.unit(across[None] * (1, 1, 0))[0] if across[:2].any() else np.array([1.0, 0, 0])
-        return Frame(origin, np.array([across, through, np.cross(across, through)]))
+        return WallFrame(origin, np.array([across, through, np.cross(across, through)]))
 
     @property
     def upright(self) -> bool:
@@ -81,7 +83,7 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    frame: Frame
+    frame: WallFrame
     """Its origin is on the near side."""
     near: Side
     far: Side | None
@@ -102,7 +104,7 @@ class Partition:
         return max(lows), min(highs)
 
 
-def find_partition(graph: Graph, guess: Frame, radius: float, home: int = 0) -> Partition | None:
+def find_partition(graph: Graph, guess: WallFrame, radius: float, home: int = 0) -> Partition | None:
     """The partition on a frame's axis at its origin or, failing that, at the nearest face of the brush ``home``.
 
     Passages count as solid, so that the answer is the same once an opening has been cut.
@@ -115,7 +117,7 @@ def find_partition(graph: Graph, guess: Frame, radius: float, home: int = 0) -> 
         return None
     row = int(scores.argmin())
     origin = guess.origin + depths[row] * guess.axes[THROUGH]
-    frame = Frame.on_wall(origin, walls.plane[row, :3] @ guess.axes, guess.axes[ACROSS])
+    frame = WallFrame.on_wall(origin, walls.plane[row, :3] @ guess.axes, guess.axes[ACROSS])
 
     walls = _walls_along(graph, frame, radius)
     away, ahead = np.abs(_depths(walls, 1)), _depths(walls, -1)
@@ -127,7 +129,7 @@ def find_partition(graph: Graph, guess: Frame, radius: float, home: int = 0) -> 
     return Partition(frame, _side(walls, near), behind, _beneath(graph, frame, walls, ahead[far]))
 
 
-def _beneath(graph: Graph, frame: Frame, walls: Walls, depth: float) -> Array:
+def _beneath(graph: Graph, frame: WallFrame, walls: Walls, depth: float) -> Array:
     rise = frame.axes[THROUGH, 2]
     ceiling = -depth if rise < 0 else 0
     drops = ceiling - rise * walls.polygon.values[walls.polygon.starts, THROUGH]
@@ -135,7 +137,7 @@ def _beneath(graph: Graph, frame: Frame, walls: Walls, depth: float) -> Array:
     return np.intersect1d(walls.source[treads], graph.brushes.key[graph.brushes.solid])
 
 
-def _walls_along(graph: Graph, frame: Frame, radius: float) -> Walls:
+def _walls_along(graph: Graph, frame: WallFrame, radius: float) -> Walls:
     """In the frame, the walls about its axis that face along it either way and have solid, or a passage, behind."""
     rooms, walls = rooms_on_line(graph, frame.origin, frame.axes[THROUGH], radius), graph.rooms.walls.values
     rooms = rooms[~graph.room_brushes.passage[rooms]]

@@ -12,7 +12,7 @@ from ...core.geometry import polygons as poly
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph
 from ...core.modelling.openings import hull, lining, pierce, sill_of
-from ...core.modelling.partitions import ACROSS, THROUGH, UP, Frame, Partition, find_partition
+from ...core.modelling.partitions import ACROSS, THROUGH, UP, Partition, WallFrame, find_partition
 from ...core.modelling.passages import disturbed, walls_met
 from ..kinds import kind_of
 from ..meshes import read_column, read_positions
@@ -77,7 +77,7 @@ def refit(scene: Scene, obj: Object, graph: Graph, previous: Graph | None = None
         size = np.array(notes.size) * metres_per_unit(scene)
         outline = sill_of(outline) + (outline - sill_of(outline)) * size / np.ptp(outline, axis=0)
     middle = (outline.min(axis=0) + outline.max(axis=0)) / 2
-    guess = Frame(frame.world(np.array([middle[0], 0, middle[1]])), frame.axes)
+    guess = WallFrame(frame.world(np.array([middle[0], 0, middle[1]])), frame.axes)
     home = keys_of(scene, obj.parent) if obj.parent else []
     partition = find_partition(graph, guess, np.ptp(outline, axis=0).max(), home[0] if home else 0)
     if partition is None:
@@ -111,13 +111,13 @@ def _is_out_of_reach(partition: Partition, depth: float, previous: Graph, keys: 
     return not any(far.walls.source[far.main] in walls_met(previous, key) for key in keys)
 
 
-def _measure(obj: Object, matrix: Array) -> tuple[Frame, Array]:
+def _measure(obj: Object, matrix: Array) -> tuple[WallFrame, Array]:
     """The opening's frame, at its anchor, and its vertices in that. It holds after transforms are applied."""
     points = read_positions(obj.data) @ matrix[:3, :3].T + matrix[:3, 3]
     in_pairs = len(points) == obj.data.hammerite.vertex_count
     through = (points[1::2] - points[::2]).sum(axis=0) if in_pairs else matrix[:3, THROUGH]
     anchor = matrix[:3] @ (*obj.data.hammerite.anchor, 1)
-    frame = Frame.on_wall(anchor, poly.unit(through[None])[0], matrix[:3, ACROSS])
+    frame = WallFrame.on_wall(anchor, poly.unit(through[None])[0], matrix[:3, ACROSS])
     return frame, frame.local(points)
 
 

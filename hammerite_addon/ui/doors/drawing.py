@@ -11,7 +11,7 @@ from ...core.plan.doors import door_lines, shut_parts
 from ...core.plan.palette import DOOR
 from ...core.plan.slicing import Cut, polygons_under
 from ...scene.doors.leaves import leaves_by_door
-from ..views.batches import Shape, draw_all, faces, in_level, lines
+from ..views.batches import Batch, draw_all, faces, in_level, lines
 from ..views.memo import remembered
 from ..views.shown import shown_cut, shown_cutaway, shown_graph
 from ..views.viewport import add_drawing
@@ -28,7 +28,7 @@ def _draw(context: Context) -> None:
 
 
 @remembered(4)
-def _bars(graph: Graph, cut: Cut) -> list[Shape]:
+def _bars(graph: Graph, cut: Cut) -> list[Batch]:
     return [lines(door_lines(graph, cut), DOOR.colour, DOOR.width)]
 
 
@@ -39,7 +39,7 @@ def _furnished(_graph: Graph, _objects: int) -> frozenset[str]:
 
 
 @remembered(2)
-def _panels(graph: Graph, furnished: frozenset[str], cutaway: Cut | None) -> list[Shape]:
+def _panels(graph: Graph, furnished: frozenset[str], cutaway: Cut | None) -> list[Batch]:
     bare = np.array([door.name not in furnished for door in graph.entities.doors])
     if not bare.any():
         return []

@@ -12,7 +12,7 @@ from ...core.arrays.indexing import Array
 from ...core.geometry.tolerances import TOUCH
 from ...core.level.graph import Graph
 from ...core.modelling import shapes
-from ...core.modelling.partitions import THROUGH, Frame
+from ...core.modelling.partitions import THROUGH, WallFrame
 from ...core.modelling.picking import WallHit
 from ...core.modelling.projection import surface_axes
 from ...core.plan.slicing import Cut, wall_lines
@@ -120,7 +120,7 @@ def _on_surface(context: Context, stroke: Stroke, point: Array, facing: Array) -
 
 def _propose_start(context: Context, stroke: Stroke) -> Proposal:
     point, normal = _surface_under(context, stroke.start)
-    facing = Frame.on_wall(point, normal, np.eye(3)[0]).axes[THROUGH]
+    facing = WallFrame.on_wall(point, normal, np.eye(3)[0]).axes[THROUGH]
     axes = surface_axes(facing)
     start, guides = magnet_at(context, stroke, point, guided=True).pull(point, axes)
     start = start + facing * ((point - start) @ normal) / (facing @ normal)

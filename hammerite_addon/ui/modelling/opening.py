@@ -9,7 +9,7 @@ from ...core.geometry.tolerances import TOUCH
 from ...core.level.doors import door_portals
 from ...core.level.graph import Graph
 from ...core.modelling.openings import Piercing, drawn_opening, frame_at, placed_opening
-from ...core.modelling.partitions import ACROSS, UP, Frame, find_partition
+from ...core.modelling.partitions import ACROSS, UP, WallFrame, find_partition
 from ...core.modelling.passages import aperture_of
 from ...core.modelling.picking import WallHit
 from ...core.problems.errors import HammeriteError
@@ -124,14 +124,14 @@ def _piercing(context: Context, stroke: Stroke, graph: Graph, hit: WallHit, from
     return drawn_opening(graph, frame, np.array([first, first + sides]), tools.arched), guides
 
 
-def _snapped(context: Context, stroke: Stroke, frame: Frame, spot: Array, edge_on: bool) -> tuple[Array, Array]:
+def _snapped(context: Context, stroke: Stroke, frame: WallFrame, spot: Array, edge_on: bool) -> tuple[Array, Array]:
     """A place across and up the wall, and its guides. From above, nothing shows of its height."""
     point = frame.world(np.insert(spot, 1, 0))
     point, guides = magnet_at(context, stroke, point).pull(point, frame.axes[[ACROSS] if edge_on else [ACROSS, UP]])
     return frame.local(point)[[ACROSS, UP]], guides
 
 
-def _rise_to_sill(graph: Graph, frame: Frame, size: Array) -> float:
+def _rise_to_sill(graph: Graph, frame: WallFrame, size: Array) -> float:
     """A click from above gives no height, so a window gets the usual sill, unless the slice would pass over it."""
     partition = find_partition(graph, frame, size.max())
     floor = partition.extent(UP)[0] if partition else -np.inf

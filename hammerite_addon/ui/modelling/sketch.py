@@ -7,7 +7,7 @@ from mathutils import Matrix
 
 from ...core.arrays.indexing import Array
 from ...scene.units import metres_per_unit
-from ..views.batches import Shape, draw_all, lines
+from ..views.batches import Batch, draw_all, lines
 from ..views.labels import WHITE, draw_tip
 from ..views.sight import sight_of
 from .pointer import in_region, pixel_size
@@ -36,16 +36,16 @@ def cross_at(context: Context, point: Array, axes: Array) -> Array:
 
 def draw_proposal(context: Context, proposal: Proposal, mouse: Pixel, typed: TypedLengths, in_window: bool) -> None:
     """For a stage that draws in the region's pixels or, as a cursor does, in the window's."""
-    shapes = [] if proposal.guides is None else [lines(proposal.guides, _GUIDE, 1.2)]
+    batches = [] if proposal.guides is None else [lines(proposal.guides, _GUIDE, 1.2)]
     if proposal.segments is not None:
-        shapes += [lines(proposal.segments, _CASING, 4), lines(proposal.segments, _LINE, 2)]
+        batches += [lines(proposal.segments, _CASING, 4), lines(proposal.segments, _LINE, 2)]
     rows = [typed.shown(context.scene, proposal.lengths)] if proposal.lengths else []
     rows += proposal.text.replace(". ", ".\n").splitlines()
     with gpu.matrix.push_pop():
         if in_window:
             gpu.matrix.translate((context.region.x, context.region.y))
-        if shapes:
-            _draw_in_level(context, shapes)
+        if batches:
+            _draw_in_level(context, batches)
         if rows:
             refused = proposal.settings is None and proposal.next_stage is None
             draw_tip(context, rows, *in_region(context, mouse), _REFUSAL if refused else WHITE)
@@ -64,7 +64,7 @@ def draw_handles(context: Context, points: Array) -> None:
     gpu.state.blend_set("NONE")
 
 
-def _draw_in_level(context: Context, shapes: list[Shape]) -> None:
+def _draw_in_level(context: Context, batches: list[Batch]) -> None:
     half = context.region.width / 2, context.region.height / 2
     to_pixels = Matrix.Translation((*half, 0)) @ Matrix.Diagonal((*half, 1, 1))
     to_clip = gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix() @ to_pixels
@@ -73,5 +73,5 @@ def _draw_in_level(context: Context, shapes: list[Shape]) -> None:
         gpu.matrix.load_projection_matrix(to_clip @ context.region_data.perspective_matrix)
         gpu.matrix.load_matrix(Matrix.Scale(1 / metres_per_unit(context.scene), 4))
         gpu.state.blend_set("ALPHA")
-        draw_all(shapes)
+        draw_all(batches)
         gpu.state.blend_set("NONE")

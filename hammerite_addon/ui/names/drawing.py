@@ -7,7 +7,7 @@ from ...core.level.frames import frames
 from ...core.level.graph import Graph
 from ...core.level.outlines import rims
 from ...core.plan.portal_picking import shared_space
-from ..views.batches import Shape, draw_all, faces, in_level, lines, rings
+from ..views.batches import Batch, draw_all, faces, in_level, lines, rings
 from ..views.labels import draw_tip
 from ..views.memo import remembered
 from .pointing import Target, target_of
@@ -22,7 +22,7 @@ def draw_highlight(context: Context, graph: Graph, portal: int) -> None:
 
 
 @remembered()
-def _highlight(graph: Graph, target: Target) -> list[Shape]:
+def _highlight(graph: Graph, target: Target) -> list[Batch]:
     if target.opening is None:
         surface, edges = shared_space(graph, target.row)
         return [faces(surface, (*_OVERLAP, 0.22)), lines(edges, _SHADOW, 5), lines(edges, (*_OVERLAP, 1), 2)]

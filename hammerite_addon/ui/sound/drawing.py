@@ -10,7 +10,7 @@ from ...core.level.entities import Sound, Weather
 from ...core.problems.diagnostics import Point
 from ...core.sound.heard import Arrival, Heard
 from ...scene.sound.listener import listener_of
-from ..views.batches import Shape, draw_all, faces, in_level, lines
+from ..views.batches import Batch, draw_all, faces, in_level, lines
 from ..views.labels import Labels
 from ..views.memo import remembered
 from .readout import Readout, decibels, is_audible
@@ -25,7 +25,7 @@ _ARROW_METRES = 2.0
 
 def draw_ways(context: Context, readout: Readout) -> None:
     with in_level(context):
-        draw_all(_shapes(readout, listener_of(context.scene) is not None))
+        draw_all(_batches(readout, listener_of(context.scene) is not None))
 
 
 def _weather_arrivals(readout: Readout) -> list[tuple[Arrival, Point]]:
@@ -46,28 +46,28 @@ def _reached(readout: Readout) -> list[tuple[Sound, Heard]]:
 
 
 @remembered(2)
-def _shapes(readout: Readout, with_rays: bool) -> list[Shape]:
+def _batches(readout: Readout, with_rays: bool) -> list[Batch]:
     """A line to the eye itself would be seen end on, so the view gets none."""
-    shapes, portals, arrivals = [], readout.graph.portals, _weather_arrivals(readout)
+    batches, portals, arrivals = [], readout.graph.portals, _weather_arrivals(readout)
     for way, place in arrivals:
         strength = max(1 + (way.level_db - arrivals[0][0].level_db) / _RANGE_DB, 0)
         opening = portals.links[np.flatnonzero(portals.id == way.portal)].values.polygon
-        shapes.append(faces(opening, (*_WEATHER, 0.1 + 0.25 * strength)))
+        batches.append(faces(opening, (*_WEATHER, 0.1 + 0.25 * strength)))
         if with_rays:
-            shapes += _stroke([place, readout.position], _WEATHER, _THINNEST + (_THICKEST - _THINNEST) * strength)
+            batches += _stroke([place, readout.position], _WEATHER, _THINNEST + (_THICKEST - _THINNEST) * strength)
     for _, heard in _reached(readout):
-        shapes += _stroke(heard.path, _SOUND, 3)
-    return shapes + (_head(readout.position) if with_rays else [])
+        batches += _stroke(heard.path, _SOUND, 3)
+    return batches + (_head(readout.position) if with_rays else [])
 
 
-def _head(center: Point) -> list[Shape]:
+def _head(center: Point) -> list[Batch]:
     """Three rings, since the floorplan covers the listener's own object."""
     angles = np.linspace(0, 2 * np.pi, 25)
     ring = _HEAD_METRES * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-    return [shape for axis in range(3) for shape in _stroke(center + np.roll(ring, axis, axis=1), _LISTENER, 1.5)]
+    return [batch for axis in range(3) for batch in _stroke(center + np.roll(ring, axis, axis=1), _LISTENER, 1.5)]
 
 
-def _stroke(points: Sequence[Point] | Array, colour: Point, width: float) -> list[Shape]:
+def _stroke(points: Sequence[Point] | Array, colour: Point, width: float) -> list[Batch]:
     segments = np.stack([points[:-1], points[1:]], axis=1)
     return [lines(segments, _EDGE, width + 2), lines(segments, (*colour, 1), width)]
 

@@ -14,7 +14,7 @@ from ...core.sound.acoustics import Acoustics
 from ...core.steps import Steps, between
 from ...scene.sound.acoustics import Needs
 from ..views.baking import answering
-from ..views.batches import Shape, triangles
+from ..views.batches import Batch, triangles
 from ..views.jobs import Job, job_of
 from ..views.memo import remembered
 
@@ -33,7 +33,7 @@ def paint(context: Context, graph: Graph, cut: Cut) -> None:
         job.ask((acoustics.baker, cut), graph.entities.doors, lambda: _painted(acoustics, cut, job.latest))
     # While a door swings or an edit is baked, colours that lag are better than none.
     if (painting := job.latest) and painting.cut == cut and len(painting.colours):
-        _shape(painting, context.scene.hammerite.view.opacity).draw()
+        _batch(painting, context.scene.hammerite.view.opacity).draw()
 
 
 def _painted(acoustics: Acoustics, cut: Cut, last: _Painting | None) -> Steps[_Painting]:
@@ -48,6 +48,6 @@ def _painted(acoustics: Acoustics, cut: Cut, last: _Painting | None) -> Steps[_P
 
 
 @remembered(3)
-def _shape(painting: _Painting, opacity: float) -> Shape:
+def _batch(painting: _Painting, opacity: float) -> Batch:
     patches, colours = painting.mesh.patches, np.insert(painting.colours, 3, opacity, axis=1)
     return triangles(patches.values, fan_triangles(patches), colours)

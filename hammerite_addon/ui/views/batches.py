@@ -17,10 +17,10 @@ from ...scene.units import metres_per_unit
 
 
 @dataclass(frozen=True)
-class Shape:
+class Batch:
     """Holds no Blender data, so it can be kept across undo."""
 
-    batch: GPUBatch | None
+    on_gpu: GPUBatch | None
     """None when there is nothing to draw."""
     width: float = 0.0
     """Of lines, in pixels before the interface's scale. Zero for triangles."""
@@ -29,41 +29,41 @@ class Shape:
         draw_all([self])
 
 
-def draw_all(shapes: Iterable[Shape]) -> None:
+def draw_all(batches: Iterable[Batch]) -> None:
     """Draw in order. Neighbours of one width share their set-up, so this is quicker than drawing each."""
     width = None
-    for shape in shapes:
-        if shape.batch is None:
+    for batch in batches:
+        if batch.on_gpu is None:
             continue
-        if shape.width != width:
-            width = shape.width
+        if batch.width != width:
+            width = batch.width
             shader = gpu.shader.from_builtin("POLYLINE_SMOOTH_COLOR" if width else "SMOOTH_COLOR")
             if width:
                 shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
                 shader.uniform_float("lineWidth", width * bpy.context.preferences.system.ui_scale)
-        shape.batch.draw(shader)
+        batch.on_gpu.draw(shader)
 
 
-def triangles(points: Array, corners: Array, colours: ArrayLike) -> Shape:
+def triangles(points: Array, corners: Array, colours: ArrayLike) -> Batch:
     """From (n, 3) points and (triangles, 3) indices, in one colour or one for each point."""
     if not len(corners):
-        return Shape(None)
+        return Batch(None)
     indices = GPUIndexBuf(type="TRIS", seq=np.ascontiguousarray(corners, np.int32))
-    return Shape(GPUBatch(type="TRIS", buf=_vertices(points, colours), elem=indices))
+    return Batch(GPUBatch(type="TRIS", buf=_vertices(points, colours), elem=indices))
 
 
-def faces(polygons: Polygons, colours: ArrayLike) -> Shape:
+def faces(polygons: Polygons, colours: ArrayLike) -> Batch:
     """Convex polygons, in one colour or one for each."""
     return triangles(polygons.values, fan_triangles(polygons), _repeated(colours, polygons.counts))
 
 
-def lines(segments: ArrayLike, colours: ArrayLike, width: float = 2.0) -> Shape:
+def lines(segments: ArrayLike, colours: ArrayLike, width: float = 2.0) -> Batch:
     """From (n, 2, 3) ends, in one colour or one for each segment."""
     ends = np.reshape(segments, (-1, 3))
-    return Shape(GPUBatch(type="LINES", buf=_vertices(ends, _repeated(colours, 2))) if len(ends) else None, width)
+    return Batch(GPUBatch(type="LINES", buf=_vertices(ends, _repeated(colours, 2))) if len(ends) else None, width)
 
 
-def rings(loops: Polygons, colours: ArrayLike, width: float = 2.0) -> Shape:
+def rings(loops: Polygons, colours: ArrayLike, width: float = 2.0) -> Batch:
     """The outlines of polygons, in one colour or one for each."""
     return lines(sides_of(loops), _repeated(colours, loops.counts), width)
 
@@ -90,7 +90,7 @@ def _vertices(points: Array, colours: ArrayLike) -> GPUVertBuf:
 def in_level(context: Context, hidden_by_walls: bool = False, lift: float = 0.002) -> Iterator[None]:
     """Draw blended, in the graph's metres: over everything, or only where nothing stands in front.
 
-    Shapes count as nearer than they are by ``lift``, a share of their distance, so that they show on a wall.
+    Batches count as nearer than they are by ``lift``, a share of their distance, so that they show on a wall.
     """
     with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
         gpu.matrix.scale_uniform(1 / metres_per_unit(context.scene))

@@ -13,7 +13,7 @@ from ...core.plan.circles import circles
 from ...core.plan.palette import WARNING
 from ...core.plan.slicing import Cut
 from ...scene.view_settings import cut_of
-from .batches import Shape, draw_all, in_level, lines
+from .batches import Batch, draw_all, in_level, lines
 from .cage import draw_cages
 from .grid import grid_step
 from .highlights import opening_names, portal_outline, room_outline, sky_chains
@@ -123,7 +123,7 @@ def _kept_pictures(_scene: int, plan: str | None, _cut_away: bool) -> Pictures:
 
 
 @remembered(4)
-def _ways_out(graph: Graph) -> Shape:
+def _ways_out(graph: Graph) -> Batch:
     return lines([ends for problem in graph.diagnostics for ends in pairwise(problem.path)], (*WARNING, 1), 4)
 
 

@@ -8,7 +8,7 @@ from ...core.plan.names import name_spots
 from ...core.plan.palette import OPENING_NAME, SKY_CHAIN, Rgba
 from ...core.plan.sky import chain_points
 from ...core.plan.slicing import Cut, section
-from .batches import Shape, lines, rings
+from .batches import Batch, lines, rings
 from .labels import Labels
 from .memo import remembered
 from .shown import MOST_ROOMS_EXPLAINED, chain_of
@@ -18,14 +18,14 @@ _SHADOW = (0.0, 0.0, 0.0, 0.65)
 
 
 @remembered(4)
-def room_outline(graph: Graph, rooms: tuple[int, ...], cut: Cut, colour: Rgba) -> Shape:
+def room_outline(graph: Graph, rooms: tuple[int, ...], cut: Cut, colour: Rgba) -> Batch:
     """The floorplan covers the wire of the active brush, so its rooms' walls stand in for it."""
     found = section(graph, cut, np.sort(rooms)).lines
     return lines(np.concatenate([found[kind].ends for kind in ("walls", "sky", "removed")]), colour, 3)
 
 
 @remembered(2)
-def portal_outline(graph: Graph, portal: int, colour: Rgba) -> list[Shape]:
+def portal_outline(graph: Graph, portal: int, colour: Rgba) -> list[Batch]:
     """By id. An overlap has no outline, so it gets a cross."""
     chosen = graph.portals[graph.portals.id == portal]
     if chosen.aperture.any():
@@ -36,9 +36,9 @@ def portal_outline(graph: Graph, portal: int, colour: Rgba) -> list[Shape]:
 
 
 @remembered(2)
-def sky_chains(graph: Graph, rooms: tuple[int, ...]) -> tuple[list[Shape], Labels]:
+def sky_chains(graph: Graph, rooms: tuple[int, ...]) -> tuple[list[Batch], Labels]:
     """A line from each room to the sky, the openings on it, and their numbers."""
-    shapes, spots, texts = [], [], []
+    batches, spots, texts = [], [], []
     for room in rooms[:MOST_ROOMS_EXPLAINED]:
         chain = chain_of(graph, room)
         if not chain.rooms:
@@ -46,11 +46,11 @@ def sky_chains(graph: Graph, rooms: tuple[int, ...]) -> tuple[list[Shape], Label
         points, portals = chain_points(graph, chain), graph.portals[np.array(chain.portals, np.intp)]
         steps = np.stack([points[:-1], points[1:]], axis=1)
         openings = rings(outlines(portals).values, (*SKY_CHAIN, 1), 3)
-        shapes += [lines(steps, _SHADOW, 7), lines(steps, (*SKY_CHAIN, 1), 3.5), openings]
+        batches += [lines(steps, _SHADOW, 7), lines(steps, (*SKY_CHAIN, 1), 3.5), openings]
         spots += [points[-1], *portals.center]
         texts += ["Sky" if graph.rooms.open_to_sky[chain.rooms[-1]] else "Exterior"]
         texts += map(str, range(1, len(portals) + 1))
-    return shapes, Labels(spots, texts, (*SKY_CHAIN, 1), size=12, plated=True)
+    return batches, Labels(spots, texts, (*SKY_CHAIN, 1), size=12, plated=True)
 
 
 @remembered(4)

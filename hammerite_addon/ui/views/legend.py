@@ -14,7 +14,7 @@ from ...core.plan.palette import DOOR, OVERLAYS, PENS, WARNING, pens_of
 from ...core.plan.slicing import Cut
 from ...scene.storage.builds import looks_out_of_date
 from .baking import progress, refusal
-from .batches import Shape, draw_all, faces, lines, rings
+from .batches import Batch, draw_all, faces, lines, rings
 from .card import CARD_PADDING, CARD_ROW, CARD_WIDTH, card_corner
 from .labels import font, write
 from .memo import remembered
@@ -33,7 +33,7 @@ _LEAST_HEIGHT = 380
 
 @dataclass(frozen=True)
 class _Card:
-    shapes: list[Shape]
+    batches: list[Batch]
     texts: list[tuple[float, float, str]]
     top_row: float
 
@@ -50,7 +50,7 @@ def draw_legend(context: Context, graph: Graph, cut: Cut | None) -> None:
     with gpu.matrix.push_pop():
         gpu.matrix.translate(card_corner(context))
         gpu.state.blend_set("ALPHA")
-        draw_all(card.shapes)
+        draw_all(card.batches)
         gpu.state.blend_set("NONE")
         with font(context, colour=_TEXT, outlined=False):
             for text in card.texts:
@@ -93,13 +93,13 @@ def _unused(graph: Graph, sliced: bool, from_above: bool) -> frozenset[str]:
 @remembered(8)
 def _card(overlay: str | None, unused: frozenset[str], sliced: bool, roomy: bool, notice: bool, scale: float) -> _Card:
     """Rows are counted from the bottom, where the slice's depth goes."""
-    shapes, texts, row = _handle(scale) if sliced else [], [], 1.25 * sliced
+    batches, texts, row = _handle(scale) if sliced else [], [], 1.25 * sliced
 
-    def add(label: str, *symbol: Shape) -> None:
+    def add(label: str, *symbol: Batch) -> None:
         nonlocal row
         if label in unused:
             return
-        shapes.extend(symbol)
+        batches.extend(symbol)
         texts.append((*_text_place(row, _INDENT if symbol else 0, scale), label))
         row += 1
 
@@ -118,10 +118,10 @@ def _card(overlay: str | None, unused: frozenset[str], sliced: bool, roomy: bool
         add(OVERLAYS[overlay].label)
     height = 2 * CARD_PADDING + CARD_ROW * (row + notice)
     background = faces(_rounded(CARD_WIDTH / 2, height / 2, CARD_WIDTH, height, 6, scale), _BACKGROUND)
-    return _Card([background, *shapes], texts, row)
+    return _Card([background, *batches], texts, row)
 
 
-def _handle(scale: float) -> list[Shape]:
+def _handle(scale: float) -> list[Batch]:
     """A round button with arrows up and down."""
     x, y = CARD_PADDING + 9, _middle(0)
     arrow = np.array([(-4, 1.5, 0), (4, 1.5, 0), (0, 6.5, 0)])

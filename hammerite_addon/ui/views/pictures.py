@@ -12,7 +12,7 @@ from ...core.level.tables import WallState
 from ...core.plan.colours import cell_colours, classes
 from ...core.plan.palette import PENS, pens_of
 from ...core.plan.slicing import Cut, label_spots, polygons_under, section, segments_under, wall_lines
-from .batches import Shape, faces, lines, sides_of
+from .batches import Batch, faces, lines, sides_of
 from .labels import Labels
 from .memo import remembered
 from .sight import Sight
@@ -27,15 +27,15 @@ _LIGHT = np.array([0.14, 0.07, -0.05])
 
 @dataclass(frozen=True)
 class Picture:
-    fills: list[Shape]
-    strokes: list[Shape]
+    fills: list[Batch]
+    strokes: list[Batch]
     names: Labels
 
 
 @dataclass(frozen=True)
 class _Chunk:
-    fill: Shape
-    strokes: list[Shape]
+    fill: Batch
+    strokes: list[Batch]
     """One for each pen, in the same order in every chunk."""
     spots: Array
     """A row for each room name: the room's id, the point and the width available."""
@@ -100,7 +100,7 @@ def _joined(graph: Graph, parts: list[_Chunk]) -> Picture:
     names = graph.room_brushes.name[graph.room_rows(spots[:, 0].astype(np.int64))]
     return Picture(
         [part.fill for part in parts],
-        [shape for shapes in by_pen for shape in shapes if shape.batch],
+        [batch for batches in by_pen for batch in batches if batch.on_gpu],
         Labels(spots[:, 1:4], names, size=12, widths=spots[:, 4]),
     )
 

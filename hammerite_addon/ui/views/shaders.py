@@ -10,7 +10,7 @@ from gpu.types import GPUBatch, GPUShader
 from gpu_extras.batch import batch_for_shader
 
 from ...core.arrays.indexing import Array
-from .batches import Shape
+from .batches import Batch
 from .memo import remembered
 from .sight import Sight
 
@@ -71,13 +71,13 @@ _PLATE = _Program(
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 
 
-def draw_faded(shapes: Iterable[Shape], opacity: float, dark: bool = False, grid: tuple[float, int] = (0, 0)) -> None:
+def draw_faded(batches: Iterable[Batch], opacity: float, dark: bool = False, grid: tuple[float, int] = (0, 0)) -> None:
     """Draw triangles in their own colours or in dark grey, with any grid: its spacing, and the axis across it."""
     shader = _bound(_FADED)
     shader.uniform_float("fade", (opacity, dark, 1 / grid[0] if grid[0] else 0, grid[1]))
-    for shape in shapes:
-        if shape.batch:
-            shape.batch.draw(shader)
+    for batch in batches:
+        if batch.on_gpu:
+            batch.on_gpu.draw(shader)
 
 
 def circle_batch(points: Array, colours: Array) -> GPUBatch:
