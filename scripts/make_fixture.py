@@ -17,7 +17,7 @@ _MAKE = """
 import sys, bpy
 tests, folder = sys.argv[-2:]
 sys.path.insert(0, tests)
-from bl_ext.user_default.hammerite.scene.doors.adding import add_door, opening_at
+from bl_ext.user_default.hammerite.scene.doors.adding import add_door
 from bl_ext.user_default.hammerite.scene.rebuild import rebuild
 from support.brushes import add_box
 
@@ -28,7 +28,8 @@ columns = add_box("Columns", (51, -59, -1), (51.5, -58.5, 5), "SOLID")
 for axis in range(2):
     array = columns.modifiers.new("Array", "ARRAY")
     array.count, array.relative_offset_displace = 9, [4 * (each == axis) for each in range(3)]
-add_door(bpy.context, opening_at(bpy.context, rebuild(bpy.context), (70, -56.5, 1)))
+portals = rebuild(bpy.context).portals
+add_door(bpy.context, int(portals.id[portals.center[:, 1].argmin()]))
 bpy.ops.hammerite.rebuild_audio_graph()
 bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/market.blend", compress=True)
 bpy.ops.hammerite.export_audio_graph(filepath=f"{folder}/market.json")
