@@ -1,6 +1,6 @@
 """The overlays and their colours, which are sRGB from 0 to 1. The viewport and the SVG share them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 Rgb = tuple[float, float, float]
 Rgba = tuple[float, float, float, float]
@@ -81,4 +81,7 @@ OVERLAYS = {
 
 
 def pens_of(overlay: str) -> dict[str, Pen]:
-    return {kind: pen for kind, pen in PENS.items() if kind != "seams" or overlay == "CELLS"}
+    pens = {kind: pen for kind, pen in PENS.items() if kind != "seams" or overlay == "CELLS"}
+    if overlay == "WEATHER":  # where many brushes make one space, broad lines would hide the colours
+        pens["openings"] = replace(pens["openings"], width=1.5)
+    return pens

@@ -33,12 +33,10 @@ class HAMMERITE_PT_listen(Sidebar, Panel):
         if not has_graph(context.scene):
             paragraph(layout, context, "Without an audio graph, weather plays 40 dB down everywhere.", "INFO")
         elif readout := latest_readout(context):
-            column = layout.column()
-            column.active = not progress()
-            _draw_readout(column, context, readout)
-        if baking := progress():
+            _draw_readout(layout, context, readout)
+        elif baking := progress():
             layout.progress(factor=baking.share, text=baking.text)
-        elif problem := refusal():
+        if problem := refusal():
             paragraph(layout, context, problem, "ERROR", alert=True)
 
 
@@ -52,18 +50,29 @@ def _draw_buttons(layout: UILayout, context: Context) -> None:
 
 
 def _draw_readout(layout: UILayout, context: Context, readout: Readout) -> None:
-    graph, room = readout.graph, readout.room
-    if room is None:
-        layout.label(text="Not in any room", icon="HOME")
+    # The progress shares a row, so that the panels below stay still.
+    row = layout.split(factor=0.55)
+    row.label(text=_whereabouts(readout), icon="HOME", translate=False)
+    if baking := progress():
+        row.progress(factor=baking.share, text=baking.text)
+    elif any(readout.reverb):
+        right = row.row()
+        right.alignment = "RIGHT"
+        right.label(text=f"Reverb {readout.reverb[1]:.2f} s")
+    if readout.room is None:
         return
-    zone = "Excluded" if graph.room_brushes.excluded[room] else Zone(graph.zone[room]).name.replace("_", "-")
-    layout.label(text=f"{graph.room_brushes.name[room]}: {zone.capitalize()}", icon="HOME", translate=False)
-    if any(readout.reverb):
-        _pair(layout, "Reverb here", f"{readout.reverb[1]:.2f} s", "MOD_WAVE")
     for source, heard in readout.heard:
         _draw_heard(layout.box().column(align=True), context, readout, source, heard)
     if not readout.heard:
         paragraph(layout, context, "Add weather, or select a sound, to see what is heard here.", "INFO")
+
+
+def _whereabouts(readout: Readout) -> str:
+    graph, room = readout.graph, readout.room
+    if room is None:
+        return "Not in any room"
+    zone = "Excluded" if graph.room_brushes.excluded[room] else Zone(graph.zone[room]).name.replace("_", "-")
+    return f"{graph.room_brushes.name[room]}: {zone.capitalize()}"
 
 
 def _draw_heard(column: UILayout, context: Context, readout: Readout, source: Weather | Sound, heard: Heard) -> None:

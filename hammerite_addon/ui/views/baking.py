@@ -34,7 +34,7 @@ def progress() -> Progress | None:
     if not under_way:
         return None
     refining, share = min(under_way)
-    return Progress(share, f"{'Refining' if refining else 'Baking'} sound: {share:.0%}")
+    return Progress(share, f"{'Refining' if refining else 'Baking'}: {share:.0%}")
 
 
 def refusal() -> str:
