@@ -7,8 +7,8 @@ from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 from bpy.types import Context, Operator
 
 from ...core.problems.errors import HammeriteError
+from ...scene.fixes import FIXES, fix_problem
 from ...scene.modelling.clipping import trim_overlap
-from ...scene.modelling.fixes import FIXES, fix_problem
 from ...scene.rebuild import rebuild
 from .base import HIDDEN, Edit, ObjectEdit
 

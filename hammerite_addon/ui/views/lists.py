@@ -14,7 +14,7 @@ from bpy.types import Context, Panel, PropertyGroup, UILayout, UIList
 
 from ...core.level.graph import Graph
 from ...core.plan.search import find_portals, find_problems, find_rooms
-from ...scene.modelling.fixes import fix_for
+from ...scene.fixes import fix_for
 from .framing import show_portal, show_problem, show_room
 from .memo import remembered
 from .shown import shown_graph

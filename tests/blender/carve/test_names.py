@@ -6,7 +6,7 @@ import bpy
 import pytest
 from mathutils import Matrix, Vector
 
-from hammerite_addon.scene.modelling.fixes import fix_problem
+from hammerite_addon.scene.fixes import fix_problem
 from hammerite_addon.scene.modelling.openings import cut_opening
 from hammerite_addon.scene.names import all_names, forget_name
 from hammerite_addon.scene.record.entries import record_of

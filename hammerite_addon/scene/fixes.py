@@ -6,17 +6,17 @@ from typing import NamedTuple
 import bmesh
 from bpy.types import Context
 
-from ...core.geometry.tolerances import TOUCH
-from ...core.modelling.idle_solids import NO_WALL, is_outranked
-from ...core.modelling.passages import order_above_solids
-from ...core.problems.diagnostics import Diagnostic
-from ...core.problems.errors import HammeriteError
-from ..finding.problems import divide_room, find_again
-from ..names import forget_name, forget_names
-from ..rebuild import rebuild
-from ..sync.reader import source_of
-from .editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
-from .snapping import snap_to_neighbour
+from ..core.geometry.tolerances import TOUCH
+from ..core.modelling.idle_solids import NO_WALL, is_outranked
+from ..core.modelling.passages import order_above_solids
+from ..core.problems.diagnostics import Diagnostic
+from ..core.problems.errors import HammeriteError
+from .finding.problems import divide_room, find_again
+from .modelling.editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
+from .modelling.snapping import snap_to_neighbour
+from .names import forget_name, forget_names
+from .rebuild import rebuild
+from .sync.reader import source_of
 
 
 class Fix(NamedTuple):
