@@ -1,7 +1,8 @@
 """Time the Godot add-on on a level with rain, doors and 32 moving sounds: ``godot.py LEVEL.json.gz [FOLDER]``.
 
-Godot runs without a window, so a frame is scripts and physics alone. Each figure is the median of three
-rounds. The project is kept if a folder is given. This file runs again in Blender to export the level.
+Godot runs without a window, so a frame is scripts and physics alone. A walk is made three times, and each frame's
+time is the median of its three, which leaves out the machine's own stalls. The project is kept if a folder is given.
+This file runs again in Blender to export the level.
 """
 
 import json
@@ -68,8 +69,8 @@ def main(level: Path, folder: Path) -> None:
     bare = np.median(found.pop("bare"))
     print("| Added to a frame | Mean, ms | Of a 60 Hz frame | 99th percentile, ms | Worst, ms |\n|---|---|---|---|---|")
     for trial, rounds in found.items():
-        added = np.array(rounds) - bare
-        mean, high, worst = np.median([added.mean(axis=1), *np.percentile(added, [99, 100], axis=1)], axis=1)
+        added = np.median(rounds, axis=0) - bare
+        mean, high, worst = added.mean(), *np.percentile(added, [99, 100])
         print(f"| {trial} | {mean:.2f} | {mean / FRAME_MS:.1%} | {high:.2f} | {worst:.2f} |")
 
 

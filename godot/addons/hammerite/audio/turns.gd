@@ -2,54 +2,67 @@ extends RefCounted
 ## One sound's turns to ask the level. However many play, their queries share a fixed time in each physics tick, and
 ## the louder ones get more of it.
 
-const MICROSECONDS_PER_TICK := 650.0
+const Turns := preload("turns.gd")
+
+const MICROSECONDS_PER_TICK := 550.0
 ## A sound that is this much louder than another asks twice as often.
-const DOUBLING_DB := 15.0
-const MOST_TICKS_WHEN_AUDIBLE := 30
+const DOUBLING_DB := 20.0
 const LEAST_TICKS_WHEN_SILENT := 6
-## A query that took more microseconds was probably interrupted.
-const LONGEST_QUERY := 1000.0
 
-static var _total_weight := 0.0
-static var _mean_cost := 100.0
+## Those that want a turn in the next tick.
+static var _queue: Array[Turns] = []
 static var _tick := -1
-static var _spent := 0
 
-## The ticks between two of its turns, and since the last.
+## The ticks between its last two turns, and since the last.
 var period := 1
 var waited := 0
 
-var _weight := 0.0
+var _due := false
+var _audible := true
+var _weight := 1.0
+var _microseconds := 100.0
 var _began := 0
 
 
-## Call it once in each tick. When this tick's time is used up, a sound waits on, but not for ever.
+## Call it once in each tick.
 func is_due() -> bool:
+	if _tick != Engine.get_physics_frames():
+		_tick = Engine.get_physics_frames()
+		_give_turns()
 	waited += 1
-	if waited < period:
-		return false
-	return _tick != Engine.get_physics_frames() or _spent < MICROSECONDS_PER_TICK or waited > 2 * period + 10
+	if _audible or waited >= LEAST_TICKS_WHEN_SILENT:
+		_queue.append(self)
+	return _due
 
 
 func begin() -> void:
-	if _tick != Engine.get_physics_frames():
-		_tick = Engine.get_physics_frames()
-		_spent = 0
 	_began = Time.get_ticks_usec()
 
 
 func end(level_db: float, audible: bool) -> void:
-	var cost := Time.get_ticks_usec() - _began
-	_spent += cost
-	_mean_cost = lerpf(_mean_cost, minf(cost, LONGEST_QUERY), 0.03)
-	leave()
+	# A query that took very long was probably interrupted.
+	_microseconds = lerpf(_microseconds, minf(Time.get_ticks_usec() - _began, 3.0 * _microseconds), 0.5)
 	_weight = 2.0 ** (clampf(level_db, -75.0, -15.0) / DOUBLING_DB)
-	_total_weight += _weight
+	_audible = audible
+	_due = false
+	period = waited
 	waited = 0
-	period = ceili(_total_weight / _weight * _mean_cost / MICROSECONDS_PER_TICK)
-	period = clampi(period, 1, MOST_TICKS_WHEN_AUDIBLE) if audible else maxi(period, LEAST_TICKS_WHEN_SILENT)
 
 
 func leave() -> void:
-	_total_weight -= _weight
-	_weight = 0.0
+	_queue.erase(self)
+
+
+## To those that have waited longest for their loudness, as long as the time that they are likely to take is left.
+static func _give_turns() -> void:
+	var order := PackedVector2Array()
+	for index in _queue.size():
+		order.append(Vector2(-_queue[index]._weight * (_queue[index].waited + 1), index))
+	order.sort()
+	var left := MICROSECONDS_PER_TICK
+	for rank in order.size():
+		var turns := _queue[int(order[rank].y)]
+		if turns._microseconds <= left or rank == 0:
+			left -= turns._microseconds
+			turns._due = true
+	_queue.clear()

@@ -12,7 +12,7 @@ const FLOOR_DB := -120.0
 ## Further sounds play at the right level and side, but with no filter or reverb.
 const MOST_BUSES := 64
 const MOST_BUSES_WHEN_SILENT := 40
-const GLIDE_SECONDS := 0.04
+const GLIDE_SECONDS := 0.025
 ## Godot does not ramp the settings of filters and reverbs, so they may only change this fast, or they would click.
 const TILT_DB_PER_SECOND := 40.0
 const RING_PER_SECOND := 1.2

@@ -6,8 +6,8 @@ const BAND_LOSSES := 0.94 * Vector3(1.0, 1.12, 1.4)
 
 ## For each side, the share of what strikes the opposite side that comes out of it.
 var passed := PackedVector3Array()
-## Raised whenever that changes.
-var revision := 0
+## The dB of all changes to that so far, added up. No sound has changed by more than this has grown.
+var travel := 0.0
 
 var _door_layers: PackedInt32Array
 var _door_shares: PackedFloat32Array
@@ -49,7 +49,7 @@ func move(door: int, openness: float, loss_db: float) -> int:
 		for each: int in layer:
 			side_by_side += _by_door[each] * _door_shares[each]
 		gain *= side_by_side.minf(1.0)
+	travel += absf(HammeriteHeard.decibels(gain.x) - HammeriteHeard.decibels(passed[2 * barrier].x)) + 1e-6
 	passed[2 * barrier] = gain
 	passed[2 * barrier + 1] = gain
-	revision += 1
 	return barrier

@@ -30,22 +30,32 @@ const FAINT := 0.01
 ## How much shorter a route may be for points than for the places round them.
 const SLACK := 4.0
 ## In each physics tick, on average, for following sound through doors that have moved.
-const RENEWING_MICROSECONDS := 200.0
+const RENEWING_MICROSECONDS := 120.0
 const MOST_KEPT := 512
+
+
+## How one place hears a sound at another.
+class Pair:
+	## The doors' travel when it was worked out.
+	var travel: float
+	## The share of it that passes doors.
+	var by_doors: float
+	var reflected := Vector3.ZERO
+	var reflected_db: Vector3
+	## Three for each route: the share of direct sound that it leaves; its border, extra metres and reflected middle
+	## band; and the point where it bends, if its border is [constant BY_POINT].
+	var rows := PackedVector3Array()
 
 
 ## How one place hears a sound that comes out of each side of each door.
 class Response:
-	var revision: int
+	var travel: float
 	## For each side, the place's own entry of the couplings, or -1.
 	var entries := PackedInt32Array()
 	## For each side, the power that arrives through further doors.
 	var beyond := PackedVector3Array()
 	## For each side, that power's middle band times the point of its last bend, and in w, the metres up to there.
 	var bends := PackedVector4Array()
-	## By source, for the doors of [member routes_revision].
-	var routes: Dictionary[int, PackedVector3Array] = {}
-	var routes_revision := -1
 
 
 var _bake: Bake
@@ -61,6 +71,8 @@ var _vias: PackedInt32Array
 var _lengths: PackedFloat32Array
 var _powers := PackedFloat32Array()
 var _responses: Dictionary[int, Response] = {}
+## By listener, and then by source.
+var _pairs: Dictionary[int, Dictionary] = {}
 var _blocks: Dictionary[Vector2i, PackedByteArray] = {}
 ## The physics tick up to which the time for renewing is used up.
 var _busy_until := 0.0
@@ -88,37 +100,36 @@ func _init(bake: Bake, places: Places, doors: Doors) -> void:
 func prepare(listeners: PackedInt32Array, gradually: bool) -> void:
 	if _responses.size() > MOST_KEPT:
 		_responses.clear()
+		_pairs.clear()
 	var stalest := -1
 	for place in listeners:
 		for half: int in [place] if place < _places.probes else [place, _opposite(place)]:
 			var known: Response = _responses.get(half)
-			if not known or (known.revision != _doors.revision and not gradually):
+			if not known or (known.travel != _doors.travel and not gradually):
 				_responses[half] = _respond(half)
-			elif known.revision < (_doors.revision if stalest < 0 else _responses[stalest].revision):
+			elif known.travel < (_doors.travel if stalest < 0 else _responses[stalest].travel):
 				stalest = half
 	var tick := Engine.get_physics_frames()
 	if stalest >= 0 and _busy_until < tick + 1:
 		var began := Time.get_ticks_usec()
 		_responses[stalest] = _respond(stalest)
 		_busy_until = maxf(_busy_until, tick) + minf((Time.get_ticks_usec() - began) / RENEWING_MICROSECONDS, 6.0)
-		if stalest >= _places.probes and _responses.has(_opposite(stalest)):
-			_responses[_opposite(stalest)].routes.clear()
 
 
-## What is known of a prepared listener's routes, by source. Add to it with [method find].
-func known(listener: int) -> Dictionary[int, PackedVector3Array]:
-	var response := _responses[listener]
-	if response.routes_revision != _doors.revision or response.routes.size() > MOST_KEPT:
-		response.routes_revision = _doors.revision
-		response.routes.clear()
-	return response.routes
+## The pairs of a listener that have been worked out, by source. Add to it with [method find].
+func known(listener: int) -> Dictionary:
+	var pairs: Dictionary = _pairs.get_or_add(listener, {})
+	if pairs.size() > MOST_KEPT:
+		pairs.clear()
+	return pairs
 
 
-## First the dB of all reflected sound. Then three rows for each route: the share of direct sound that it leaves; its
-## border, extra metres and reflected middle band; and the point where it bends if its border is [constant BY_POINT].
-func find(listener: int, source: int) -> PackedVector3Array:
-	var rows := PackedVector3Array([Vector3.ZERO])
+## The listener must have been prepared.
+func find(listener: int, source: int) -> Pair:
+	var pair := Pair.new()
 	var probes := _places.probes
+	var by_no_door := 0.0
+	pair.travel = _doors.travel
 	# A point in a door is half on each side.
 	var halves := (1.0 if listener < probes else 0.5) * (1.0 if source < probes else 0.5)
 	for one in 1 if listener < probes else 2:
@@ -128,14 +139,17 @@ func find(listener: int, source: int) -> PackedVector3Array:
 				passed *= _doors.passed[source - probes]
 			var from := _opposite(source) if other else source
 			var to := _opposite(listener) if one else listener
-			_add_pair(rows, to, from, passed, halves)
-			_add_doors(rows, to, from, passed, halves)
-	rows[0] = HammeriteHeard.levels_of(rows[0])
-	return rows
+			_add_plain(pair, to, from, passed, halves)
+			if not one and not other:
+				by_no_door = pair.reflected.x
+			_add_doors(pair, to, from, passed, halves)
+	pair.by_doors = 1.000001 - by_no_door / (pair.reflected.x + NEGLIGIBLE.x)
+	pair.reflected_db = HammeriteHeard.levels_of(pair.reflected)
+	return pair
 
 
 ## The route that passes no door.
-func _add_pair(rows: PackedVector3Array, listener: int, source: int, passed: Vector3, halves: float) -> void:
+func _add_plain(pair: Pair, listener: int, source: int, passed: Vector3, halves: float) -> void:
 	@warning_ignore_start("integer_division")
 	var tile := source / Bake.TILE
 	var row := _bake.listeners[tile].bsearch(listener)
@@ -155,12 +169,12 @@ func _add_pair(rows: PackedVector3Array, listener: int, source: int, passed: Vec
 	if via != NO_WAY or reflected != Vector3.ZERO:
 		var extra := (block[3 * count + at] / EXTRA_STEPS) ** 2
 		reflected *= passed * halves
-		rows[0] += reflected
-		_add_route(rows, passed if via > THROUGH_WALL else Vector3.ZERO, via, extra, reflected.y)
+		pair.reflected += reflected
+		_add_route(pair.rows, passed if via > THROUGH_WALL else Vector3.ZERO, via, extra, reflected.y)
 
 
 ## A route for each door that both places hear, and one for all that passes several. Direct sound passes only one.
-func _add_doors(rows: PackedVector3Array, listener: int, source: int, passed: Vector3, halves: float) -> void:
+func _add_doors(pair: Pair, listener: int, source: int, passed: Vector3, halves: float) -> void:
 	var response := _responses[listener]
 	var entries := response.entries
 	var beyonds := response.beyond
@@ -170,7 +184,7 @@ func _add_doors(rows: PackedVector3Array, listener: int, source: int, passed: Ve
 	var origin := _places.points[source]
 	var straight := ears.distance_to(origin) + SLACK
 	var common := passed * (halves * 16.0 * PI)
-	var total := rows[0]
+	var total := pair.reflected
 	var beyond := Vector3.ZERO
 	var bend := Vector4.ZERO
 	for entry in range(_first[source], _first[source + 1]):
@@ -190,13 +204,14 @@ func _add_doors(rows: PackedVector3Array, listener: int, source: int, passed: Ve
 			var via := out >> 1 if _vias[own] < 0 else _vias[own]
 			var extra := length - ears.distance_to(_border_points[via]) - _border_points[via].distance_to(origin)
 			var direct := gains[out] * passed if mini(_vias[own], _vias[entry]) >= IN_SIGHT else Vector3.ZERO
-			_add_route(rows, direct, via, maxf(extra, 0.0), reflected.y)
-	rows[0] = total + beyond
+			_add_route(pair.rows, direct, via, maxf(extra, 0.0), reflected.y)
+	pair.reflected = total + beyond
+	pair.travel = minf(pair.travel, response.travel)
 	if beyond.y > FAINT * total.y + 1e-25:
 		bend /= beyond.y
 		var point := Vector3(bend.x, bend.y, bend.z)
-		_add_route(rows, Vector3.ZERO, BY_POINT, maxf(bend.w - point.distance_to(origin), 0.0), beyond.y)
-		rows[-1] = point
+		_add_route(pair.rows, Vector3.ZERO, BY_POINT, maxf(bend.w - point.distance_to(origin), 0.0), beyond.y)
+		pair.rows[-1] = point
 
 
 func _add_route(rows: PackedVector3Array, direct: Vector3, via: int, extra: float, reflected: float) -> void:
@@ -215,7 +230,7 @@ func _respond(place: int) -> Response:
 	var count := _side_areas.size()
 	var beyond := response.beyond
 	var bends := response.bends
-	response.revision = _doors.revision
+	response.travel = _doors.travel
 	response.entries.resize(count)
 	response.entries.fill(-1)
 	beyond.resize(count)

@@ -8,8 +8,11 @@ const Routes := preload("routes.gd")
 
 ## In dB for each metre of detour. A sharper edge would be heard as a step.
 const STEEPEST_SHADOW := 20.0
+## A gradual query works a pair out again once doors may have put the level wrong by this much.
+const STALE_DB := 0.05
 
 var _places: Places
+var _doors: Doors
 var _routes: Routes
 var _echoes: PackedVector3Array
 var _reverbs: PackedVector3Array
@@ -17,6 +20,7 @@ var _reverbs: PackedVector3Array
 
 func _init(bake: Bake, places: Places, doors: Doors) -> void:
 	_places = places
+	_doors = doors
 	_routes = Routes.new(bake, places, doors)
 	_echoes = bake.arrays["couplings.echo"]
 	_reverbs = bake.arrays["reverb"]
@@ -51,17 +55,19 @@ func hear(near: Places.Blend, around: Places.Blend, gradually: bool) -> Hammerit
 	var bent_length := 0.0
 	var shadow := Vector3.ONE
 	var straight := listener.distance_to(source)
+	var travel := _doors.travel
 	for one in near.places.size():
 		var known := _routes.known(near.places[one])
 		for other in around.places.size():
-			var place := around.places[other]
-			if not known.has(place):
-				known[place] = _routes.find(near.places[one], place)
-			var rows := known[place]
 			var weight := near.weights[one] * around.weights[other]
+			var pair: Routes.Pair = known.get(around.places[other])
+			if not pair or (pair.travel != travel and (not gradually or _is_stale(pair, weight))):
+				pair = _routes.find(near.places[one], around.places[other])
+				known[around.places[other]] = pair
+			var rows := pair.rows
 			var most_direct := Vector3.ZERO
 			var most_lit := 0.0
-			for row in range(1, rows.size(), 3):
+			for row in range(0, rows.size(), 3):
 				var route := rows[row + 1]
 				if via != int(route.x) or via == Routes.BY_POINT:
 					via = int(route.x)
@@ -87,7 +93,7 @@ func hear(near: Places.Blend, around: Places.Blend, gradually: bool) -> Hammerit
 				if pull > strongest:
 					strongest = pull
 					corner = bend
-			reflected_db += weight * rows[0]
+			reflected_db += weight * pair.reflected_db
 			amplitude += weight * Vector3(sqrt(most_direct.x), sqrt(most_direct.y), sqrt(most_direct.z))
 			lit += weight * most_lit
 	if pulls == 0.0:
@@ -108,6 +114,12 @@ func hear(near: Places.Blend, around: Places.Blend, gradually: bool) -> Hammerit
 	heard.reverb_share = (reflected - moved) / heard.bands
 	heard.apparent_position = listener + arrival.direction * (lengths / pulls)
 	return heard
+
+
+## Most pairs count for little, or hardly pass a door, so a door that moves leaves them as they are for a while.
+func _is_stale(pair: Routes.Pair, weight: float) -> bool:
+	var growth := db_to_linear(2.0 * (_doors.travel - pair.travel))
+	return weight * HammeriteHeard.decibels(1.0 + pair.by_doors * (growth - 1.0)) > STALE_DB
 
 
 static func _mean(values: PackedVector3Array, near: Places.Blend) -> Vector3:

@@ -4,12 +4,13 @@ extends "probe.gd"
 func try_walk() -> Dictionary:
 	var level := add(scene("house")) as HammeriteLevel
 	var walker := add(HammeriteWalker.new()) as HammeriteWalker
-	var found := {"entered": [], "footsteps": false}
+	var found := {}
+	var entered := []
 	walker.stand_at(level.player_start.global_transform.translated(Vector3.UP * 0.02))
 	for room in level.rooms:
 		var note := func(body: Node) -> void:
 			if body == walker and not room.passage:
-				found.entered.append(room.brush)
+				entered.append(room.brush)
 		room.body_entered.connect(note)
 	await hold(KEY_W, 1.5)
 	found.at_shut_door = list(walker.position)
@@ -26,6 +27,7 @@ func try_walk() -> Dictionary:
 	found.up_stairs = list(walker.position)
 	await hold(KEY_S, 1.5)
 	found.down_stairs = list(walker.position)
+	found.entered = entered.duplicate()
 	walker.stand_at(Transform3D(Basis.IDENTITY, Vector3(12, 0.02, 2)))
 	await hold(KEY_W, 1.0)
 	found.at_ledge = list(walker.position)
