@@ -54,6 +54,7 @@ def build():
     props(level)
     timbers(level)
     furniture(level)
+    trimmings(level)
     lights(level)
     sounds(level)
     name_openings()
@@ -111,18 +112,21 @@ def props(level):
     posts = [box((x - 0.04, y - 0.04, 0), (x + 0.04, y + 0.04, 2.2)) for x in (-0.8, 0.8) for y in (-0.5, 0.5)]
     stall = level.mesh("Stall", joined(box((-0.75, -0.45, 0), (0.75, 0.45, 0.9)), *posts), "Planks")
     awning = level.mesh("Awning", prism("X", [(-0.8, 2.15), (0.8, 2.15), (0, 2.65)], -1, 1), "Canvas")
+    layers = [(x + up / 2, y + up / 2, up) for up in (0, 1) for x in range(-3, 4 - up) for y in range(-1, 2 - up)]
+    heap = np.multiply(layers, (0.17, 0.17, 0.11)) + np.array([0, 0, 0.97])
+    fruit = level.mesh("Fruit", joined(*[ball(center, 0.085) for center in heap]), "Fruit")
     tree = level.mesh("Cypress", turned([(0.15, 0.5), (0.55, 1.1), (0.48, 2.1), (0.03, 3.8)], sides=7), "Leaves")
     pot = level.mesh("Pot", turned([(0.32, 0), (0.48, 0.55)]), "Terracotta")
     gold = level.mesh("Gold", turned([(0.6, 0), (0.4, 0.25), (0.05, 0.5)], sides=9), "Gold")
     for mesh in (crate, barrel, stall, pot, gold):
         mesh.name += "-convcol"  # Godot gives a mesh that is named so a convex body
     for position in ((-0.2, 7.7, 0), (4.2, 7.7, 0), (0.5, -2.6, 0)):
-        level.add("Props", awning).parent = level.add("Props", stall, position)
+        level.add("Props", awning).parent = level.add("Props", fruit).parent = level.add("Props", stall, position)
     for position in ((-3, 4.1, 0), (7.1, 4.1, 0), (-3, -3.3, 0)):
         level.add("Props", tree).parent = level.add("Props", pot, position)
     for turn, position in enumerate(((7.2, 9.2, 0), (-3.2, 6.4, 0), (2.3, -3.1, 0), (2.8, -10.2, CELLAR_FLOOR))):
         level.add("Props", crate, position).rotation_euler.z = 0.4 * turn
-    for y in (-10.2, -9.2, -8.2, -7.2):
+    for y in (-10.2, -9.2, -8.2, -7.2, -3.2, -2.3, -1.4, -0.5):
         level.add("Props", barrel, (7.3, y, CELLAR_FLOOR))
     for position in ((-2.2, -9.2, CELLAR_FLOOR), (-0.6, -9.7, CELLAR_FLOOR)):
         level.add("Props", gold, position)
@@ -160,6 +164,24 @@ def furniture(level):
     level.add("Props", level.mesh("Flames", joined(*flames), "Flame"), BRAZIER)
 
 
+def trimmings(level):
+    """Lit windows of the houses round about, and strings of bulbs across the street and the courtyard."""
+    walls = [(x, -4, 0) for x in (-1.5, 2, 5.5)] + [(8, y, 90) for y in (-1.5, 2.5)]
+    walls += [(x, 14, 180) for x in (-11, -7, -3, 1, 5)]
+    bars = [box((x - 0.04, 0, 0), (x + 0.04, 0.07, 1.2)) for x in (-0.45, 0, 0.45)]
+    bars += [box((-0.52, 0, z - 0.04), (0.52, depth, z + 0.04)) for z, depth in ((0, 0.16), (0.8, 0.06), (1.2, 0.1))]
+    frame = level.mesh("Window Frame", joined(*bars), "Oak")
+    pane = level.mesh("Lit Window", box((-0.45, 0, 0), (0.45, 0.02, 1.2)), "Lamplight")
+    for x, y, degrees in walls:
+        window = level.add("Props", pane).parent = level.add("Props", frame, (x, y, 2.7))
+        window.rotation_euler.z = math.radians(degrees)
+    bulbs, along = [], np.linspace(0, 1, 20)[1:-1, None]
+    for start, end in (((-4, -3, 4.3), (8, 4, 4.3)), ((-4, 4, 4.3), (8, -3, 4.3)), ((-13, 14, 4.3), (8, 11, 4.3))):
+        line = np.add(start, along * np.subtract(end, start)) - along * (1 - along) * (0, 0, 3)
+        bulbs += [ball(center, 0.045) for center in line]
+    level.add("Props", level.mesh("Bulbs", joined(*bulbs), "Flame"))
+
+
 def lights(level):
     """Hammerite's Sun comes light-linked, so it stays out of the cellar."""
     bpy.ops.hammerite.add_sun()
@@ -169,14 +191,15 @@ def lights(level):
     sun.users_collection[0].objects.unlink(sun)
     level.collections["Lights"].objects.link(sun)
     lamps = {
-        "Street Lamp": ((-3.9, 10.9, 2.9), 25),
+        "Street Lamp": ((0, 11, 2.9), 25),
+        "Corner Lamp": ((4, 11, 2.9), 25),
         "Market Lamp": ((2, 7.7, 2.7), 35),
         "Yard Lamp": ((-3.6, 1.9, 2.7), 25),
         "Hall Lamp South": ((-8.7, -2, 3.2), 60),
         "Hall Lamp North": ((-8.7, 5.5, 3.2), 60),
         "Apse Lamp": ((-14.3, 0.5, 2.7), 35),
         "Stairs Lamp": ((-1.5, -6, 0.6), 12),
-        "Cellar Lamp": ((5, -7.5, -1.2), 35),
+        "Cellar Lamp": ((5, -5, -1.3), 35),
         "Vault Lamp": ((-1.2, -9.4, -1.4), 50),
     }
     # The lantern hangs just over its light, so as not to shade it.
@@ -390,6 +413,11 @@ def turned(profile, sides=12):
     return lofted([[(x, y, height) for x, y in circle((0, 0), radius, sides)] for radius, height in profile])
 
 
+def ball(center, radius):
+    rings = [(0.5, -0.85), (1, -0.25), (0.95, 0.35), (0.4, 0.9)]
+    return lofted([[(x, y, center[2] + radius * up) for x, y in circle(center, radius * out, 7)] for out, up in rings])
+
+
 def arch(axis, start, middle, width, bottom, top, depth=0.5):
     """A round-headed opening through a wall that begins at ``start`` on the axis."""
     radius, angles = width / 2, [math.pi * step / 8 for step in range(9)]
@@ -448,8 +476,10 @@ LOOKS = {
     "Cobbles": ((0.55, 0.55, 0.55), blocks(5, 6, joint=0.5, variety=0.13, bevel=0.045), "ROCK"),
     "Flagstones": ((0.7, 0.66, 0.59), blocks(1, 2, joint=0.75, variety=0.04), "CONCRETE"),
     "Flame": ((1, 0.72, 0.36), None, "GENERIC"),
+    "Fruit": ((0.95, 0.5, 0.12), None, "GENERIC"),
     "Gold": ((0.98, 0.78, 0.25), None, "METAL"),
     "Iron": ((0.38, 0.43, 0.49), blocks(1, 1, joint=0.65), "METAL"),
+    "Lamplight": ((0.9, 0.62, 0.3), None, "GLASS"),
     "Leaves": ((0.29, 0.48, 0.27), None, "GENERIC"),
     "Oak": ((0.33, 0.23, 0.15), grain(0.07), "WOOD"),
     "Planks": ((0.56, 0.39, 0.24), blocks(5, 1, joint=0.6, variety=0.1), "WOOD"),
@@ -461,8 +491,8 @@ LOOKS = {
     "Tiles": ((0.87, 0.84, 0.77), stripes(2, 2, (0.36, 0.55, 0.6)), "CERAMIC"),
     "sky_day": ((0.6, 0.78, 0.96), None, "GENERIC"),
 }
-ROUGHNESS = {"Cobbles": 0.35, "Tiles": 0.3, "Gold": 0.3}
-GLOW = {"sky_day": 1, "Flame": 2}
+ROUGHNESS = {"Cobbles": 0.25, "Fruit": 0.5, "Tiles": 0.3, "Gold": 0.3}
+GLOW = {"sky_day": 1, "Flame": 2, "Lamplight": 0.8}
 
 
 def material(name, colour, pattern, acoustics):

@@ -22,6 +22,8 @@ const EXTRA_STEPS := 16.0
 const AIR := 2.0 * Vector3(0.0002, 0.0017, 0.0182)
 ## Maekawa's barrier curve passes 1 / (1 + BENDING * detour), which is 40 over each wavelength.
 const BENDING := 40.0 / 343.0 * Vector3(400, 2500, 15000)
+## In dB for each metre of detour. A sharper edge would be heard as a step.
+const STEEPEST_SHADOW := 20.0
 ## Sound is followed through doors until what is left is this share of what has been counted, or cannot be heard.
 const TOLERANCE := 0.02
 const NEGLIGIBLE := Vector3.ONE * 1e-14
@@ -215,13 +217,15 @@ func _add_doors(pair: Pair, listener: int, source: int, passed: Vector3, halves:
 
 
 func _add_route(rows: PackedVector3Array, direct: Vector3, via: int, extra: float, reflected: float) -> void:
-	rows.append(direct * through_air(extra) / (Vector3.ONE + BENDING * extra))
+	rows.append(direct * passing(extra, extra))
 	rows.append(Vector3(via, extra, reflected))
 	rows.append(Vector3.ZERO)
 
 
-static func through_air(metres: float) -> Vector3:
-	return Vector3(exp(-AIR.x * metres), exp(-AIR.y * metres), exp(-AIR.z * metres))
+## The share of direct sound that is left after a detour, and so many metres of air.
+static func passing(detour: float, metres: float) -> Vector3:
+	var bent := (Vector3.ONE + BENDING * detour).inverse().maxf(db_to_linear(-2.0 * STEEPEST_SHADOW * detour))
+	return bent * Vector3(exp(-AIR.x * metres), exp(-AIR.y * metres), exp(-AIR.z * metres))
 
 
 ## Follow what a place hears back through the doors, until too little is left to matter.

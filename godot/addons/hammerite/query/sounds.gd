@@ -6,8 +6,6 @@ const Doors := preload("doors.gd")
 const Places := preload("places.gd")
 const Routes := preload("routes.gd")
 
-## In dB for each metre of detour. A sharper edge would be heard as a step.
-const STEEPEST_SHADOW := 20.0
 ## A gradual query works a pair out again once doors may have put the level wrong by this much.
 const STALE_DB := 0.05
 
@@ -75,11 +73,7 @@ func hear(near: Places.Blend, around: Places.Blend, gradually: bool) -> Hammerit
 					first_leg = listener.distance_to(bend)
 					bent_length = first_leg + bend.distance_to(source)
 					var detour := maxf(bent_length - straight, 0.0)
-					shadow = (Vector3.ONE + Routes.BENDING * detour).inverse()
-					shadow = (
-						shadow.maxf(db_to_linear(-2.0 * STEEPEST_SHADOW * detour))
-						* Routes.through_air(bent_length - 1.0)
-					)
+					shadow = Routes.passing(detour, bent_length - 1.0)
 				var length := bent_length + route.y
 				var direct := rows[row] * shadow
 				most_lit = maxf(most_lit, direct.x)

@@ -59,7 +59,7 @@ func hear(near: Places.Blend) -> HammeriteHeard:
 	# The listener's own exposure is heard all round, and the ways share the rest.
 	var directed := (heard.bands - Vector3.ONE * exposure).maxf(0.0)
 	if directed != Vector3.ZERO and heard.bands.x > 1.001 * HammeriteHeard.SILENCE:
-		heard.arrivals = _arrivals(near, directed)
+		heard.arrivals = _arrivals(near, exposure, directed)
 	return heard
 
 
@@ -96,15 +96,16 @@ func _in_door(side: int) -> Vector3:
 	return power.maxf(_side_floors[side]).max(passed * _side_floors[side ^ 1])
 
 
-func _arrivals(near: Places.Blend, directed: Vector3) -> Array[HammeriteHeard.Arrival]:
+func _arrivals(near: Places.Blend, exposure: float, directed: Vector3) -> Array[HammeriteHeard.Arrival]:
 	var found: Dictionary[Vector4, Way] = {}
 	var enveloped := 0.0
 	for index in near.places.size():
 		var place := near.places[index]
 		var nearness := near.nearness[index]
-		if place >= _places.probes or sky.exposures[place] >= 1.0:
-			enveloped = maxf(enveloped, nearness ** 4)
-		else:
+		# In a door, or in more exposed air, weather is heard all round. Arrivals widen on the way there.
+		var beyond := 1.0 if place >= _places.probes else sky.exposures[place]
+		enveloped = maxf(enveloped, nearness ** 4 * minf((beyond - exposure) / maxf(directed.y, 1e-12), 1.0))
+		if beyond < 1.0:
 			for entry in range(_first[place], _first[place + 1]):
 				_add_way(found, entry, near.point, nearness / (2.0 - nearness))
 
@@ -118,7 +119,7 @@ func _arrivals(near: Places.Blend, directed: Vector3) -> Array[HammeriteHeard.Ar
 		var share := minf(way.strength, (way.strength - fifth) / LEAD)
 		if share > 0.0:
 			var arrival := HammeriteHeard.Arrival.new()
-			var focus := (1.0 - maxf(enveloped, way.filled / way.strength)) * (way.lean / way.strength).length()
+			var focus := (1.0 - enveloped) * (1.0 - way.filled / way.strength) * (way.lean / way.strength).length()
 			arrival.position = way.position
 			arrival.direction = (way.lean / way.strength).normalized()
 			arrival.spread = maxf(1.0 - focus, 0.0)

@@ -38,7 +38,8 @@ func _process(_delta: float) -> void:
 	var room := level.listener_room
 	if room:
 		var weather := level.weather_at(walker.camera.global_position).level_db
-		lines.append("%s: %s, reverb %.1f s, weather %.0f dB" % [room.brush, room.zone, room.reverb.y, weather])
+		var zone := room.zone.replace("_", "-")
+		lines.append("%s: %s, reverb %.1f s, weather %.0f dB" % [room.brush, zone, room.reverb.y, weather])
 	_status.text = "\n".join(lines)
 	var door := walker.door_in_reach
 	_prompt.text = ("E  close" if door.openness >= 0.5 else "E  open") if door else ""
