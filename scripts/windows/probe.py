@@ -20,16 +20,32 @@ from hammerite_addon.cli import launcher  # noqa: E402
 from hammerite_addon.core.carve import carve  # noqa: E402
 from hammerite_addon.core.io.files import write_files  # noqa: E402
 from hammerite_addon.core.level.brush import Brush  # noqa: E402
+from hammerite_addon.core.level.shell import sealed_shell  # noqa: E402
 from hammerite_addon.core.quake.maps import map_from_text  # noqa: E402
 from hammerite_addon.core.steps import finish  # noqa: E402
+from hammerite_addon.scene.doors.adding import add_door  # noqa: E402
 from hammerite_addon.scene.export import export_gltf  # noqa: E402
-from support import quake  # noqa: E402
+from hammerite_addon.scene.rebuild import rebuild  # noqa: E402
+from support import quake, tiles  # noqa: E402
+from support.brushes import add_box  # noqa: E402
 from support.gltf import Gltf  # noqa: E402
 
 FOLDER = Path(sys.argv[-1]).resolve()
 LEVEL = FOLDER.parent / "market.blend"
 ROOMS_ALONG_A_SIDE = 92
 """Enough for the number of faces, squared, to overflow 32 bits."""
+SQUARES_OF_TERRAIN = 80
+CELLS_ALONG_A_SIDE = 1024
+HUT = (
+    ((0, 0, 2.5), (4, 4, 2.7)),
+    ((0, 0, 0), (4, 0.2, 2.5)),
+    ((0, 3.8, 0), (4, 4, 2.5)),
+    ((3.8, 0, 0), (4, 4, 2.5)),
+    ((0, 0, 0), (0.2, 1.3, 2.5)),
+    ((0, 2.7, 0), (0.2, 4, 2.5)),
+    ((0, 0, 2.1), (0.2, 4, 2.5)),
+)
+"""The corners of its roof and walls."""
 
 
 def example() -> dict[str, Any]:
@@ -71,9 +87,57 @@ def quake_map() -> dict[str, Any]:
     }
 
 
+def terrain_in_blocks() -> dict[str, Any]:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    add_box("Yard", (-20, -20, -2), (20, 20, 9), sky=True)
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=SQUARES_OF_TERRAIN, y_subdivisions=SQUARES_OF_TERRAIN, size=39)
+    ground = bpy.context.object
+    for vertex, height in zip(ground.data.vertices, np.random.default_rng(0).uniform(0, 0.1, 10**5), strict=False):
+        vertex.co.z = height
+    ground.hammerite.kind, ground.modifiers.new("Solidify", "SOLIDIFY").thickness = "SOLID", 0.5
+    rebuild(bpy.context)
+    add_box("Rock", (3, 3, -1), (5, 5, 2), "SOLID")
+    graph = rebuild(bpy.context)
+    shell, route = sealed_shell(graph.rooms), api.Level(graph).route((0, 0, 1), (8, 9, 1))
+    return {"volumes": graph.rooms.volume.round(1).tolist(), "faces": len(shell.faces), "routes": route.length}
+
+
+def hut_with_a_door() -> dict[str, Any]:
+    """Find Rooms, a door with leaves, and the bake that an engine gets."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    add_box("Yard", (-3, -3, 0), (7, 7, 5), sky=True).select_set(True)
+    for low, high in HUT:
+        add_box("Wall", low, high, "SOLID").select_set(True)
+    bpy.ops.hammerite.find_rooms()
+    graph = rebuild(bpy.context)
+    door = add_door(bpy.context, int(graph.portals.id[graph.portals.center[:, 2].argmin()]), "DOUBLE")
+    export_gltf(bpy.context, FOLDER / "hut.glb")
+    (FOLDER / "hut.bake").write_bytes(api.load(FOLDER / "hut.graph.json").bake())
+    shut = api.load(FOLDER / "hut.graph.json", "Z", bake=FOLDER / "hut.bake")
+    levels, inside, outside = (shut, shut.with_doors({door.name: 1})), (2, 2, 1.6), (-1, 2, 1.6)
+    assert [bool(level.route(outside, inside)) for level in levels] == [False, True]
+    return {
+        "rooms": sorted([room.volume, room.zone] for room in shut.rooms.values()),
+        "weather dB": [level.weather_bands([inside]).tolist() for level in levels],
+        "sound dB": [level.sound_at(inside, api.Sound("Knock", outside)).level_db for level in levels],
+    }
+
+
+def tiled_map() -> list[int]:
+    walls = np.random.default_rng(0).random((CELLS_ALONG_A_SIDE,) * 2) < 0.45
+    flipped = np.where(walls, np.uint32(1 | 1 << 31), np.uint32(0))
+    layer = tiles.xml_layer(flipped, "base64", "zlib", name="Collision")
+    (FOLDER / "caves.tmx").write_text(tiles.tmx(layer, *walls.shape))
+    bpy.ops.hammerite.import_tiled(filepath=str(FOLDER / "caves.tmx"))
+    tilemap = bpy.context.active_object.hammerite.tilemap
+    tilemap.paint([(column, 100) for column in range(CELLS_ALONG_A_SIDE)], None)
+    tilemap.refresh()
+    return [tilemap.closed, tilemap.room_at_cell(0, 100).area]
+
+
 def wildcards() -> list[str]:
     assert launcher.main(["plan", str(FOLDER / "*.graph.json"), "-o", str(FOLDER / "plans" / "{name}.svg")]) == 0
-    return [path.name for path in FOLDER.glob("plans/*")]
+    return sorted(path.name for path in FOLDER.glob("plans/*"))
 
 
 def check_a_file_held_open() -> None:
@@ -97,7 +161,7 @@ def main() -> None:
         runpy.run_path(str(ROOT / "examples" / "market.py"))["build"]()
         bpy.ops.wm.save_mainfile()
     results = {}
-    for probe in (example, large_level, quake_map, wildcards):
+    for probe in (example, large_level, terrain_in_blocks, quake_map, hut_with_a_door, tiled_map, wildcards):
         start = time.process_time()
         results[probe.__name__] = probe()
         print(f"{sys.platform}: {probe.__name__} took {time.process_time() - start:.1f} s of CPU", flush=True)

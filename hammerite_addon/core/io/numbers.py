@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays.indexing import Array, run_heads
+from ..arrays.keys import mixed
 from ..arrays.table import take
 from .axes import Up, to_axes
 
 _LENGTH_DIGITS = 6
 _DIRECTION_DIGITS = 10
 """A plane's normal is multiplied by coordinates of kilometres."""
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def rounded(values: ArrayLike, digits: int = _LENGTH_DIGITS) -> Array:
@@ -34,11 +34,7 @@ def pooled(rows: Array) -> tuple[Array, Array]:
 
     Sorting one hash is several times as fast as sorting by each column. A collision only leaves a row in twice.
     """
-    hashes = np.zeros(len(rows), np.uint64)
-    for column in np.ascontiguousarray(rows.T).view(np.uint64):
-        hashes = (hashes ^ column) * _MIXER
-        hashes ^= hashes >> np.uint64(29)
-    order = hashes.argsort()
+    order = mixed(*np.ascontiguousarray(rows.T).view(np.uint64)).argsort()
     heads = np.zeros(len(rows), bool)
     for column in take(rows, order).T:
         heads |= run_heads(column)

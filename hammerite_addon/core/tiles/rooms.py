@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays.indexing import Array, components, find, flags, run_heads, starts_of
+from ..arrays.keys import packed_keys, unpacked_pairs
 from ..level.ids import inherit_ids
 from .bands import Band, split
 from .grid import Cell, Grid
@@ -135,9 +136,9 @@ def find_rooms(grid: Grid, kinds: Array, previous: TileRooms | None = None) -> T
         heirs, old_ids, shares = map(np.concatenate, zip(*_band_shares(rooms, previous), strict=True))
     else:
         heirs, old_ids, shares = _cell_shares(rooms.cell_ids, grid.reframed(previous.cell_ids, previous.grid.first))
-    pairs, pair = np.unique(heirs * previous.next_id + old_ids, return_inverse=True)
+    pairs, pair = np.unique(packed_keys(heirs, old_ids), return_inverse=True)
     totals = np.bincount(pair, shares, len(pairs))
-    heirs, old_ids = np.divmod(pairs[totals > 0], previous.next_id)
+    heirs, old_ids = unpacked_pairs(pairs[totals > 0])
     ids, next_id = inherit_ids(count, heirs, old_ids, totals[totals > 0], previous.next_id)
     return replace(rooms, id=ids, next_id=next_id)
 

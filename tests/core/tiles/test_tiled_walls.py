@@ -10,6 +10,7 @@ from hammerite_addon.core.arrays.table import Ragged
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.tiles.grid import Grid, Shape
 from hammerite_addon.core.tiles.polygons import cells_inside
+from hammerite_addon.core.tiles.tiled import documents
 from hammerite_addon.core.tiles.tiled.maps import read_tiled
 from hammerite_addon.core.tiles.tilemap import FLIP_X, solid_cells
 from support.tiles import LAYOUTS, XML_TILESET, drawn, tmj, tmx, xml_layer
@@ -69,8 +70,9 @@ def walls(tmp_path):
         f'<group offsetx="99">{layer(PLAIN_RING * 0)}{group(sides())}</group>',
         layer(PLAIN_RING, name="CollisionLayer2"),
         layer(PLAIN_RING, prop("true")) + layer(drawn(*["  #  "] * 5), prop("false")),
+        layer(PLAIN_RING, f'<properties><property name="Body" type="class">{prop("true")}</property></properties>'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_each_way_to_mark_a_ring(walls, body):
     assert walls(body) == RING
@@ -91,10 +93,27 @@ def test_what_is_not_marked_is_no_wall(walls, body):
     assert walls(body) == NOTHING
 
 
-@pytest.mark.parametrize("properties", [[{"name": "solid", "value": True}], {"solid": "true"}])
+@pytest.mark.parametrize(
+    "properties",
+    [
+        [{"name": "solid", "value": True}],
+        {"solid": "true"},
+        [{"name": "Body", "type": "class", "value": {"solid": True}}],
+    ],
+)
 def test_json_objects(walls, properties):
     objects = [{"x": x, "y": y, "width": w, "height": h, "properties": properties} for x, y, w, h in SIDES]
     assert walls([{"type": "objectgroup", "objects": objects}], name="map.tmj") == RING
+
+
+def test_a_tileset_that_many_templates_share_counts_once_against_the_limit(walls, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "MOST_FILE_BYTES", 20_000)
+    (tmp_path / "stone.tsx").write_text(XML_TILESET + " " * 10_000)
+    for x in range(5):
+        template = '<template><tileset firstgid="1" source="stone.tsx"/><object gid="2"/></template>'
+        (tmp_path / f"{x}.tx").write_text(template)
+    objects = "".join(f'<object template="../{x}.tx" x="{16 * x}" y="16"/>' for x in range(5))
+    assert walls(group(objects)) == ["#####", *NOTHING[1:]]
 
 
 def test_layers_can_be_chosen(walls):

@@ -52,7 +52,7 @@ def read_wav(path: Path) -> Clip:
                 elif kind == b"ds64":  # RF64 keeps its sizes here, in 64 bits
                     long_size = int.from_bytes(file.read(16)[8:], "little")
                 elif kind == b"data" and layout:
-                    if size == _UNKNOWN_SIZE:
+                    if size in (0, _UNKNOWN_SIZE):
                         size = long_size
                     # A recorder that streams to a pipe leaves the size at zero or at its maximum.
                     size = min(size or 2**63, path.stat().st_size - start)

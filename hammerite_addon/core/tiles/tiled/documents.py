@@ -22,12 +22,19 @@ class Files:
 
     def __init__(self) -> None:
         self._bytes = 0
+        self._loaded: dict[str, Document] = {}
 
     @staticmethod
     def exists(path: Path) -> bool:
         return os.path.isfile(path)  # noqa: PTH113, because Path.is_file fails on a name that is too long
 
     def load(self, path: Path) -> Document:
+        """Once each, though hundreds of templates may link to one tileset."""
+        if (key := os.path.normpath(path)) not in self._loaded:
+            self._loaded[key] = self._read(path)
+        return self._loaded[key]
+
+    def _read(self, path: Path) -> Document:
         refuse_by_suffix(path)
         try:
             if not self.exists(path):
@@ -160,7 +167,7 @@ def _object_type(element: Element) -> Document:
 
 
 def _with_properties(element: Element) -> Document:
-    return element.attrib | {"properties": [item.attrib for item in element.findall("properties/property")]}
+    return element.attrib | {"properties": [_with_properties(item) for item in element.findall("properties/property")]}
 
 
 def _with_image(element: Element) -> Document:

@@ -16,7 +16,7 @@ from ..polygons import cells_inside
 from ..tilemap import Layer, Solid, Tilemap, Tileset, next_first, solid_cells
 from .documents import Document, Files, children, integer, is_true, number, text
 from .encodings import decode
-from .marks import Classes, first_said, own_mark, says_collision
+from .marks import Classes, first_said, says_collision
 from .objects import Objects
 from .shapes import pair
 from .tilesets import read_sources, renumber
@@ -80,12 +80,13 @@ def read_tiled(path: Path, collision_layers: Collection[str] = ()) -> TiledMap:
         pixels = integer(document, "tilewidth", low=1), integer(document, "tileheight", low=1)
         grid = _grid(document, pixels)
         sources = read_sources(document, folder, files, classes)
-        objects = Objects(_in_pixels(grid, document, pixels), sources, folder, files, classes)
+        in_pixels = _in_pixels(grid, document, pixels)
+        objects = Objects(in_pixels, sources, folder, files, classes)
         walls = _object_walls(entries, objects)
         tile_layers, infinite = [entry for entry in entries if entry.has_tiles], is_true(document.get("infinite"))
         chunks = [_chunks(entry, document, infinite) for entry in tile_layers]
         if infinite:
-            covered = [_under(_in_pixels(grid, document, pixels), polygons) for _, polygons in walls]
+            covered = [_under(in_pixels, polygons) for _, polygons in walls]
             grid = _around(grid, [*covered, *[chunk for parts in chunks for chunk in parts]])
         check_size(*grid.size, len(tile_layers) + len(walls))
         if sum(chunk.size[0] * chunk.size[1] for parts in chunks for chunk in parts) > MOST_LAYER_CELLS:
@@ -111,13 +112,14 @@ def _entries(document: Document, classes: Classes) -> Iterator[_Entry]:
     while waiting:
         layer, group = waiting.pop()
         name = text(layer, "name", "Layer")
+        # A layer's type is not its class, as an object's is.
         entry = _Entry(
             layer,
             f"{group.name[-200:]}/{name}" if group.name else name,
             group.visible and is_true(layer.get("visible", True)),
             group.opacity * min(max(number(layer, "opacity", 1), 0), 1),
             group.offset + pair(layer, "offsetx", "offsety"),
-            first_said(own_mark(layer), classes.mark(text(layer, "class")), says_collision(name) or group.mark),
+            first_said(classes.mark_of(layer | {"type": ""}), says_collision(name) or group.mark),
         )
         if layer.get("type") == "group":
             waiting += [(inner, entry) for inner in reversed(children(layer, "layers"))]

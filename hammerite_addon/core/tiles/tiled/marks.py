@@ -20,6 +20,12 @@ def properties_of(item: Document) -> list[Document]:
     return children(item, "properties")
 
 
+def _members(of_a_class: Document) -> list[Document]:
+    """XML nests them as properties, and JSON has them as the value."""
+    value = of_a_class.get("value")
+    return properties_of({"properties": value} if isinstance(value, dict) else of_a_class)
+
+
 def class_of(item: Document) -> str:
     """Of a tile or an object. Tiled 1.9 called it class, and all other versions type."""
     return text(item, "class") or text(item, "type")
@@ -35,9 +41,9 @@ def first_said(*marks: bool | None) -> bool | None:
     return next((mark for mark in marks if mark is not None), None)
 
 
-def own_mark(item: Document) -> bool | None:
-    """What its ``solid`` and ``collides`` properties say, if it has any."""
-    said = [is_true(each.get("value")) for each in properties_of(item) if _is_solid_property(each)]
+def _said_by(properties: list[Document]) -> bool | None:
+    """What the ``solid`` and ``collides`` among them say, if there are any."""
+    said = [is_true(each.get("value")) for each in properties if _is_solid_property(each)]
     return any(said) if said else None
 
 
@@ -51,8 +57,23 @@ class Classes:
     def __init__(self, folder: Path, files: Files) -> None:
         self._folder, self._files = folder, files
 
-    def mark(self, name: str) -> bool | None:
-        return first_said(self._marks.get(name), says_collision(name) or None) if name else None
+    def mark_of(self, item: Document) -> bool | None:
+        """By its properties, or else its class."""
+        kind = class_of(item)
+        return first_said(self.own_mark(item), self._default(kind), says_collision(kind) or None)
+
+    def own_mark(self, item: Document) -> bool | None:
+        """By its own properties, or else the members of those that are of a class, as a game's components are."""
+        properties = properties_of(item)
+        inner = [
+            first_said(_said_by(_members(each)), self._default(text(each, "propertytype")))
+            for each in properties
+            if each.get("type") == "class"
+        ]
+        return first_said(_said_by(properties), *inner)
+
+    def _default(self, kind: str) -> bool | None:
+        return self._marks.get(kind) if kind else None
 
     @cached_property
     def _marks(self) -> dict[str, bool | None]:
@@ -66,7 +87,7 @@ class Classes:
         with about(path.name):
             project = self._files.load(path)
             kinds = children(project, "propertyTypes")
-            marks = {text(kind, "name"): own_mark({"properties": kind.get("members")}) for kind in kinds}
+            marks = {text(kind, "name"): _said_by(children(kind, "members")) for kind in kinds}
             older = linked_path(path.parent, text(project, "objectTypesFile"))
             follow = not linked and older.suffix == ".xml" and self._files.exists(older)
             return (self._read(older, linked=True) if follow else {}) | marks

@@ -14,7 +14,7 @@ from ..grid import Grid, Shape
 from ..limits import MOST_OBJECT_CORNERS
 from ..tilemap import FLIP_X, FLIP_Y, TILE_BITS
 from .documents import Document, Files, child, children, integer, linked_path, text
-from .marks import Classes, class_of, first_said, own_mark
+from .marks import Classes, first_said
 from .shapes import outline, pair, rectangle, stretched, turn_of
 from .tilesets import Source, read_source
 
@@ -58,7 +58,7 @@ class Objects:
         item = template | placed
         gid = integer(item, "gid", 0, -(2**31), 2**32 - 1)
         source, index = _tile(gid, self._sources if "gid" in placed else template_sources)
-        own = first_said(own_mark(placed), own_mark(template), self._classes.mark(class_of(item)))
+        own = first_said(*map(self._classes.own_mark, (placed, template)), self._classes.mark_of(item))
         marked = first_said(own, source.marks.get(index) if source else None, layer_marked or None)
         position, turn = complex(self._on_screen(np.array(pair(item, "x", "y")))) + offset, turn_of(item)
         if source and marked is not False:

@@ -13,7 +13,7 @@ from ..limits import FURTHEST_CELL, MOST_TILES
 from ..numbers import Spans, spans_of
 from ..tilemap import TILE_BITS, Picture, Tileset, next_first, sheet_tiles
 from .documents import Document, Files, child, children, integer, linked_path, text
-from .marks import Classes, class_of, first_said, own_mark
+from .marks import Classes, first_said
 from .shapes import blocks_the_way, pair
 
 
@@ -114,7 +114,7 @@ def _source(first_gid: int, document: Document, folder: Path, classes: Classes) 
         first_gid,
         tileset,
         counted=count > 0,
-        marks={index: first_said(own_mark(tile), classes.mark(class_of(tile))) for index, tile in tiles.items()},
+        marks={index: classes.mark_of(tile) for index, tile in tiles.items()},
         shapes={index: shapes for index, tile in tiles.items() if (shapes := _collision_shapes(tile, classes))},
         image_sizes={index: _image_size(tile) for index, tile in tiles.items()},
         alignment=text(document, "objectalignment"),
@@ -140,4 +140,4 @@ def _image_size(tile: Document) -> complex:
 
 def _collision_shapes(tile: Document, classes: Classes) -> list[Document]:
     shapes = filter(blocks_the_way, children(child(tile, "objectgroup"), "objects"))
-    return [shape for shape in shapes if first_said(own_mark(shape), classes.mark(class_of(shape)), True)]
+    return [shape for shape in shapes if classes.mark_of(shape) is not False]
