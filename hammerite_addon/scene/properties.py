@@ -14,7 +14,7 @@ from bpy.props import (
 from bpy.types import Collection, Context, Object, PropertyGroup
 
 from .doors.properties import LeafSettings
-from .finding.properties import FoundSettings, Search
+from .finding.properties import FoundSettings, RoomSearch
 from .modelling.properties import ModellingSettings, kind_changed
 from .sound.properties import DoorSettings, HearingSettings, SoundSettings, WeatherSettings
 from .sync.labels import OpeningLabel
@@ -158,7 +158,7 @@ class SceneSettings(PropertyGroup):
     parts: CollectionProperty(type=GeneratedPart, options={"HIDDEN"})
     folders: CollectionProperty(type=GeneratedFolder, options={"HIDDEN"})
     labels: CollectionProperty(type=OpeningLabel, options={"HIDDEN"}, override=set())
-    searches: CollectionProperty(type=Search, options={"HIDDEN"})
+    searches: CollectionProperty(type=RoomSearch, options={"HIDDEN"})
     view: PointerProperty(type=ViewSettings)
     hearing: PointerProperty(type=HearingSettings)
 

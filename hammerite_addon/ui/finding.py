@@ -1,5 +1,6 @@
 """The Find Rooms operator."""
 
+import bpy
 from bpy.props import FloatProperty
 from bpy.types import Context, Operator
 
@@ -36,12 +37,9 @@ class HAMMERITE_OT_find_rooms(Sliced, Operator):
         step=100,
     )
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("Only in Object Mode")
-        return bool(context.mode == "OBJECT")
-
     def steps(self, context: Context) -> Steps[set[str]]:
+        if context.mode != "OBJECT":  # only there does undo take new objects away
+            bpy.ops.object.mode_set(mode="OBJECT")
         brushes = yield from find_rooms(context, context.selected_objects, self.widest_opening, self.smallest_room)
         graph = rebuild(context, thorough=False)
         leaks = " The level leaks: see Problems." * any(each.code == "leak" for each in graph.diagnostics)

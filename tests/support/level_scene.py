@@ -9,9 +9,13 @@ from mathutils import Matrix
 
 
 def add_level(path):
+    return add_brushes(json.loads(gzip.decompress(Path(path).read_bytes())))
+
+
+def add_brushes(level):
     sky, stone = bpy.data.materials.new("sky_day"), bpy.data.materials.new("stone")
     collection, brushes = bpy.data.collections.new("Brushes"), []
-    for entry in json.loads(gzip.decompress(Path(path).read_bytes()))["brushes"]:
+    for entry in level["brushes"]:
         mesh = bpy.data.meshes.new(entry["name"])
         mesh.from_pydata(entry["vertices"], [], entry["faces"])
         mesh.materials.append(stone)

@@ -60,6 +60,14 @@ def best_of_groups(groups: Array, scores: Array) -> Array:
     return order[run_heads(groups[order])]
 
 
+def ranks_in_groups(groups: Array, scores: Array) -> Array:
+    """For each row, how many of its group come before it, the highest scores being first."""
+    order = np.lexsort((-scores, groups))
+    heads, ranks = run_heads(groups[order]), np.empty(len(order), np.intp)
+    ranks[order] = np.arange(len(order)) - heads.nonzero()[0][heads.cumsum() - 1]
+    return ranks
+
+
 def best_of_runs(scores: Array, counts: Array) -> Array:
     """The same for groups that lie end to end, none of them empty, which needs no sort."""
     starts = starts_of(counts)

@@ -7,10 +7,10 @@ One method serves solids and ordinary meshes:
 3. ``openings`` finds where the air narrows, among the holes in walls' planes that ``holes`` measures;
 4. ``merging`` gathers the pieces between openings into rooms, and ``roofs`` parts those that have sky;
 5. ``rooms``, which runs these steps, drops the void and the insides of things, and ``leaks`` finds the way out;
-6. ``surfaces`` makes each room's brush, by ``tracing`` its ``boundary`` or, if that is rough, from ``blocks``.
+6. ``surfaces`` makes each room's brush, by ``tracing`` its ``boundary``, with some ``leeway`` if that is rough.
 """
 
-from .air import SKY, Level
+from .air import SKY, WalledLevel
 from .rooms import SMALLEST_ROOM, WIDEST_OPENING, Finding, FoundRoom, find_rooms
 
-__all__ = ["SKY", "SMALLEST_ROOM", "WIDEST_OPENING", "Finding", "FoundRoom", "Level", "find_rooms"]
+__all__ = ["SKY", "SMALLEST_ROOM", "WIDEST_OPENING", "Finding", "FoundRoom", "WalledLevel", "find_rooms"]

@@ -27,7 +27,7 @@ _SURROUNDINGS = np.array([-2, -2, 0, 2, 2, 3])
 
 
 @dataclass(frozen=True)
-class Level:
+class WalledLevel:
     """What to find rooms in. Meshes and doors are given as brushes too, but need not be closed."""
 
     solids: Sequence[Brush] = ()
@@ -41,7 +41,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Air:
+class OpenAir:
     space: Space
     matrix: Array
     """From the world to the space, which is turned so that most walls are square to the axes."""
@@ -72,7 +72,7 @@ def area_vectors(triangles: Array) -> Array:
     return poly.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
 
 
-def find_air(level: Level) -> Steps[Air]:
+def find_air(level: WalledLevel) -> Steps[OpenAir]:
     walls = [*level.meshes, *level.solids]
     if (count := sum(len(brush.mesh.triangles) for brush in walls)) > MOST_TRIANGLES_TO_SEARCH:
         raise HammeriteError(f"The walls have {count:,} triangles, and the limit is {MOST_TRIANGLES_TO_SEARCH:,}")
@@ -112,7 +112,7 @@ def find_air(level: Level) -> Steps[Air]:
         space = yield from between(carved, 1, without_slabs(space, triangles[real_mesh], materials[real_mesh]))
     has_sky = any(is_sky(name) for name in np.array(list(names))[np.unique(materials)])
     sealed = has_sky or not level.meshes or len(level.inside) > 0
-    return Air(space, matrix, tuple(names), sealed)
+    return OpenAir(space, matrix, tuple(names), sealed)
 
 
 def _face_materials(brush: Brush, names: dict[str, int]) -> Array:

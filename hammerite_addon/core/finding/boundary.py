@@ -12,13 +12,11 @@ from ..geometry.boxes import aabb_overlaps, bounds, centers, grown, unions
 from ..geometry.tolerances import TOUCH
 from .directions import plane_keys
 from .looks import is_mesh
-from .space import NO_CELL, Faces, Space
+from .space import NO_CELL, CellFaces, Space
 
-_STRUCTURAL = 3.0
+STRUCTURAL = 3.0
 """In square metres: a flat surface this large is no part of any furniture."""
 _WIDEST_FURNITURE = 2.8
-_MOST_LEDGES = 30
-"""A room whose meshes have more small planes than this, away from its furniture and openings, is rough."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class RoomAir:
 class Boundary(Table):
     """The walls and openings of all the air, facing out of it."""
 
-    face: Faces
+    face: CellFaces
     room: Array
     """Or -1, for air that is no room."""
     area: Array
@@ -69,11 +67,11 @@ def boundary_of(air: RoomAir) -> Boundary:
     return Boundary(faces, room, areas, flat, np.bincount(flat, areas)[flat], is_wall, of_mesh, furniture)
 
 
-def _is_furniture(faces: Faces, room: Array, flat: Array, areas: Array, of_mesh: Array) -> Array:
+def _is_furniture(faces: CellFaces, room: Array, flat: Array, areas: Array, of_mesh: Array) -> Array:
     """Whether each face is part of something small that stands out into its room, as a pillar or a table does."""
     boxes, rows = grown(bounds(faces.polygon), TOUCH), np.flatnonzero(of_mesh)
     surface = components(len(rows), *aabb_overlaps(boxes[rows], boxes[rows], flat[rows], flat[rows]))
-    rows = rows[sum_by(surface, areas[rows], 0)[surface] < _STRUCTURAL]
+    rows = rows[sum_by(surface, areas[rows], 0)[surface] < STRUCTURAL]
     thing = components(len(rows), *aabb_overlaps(boxes[rows], boxes[rows], room[rows], room[rows]))
     extent = unions(Ragged.grouped(boxes[rows], thing, 0))
     # Walls face out of the air, so those of a thing face its middle, and those of a niche face away from it.
@@ -84,14 +82,3 @@ def _is_furniture(faces: Faces, room: Array, flat: Array, areas: Array, of_mesh:
     near, face = aabb_overlaps(extent[found], boxes)
     shared = near[room[face] != room[rows[group_rows(thing)[1]]][found[near]]]
     return flags(rows[np.isin(thing, np.delete(found, shared))], len(faces))
-
-
-def rough_rooms(boundary: Boundary) -> Array:
-    """Flag the rooms whose brushes would be too intricate to edit, if they followed every wall."""
-    own = boundary[boundary.room >= 0]
-    walls, openings = own[own.of_mesh & ~own.furniture], own[~own.is_wall]
-    boxes = bounds(walls.face.polygon), grown(bounds(openings.face.polygon), TOUCH)
-    jambs = walls.flat[aabb_overlaps(*boxes, walls.room, openings.room)[0]]
-    ledges = walls[(walls.flat_area < _STRUCTURAL) & ~np.isin(walls.flat, jambs)]
-    counts = np.bincount(ledges.room[group_rows(ledges.flat)[1]], minlength=boundary.room.max() + 1)
-    return counts > _MOST_LEDGES

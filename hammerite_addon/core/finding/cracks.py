@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, flags, group_rows
+from ..arrays.indexing import Array, best_of_groups, flags, group_rows, sum_by
 from ..geometry import polygons as poly
 from ..geometry.tolerances import PARALLEL
 from ..steps import Steps
@@ -13,6 +13,7 @@ from .splitting import Cuts, cut
 
 _CAVITY = 0.6
 """A gap narrower than this between the backs of two surfaces is the inside of a wall."""
+_AMID = 0.7
 
 
 def without_cavities(space: Space) -> Steps[Space]:
@@ -28,7 +29,11 @@ def without_cavities(space: Space) -> Steps[Space]:
     rims = poly.edge_planes(space.faces.polygon[link], space.faces.plane[link, :3])
     cells = cells[row[rims.owners]]
     space, _ = yield from cut(space, Cuts(cells, rims.values, space.boxes[cells], np.full(len(cells), UNCUT)))
-    return space.only(~find_cracks(space)[0], Origin.FRONT)
+    gone, sides = np.append(find_cracks(space)[0], False), space.sides
+    # A cell in the middle of a cavity has no wall of its own to tell it by.
+    areas, beyond = space.areas[sides.values // 2], space.faces.cells.ravel()[sides.values ^ 1]
+    amid = sum_by(sides.owners, areas * (gone[beyond] - _AMID), len(space)) > 0
+    return space.only(~gone[:-1] & ~amid, Origin.FRONT)
 
 
 def find_cracks(space: Space) -> tuple[Array, Array]:

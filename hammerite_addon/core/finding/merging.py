@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays.indexing import Array, components, group_rows, sum_by
-from .openings import Openings
+from .openings import Narrows
 from .space import UNCUT, Space
 
 _THINNEST = 0.35
@@ -32,7 +32,7 @@ class _Piece:
         return self.volume >= least and openings <= _MOST_OPEN * surface
 
 
-def merge_pieces(space: Space, openings: Openings, smallest: float) -> Array:
+def merge_pieces(space: Space, openings: Narrows, smallest: float) -> Array:
     """Each cell's room. The links that are part of an opening are tagged with its row."""
     faces = space.faces
     piece = space.parts(faces.tag == UNCUT)
@@ -56,7 +56,7 @@ def merge_pieces(space: Space, openings: Openings, smallest: float) -> Array:
 @dataclass
 class _Merger:
     pieces: dict[int, _Piece]
-    openings: Openings
+    openings: Narrows
     joined: list[tuple[int, int]] = field(default_factory=list)
 
     def absorb_small(self, smallest: float) -> None:

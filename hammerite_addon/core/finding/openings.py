@@ -42,7 +42,7 @@ _DOOR_SHARE, _DOOR_STANDOFF = 0.2, 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Doors(Table):
+class DoorLeaves(Table):
     """Leaves, as flat boxes."""
 
     center: Array
@@ -52,7 +52,7 @@ class Doors(Table):
 
 
 @dataclass(frozen=True, eq=False)
-class Openings(Table):
+class Narrows(Table):
     hole: Holes
     allowance: Array
     """The most area that it and the openings beside it may have, and still part two rooms."""
@@ -60,7 +60,7 @@ class Openings(Table):
     has_door: Array
 
 
-def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]:
+def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Narrows]:
     """The openings in the walls of the chosen cells."""
     walls = np.flatnonzero(space.is_wall & chosen[space.faces.cells[:, 0]] & (space.areas > WIDEST_CRACK**2))
     # In order of their planes, so that few holes are found in two blocks.
@@ -80,7 +80,7 @@ def find_openings(space: Space, chosen: Array, widest: float) -> Steps[Openings]
     return _one_for_each_passage(_centred(space, join(judged), widest))
 
 
-def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
+def door_openings(space: Space, doors: DoorLeaves) -> tuple[Narrows, Array]:
     """The holes that doors stand in, and for each door the centre of its hole, or NaN.
 
     Each has a second hole just behind it. If the air runs round the door, the sliver between them is a room.
@@ -100,7 +100,7 @@ def door_openings(space: Space, doors: Doors) -> tuple[Openings, Array]:
     centers[fills] = np.vstack([holes.center, np.full(3, np.nan)])[found[0]]
     rows = np.setdiff1d(found, [-1])
     has_door = np.isin(rows, found[0])
-    return Openings(holes[rows], np.where(has_door, np.inf, 0), np.ones(len(rows), bool), has_door), centers
+    return Narrows(holes[rows], np.where(has_door, np.inf, 0), np.ones(len(rows), bool), has_door), centers
 
 
 def _beside_edges(space: Space, walls: Array) -> tuple[Array, Array]:
@@ -114,7 +114,7 @@ def _beside_edges(space: Space, walls: Array) -> tuple[Array, Array]:
     return take(polygons.values, long) + edges / 2 + (normals + 1.5 * outward) * depth, -normals
 
 
-def _judged(space: Space, holes: Holes) -> Openings:
+def _judged(space: Space, holes: Holes) -> Narrows:
     """Those of the holes that are openings."""
     step = np.minimum(holes.width / 2, 0.3 + holes.width / 10)
     reach = np.maximum(_DEEPER * holes.width, _SHALLOWEST)
@@ -128,7 +128,7 @@ def _judged(space: Space, holes: Holes) -> Openings:
     # A corridor looks as wide at a bend as where it opens into a room, but there a wall stands close in front.
     plain = np.minimum(area * _PLAIN_SHARE, _SLENDER * height**2) * (wall < 0)
     allowance = np.where(framed, area * _FRAMED_SHARE, plain)
-    return Openings(holes, allowance, framed, np.zeros(len(holes), bool))[holes.area < allowance]
+    return Narrows(holes, allowance, framed, np.zeros(len(holes), bool))[holes.area < allowance]
 
 
 def _spokes_in_front(space: Space, holes: Holes, cells: Array, step: Array) -> Array:
@@ -152,7 +152,7 @@ def _spokes_in_front(space: Space, holes: Holes, cells: Array, step: Array) -> A
     return outer.reshape(-1, _SPOKES)
 
 
-def _centred(space: Space, openings: Openings, widest: float) -> Openings:
+def _centred(space: Space, openings: Narrows, widest: float) -> Narrows:
     """Replace the two ends of each doorway by one opening in the middle of its wall."""
     holes = openings.hole
     middles = point_boxes(holes.center)
@@ -172,11 +172,11 @@ def _centred(space: Space, openings: Openings, widest: float) -> Openings:
     one, other = one[same], other[same]
     allowance = np.maximum(openings.allowance[one], openings.allowance[other])
     framed = openings.framed[one] | openings.framed[other]
-    centred = Openings(halfway[found[same]], allowance, framed, openings.has_door[one])
+    centred = Narrows(halfway[found[same]], allowance, framed, openings.has_door[one])
     return join([centred, openings[~flags(join([one, other]), len(openings))]])
 
 
-def _one_for_each_passage(openings: Openings) -> Openings:
+def _one_for_each_passage(openings: Narrows) -> Narrows:
     """Of openings that cross the same doorway, keep the narrowest. Cuts that crossed would part it in patches."""
     holes, middles = openings.hole, point_boxes(openings.hole.center)
     one, other = aabb_overlaps(grown(middles, _THICKEST_WALL), middles)

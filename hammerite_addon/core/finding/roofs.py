@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, flags, group_rows, owners_of, ranges, starts_of, sum_by
+from ..arrays.indexing import Array, best_of_groups, flags, group_rows, owners_of, ranges, ranks_in_groups, sum_by
 from ..arrays.table import join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -17,12 +17,12 @@ from ..geometry.tolerances import TOUCH
 from ..steps import Steps
 from .looks import Origin, origin_of
 from .sky import mean_sky_shares, sky_walls
-from .space import Faces, Space
+from .space import CellFaces, Space
 from .splitting import ASIDE, Cuts, cut
 
-SHELTER = 0.09
+_SHELTER = 0.09
 """Roofed air that sees more of the sky than this is neither indoors nor outdoors."""
-_POINTS_IN_A_PIECE = 6
+_POINTS_IN_A_PIECE, _POINTS_IN_A_ROOM = 6, 24
 _UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
 """Leaning a little, so that no ray runs up a seam."""
 _CURTAIN = -3
@@ -51,6 +51,7 @@ def part_at_roofs(
 ) -> Steps[tuple[Space, Array, Array]]:
     """Divide those of the chosen rooms that have sky. Return the space, and each cell's room and former cell."""
     sky, faces = sky_walls(space, sky_looks), space.faces
+    rooms = _with_shafts(space, rooms, sky, chosen)
     open_air = (chosen & (space.wall_areas(rooms, sky) > 0))[rooms]
     overhead = space.is_wall & ~sky & open_air[faces.cells[:, 0]] & (faces.plane[:, 2] > _OVERHEAD)
     ceilings = faces[overhead & (space.areas > _SHORTEST_EDGE**2)]
@@ -67,7 +68,7 @@ def part_at_roofs(
     lit = ((space.wall_areas(piece, sky) > 0) | _mostly_unroofed(space, piece, open_air, sky))[piece] & open_air
     yield 1.0
     shaded = flags(piece[open_air & ~lit], piece.max() + 1)
-    airy = (mean_sky_shares(space, sky, piece, shaded, _POINTS_IN_A_PIECE) > SHELTER)[piece]
+    airy = (mean_sky_shares(space, sky, piece, shaded, _POINTS_IN_A_PIECE) > _SHELTER)[piece]
     cover = np.select([lit, airy], [_Cover.NONE, _Cover.SHELTER], _Cover.ROOF)
 
     def patches() -> tuple[Array, Array]:
@@ -85,6 +86,29 @@ def part_at_roofs(
     cover[patches()[1] & (cover == _Cover.SHELTER)] = _Cover.ROOF
     cover[patches()[1]] = _Cover.NONE
     return space, patches()[0], parents
+
+
+def _with_shafts(space: Space, rooms: Array, sky: Array, chosen: Array) -> Array:
+    """Each cell's room, once each small yard has joined the open air, from which its narrow top had parted it."""
+    skyless = chosen & (space.wall_areas(rooms, sky) == 0)
+    ends = rooms[space.faces.cells[~space.is_wall & (np.abs(space.faces.plane[:, 2]) > _OVERHEAD)]]
+    ends = np.vstack([ends, ends[:, ::-1]])
+    ends = ends[skyless[ends[:, 0]] & ~skyless[ends[:, 1]]]
+    if not len(ends):
+        return rooms
+    unroofed = _mostly_unroofed(space, rooms, flags(ends[:, 0], len(chosen))[rooms], sky)
+    host = np.arange(len(chosen))
+    host[ends[unroofed[ends[:, 0]], 0]] = ends[unroofed[ends[:, 0]], 1]
+    return host[rooms]
+
+
+def roof_exposures(space: Space, rooms: Array, sky_looks: Array) -> Array:
+    """For each room, how exposed it is to the weather if it is a shelter: roofed, but with open air where it ends."""
+    sky, count = sky_walls(space, sky_looks), rooms.max() + 1
+    ends = rooms[space.faces.cells[~space.is_wall & (space.faces.tag == _CURTAIN)]]
+    chosen = flags(ends[ends[:, 0] != ends[:, 1]], count + 1) & ~flags(rooms[space.faces.cells[sky, 0]], count + 1)
+    seen = mean_sky_shares(space, sky, rooms, chosen[:-1], _POINTS_IN_A_ROOM)
+    return np.where(seen > _SHELTER, (2 * seen).clip(max=0.8).round(1), 0)
 
 
 def _walls_met(space: Space, cells: Array, points: Array, sign: int) -> Array:
@@ -109,7 +133,7 @@ def _mostly_unroofed(space: Space, piece: Array, open_air: Array, sky: Array) ->
     return sum_by(piece[cells], np.where(unroofed, 1, -1) * volumes[cells], piece.max() + 1) > 0
 
 
-def _cuts(space: Space, ceilings: Faces, rooms: Array, sky: Array) -> Cuts:
+def _cuts(space: Space, ceilings: CellFaces, rooms: Array, sky: Array) -> Cuts:
     """The sides of each column that has a ceiling in it, the curtains there, and level cuts at their tops."""
     ceiling, columns = _columns(bounds(ceilings.polygon), rooms[ceilings.cells[:, 0]])
     largest = best_of_groups(group_rows(*columns.T)[0], poly.areas(ceilings.polygon)[ceiling])
@@ -125,9 +149,7 @@ def _cuts(space: Space, ceilings: Faces, rooms: Array, sky: Array) -> Cuts:
     line, first = group_rows(*crossed.T, *np.round(planes[:, :2] * 3).T, np.round(offsets * 2))
     longest, totals = best_of_groups(line, lengths), sum_by(line, lengths, len(first))
     column = group_rows(*crossed[first].T)[0]
-    order, counts = np.lexsort((-totals, column)), np.bincount(column)
-    order = order[np.arange(len(order)) - starts_of(counts).repeat(counts) < _CURTAINS_IN_A_COLUMN]
-    kept = longest[order[totals[order] >= _SHORTEST_CURTAIN]]
+    kept = longest[(ranks_in_groups(column, totals) < _CURTAINS_IN_A_COLUMN) & (totals >= _SHORTEST_CURTAIN)]
     tops = np.outer(np.append(np.maximum(starts, ends)[edge[kept], 2], levels) + _INSET, np.eye(4)[3]) + np.eye(4)[2]
 
     planes, columns = (
@@ -152,7 +174,7 @@ def _column_boxes(columns: Array) -> Array:
     return point_boxes(corners) + np.array([0, 0, -1e6, _COLUMN, _COLUMN, 1e6])
 
 
-def _roof_edges(space: Space, ceilings: Faces, rooms: Array, sky: Array) -> tuple[Array, Array, Array, Array]:
+def _roof_edges(space: Space, ceilings: CellFaces, rooms: Array, sky: Array) -> tuple[Array, Array, Array, Array]:
     """Where deep roofs end and the sky begins: each edge's ends, the way out from under it, and its room."""
     starts, edges = ceilings.polygon.values, poly.edge_vectors(ceilings.polygon)
     long = poly.norm(edges * (1, 1, 0)) > _SHORTEST_EDGE

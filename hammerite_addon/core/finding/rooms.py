@@ -11,32 +11,33 @@ from ..geometry import polygons as poly
 from ..level.brush import Brush
 from ..problems.errors import HammeriteError
 from ..steps import Steps, between
-from .air import Air, Level, area_vectors, find_air, moved, triangles_of
+from .air import OpenAir, WalledLevel, area_vectors, find_air, moved, triangles_of
 from .boundary import RoomAir, boundary_of
 from .cracks import find_cracks, with_dead_ends, without_cavities
 from .leaks import way_out
-from .looks import Origin, origin_of
+from .looks import Origin, is_mesh, origin_of
 from .merging import merge_pieces
-from .openings import Doors, door_openings, find_openings
-from .roofs import SHELTER, part_at_roofs
-from .sky import mean_sky_shares, sky_walls
+from .openings import DoorLeaves, door_openings, find_openings
+from .roofs import part_at_roofs, roof_exposures
 from .space import Space
 from .splitting import cut
-from .surfaces import Surface, surfaces_of
+from .surfaces import BrushShape, surfaces_of
 
-WIDEST_OPENING = 4.5
+WIDEST_OPENING = 6.5
 SMALLEST_ROOM = 5.0
-_POINTS_IN_A_ROOM = 24
 _CRACK_MOUTH = -2
 _HOLLOW = 0.7
 """Air with more of its walls seen from behind is the inside of something."""
+_THIN = 0.15
+"""So is air with less volume than this for each square metre of mesh round it."""
+_HEADROOM = 1.8
 _GROUND = 0.25
 """With this much more floor than ceiling in the level, some of it is ground."""
 
 
 @dataclass(frozen=True)
 class FoundRoom:
-    surface: Surface
+    surface: BrushShape
     """Its brush, in the space of the finding."""
     outdoors: bool
     exposure: float
@@ -64,7 +65,7 @@ class Finding:
 
 
 def find_rooms(
-    level: Level, widest_opening: float = WIDEST_OPENING, smallest_room: float = SMALLEST_ROOM
+    level: WalledLevel, widest_opening: float = WIDEST_OPENING, smallest_room: float = SMALLEST_ROOM
 ) -> Steps[Finding]:
     """Rooms part at openings up to the width, and none is made of less than the volume."""
     air = yield from between(0, 0.45, find_air(level))
@@ -74,7 +75,8 @@ def find_rooms(
     space = Space(space.cells, faces.having(tag=np.where(mouths, _CRACK_MOUTH, faces.tag)))
     inside = moved(np.array(level.inside, float).reshape(-1, 3), air.matrix)
     part = space.parts(~mouths)
-    in_play = (_holding(space, part, inside)[part] if len(inside) else np.ones(len(space), bool)) & ~cracks
+    large = sum_by(part, space.volumes, 0) >= smallest_room
+    in_play = (_holding(space, part, inside) if len(inside) else large)[part] & ~cracks
     yield 0.48
 
     openings = yield from between(0.48, 0.65, find_openings(space, in_play, widest_opening))
@@ -107,7 +109,7 @@ def _holding(space: Space, labels: Array, points: Array) -> Array:
     return flags(labels[cells[cells >= 0]], labels.max() + 1)
 
 
-def _leaves(doors: Sequence[Sequence[Brush]], matrix: Array) -> Doors:
+def _leaves(doors: Sequence[Sequence[Brush]], matrix: Array) -> DoorLeaves:
     rows = np.zeros((len(doors), 8))
     for row, door in zip(rows, doors, strict=True):
         triangles = moved(join([triangles_of(part) for part in door]), matrix)
@@ -118,10 +120,12 @@ def _leaves(doors: Sequence[Sequence[Brush]], matrix: Array) -> Doors:
         points = triangles.reshape(-1, 3) @ axes.T
         size = np.ptp(points, axis=0)
         row[:] = *(points.min(axis=0) + size / 2) @ axes, *normal[0], size[2], size[0] * size[1]
-    return Doors(rows[:, :3], rows[:, 3:6], rows[:, 6], rows[:, 7])
+    return DoorLeaves(rows[:, :3], rows[:, 3:6], rows[:, 6], rows[:, 7])
 
 
-def _choose(air: Air, rooms: Array, part: Array, in_play: Array, inside: Array, smallest: float) -> tuple[Array, Array]:
+def _choose(
+    air: OpenAir, rooms: Array, part: Array, in_play: Array, inside: Array, smallest: float
+) -> tuple[Array, Array]:
     """For each candidate, whether it is a room, and whether it is the space round the level."""
     space, count = air.space, rooms.max() + 1
     origin, rise = origin_of(space.faces.tag), space.faces.plane[:, 2]
@@ -133,15 +137,16 @@ def _choose(air: Air, rooms: Array, part: Array, in_play: Array, inside: Array, 
     room_part = np.zeros(count, np.intp)
     room_part[rooms] = part
     alone = np.bincount(room_part)[room_part] == 1
-    held = _holding(space, rooms, inside)
-    kept = flags(rooms[in_play], count) & ~outside & (held | ~alone | (sum_by(rooms, space.volumes, 0) >= smallest))
-    # Under a level, and in its closed boxes, there is air that nobody meant. It counts only if there is no other.
+    held, volumes = _holding(space, rooms, inside), sum_by(rooms, space.volumes, 0)
+    kept = flags(rooms[in_play], count) & ~outside & (held | ~alone | (volumes >= smallest))
+    # Under a level, and in its closed boxes, there is air that nobody meant. It counts only if there is no
+    # other, and one could stand in it.
     underneath = area(origin == Origin.BOUND) > floors / 2
     backs, walls = (space.wall_areas(part, each & (rise > -0.5)) for each in (origin == Origin.BACK, space.is_wall))
     hollow = backs > _HOLLOW * walls
-    doubtful = ~held & (underneath | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
-    if (kept & ~doubtful).any():
-        kept &= ~doubtful
+    in_a_wall = volumes < _THIN * area(is_mesh(space.faces.tag))
+    doubtful = ~held & (underneath | in_a_wall | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
+    kept &= ~doubtful if (kept & ~doubtful).any() else volumes > _HEADROOM * floors
     if air.should_be_sealed:
         return kept | (outside & (held | ~kept.any())), outside
     real = origin != Origin.BOUND
@@ -149,7 +154,7 @@ def _choose(air: Air, rooms: Array, part: Array, in_play: Array, inside: Array, 
     return kept | (outside & (ground | np.isin(room_part, room_part[kept]))), outside
 
 
-def _leak(air: Air, rooms: Array, kept: Array, outside: Array, part: Array, inside: Array) -> tuple[Array, int]:
+def _leak(air: OpenAir, rooms: Array, kept: Array, outside: Array, part: Array, inside: Array) -> tuple[Array, int]:
     space = air.space
     leaking = kept[rooms] & np.isin(part, part[outside[rooms]])
     if not (air.should_be_sealed and leaking.any()):
@@ -171,7 +176,7 @@ def _numbered(space: Space, rooms: Array, kept: Array) -> Array:
     return numbers[rooms]
 
 
-def _brushes(air: Air, rooms: RoomAir) -> Steps[list[FoundRoom]]:
+def _brushes(air: OpenAir, rooms: RoomAir) -> Steps[list[FoundRoom]]:
     boundary = boundary_of(rooms)
     yield 0.05
     surfaces = yield from between(0.05, 1, surfaces_of(rooms, boundary))
@@ -181,9 +186,7 @@ def _brushes(air: Air, rooms: RoomAir) -> Steps[list[FoundRoom]]:
         sum_by(walls.room, walls.area * chosen, len(surfaces))
         for chosen in (sky, walls.of_mesh, ~sky & (origin_of(walls.face.tag) == Origin.AIR))
     )
-    roofed = (outdoors == 0) & outdoors.any()
-    seen = mean_sky_shares(air.space, sky_walls(air.space, air.sky_looks), rooms.rooms, roofed, _POINTS_IN_A_ROOM)
-    exposures = np.where(seen > SHELTER, (2 * seen).clip(max=0.8).round(1), 0).tolist()
+    exposures = roof_exposures(air.space, rooms.rooms, air.sky_looks).tolist()
     points, volumes = moved(air.space.middles, np.linalg.inv(air.matrix)), air.space.volumes
     return [
         FoundRoom(

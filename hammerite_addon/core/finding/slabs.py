@@ -10,7 +10,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, batches, best_of_groups, best_of_runs, flags, run_heads, starts_of, sum_by
+from ..arrays.indexing import (
+    Array,
+    batches,
+    best_of_groups,
+    best_of_runs,
+    flags,
+    ranks_in_groups,
+    run_heads,
+    starts_of,
+    sum_by,
+)
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -34,8 +44,9 @@ _RELIEF, _FLOOR_RELIEF = 0.15, 0.06
 """How far a slab's triangles may lie from its main surface. Where that is level, more might be a step."""
 _KNOB = 0.5
 """Detail that fits in a box this wide is not followed."""
-_FINE_CELLS = 30_000
-"""As a level takes more cells than this, all three lengths grow."""
+_FINE_CELLS = 8_000
+"""As a level takes more cells than this, and one more for each square metre of large flat surfaces,
+ all three lengths grow."""
 _ROUGH_AREA = 1500.0
 """So they do from the start, if it has more square metres than this outside its large flat surfaces."""
 _LARGE_SURFACE = 2.0
@@ -89,7 +100,7 @@ def without_slabs(space: Space, corners: Array, materials: Array) -> Steps[Space
             fragments = fragments[: ends[parts[0].stop]]
         if not len(fragments):
             continue
-        scale = np.sqrt(max(1, rough / _ROUGH_AREA, len(splitter) / _FINE_CELLS))
+        scale = np.sqrt(max(1, rough / _ROUGH_AREA, len(splitter) / (_FINE_CELLS + areas.sum() - rough)))
         cells, cuts, surfaces = _next_cuts(splitter, fragments, triangles, held, min(scale, _COARSEST))
         going = ~np.isnan(cuts[:, 0])
         moving = going.repeat(_counts(fragments.cell))
@@ -227,9 +238,7 @@ def _shared_out(fragments: _Fragments, cuts: Array, backs: Array, fronts: Array)
 
 
 def _witnesses(fragments: _Fragments) -> _Fragments:
-    counts = _counts(fragments.cell)
-    order = np.lexsort((-fragments.area * (1 + fragments.triangle % 7 / 7), run_heads(fragments.cell).cumsum()))
-    return fragments[order[np.arange(len(order)) - starts_of(counts).repeat(counts) < _WITNESSES]]
+    return fragments[ranks_in_groups(fragments.cell, fragments.area * (1 + fragments.triangle % 7 / 7)) < _WITNESSES]
 
 
 def _opened(space: Space, fragments: _Fragments, triangles: _Triangles) -> Space:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, components, run_heads, sum_by
+from ..arrays.indexing import Array, best_of_runs, components, group_rows, run_heads, sum_by
 from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
@@ -17,6 +17,7 @@ from ..geometry.polyhedra import Polyhedra
 from ..geometry.tolerances import TOUCH
 from ..level.graph import locate
 from ..level.tables import Rooms
+from .directions import plane_keys
 
 NO_CELL = -1
 UNCUT = -1
@@ -25,7 +26,7 @@ _MOST_CELLS_ON_A_RAY = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Faces(Table):
+class CellFaces(Table):
     """Convex polygons, each facing out of one cell. A link leads into another, and a wall into none."""
 
     cells: Array
@@ -35,14 +36,14 @@ class Faces(Table):
     tag: Array
     """A wall's look, or the cut that a link is part of."""
 
-    def turned(self) -> Faces:
-        return Faces(self.cells[:, ::-1], -self.plane, poly.reverse(self.polygon), self.tag)
+    def turned(self) -> CellFaces:
+        return CellFaces(self.cells[:, ::-1], -self.plane, poly.reverse(self.polygon), self.tag)
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
     cells: Polyhedra
-    faces: Faces
+    faces: CellFaces
 
     @staticmethod
     def of_rooms(rooms: Rooms, tags: Array) -> Space:
@@ -50,9 +51,10 @@ class Space:
         walls, links, first = rooms.walls.values, rooms.links.values, rooms.cells.starts
         behind = np.column_stack([walls.cell + first[rooms.walls.owners], np.full(len(walls), NO_CELL)])
         joined = links.cells + first[rooms.links.owners, None]
-        closed = Faces(behind, walls.plane, walls.polygon, tags)
+        closed = CellFaces(behind, walls.plane, walls.polygon, tags)
         return Space(
-            rooms.cells.values, join([closed, Faces(joined, links.plane, links.polygon, np.full(len(links), UNCUT))])
+            rooms.cells.values,
+            join([closed, CellFaces(joined, links.plane, links.polygon, np.full(len(links), UNCUT))]),
         )
 
     def __len__(self) -> int:
@@ -107,7 +109,7 @@ class Space:
         rows = np.flatnonzero(chosen & self.is_wall)
         return sum_by(labels[self.faces.cells[rows, 0]], self.areas[rows], labels.max(initial=-1) + 1)
 
-    def boundary(self, labels: Array) -> Faces:
+    def boundary(self, labels: Array) -> CellFaces:
         """The faces that lead out of each set of cells with one label, facing out of it."""
         ends = np.append(labels, labels.min(initial=0) - 1)[self.faces.cells]
         leaving = ends[:, 0] != ends[:, 1]
@@ -131,38 +133,63 @@ class Space:
         for _ in range(_MOST_CELLS_ON_A_RAY):
             if not len(going):
                 break
-            ray, side, distance = self._exits(cells[going], take(origins, going), take(ways, going))
-            within = distance < distances[going[ray]]
-            going, side, distance = going[ray[within]], side[within], distance[within]
-            beyond = self.faces.cells.ravel()[side ^ 1]
+            ray, side, distance = self._exits(cells[going], take(origins, going), take(ways, going), distances[going])
+            going, beyond = going[ray], self.faces.cells.ravel()[side ^ 1]
             stopped = beyond == NO_CELL
             walls[going[stopped]], distances[going[stopped]] = side[stopped] // 2, distance[stopped]
             going = going[~stopped]
             cells[going] = beyond[~stopped]
         return distances, walls, cells
 
-    def _exits(self, cells: Array, origins: Array, ways: Array) -> tuple[Array, Array, Array]:
-        """The rays that leave their cells, the side by which each does, and how far from its origin that is."""
-        ray, side = self.sides.expand(cells)
-        side = self.sides.values[side]
-        planes = take(self.faces.plane, side // 2)
+    @cached_property
+    def _facets(self) -> tuple[Ragged[Array], Ragged[Array]]:
+        """For each cell, the planes that bound it, facing out; and for each of those, the sides that lie on it."""
+        sides = self.sides
+        planes = take(self.faces.plane, sides.values // 2) * (1 - sides.values % 2 * 2)[:, None]
+        facet, first = group_rows(sides.owners, plane_keys(planes))
+        counts = np.bincount(sides.owners[first], minlength=len(self))
+        return Ragged(take(planes, first), counts), Ragged.grouped(sides.values, facet, len(first))
+
+    @cached_property
+    def _face_boxes(self) -> Array:
+        return bounds(self.faces.polygon)
+
+    def _exits(self, cells: Array, origins: Array, ways: Array, reach: Array) -> tuple[Array, Array, Array]:
+        """The rays that leave their cells within reach, the side by which each does, and how far it has come."""
+        facets, sides = self._facets
+        ray, facet = facets.expand(cells)
+        planes = take(facets.values, facet)
         rate = poly.dot(planes[:, :3], take(ways, ray))
-        ahead = np.flatnonzero(np.where(side % 2, -rate, rate) > 1e-9)
-        ray, side = ray[ahead], side[ahead]
+        ahead = np.flatnonzero(rate > 1e-9)
+        ray, facet = ray[ahead], facet[ahead]
         if not len(ray):
-            return ray, side, np.empty(0)
+            return ray, facet, np.empty(0)
         distance = -poly.signed_distances(take(origins, ray), take(planes, ahead)) / rate[ahead]
         heads = run_heads(ray)
-        first = distance <= np.minimum.reduceat(distance, np.flatnonzero(heads))[heads.cumsum() - 1] + 3 * TOUCH
-        ray, side, distance = ray[first], side[first], distance[first]
-        # Of several faces on one plane, it is the one that the ray passes furthest inside.
-        tied, depths = np.flatnonzero(np.bincount(ray)[ray] > 1), np.zeros(len(ray))
-        points = take(origins, ray[tied]) + take(ways, ray[tied]) * distance[tied, None]
-        faces, face = np.unique(side[tied] // 2, return_inverse=True)
+        least = np.minimum.reduceat(distance, np.flatnonzero(heads))[heads.cumsum() - 1]
+        first = np.flatnonzero((distance <= least + 3 * TOUCH) & (least < reach[ray]))
+        ray, distance = ray[first], distance[first]
+        points = take(origins, ray) + take(ways, ray) * distance[:, None]
+        row, side = sides.expand(facet[first])
+        row, side = self._passed(ray[row], row, sides.values[side], points)
+        return ray[row], side, distance[row]
+
+    def _passed(self, ray: Array, row: Array, side: Array, points: Array) -> tuple[Array, Array]:
+        """Of each ray's sides, the one that its point lies furthest inside, and the row of that point."""
+        if not len(ray):
+            return row, side
+        boxes, at, heads = take(self._face_boxes, side // 2), take(points, row), run_heads(ray)
+        outside = np.maximum(boxes[:, :3] - at, at - boxes[:, 3:])
+        outside = np.maximum(np.maximum(outside[:, 0], outside[:, 1]), outside[:, 2])
+        near = outside <= np.minimum.reduceat(outside, np.flatnonzero(heads)).clip(0)[heads.cumsum() - 1] + TOUCH
+        ray, row, side = ray[near], row[near], side[near]
+        counts = np.bincount(ray)
+        tied, depths = np.flatnonzero(counts[ray] > 1), np.zeros(len(ray))
+        faces = side[tied] // 2
         rims = poly.edge_planes(self.faces.polygon[faces], take(self.faces.plane, faces)[:, :3])
-        depths[tied] = polyhedra.depths(rims, face, points)
-        best = best_of_groups(ray, depths)
-        return ray[best], side[best], distance[best]
+        depths[tied] = polyhedra.depths(rims, np.arange(len(faces)), take(points, row[tied]))
+        best = best_of_runs(depths, counts[counts > 0])
+        return row[best], side[best]
 
 
 def crossings(polygons: Polygons, planes: Array) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from ..geometry.boxes import bounds
 from ..geometry.polyhedra import Polyhedra
 from ..geometry.tolerances import ON_PLANE
 from ..steps import Steps
-from .space import UNCUT, Faces, Space
+from .space import UNCUT, CellFaces, Space
 
 ASIDE = 1.37e-4
 """Moves a plane off the round numbers where cells' own faces lie, so that it passes through cells or misses them."""
@@ -25,7 +25,7 @@ class Splitter:
         self.parents = np.arange(len(space))
         """For each cell, the first cell that it is a part of."""
         self._numbers, self._cells, self._faces = self.parents, space.cells, space.faces
-        self._done: list[tuple[Array, Polyhedra, Faces]] = []
+        self._done: list[tuple[Array, Polyhedra, CellFaces]] = []
 
     def __len__(self) -> int:
         return len(self.parents)
@@ -61,7 +61,9 @@ class Splitter:
             faces = _shared_out(faces, end, turn[faces.cells[:, end]], planes, len(self))
         caps = back.values.tag == 1
         capped, tags = back.owners[caps], np.broadcast_to(tags, len(cells))
-        links = Faces(np.column_stack([cells, fronts])[capped], planes[capped], back.values.polygon[caps], tags[capped])
+        links = CellFaces(
+            np.column_stack([cells, fronts])[capped], planes[capped], back.values.polygon[caps], tags[capped]
+        )
         self._numbers, self._cells = np.append(self._numbers, fronts), join([self._cells, back, front])[order]
         self._faces = join([self._faces[~touched], faces, links])
         self.parents = np.append(self.parents, self.parents[cells])
@@ -72,7 +74,7 @@ class Splitter:
         return Space(join(cells)[join(numbers).argsort()], join(faces))
 
 
-def _shared_out(faces: Faces, end: int, turn: Array, planes: Array, first_new: int) -> Faces:
+def _shared_out(faces: CellFaces, end: int, turn: Array, planes: Array, first_new: int) -> CellFaces:
     """Give the faces to the halves of the cells at one of their ends. ``turn`` is each cell's plane, or -1."""
     rows = np.flatnonzero(turn >= 0)
     low, high = poly.distance_ranges(faces.polygon, rows, take(planes, turn[rows]))
@@ -85,7 +87,7 @@ def _shared_out(faces: Faces, end: int, turn: Array, planes: Array, first_new: i
     whole = ~flags(both, len(faces))
     order = np.concatenate([np.flatnonzero(whole), both, both])
     polygons = join([faces.polygon[whole], *poly.split(faces.polygon[both], take(planes, turn[both]))])
-    return Faces(join([cells[whole], cells[both], ahead]), take(faces.plane, order), polygons, faces.tag[order])
+    return CellFaces(join([cells[whole], cells[both], ahead]), take(faces.plane, order), polygons, faces.tag[order])
 
 
 @dataclass(frozen=True, eq=False)

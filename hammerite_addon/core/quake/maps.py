@@ -39,7 +39,7 @@ class Texture:
 
 
 @dataclass(frozen=True, eq=False)
-class Faces(Table):
+class TexturedFaces(Table):
     ring: Ragged[Array]
     """Indices into the brush's own vertices, anticlockwise from outside."""
     texture: Array
@@ -54,7 +54,7 @@ class Solids(Table):
     """Convex brushes."""
 
     vertices: Ragged[Array]
-    faces: Ragged[Faces]
+    faces: Ragged[TexturedFaces]
     entity: Array
     role: Array
     line: Array
@@ -126,10 +126,12 @@ def map_from_text(text: str, units_per_metre: float = UNITS_PER_METRE) -> Steps[
     return QuakeMap(source.entities, solids[faces.counts > 0], textures, units_per_metre, source.patches, degenerate)
 
 
-def _shapes(brushes: Ragged[Sides], units_per_metre: float) -> tuple[Ragged[Array], Ragged[Faces]]:
+def _shapes(brushes: Ragged[Sides], units_per_metre: float) -> tuple[Ragged[Array], Ragged[TexturedFaces]]:
     vertices, faces, side = hulls(Ragged(brushes.values.points / units_per_metre, brushes.counts))
     rings, sides = faces.values, brushes.values[side]
     corners = take(vertices.values, rings.values + vertices.starts[faces.owners][rings.owners]) * units_per_metre
     maps = take(texture_maps(sides), rings.owners)
     st = Ragged(np.einsum("ijk,ik->ij", maps[..., :3], corners) + maps[..., 3], rings.counts)
-    return vertices, Ragged(Faces(rings, sides.texture, st, sides.alignment != Alignment.PRIMITIVE), faces.counts)
+    return vertices, Ragged(
+        TexturedFaces(rings, sides.texture, st, sides.alignment != Alignment.PRIMITIVE), faces.counts
+    )

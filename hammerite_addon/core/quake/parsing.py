@@ -62,7 +62,7 @@ class Entity:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class MapText:
     entities: list[Entity]
     brushes: Ragged[Sides]
     brush_entity: Array
@@ -99,7 +99,7 @@ _NUMBERS_IN_A_SIDE = 21
 _CHARACTERS_IN_A_STEP = 200_000
 
 
-def parse(text: str) -> Steps[Source]:
+def parse(text: str) -> Steps[MapText]:
     return _Parser(text).source()
 
 
@@ -114,7 +114,7 @@ class _Parser:
         self._side_numbers, self._side_kinds = array("d"), array("i")
         self._patches = self._pairs = 0
 
-    def source(self) -> Steps[Source]:
+    def source(self) -> Steps[MapText]:
         for name, start in _OTHER_FORMATS.items():
             if start.match(self._text):
                 raise HammeriteError(f"this is {name}, not the .map source of Quake, Quake 2 or Quake 3")
@@ -131,7 +131,7 @@ class _Parser:
             raise HammeriteError(f"line {line.repeat(counts)[wild[0]]}: this brush has a number that is far too large")
         flags = numbers[:, -2:].astype(np.int64)
         sides = Sides(numbers[:, :9].reshape(-1, 3, 3), texture, alignment, numbers[:, 9:-2], *flags.T)
-        return Source(self._entities, Ragged(sides, counts), entity, line, list(self._textures), self._patches)
+        return MapText(self._entities, Ragged(sides, counts), entity, line, list(self._textures), self._patches)
 
     def _entity(self) -> Steps[None]:
         keys: dict[str, str] = {}

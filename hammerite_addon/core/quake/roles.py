@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays.indexing import Array, flags
-from .parsing import Alignment, Entity, Source
+from .parsing import Alignment, Entity, MapText
 
 
 class Role(IntEnum):
@@ -42,7 +42,7 @@ _SKY_SURFACE, _HINT_SURFACE = 4, 0x100
 _DEATHMATCH_ONLY = 256 | 512 | 1024  # the spawn flags that leave an entity out of each skill level
 
 
-def brush_roles(source: Source) -> Array:
+def brush_roles(source: MapText) -> Array:
     brushes, sides = source.brushes, source.brushes.values
     contents, surface = _quake_2_flags(source)
 
@@ -64,7 +64,7 @@ def brush_roles(source: Source) -> Array:
     return roles
 
 
-def sky_sides(source: Source) -> Array:
+def sky_sides(source: MapText) -> Array:
     by_name = _named(source, _SKY_TEXTURE)[source.brushes.values.texture]
     return by_name | (_quake_2_flags(source)[1] & _SKY_SURFACE != 0)
 
@@ -78,12 +78,12 @@ def entity_role(entity: Entity) -> Role:
     return next((role for role, pattern in patterns.items() if pattern.fullmatch(entity.classname)), Role.PROP)
 
 
-def _named(source: Source, pattern: re.Pattern[str]) -> Array:
+def _named(source: MapText, pattern: re.Pattern[str]) -> Array:
     """Whether each texture's name fits."""
     return np.array([bool(pattern.fullmatch(name.lower().replace("\\", "/"))) for name in source.textures], bool)
 
 
-def _quake_2_flags(source: Source) -> tuple[Array, Array]:
+def _quake_2_flags(source: MapText) -> tuple[Array, Array]:
     """Each side's contents and surface flags. Quake 3 ignores them, and its maps are full of stale ones."""
     sides = source.brushes.values
     has_shaders = any(name.lower().startswith(("common/", "skies/")) for name in source.textures)

@@ -32,8 +32,15 @@ class _Looked:
 
 
 def with_problems(context: Context, graph: Graph) -> Graph:
-    problems = (*_roofed_rooms(context.scene, graph), *_leaks(context.scene))
-    return replace(graph, diagnostics=(*graph.diagnostics, *problems)) if problems else graph
+    kept = [each for each in graph.diagnostics if not _is_thin_wall(context.scene, each)]
+    problems = (*kept, *_roofed_rooms(context.scene, graph), *_leaks(context.scene))
+    return graph if problems == graph.diagnostics else replace(graph, diagnostics=problems)
+
+
+def _is_thin_wall(scene: Scene, problem: Diagnostic) -> bool:
+    """Found rooms come close only where something stands between them."""
+    sources = (source_of(scene, key) for key in problem.brushes)
+    return problem.code == "rooms-nearly-touch" and all(source and is_found(source) for source in sources)
 
 
 def _roofed_rooms(scene: Scene, graph: Graph) -> list[Diagnostic]:

@@ -15,7 +15,7 @@ class SearchedObject(PropertyGroup):
     object: PointerProperty(type=Object)
 
 
-class Search(PropertyGroup):
+class RoomSearch(PropertyGroup):
     """One level's worth of found rooms. Lengths are in metres."""
 
     meshes: CollectionProperty(type=SearchedObject, description="The ordinary meshes that are its walls")
@@ -32,4 +32,4 @@ def wall_meshes(scene: Scene) -> set[Object]:
     return {each.object for search in scene.hammerite.searches for each in search.meshes if each.object}
 
 
-CLASSES = (FoundSettings, SearchedObject, Search)
+CLASSES = (FoundSettings, SearchedObject, RoomSearch)

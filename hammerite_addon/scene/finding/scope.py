@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Context, Object, PropertyGroup
 
 from ...core.arrays.indexing import Array
-from ...core.finding import Level
+from ...core.finding import WalledLevel
 from ...core.finding.air import moved
 from ...core.level.brush import Brush, Mesh
 from ...core.problems.errors import HammeriteError
@@ -25,7 +25,7 @@ from ..units import metres_per_unit
 
 @dataclass(frozen=True)
 class Scope:
-    level: Level
+    level: WalledLevel
     searches: list[PropertyGroup]
     """The earlier searches that this one replaces."""
     meshes: list[Object]
@@ -90,7 +90,7 @@ def scope_of(
     orders = [obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)]
     hung = [each.object for each in placed_entities(context) if kind_of(each.object) == "DOOR"]
     leaves = _read_doors(context, list(dict.fromkeys([*doors, *hung])))
-    level = Level(
+    level = WalledLevel(
         solids=[brush for brush in near.values() if brush.solid and brush.order >= min(orders)],
         meshes=[part for parts in meshes.values() for part in parts],
         air=air,

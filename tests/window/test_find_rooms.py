@@ -1,0 +1,56 @@
+import bpy
+import numpy as np
+
+from hammerite_addon.core.plan.palette import WARNING
+from support.brushes import add_box
+from support.buildings import as_level, building
+from support.level_scene import add_brushes
+from support.scenes import rebuilt, select_only
+
+
+def found():
+    return [obj for obj in bpy.data.objects if obj.hammerite.found.search]
+
+
+def start(window, objects, **options):
+    select_only(*objects)
+    yield from window.move(window.center)
+    with window.override():
+        bpy.ops.ed.undo_push()
+        bpy.ops.hammerite.find_rooms("INVOKE_DEFAULT", True, **options)
+
+
+def test_it_is_one_undo_step_and_can_be_redone_with_other_settings(window):
+    made = building(1, (2, 2), 1)
+    yield from start(window, add_brushes(as_level(made, "solids")), widest_opening=6)
+    yield from window.until(lambda: found() and not window.window.modal_operators)
+    assert len(found()) == len(made.rooms) + 1
+    with window.override():
+        bpy.context.active_operator.smallest_room = 10_000
+        bpy.ops.ed.undo_redo()
+    yield from window.until(lambda: len(found()) == 1)
+    yield from window.press("Z", ctrl=True)
+    yield from window.until(lambda: not found())
+    assert (bpy.data.objects["world"].hammerite.kind, "Rooms" in bpy.data.collections) == ("AIR", False)
+
+
+def test_esc_stops_it(window):
+    yield from start(window, add_brushes(as_level(building(1, (4, 4), 3), "meshes")))
+    assert window.window.modal_operators
+    yield from window.press("ESC")
+    yield from window.until(lambda: not window.window.modal_operators)
+    assert not found()
+
+
+def test_the_way_out_of_a_leak_is_drawn(window):
+    walls = [add_box("Wall", (0, y, 0), (6, y + 0.2, 3), "SOLID") for y in (0, 4)]
+    walls += [add_box("Floor", (0, 0, z), (6, 4.2, z + 0.2), "SOLID") for z in (-0.2, 3)]
+    walls += [add_box("End", (x, 0, 0), (x + 0.2, y, 3), "SOLID") for x, y in ((0, 4.2), (5.8, 3.4))]
+    yield from start(window, walls)
+    yield from window.until(lambda: found() and not window.window.modal_operators)
+    (problem,) = rebuilt().diagnostics
+    yield from window.look((4, 2, 1))
+    yield 3
+    pixels = window.screenshot("/tmp/rooms/leak.png")
+    colour = window.colour_at(pixels, np.mean(problem.path[:2], axis=0))
+    assert np.allclose(colour[:3], WARNING, atol=0.15)
