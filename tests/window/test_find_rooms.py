@@ -1,5 +1,6 @@
 import bpy
 import numpy as np
+import pytest
 
 from hammerite_addon.core.plan.palette import WARNING
 from support.brushes import add_box
@@ -20,18 +21,24 @@ def start(window, objects, **options):
         bpy.ops.hammerite.find_rooms("INVOKE_DEFAULT", True, **options)
 
 
-def test_it_is_one_undo_step_and_can_be_redone_with_other_settings(window):
-    made = building(1, (2, 2), 1)
-    yield from start(window, add_brushes(as_level(made, "solids")), widest_opening=6)
-    yield from window.until(lambda: found() and not window.window.modal_operators)
-    assert len(found()) == len(made.rooms) + 1
-    with window.override():
-        bpy.context.active_operator.smallest_room = 10_000
-        bpy.ops.ed.undo_redo()
-    yield from window.until(lambda: len(found()) == 1)
+def find_in_a_house(window):
+    yield from start(window, add_brushes(as_level(building(1, (2, 2), 1), "solids")))
+    yield from window.until(lambda: len(found()) == 5 and not window.window.modal_operators)
+
+
+def test_it_is_one_undo_step(window):
+    yield from find_in_a_house(window)
     yield from window.press("Z", ctrl=True)
     yield from window.until(lambda: not found())
     assert (bpy.data.objects["world"].hammerite.kind, "Rooms" in bpy.data.collections) == ("AIR", False)
+
+
+def test_it_can_be_redone_with_other_settings(window):
+    yield from find_in_a_house(window)
+    with window.override():
+        bpy.context.active_operator.smallest_room = 2000
+        bpy.ops.ed.undo_redo()
+    assert [obj.name for obj in found()] == ["Outdoors 1"]
 
 
 def test_esc_stops_it(window):
@@ -51,6 +58,6 @@ def test_the_way_out_of_a_leak_is_drawn(window):
     (problem,) = rebuilt().diagnostics
     yield from window.look((4, 2, 1))
     yield 3
-    pixels = window.screenshot("/tmp/rooms/leak.png")
-    colour = window.colour_at(pixels, np.mean(problem.path[:2], axis=0))
-    assert np.allclose(colour[:3], WARNING, atol=0.15)
+    pixels = yield from window.screenshot()
+    x, y = (round(part) for part in window.project(np.mean(problem.path[:2], axis=0)))
+    assert pixels[y, x] / 255 == pytest.approx(WARNING, abs=0.15)

@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays.indexing import Array, components, flags, group_rows, sum_by
+from ..arrays.indexing import Array, components, group_rows, sum_by
 from ..arrays.table import Ragged, Table
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, bounds, centers, grown, unions
 from ..geometry.tolerances import TOUCH
 from .directions import plane_keys
-from .looks import is_mesh
+from .looks import Origin, is_mesh, origin_of
 from .space import NO_CELL, CellFaces, Space
 
 STRUCTURAL = 3.0
 """In square metres: a flat surface this large is no part of any furniture."""
-_WIDEST_FURNITURE = 2.8
+_WIDEST_FURNITURE, _MOST_BACKS = 2.8, 0.1
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,12 @@ class Boundary(Table):
     """Of all of those."""
     is_wall: Array
     of_mesh: Array
-    furniture: Array
+    thing: Array
+    """The piece of furniture that it is part of, or -1."""
+
+    @property
+    def furniture(self) -> Array:
+        return self.thing >= 0
 
 
 def boundary_of(air: RoomAir) -> Boundary:
@@ -63,12 +68,18 @@ def boundary_of(air: RoomAir) -> Boundary:
     room, areas, is_wall = air.rooms[faces.cells[:, 0]], poly.areas(faces.polygon), faces.cells[:, 1] == NO_CELL
     flat, of_mesh = group_rows(room, plane_keys(faces.plane))[0], is_wall & is_mesh(faces.tag)
     rows = np.flatnonzero(room >= 0)
-    furniture = flags(rows[_is_furniture(faces[rows], room[rows], flat[rows], areas[rows], of_mesh[rows])], len(faces))
-    return Boundary(faces, room, areas, flat, np.bincount(flat, areas)[flat], is_wall, of_mesh, furniture)
+    thing = np.full(len(faces), -1)
+    thing[rows] = _furniture(faces[rows], room[rows], flat[rows], areas[rows], of_mesh[rows])
+    return Boundary(faces, room, areas, flat, np.bincount(flat, areas)[flat], is_wall, of_mesh, thing)
 
 
-def _is_furniture(faces: CellFaces, room: Array, flat: Array, areas: Array, of_mesh: Array) -> Array:
-    """Whether each face is part of something small that stands out into its room, as a pillar or a table does."""
+def furniture_boxes(boundary: Boundary) -> Array:
+    rows = np.flatnonzero(boundary.furniture)
+    return unions(Ragged.grouped(bounds(boundary.face.polygon, rows), group_rows(boundary.thing[rows])[0], 0))
+
+
+def _furniture(faces: CellFaces, room: Array, flat: Array, areas: Array, of_mesh: Array) -> Array:
+    """For each face, the small thing that it is part of, such as a pillar or a table, or -1."""
     boxes, rows = grown(bounds(faces.polygon), TOUCH), np.flatnonzero(of_mesh)
     surface = components(len(rows), *aabb_overlaps(boxes[rows], boxes[rows], flat[rows], flat[rows]))
     rows = rows[sum_by(surface, areas[rows], 0)[surface] < STRUCTURAL]
@@ -76,9 +87,13 @@ def _is_furniture(faces: CellFaces, room: Array, flat: Array, areas: Array, of_m
     extent = unions(Ragged.grouped(boxes[rows], thing, 0))
     # Walls face out of the air, so those of a thing face its middle, and those of a niche face away from it.
     facing = poly.signed_distances(centers(extent)[thing], faces.plane[rows]) * areas[rows]
+    # Nor is it seen from behind, as the faces inside a hollow wall are.
+    backs = sum_by(thing, areas[rows] * ((origin_of(faces.tag[rows]) == Origin.BACK) - _MOST_BACKS), len(extent)) > 0
     narrow = (extent[:, 3:5] - extent[:, :2]).max(axis=1, initial=0) < _WIDEST_FURNITURE
-    found = np.flatnonzero(narrow & (sum_by(thing, facing, len(extent)) > 0))
+    found = np.flatnonzero(narrow & ~backs & (sum_by(thing, facing, len(extent)) > 0))
     # Brushes pass through furniture, so no other room may reach into it.
     near, face = aabb_overlaps(extent[found], boxes)
     shared = near[room[face] != room[rows[group_rows(thing)[1]]][found[near]]]
-    return flags(rows[np.isin(thing, np.delete(found, shared))], len(faces))
+    numbers = np.full(len(faces), -1)
+    numbers[rows] = np.where(np.isin(thing, np.delete(found, shared)), thing, -1)
+    return numbers

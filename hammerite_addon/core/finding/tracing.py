@@ -7,13 +7,13 @@ matter only where other air lies beyond them. A mesh fills nothing, so all its w
 import numpy as np
 
 from ..arrays.indexing import Array, flags
-from ..arrays.table import Ragged, join
+from ..arrays.table import join
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
-from ..geometry.boxes import bounds, grown
+from ..geometry.boxes import aabb_overlaps, grown, point_boxes
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
-from .boundary import Boundary, RoomAir
+from .boundary import Boundary, RoomAir, furniture_boxes
 from .crevices import crevices, without_scraps
 from .fragments import FLUSH, WallKind, WallParts, before_bumps, best_walls, first_fragments, shared_out
 from .leeway import Leeway
@@ -28,10 +28,10 @@ def trace_rooms(boundary: Boundary, leeway: Leeway) -> Steps[tuple[CellFaces, Ar
     cells = polyhedra.from_boxes(air.boxes, 0)
     ends = np.column_stack([cells.owners, np.full(len(cells.owners), NO_CELL)])
     splitter = Splitter(Space(cells, CellFaces(ends, cells.values.plane, cells.values.polygon, ends[:, 1])))
-    fragments = first_fragments(boundary, leeway)
+    fragments, furniture = first_fragments(boundary, leeway), grown(furniture_boxes(boundary), WIDEST_CRACK)
     kept, total = np.ones(len(cells), bool), max(len(fragments), 1)
     while True:
-        unsettled = _unsettled(splitter, fragments, air)
+        unsettled = _unsettled(splitter, fragments, air, furniture)
         kept &= ~crevices(splitter, fragments, leeway, unsettled & kept)
         if not len(fragments := fragments[(unsettled & kept)[fragments.cell]]):
             break
@@ -70,21 +70,18 @@ def _settle(splitter: Splitter, fragments: WallParts, air: RoomAir, kept: Array,
         kept[cells] = air.cells_of(splitter.parents[cells], middles) != NO_CELL
 
 
-def _unsettled(splitter: Splitter, fragments: WallParts, air: RoomAir) -> Array:
-    """Flag the cells that must be cut again."""
+def _unsettled(splitter: Splitter, fragments: WallParts, air: RoomAir, furniture: Array) -> Array:
+    """Flag the cells that must be cut again, given a box round each piece of furniture."""
     holds = np.zeros((len(WallKind), len(splitter)), bool)
     holds[fragments.kind, fragments.cell] = True
     unsettled = holds[WallKind.NEEDED] | (holds[WallKind.OTHER] & (holds[WallKind.SOLID] | holds[WallKind.FURNITURE]))
     cells = np.flatnonzero(holds[WallKind.FURNITURE] & ~unsettled)
     if len(cells):
-        # Furniture may be all that bounds a cell. Then the cell has a corner which is neither in it nor in the room.
-        things = fragments[(fragments.kind == WallKind.FURNITURE) & ~unsettled[fragments.cell]]
-        points = Ragged.grouped(things.polygon.values, cells.searchsorted(things.cell)[things.polygon.owners], 0)
+        # Furniture may be all that bounds a cell. Then some of the cell is neither in it nor in the room.
         corners = polyhedra.corners(splitter.shapes(cells))
         inward = poly.middles(corners)[corners.owners] - corners.values
-        tips = join([corners.values + poly.unit(inward) * TOUCH, corners.values + inward / 4])
-        owners = np.tile(corners.owners, 2)
-        reach, cell = grown(bounds(points), WIDEST_CRACK)[owners], cells[owners]
-        clear = ((tips < reach[:, :3]) | (tips > reach[:, 3:])).any(axis=1)
-        unsettled[cell[clear][air.cells_of(splitter.parents[cell[clear]], tips[clear]) == NO_CELL]] = True
+        tips = join([corners.values + poly.unit(inward) * TOUCH, corners.values + inward / 4, corners.values + inward])
+        clear = ~flags(aabb_overlaps(point_boxes(tips), furniture)[0], len(tips))
+        cell = np.tile(cells[corners.owners], 3)[clear]
+        unsettled[cell[air.cells_of(splitter.parents[cell], tips[clear]) == NO_CELL]] = True
     return unsettled

@@ -142,7 +142,7 @@ def test_meshes_stay_the_visible_level_and_give_the_acoustics(tmp_path):
     assert shell_area() == 0
     bpy.ops.hammerite.export_gltf(filepath=str(tmp_path / "level.glb"))
     gltf = Gltf(tmp_path / "level.glb")
-    drawn = [node for node in gltf.nodes if "mesh" in node and not node["name"].endswith(" Sky")]
+    drawn = [node for node in gltf.nodes if "mesh" in node and " Sky" not in node["name"]]
     assert sorted(node["name"].removesuffix("-col") for node in drawn) == sorted(obj.name for obj in walls)
 
 
