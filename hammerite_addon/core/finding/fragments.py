@@ -19,7 +19,7 @@ from .slabs import WIDEST_CRACK
 from .space import NO_CELL, Space
 
 FLUSH = 0.3 * TOUCH
-_MOUTH_DEPTH, _THREAD = 5 * TOUCH, 1.5
+_MOUTH_DEPTH, _THROAT, _RIM = 5 * TOUCH, 1.5, 0.25
 _MOUTH_SHARE, _MOUTH_AREA = 0.02, 0.25
 """A cell with this share of an opening, or this many square metres of it, is never left out."""
 _CANDIDATES = 8
@@ -64,8 +64,8 @@ def first_fragments(boundary: Boundary, leeway: Leeway) -> WallParts:
     mouths = _displaced(open_to, open_to.room, WallKind.MOUTH, np.full(len(open_to), -_MOUTH_DEPTH)).having(
         weight=weights
     )
-    threads = _threads(open_to[open_to.face.tag >= 0], air.space)
-    return _within(join([walls, mouths, threads, _other_walls(boundary, air.boxes)]), air.boxes)
+    throats = _throats(open_to[open_to.face.tag >= 0], air.space)
+    return _within(join([walls, mouths, throats, _other_walls(boundary, air.boxes)]), air.boxes)
 
 
 def _without_chinks(openings: Boundary, beyond: Array) -> tuple[Boundary, Array]:
@@ -77,15 +77,22 @@ def _without_chinks(openings: Boundary, beyond: Array) -> tuple[Boundary, Array]
     return openings[kept], sizes[kept]
 
 
-def _threads(openings: Boundary, space: Space) -> WallParts:
-    """For each opening, a narrow strip that leads from it out into its room."""
-    openings = openings[best_of_groups(group_rows(openings.room, openings.face.tag)[0], openings.area)]
-    starts, ways = poly.middles(openings.face.polygon), -openings.face.plane[:, :3]
-    ends = starts + ways * space.cast(openings.face.cells[:, 0], starts, ways, 2 * _THREAD)[0][:, None] / 2
+def _throats(openings: Boundary, space: Space) -> WallParts:
+    """Marks of which no part may be left out: the middle of each opening, and a strip from there into its room."""
+    opening, polygons = group_rows(openings.room, openings.face.tag)[0], openings.face.polygon
+    middles, areas = poly.middles(polygons), openings.area + 1e-12
+    centers = sum_by(opening, middles * areas[:, None], 0) / sum_by(opening, areas, 0)[:, None]
+    marks = _displaced(openings, openings.room, WallKind.MOUTH, np.full(len(openings), -_MOUTH_DEPTH))
+    inward = (take(centers, opening[polygons.owners]) - polygons.values) * _RIM
+    marks = marks.having(polygon=Ragged(marks.polygon.values + inward, polygons.counts))
+
+    main = best_of_groups(opening, areas)
+    starts, ways = middles[main], -openings.face.plane[main, :3]
+    ends = starts + ways * space.cast(openings.face.cells[main, 0], starts, ways, 2 * _THROAT)[0][:, None] / 2
     aside = poly.tangents(ways)[0] * 2 * TOUCH
     strips = np.stack([starts - aside, starts + aside, ends + aside, ends - aside], axis=1).reshape(-1, 3)
-    marks = _displaced(openings, openings.room, WallKind.MOUTH, np.zeros(len(ways)))
-    return marks.having(polygon=Ragged(strips, np.full(len(ways), 4)), weight=np.full(len(ways), TOUCH**-2))
+    marks = join([marks, marks.picked(main, polygon=Ragged(strips, np.full(len(main), 4)))])
+    return marks.having(weight=np.full(len(marks), TOUCH**-2))
 
 
 def _other_walls(boundary: Boundary, boxes: Array) -> WallParts:

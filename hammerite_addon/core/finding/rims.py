@@ -30,9 +30,8 @@ def rim_planes(outlines: Polygons, planes: Array, surfaces: Ragged[Polygons], ma
     outlines, polygons = _flattened(outlines, frames), _flattened(surfaces.values, take(frames, surfaces.owners))
     polygons = poly.reverse(polygons, poly.area_vectors(polygons)[:, 2] < 0)
 
-    owner, probes, lines, lengths = _probes(polygons, surfaces.owners, margin, scale)
-    within = np.flatnonzero(polyhedra.depths(_sides(outlines), owner, probes) > 0)
-    bare = within[~_are_covered(take(probes, within), owner[within], polygons, surfaces.owners)]
+    owner, probes, lines, lengths = _probes(polygons, surfaces.owners, outlines, margin, scale)
+    bare = np.flatnonzero(~_are_covered(probes, owner, polygons, surfaces.owners))
     best = bare[best_of_groups(owner[bare], lengths[bare])]
     found = _beyond_the_surface(outlines, poly.points_by_row(polygons, surfaces), margin, _NOTCH * scale)
     found[owner[best]] = lines[best]
@@ -48,8 +47,10 @@ def _sides(polygons: Polygons) -> Ragged[Array]:
     return poly.edge_planes(polygons, np.tile([0.0, 0.0, 1.0], (len(polygons), 1)))
 
 
-def _probes(polygons: Polygons, owners: Array, margin: float, scale: float) -> tuple[Array, Array, Array, Array]:
-    """Points just past the edges. For each: its outline, itself, the cut along its edge, and that edge's length."""
+def _probes(
+    polygons: Polygons, owners: Array, outlines: Polygons, margin: float, scale: float
+) -> tuple[Array, Array, Array, Array]:
+    """Points just past edges, within the outlines. For each: its outline, itself, its edge's cut and length."""
     edges = poly.edge_vectors(polygons)
     lengths = poly.norm(edges)
     counts = np.where(lengths > TOUCH, np.minimum(lengths // _PROBE_SPACING + 1, 3), 0).astype(np.intp)
@@ -60,9 +61,10 @@ def _probes(polygons: Polygons, owners: Array, margin: float, scale: float) -> t
     long, owner = lengths[edge] > _LONG_EDGE, owners[polygons.owners[edge]]
     probes = points + outward * np.where(long, 2 * margin + 2 * TOUCH, _NOTCH * scale)[:, None]
     # A fine mesh has far more edges than it needs probes.
-    short = np.flatnonzero(~long)
+    within = polyhedra.depths(_sides(outlines), owner, probes) > 0
+    short = np.flatnonzero(within & ~long)
     short = short[group_rows(owner[short], *np.floor(probes[short, :2] / (_NOTCH * scale)).T)[1]]
-    kept = np.append(np.flatnonzero(long), short)
+    kept = np.append(np.flatnonzero(within & long), short)
     lines = poly.planes_through(points[kept] + outward[kept] * margin, outward[kept])
     return owner[kept], probes[kept], lines, lengths[edge[kept]]
 

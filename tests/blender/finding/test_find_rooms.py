@@ -4,7 +4,7 @@ import pytest
 
 from hammerite_addon.core.steps import Task
 from hammerite_addon.scene.finding.finding import find_rooms
-from hammerite_addon.scene.modelling.fixes import FIXES
+from hammerite_addon.scene.fixes import FIXES
 from support.brushes import add_box
 from support.buildings import KINDS, as_level, building, faults
 from support.gltf import Gltf
