@@ -20,6 +20,7 @@ from .nodes import add_groups, object_nodes
 from .objects import read_objects
 from .record import add_record
 from .stand_ins import StandIns
+from .wall_meshes import mark_walls
 
 
 def level_gltf(context: Context, graph: Graph) -> Steps[Glb]:
@@ -34,6 +35,7 @@ def level_gltf(context: Context, graph: Graph) -> Steps[Glb]:
         with ignoring_changes(context.view_layer), ExitStack() as undo:
             stand_ins = StandIns(undo)
             items = read_objects(context, stand_ins)  # first: a new mesh makes Blender go over the whole scene again
+            mark_walls(context.scene, items, stand_ins)
             shell, lightmaps = shell_mesh(context, graph, sealed, stand_ins)
             glb, exported = stand_ins.export(context, [shell, *[item.data for item in items]])
             groups = {

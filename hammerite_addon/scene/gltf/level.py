@@ -29,7 +29,7 @@ _PART = "_PART"
 """Twice the row of a face's room, and one more for sky. The exporter keeps attributes that start with an underscore."""
 _COLOR = "_COLOR"
 """It becomes COLOR_0. Of its own accord, the exporter fills that only for some materials, and by version."""
-_LIGHTMAP = "Hammerite Lightmap"
+LIGHTMAP = "Hammerite Lightmap"
 """The second UV map, which is where engines look for it. Sky has no place in it."""
 
 
@@ -49,7 +49,7 @@ def shell_mesh(
     if len(shell.faces):
         uvs = np.zeros((len(shell.faces.values), 2))
         uvs[lit[shell.faces.owners]] = lightmap.uvs
-        write_corners(mesh, _LIGHTMAP, uvs)
+        write_corners(mesh, LIGHTMAP, uvs)
         # On corners, because the exporter spreads a face's value over them in a Python loop.
         mesh.attributes.new(_PART, "INT", "CORNER").data.foreach_set(
             "value", parts[shell.faces.owners].astype(np.int32)

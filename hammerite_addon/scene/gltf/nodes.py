@@ -16,8 +16,7 @@ from ...core.formats.graph.writing import entity_records
 from ...core.io.numbers import directions, positions, rounded
 from ...core.level.doors import hang_doors
 from ...core.level.graph import Graph
-from ..doors.leaves import door_of, is_leaf, leaf_of
-from ..finding.properties import wall_meshes
+from ..doors.leaves import is_leaf, leaf_of
 from ..meshes import read_positions
 from ..sound.entities import entities_of
 from ..sync.reader import Placed
@@ -48,7 +47,7 @@ def object_nodes(glb: Glb, scene: Scene, graph: Graph, items: list[Item], export
     extras = _extras(scene, graph, items)
     nodes = {item: {"name": item.source.name, "extras": extras[item]} for item in items}
     meshes: dict[ID, int] = {}
-    roots, walls = [], wall_meshes(scene)
+    roots = []
     for item, index in zip(items, glb.add("nodes", [*nodes.values()]), strict=True):
         node, matrix = nodes[item], _in_gltf(item)
         local = _relative(matrix, item.parent)
@@ -66,9 +65,9 @@ def object_nodes(glb: Glb, scene: Scene, graph: Graph, items: list[Item], export
             if item.data not in meshes:
                 (meshes[item.data],) = glb.add("meshes", [exported[item.data] | {"name": item.data_name}])
             node["mesh"] = meshes[item.data]
-            if item.owner in walls and not door_of(item.source):
+            if item.is_wall:
                 node["name"] += COLLIDES
-                extras[item]["collision"] = True
+                extras[item] |= {"collision": True} | ({"lightmap": item.lightmap} if item.lightmap else {})
     return roots
 
 

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import ID, Context, LayerCollection, Object
 from mathutils import Matrix
 
+from ...core.formats.glb import Record
 from ...core.problems.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, ENTITY_KINDS, kind_of, may_instance
 from ..storage.generated import generated_objects
@@ -40,6 +41,9 @@ class Item:
     """A light, or a mesh in metres."""
     data_name: str
     parent: "Item | None" = None
+    is_wall: bool = False
+    lightmap: Record | None = None
+    """What its node says of the lightmap UVs that it was given."""
 
 
 def without_shear(matrix: Matrix) -> Matrix:

@@ -1,4 +1,4 @@
-"""A project with the add-on unzipped and enabled, and three levels copied in. Nothing else is set."""
+"""A project with the add-on unzipped and enabled, and four levels copied in. Nothing else is set."""
 
 import json
 import shutil

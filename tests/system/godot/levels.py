@@ -98,6 +98,19 @@ def town():
         add(f"Door {number}", "DOOR", middle).hammerite.door.loss_db = 10 + 5 * number
 
 
-for make in (market, house, town):
+def hut():
+    """Of one ordinary cube, stretched into a floor, a roof and four walls, with its room found."""
+    bpy.ops.mesh.primitive_cube_add(size=1)
+    cube = bpy.context.object
+    slabs = [((0, 0, z), (4, 4, 0.2)) for z in (0, 3)]
+    slabs += [each for side in (-2, 2) for each in (((side, 0, 1.5), (0.2, 4, 3)), ((0, side, 1.5), (4, 0.2, 3)))]
+    for number, (middle, size) in enumerate(slabs):
+        add(f"Slab {number}", "NONE", middle, cube.data).scale = size
+    bpy.data.objects.remove(cube)
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.hammerite.find_rooms()
+
+
+for make in (market, house, town, hut):
     make()
     export(make.__name__)

@@ -28,5 +28,9 @@ def test_walls_occlude_but_windows_and_sky_do_not(found):
     assert found["occluder"] == {"wall": True, "window": False, "sky": False}
 
 
-def test_each_room_has_a_lightmap_of_its_own_at_five_texels_to_the_metre(found):
+def test_the_meshes_that_rooms_were_found_between_occlude(found):
+    assert found["own_walls"] == pytest.approx([1.9, 1.5, 1], abs=1e-4)
+
+
+def test_each_room_and_wall_mesh_has_a_lightmap_of_its_own_at_five_texels_to_the_metre(found):
     assert {tuple(room) for room in found["lightmaps"]} == {(True, True, 5)}

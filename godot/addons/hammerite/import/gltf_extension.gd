@@ -34,6 +34,8 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 			_hide_name(node, extras)
 		if extras.get("kind") == "room" and node is ImporterMeshInstance3D:
 			node.mesh = _room_mesh(node.mesh, extras.get("lightmap", {}))
+		elif extras.has("lightmap") and node is ImporterMeshInstance3D:
+			node.mesh.set_lightmap_size_hint(Vector2i(extras.lightmap.texels[0], extras.lightmap.texels[1]))
 	var carrier := Node.new()
 	carrier.name = CARRIER
 	carrier.set_meta(CARRIER, _record(state))

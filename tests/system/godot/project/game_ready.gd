@@ -32,9 +32,7 @@ func try_market() -> Array:
 
 
 func try_occluder() -> Dictionary:
-	var occluder: ArrayOccluder3D = add(scene("house")).get_node("Occluder").occluder
-	var walls := TriangleMesh.new()
-	walls.create_from_faces(Array(occluder.indices).map(func(index: int) -> Vector3: return occluder.vertices[index]))
+	var walls := occluder("house")
 	var hidden := func(point: Vector3) -> bool: return not walls.intersect_segment(Vector3(-4, 1.5, -2), point).is_empty()
 	return {
 		"wall": hidden.call(Vector3(4, 1.5, 3)),
@@ -43,10 +41,15 @@ func try_occluder() -> Dictionary:
 	}
 
 
-## For each room: whether it takes baked light, the bounds of its second UVs, and its texels for each square metre.
+func try_own_walls() -> Array:
+	return list(occluder("hut").intersect_segment(Vector3(0, 1.5, 1), Vector3(9, 1.5, 1)).position)
+
+
+## For each room and wall mesh: whether it takes baked light, the bounds of its second UVs, and its texels for each square metre.
 func try_lightmaps() -> Array:
 	var found := []
-	for room: MeshInstance3D in add(scene("house")).get_node("Rooms").get_children():
+	var rooms := add(scene("house")).get_node("Rooms").get_children()
+	for room: MeshInstance3D in rooms + add(scene("hut")).find_children("Slab*", "MeshInstance3D"):
 		var arrays := room.mesh.surface_get_arrays(0)
 		var uvs: PackedVector2Array = arrays[Mesh.ARRAY_TEX_UV2]
 		var bounds := Rect2(uvs[0], Vector2.ZERO)
@@ -54,10 +57,18 @@ func try_lightmaps() -> Array:
 			bounds = bounds.expand(uv)
 		var ends: PackedInt32Array = arrays[Mesh.ARRAY_INDEX]
 		var texels := ((uvs[ends[0]] - uvs[ends[1]]) * Vector2(room.mesh.lightmap_size_hint)).length()
-		var metres: float = arrays[Mesh.ARRAY_VERTEX][ends[0]].distance_to(arrays[Mesh.ARRAY_VERTEX][ends[1]])
+		var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+		var metres := (room.basis * (points[ends[0]] - points[ends[1]])).length()
 		var fills := Rect2(0, 0, 1, 1).encloses(bounds) and bounds.get_area() > 0.4
 		found.append([room.gi_mode == GeometryInstance3D.GI_MODE_STATIC, fills, snappedf(texels / metres, 0.01)])
 	return found
+
+
+func occluder(title: String) -> TriangleMesh:
+	var found: ArrayOccluder3D = add(scene(title)).get_node("Occluder").occluder
+	var walls := TriangleMesh.new()
+	walls.create_from_faces(Array(found.indices).map(func(index: int) -> Vector3: return found.vertices[index]))
+	return walls
 
 
 ## In the level's own space.
