@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from hammerite_addon.core.carve import validate
+from hammerite_addon.core.carve import CARVE_VERSION, validate
 from hammerite_addon.core.formats.graph.reading import read_graph
 from hammerite_addon.core.level.frames import frames
 from hammerite_addon.scene.names import all_names, forget_name
@@ -47,7 +47,7 @@ def test_the_stored_graph_opens_and_outlasts_a_carve(folder):
     assert identities(rebuilt()) == exported
 
 
-def test_what_is_stored_is_built_on_unless_it_is_of_format_1(folder):
+def test_what_is_stored_is_built_on_if_todays_carve_made_it(folder):
     bpy.ops.wm.open_mainfile(filepath=str(folder / "market.blend"))
     stored = current_build(bpy.context.scene).carving
     bpy.data.objects["Vault"].location.z -= 1
@@ -55,7 +55,7 @@ def test_what_is_stored_is_built_on_unless_it_is_of_format_1(folder):
     carving = current_build(bpy.context.scene).carving
     validate(carving)
     kept = set(stored.level.seams.revision) & set(carving.level.seams.revision)
-    assert bool(kept) == (folder.name != "format-1")
+    assert bool(kept) == (stored.version == CARVE_VERSION)
 
 
 def test_names_move_to_their_brushes_when_the_file_opens(folder):
