@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import toolchain
 from build import ROOT
 
 # For each page: the script that poses its pictures, the screen's size, and the size to save them at.
@@ -19,7 +20,24 @@ PAGES = {
     "openings-and-doors": ("scripts/poses/doors.py", "1400x800", "100%"),
     "sky-zones-and-weather": ("scripts/poses/weather.py", "1500x1000", "100%"),
     "tile-rooms": ("scripts/poses/tile_rooms.py", "1400x900", "100%"),
+    "godot": ("scripts/poses/godot.gd", "1280x720", "100%"),
 }
+
+
+def in_blender(script: Path, screen: str, folder: str, version: str | None) -> None:
+    command = [sys.executable, f"{ROOT}/scripts/test.py", "--as", "window", str(script), "--screen", screen]
+    command += ["--blender", version] if version else []
+    subprocess.run(command, env=os.environ | {"PICTURES_FOLDER": folder}, check=True)
+
+
+def in_godot(script: Path, screen: str, folder: str) -> None:
+    toolchain.xvfb()
+    with tempfile.TemporaryDirectory() as example:
+        subprocess.run([sys.executable, ROOT / "scripts" / "example.py", example], check=True)
+        godot = [toolchain.godot(), "--path", f"{example}/godot"]
+        subprocess.run([*godot, "--headless", "--import"], check=True)
+        posing = ["--resolution", screen, "--fixed-fps", "10", "--script", str(script), "--", folder]
+        subprocess.run(["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", *godot, *posing], check=True)
 
 
 def main() -> None:
@@ -29,10 +47,11 @@ def main() -> None:
     options = parser.parse_args()
     for page in options.page or PAGES:
         script, screen, size = PAGES[page]
-        command = [sys.executable, f"{ROOT}/scripts/test.py", "--as", "window", f"{ROOT}/{script}", "--screen", screen]
-        command += ["--blender", options.blender] if options.blender else []
         with tempfile.TemporaryDirectory() as folder:
-            subprocess.run(command, env=os.environ | {"PICTURES_FOLDER": folder}, check=True)
+            if script.endswith(".gd"):
+                in_godot(ROOT / script, screen, folder)
+            else:
+                in_blender(ROOT / script, screen, folder, options.blender)
             shrink = ["-resize", size, "-strip", "+dither", "-colors", "255"]
             subprocess.run(["mogrify", "-path", ROOT / "docs/images", *shrink, *Path(folder).iterdir()], check=True)
 

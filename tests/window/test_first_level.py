@@ -125,8 +125,8 @@ def play_it(window):
     if PICTURES_FOLDER:
         yield from SIDEBAR.click("play_in_godot", (200, 14))
         game = session.of_file(Game)
-        yield from window.until(lambda: game.process, 90)
-        yield 12
+        yield from window.until(lambda: game.process, 150)
+        yield 60  # Godot compiles its shaders
         save_png((yield from window.screenshot()), Path(PICTURES_FOLDER, "first-level-game.png"))
         game.close()
 

@@ -141,7 +141,10 @@ func load_sound(sound_file: String) -> AudioStream:
 	for folder: String in folders:
 		if ResourceLoader.exists(folder.path_join(sound_file), "AudioStream"):
 			return load(folder.path_join(sound_file))
-	_report('its sound file "%s" is missing. Put it in %s' % [sound_file, " or ".join(folders)])
+	if sound_file.get_extension().to_lower() in ["wav", "ogg", "mp3"]:
+		_report('its sound file "%s" is missing. Put it in %s' % [sound_file, " or ".join(folders)])
+	else:
+		_report('Godot cannot play its sound file "%s". Use WAV, Ogg Vorbis or MP3' % sound_file)
 	return null
 
 

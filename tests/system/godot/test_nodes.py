@@ -66,6 +66,12 @@ def test_a_door_is_heard_as_it_moves(found):
     assert doors["left"] == 1
 
 
+def test_forty_sounds_all_follow_the_doors(found):
+    gains, errors = np.transpose(found["a_crowd"])
+    assert (gains.min() > 1, gains.max() > 15) == (True, True)
+    assert np.abs(errors).max() < 0.5
+
+
 def test_weather_and_sounds_play_as_their_settings_say(found):
     settings = found["settings"]
     assert (settings["Rain"], settings["Radio"]) == ([True, 1, 0, "Ambience"], [False, 0, 6, "Ambience"])

@@ -2,7 +2,7 @@ class_name HammeriteWalk
 extends Node3D
 ## A scene that walks through one level, from its Player Start. Play in Godot runs it.
 
-const KEYS := "W A S D walk   Shift run   Space jump   E door   Tab debug view   R restart   Esc free the mouse"
+const KEYS := "W A S D walk   Shift run   Space jump   E door\nTab debug view   R restart   Esc free the mouse"
 ## A walker who falls this far below the level starts again.
 const DEEPEST_FALL := 20.0
 
@@ -18,7 +18,9 @@ var _prompt := Label.new()
 func _ready() -> void:
 	_add_label(_status, Control.PRESET_TOP_LEFT)
 	_add_label(_prompt, Control.PRESET_CENTER)
-	_add_label(Label.new(), Control.PRESET_BOTTOM_LEFT).text = KEYS
+	var keys := Label.new()
+	keys.text = KEYS
+	_add_label(keys, Control.PRESET_BOTTOM_LEFT)
 	if ResourceLoader.exists(level_file):
 		level = load(level_file).instantiate() as HammeriteLevel
 	if not level:
@@ -29,7 +31,8 @@ func _ready() -> void:
 	walker = HammeriteWalker.new()
 	add_child(walker)
 	_restart()
-	_light()
+	if not get_world_3d().environment:
+		_add_light()
 	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 
@@ -67,29 +70,25 @@ func _restart() -> void:
 		walker.stand_at(Transform3D(Basis.IDENTITY, biggest.to_global(biggest.center) - Vector3.UP * walker.SIZE.y / 2))
 
 
-## Enough to see a blockout by, where the scene and the level bring no light of their own.
-func _light() -> void:
-	if not get_world_3d().environment:
-		var world := WorldEnvironment.new()
-		world.environment = Environment.new()
-		world.environment.background_mode = Environment.BG_SKY
-		world.environment.sky = Sky.new()
-		world.environment.sky.sky_material = ProceduralSkyMaterial.new()
-		world.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-		world.environment.ambient_light_color = Color(0.42, 0.44, 0.5)
-		world.environment.tonemap_mode = Environment.TONE_MAPPER_FILMIC
-		add_child(world)
-	var lights := level.find_children("*", "Light3D")
-	if not lights.any(func(light: Light3D) -> bool: return level.room_at(light.global_position) != null):
-		var lamp := OmniLight3D.new()
-		lamp.omni_range = 25.0
-		lamp.light_energy = 0.7
-		walker.camera.add_child(lamp)
+## Enough to see a blockout by, for a scene that has no environment of its own.
+func _add_light() -> void:
+	var world := WorldEnvironment.new()
+	world.environment = Environment.new()
+	world.environment.background_mode = Environment.BG_SKY
+	world.environment.sky = Sky.new()
+	world.environment.sky.sky_material = ProceduralSkyMaterial.new()
+	world.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	world.environment.ambient_light_color = Color(0.42, 0.44, 0.5)
+	world.environment.tonemap_mode = Environment.TONE_MAPPER_AGX  # as Blender's, so that its lamps do not burn out
+	add_child(world)
+	var head_lamp := OmniLight3D.new()
+	head_lamp.omni_range = 25.0
+	head_lamp.position = Vector3(0.2, 0.1, 0)
+	walker.camera.add_child(head_lamp)
 
 
-func _add_label(label: Label, corner: Control.LayoutPreset) -> Label:
+func _add_label(label: Label, corner: Control.LayoutPreset) -> void:
 	label.add_theme_constant_override("outline_size", 5)
 	label.add_theme_color_override("font_outline_color", Color(0, 0, 0, 0.7))
 	add_child(label)
 	label.set_anchors_and_offsets_preset(corner, Control.PRESET_MODE_MINSIZE, 14)
-	return label

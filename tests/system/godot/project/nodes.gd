@@ -62,6 +62,31 @@ func try_doors() -> Dictionary:
 	return found
 
 
+## For each of many sounds, once the doors have opened: the dB that it gained, and its error.
+func try_a_crowd() -> Array:
+	var level := add(scene("house")) as HammeriteLevel
+	var sounds := []
+	ears.position = Vector3(-3, 1.5, 2)
+	for number in 40:
+		var sound := add(HammeriteSound3D.new(), Vector3(1 + 0.3 * number, 2.5, number % 7 - 3)) as HammeriteSound3D
+		sound.stream = level.load_sound("weather/noise.wav")
+		sound.loop = true
+		sound.play()
+		sounds.append(sound)
+	var played := func(sound: HammeriteSound3D) -> float: return sound._voice.heard.level_db
+	await wait(0.1)
+	var before := sounds.map(played)
+	for each in level.doors:
+		each.open()
+	await wait(5)
+	var after := sounds.map(played)
+	var found := []
+	for index in sounds.size():
+		var exact := level.hear(sounds[index].position, ears.position).level_db
+		found.append([after[index] - before[index], after[index] - exact])
+	return found
+
+
 func try_several_levels() -> Dictionary:
 	var before := [
 		AudioServer.bus_count, get_node_count(), Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)

@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs the project's main scene for a moment, and says where the walker stands.
+## Runs the project's main scene for a moment, and says where the walker stands and what plays.
 
 
 func _initialize() -> void:
@@ -7,5 +7,7 @@ func _initialize() -> void:
 	root.add_child(walk)
 	await create_timer(0.3).timeout
 	var feet := walk.walker.position
-	print("Standing at %.1f %.1f %.1f in %s" % [feet.x, absf(feet.y), feet.z, walk.level.listener_room.brush])
+	var playing := get_nodes_in_group(HammeriteSound3D.GROUP).filter(func(sound: Node) -> bool: return sound.playing)
+	var found := [feet.x, absf(feet.y), feet.z, walk.level.listener_room.brush, playing.size()]
+	print("Standing at %.1f %.1f %.1f in %s, with %d sounds" % found)
 	quit()
