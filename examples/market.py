@@ -175,11 +175,13 @@ def trimmings(level):
     for x, y, degrees in walls:
         window = level.add("Props", pane).parent = level.add("Props", frame, (x, y, 2.7))
         window.rotation_euler.z = math.radians(degrees)
-    bulbs, along = [], np.linspace(0, 1, 20)[1:-1, None]
+    bulbs, wires, along = [], [], np.linspace(0, 1, 20)[:, None]
     for start, end in (((-4, -3, 4.3), (8, 4, 4.3)), ((-4, 4, 4.3), (8, -3, 4.3)), ((-13, 14, 4.3), (8, 11, 4.3))):
         line = np.add(start, along * np.subtract(end, start)) - along * (1 - along) * (0, 0, 3)
-        bulbs += [ball(center, 0.045) for center in line]
+        bulbs += [ball(center, 0.04) for center in line[1:-1]]
+        wires.append(lofted([[(x, *point) for point in circle((y, z + 0.04), 0.009, 4)] for x, y, z in line]))
     level.add("Props", level.mesh("Bulbs", joined(*bulbs), "Flame"))
+    level.add("Props", level.mesh("Wires", joined(*wires), "Oak"))
 
 
 def lights(level):
@@ -208,6 +210,7 @@ def lights(level):
     for name, (position, watts) in lamps.items():
         lamp = level.add("Lights", point_light(name, watts, (1, 0.72, 0.42)), position)
         level.add("Props", glass).parent = level.add("Props", cap).parent = lamp
+    level.add("Lights", point_light("Bulb Light", 22, (1, 0.72, 0.42)), (2, 0.5, 3.1))
     level.add("Lights", point_light("Firelight", 20, (1, 0.45, 0.15)), (*BRAZIER[:2], 1.55))
 
 

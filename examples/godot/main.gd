@@ -3,7 +3,7 @@ extends HammeriteWalk
 
 const DROPS_PER_SQUARE_METRE := 14
 const FALL_SPEED := 9.0
-const RELIEF := 5.0
+const RELIEF := 3.0
 
 
 func _ready() -> void:
