@@ -48,6 +48,7 @@ class OpenAir:
     materials: tuple[str, ...]
     """The names that looks refer to, the first being none."""
     should_be_sealed: bool
+    """It has a sky of its own, or says where play goes on, so what lies round it is the void."""
 
     @property
     def sky_looks(self) -> Array:
@@ -111,7 +112,7 @@ def find_air(level: WalledLevel) -> Steps[OpenAir]:
     if real_mesh.any():
         space = yield from between(carved, 1, without_slabs(space, triangles[real_mesh], materials[real_mesh]))
     has_sky = any(is_sky(name) for name in np.array(list(names))[np.unique(materials)])
-    sealed = has_sky or not level.meshes or len(level.inside) > 0
+    sealed = has_sky or len(level.inside) > 0
     return OpenAir(space, matrix, tuple(names), sealed)
 
 

@@ -147,17 +147,20 @@ def _choose(
     in_a_wall = volumes < _THIN * area(is_mesh(space.faces.tag))
     doubtful = ~held & (underneath | in_a_wall | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
     kept &= ~doubtful if (kept & ~doubtful).any() else volumes > _HEADROOM * floors
-    if air.should_be_sealed:
-        return kept | (outside & (held | ~kept.any())), outside
     real = origin != Origin.BOUND
-    ground = area(real & (rise < -0.5)) - area(real & (rise > 0.5)) > (1 + _GROUND) * floors[kept].sum()
-    return kept | (outside & (ground | np.isin(room_part, room_part[kept]))), outside
+    if is_mesh(space.faces.tag[space.is_wall]).any() and not air.should_be_sealed:
+        ground = area(real & (rise < -0.5)) - area(real & (rise > 0.5)) > (1 + _GROUND) * floors[kept].sum()
+        return kept | (outside & (ground | np.isin(room_part, room_part[kept]))), outside
+    # Solids are meant to be sealed, unless they stand on ground of their own.
+    low = poly.middles(space.faces.polygon)[:, 2] < space.boxes[kept[rooms], 2].min(initial=np.inf) + _HEADROOM / 2
+    yard = (area(real & low & (rise < -0.5)) > _GROUND * floors[kept].sum()) & (not air.should_be_sealed)
+    return kept | (outside & (held | yard | ~kept.any())), outside
 
 
 def _leak(air: OpenAir, rooms: Array, kept: Array, outside: Array, part: Array, inside: Array) -> tuple[Array, int]:
     space = air.space
     leaking = kept[rooms] & np.isin(part, part[outside[rooms]])
-    if not (air.should_be_sealed and leaking.any()):
+    if not (leaking.any() and (air.should_be_sealed or (outside & ~kept).any())):
         return np.empty((0, 3)), 0
     cells = space.cells_at(inside)
     # From where play goes on if that is known, and from indoors if there is an indoors.

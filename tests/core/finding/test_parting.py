@@ -113,6 +113,12 @@ def test_the_way_out_of_a_leak_goes_through_the_hole():
     assert not len(finish(find_rooms(WalledLevel(shell((0, 0, 0), (5, 6, 3), solid=True)))).leak)
 
 
+def test_a_hut_of_solids_on_its_own_ground_has_a_yard():
+    walls = [*shell((0, 0, 0), (5, 6, 3), without=[2, 3], solid=True), *partition(5.1, 6, 3, 1, solid=True)]
+    finding = finish(find_rooms(WalledLevel([*walls, box("Ground", (-3, -3, -1), (9, 9, 0), solid=True)])))
+    assert (sorted(room.outdoors for room in finding.rooms), len(finding.leak)) == ([False, True], 0)
+
+
 def test_progress_only_rises():
     shares = list(find_rooms(WalledLevel(meshes=two_rooms())))
     assert len(shares) > 10
