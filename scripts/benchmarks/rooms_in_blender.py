@@ -1,0 +1,56 @@
+"""The part of rooms.py that Blender runs."""
+
+import json
+import resource
+import sys
+import time
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
+
+from support.level_scene import add_level
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def time_exact(level: Path) -> float:
+    """The solids, taken out of the one air brush that comes last."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    *solids, air = add_level(level)
+    boolean = air.modifiers.new("Solids", "BOOLEAN")
+    boolean.solver, boolean.operand_type = "EXACT", "COLLECTION"
+    boolean.collection = bpy.data.collections.new("Solids")
+    for solid in solids:
+        boolean.collection.objects.link(solid)
+    start = time.process_time()
+    bpy.context.view_layer.update()
+    return time.process_time() - start
+
+
+def main(level: Path, results: Path) -> None:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    for obj in add_level(level) if level.suffix == ".gz" else ():
+        obj.select_set(True)
+    before, start = peak_megabytes(), time.process_time()
+    if level.suffix == ".map":
+        bpy.ops.hammerite.import_map(filepath=str(level))
+    else:
+        bpy.ops.hammerite.find_rooms()
+    bpy.ops.hammerite.rebuild_audio_graph()
+    seconds, memory = time.process_time() - start, peak_megabytes() - before
+    rooms = sum(obj.hammerite.kind == "AIR" for obj in bpy.data.objects)
+    generated = {part.object for part in bpy.context.scene.hammerite.parts}
+    walls = [
+        obj for obj in bpy.data.objects if obj.type == "MESH" and obj.hammerite.kind != "AIR" and obj not in generated
+    ]
+    triangles = sum(len(obj.data.loops) - 2 * len(obj.data.polygons) for obj in walls)
+    exact = time_exact(level) if level.name.startswith("solids") else 0
+    results.write_text(json.dumps([triangles, rooms, seconds, memory, exact]))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[-2:]))
