@@ -1,7 +1,6 @@
 """The part of rooms.py that Blender runs."""
 
 import json
-import resource
 import sys
 import time
 from pathlib import Path
@@ -14,7 +13,10 @@ from support.level_scene import add_level
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """Since the last call, so that building the level does not count. It needs Linux."""
+    kilobytes = Path("/proc/self/status").read_text("ascii").split("VmHWM:")[1].split()[0]
+    Path("/proc/self/clear_refs").write_text("5", "ascii")
+    return int(kilobytes) / 1024
 
 
 def time_exact(level: Path) -> float:
@@ -35,6 +37,7 @@ def main(level: Path, results: Path) -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
     for obj in add_level(level) if level.suffix == ".gz" else ():
         obj.select_set(True)
+    peak_megabytes()
     before, start = peak_megabytes(), time.process_time()
     if level.suffix == ".map":
         bpy.ops.hammerite.import_map(filepath=str(level))

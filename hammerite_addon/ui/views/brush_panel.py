@@ -65,6 +65,7 @@ class HAMMERITE_PT_brush(Sidebar, Panel):
         row.prop(settings, "own_uvs")
         if settings.kind == "AIR":
             row.prop(settings, "passage")
+            layout.prop(settings, "hide_walls")
         obj = context.active_object
         if obj.type == "MESH" and obj.data.is_editable and obj.mode == "OBJECT" and not settings.own_uvs:
             layout.prop(settings.modelling, "lock_textures")
