@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import Collection, Context, Object
 
 from ...core.problems.errors import HammeriteError
 from ..kinds import BRUSH_KINDS, kind_of
 from ..objects import collection_for
 from ..storage.generated import generated_objects
+from .orders import raise_to_fill
 
 SETTINGS = {
     "FILL": ("kind",),
@@ -53,7 +54,7 @@ def is_kept_fitted(obj: Object) -> bool:
     return bool(settings.fitted and ours and mesh.is_editable and not mesh.is_editmode and not obj.hide_viewport)
 
 
-def set_kind(objects: Iterable[Object], kind: str) -> list[Object]:
+def set_kind(context: Context, objects: Iterable[Object], kind: str) -> list[Object]:
     """Turn meshes into brushes, or with NONE turn brushes back. Return those that it applied to."""
     generated = {obj for scene in bpy.data.scenes for obj in generated_objects(scene)}
     allowed = BRUSH_KINDS if kind == "NONE" else ("NONE", *BRUSH_KINDS)
@@ -65,6 +66,8 @@ def set_kind(objects: Iterable[Object], kind: str) -> list[Object]:
     ]
     if not chosen:
         raise HammeriteError("Select some brushes first" if kind == "NONE" else "Select some meshes first")
+    if kind == "SOLID":
+        raise_to_fill(context, chosen)
     for obj in chosen:
         obj.hammerite.kind = kind
     return chosen

@@ -1,10 +1,12 @@
 """Giving new brushes their order, and listing the solids that make no wall."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from bpy.types import Context
+from bpy.types import Context, Object
+from mathutils import Vector
 
 from ...core.arrays.indexing import Array, among, flags
 from ...core.arrays.table import join
@@ -18,6 +20,7 @@ from ...core.problems.diagnostics import Diagnostic
 from ..rebuild import annotators
 from ..session import session
 from ..sync.reader import read
+from ..units import metres_per_unit
 
 
 @dataclass
@@ -55,6 +58,16 @@ def order_for(context: Context, kind: str, points: Array) -> int:
     """What a new brush with these vertices, in the world's metres, needs in order to make walls there."""
     survey, box = _survey(context), box_round(points)
     return order_for_solid(survey.boxes, box) if kind == "SOLID" else order_for_air(survey.boxes, survey.brushes, box)
+
+
+def raise_to_fill(context: Context, objects: Iterable[Object]) -> None:
+    """Give objects that are about to be solids the order of the rooms that they stand in, if that is higher."""
+    boxes, scale = brush_boxes(context), metres_per_unit(context.scene)
+    raised = boxes[~boxes.solid & (boxes.order > 0)]
+    for obj in objects if len(raised) else ():
+        corners = np.array([obj.matrix_world @ Vector(corner) for corner in obj.bound_box]) * scale
+        if (order := order_for_solid(raised, box_round(corners))) > max(obj.hammerite.order, 0):
+            obj.hammerite.order = order
 
 
 def _with_idle_solids(context: Context, graph: Graph) -> Graph:

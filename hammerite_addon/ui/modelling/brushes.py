@@ -27,7 +27,7 @@ class HAMMERITE_OT_set_kind(Edit, Operator):
         return next(entry[2] for entry in _KINDS if entry[0] == properties.kind)
 
     def act(self, context: Context) -> None:
-        set_kind(context.selected_objects, self.kind)
+        set_kind(context, context.selected_objects, self.kind)
 
 
 class HAMMERITE_OT_copy_settings(Edit, Operator):

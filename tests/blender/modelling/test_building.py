@@ -25,6 +25,9 @@ def test_new_brushes_take_the_order_that_they_need(scene):
         OPS.add_box(kind=kind, size=size)
     OPS.add_stairs(kind="SOLID", size=(1, 2, 2), steps=2)
     assert volumes() == approx([108 - 3, 4000 - 256]) and not problems()
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(2, 2, 1))
+    OPS.set_kind(kind="SOLID")
+    assert volumes()[0] == approx(108 - 4)
 
 
 def test_a_room_put_round_a_pillar_keeps_it_and_a_house_put_round_a_room_keeps_that(scene):
