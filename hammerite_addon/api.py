@@ -186,8 +186,10 @@ class Level:
         return self.portals[int(self.graph.portals.id[rows[0]])]
 
     def room_at(self, point: ArrayLike) -> Room | None:
-        """None in solid. Shared space belongs to the bigger room."""
-        return self.rooms.get(int(self._shared.graph.rooms_at(self._one(point))[0]))
+        """None in solid. Shared space belongs to the bigger room. Its ``reverb`` is that of this part of it."""
+        row = self._one(point)
+        room = self.rooms.get(int(self._shared.graph.rooms_at(row)[0]))
+        return room and replace(room, reverb=cast(Bands, partial(self._shared.acoustics.room_reverb, room.id, row)))
 
     def rooms_at(self, points: ArrayLike) -> NDArray[np.int64]:
         """For each of (n, 3) points, its room's id, or 0 in solid."""

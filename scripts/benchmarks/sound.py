@@ -1,6 +1,7 @@
 """Time the sound bake and its queries beside the carve: sound.py LEVEL.json.gz...
 
 A level may also be ``cave-FACES``, a generated cave. With no level, measure the errors against traced rays.
+The peak of memory is the process's, so give one level at a time to read it.
 """
 
 import os
@@ -10,6 +11,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, which would count as work.
 
@@ -22,6 +24,7 @@ from hammerite_addon.core.geometry.polyhedra import volumes  # noqa: E402
 from hammerite_addon.core.level.brush import Brush  # noqa: E402
 from hammerite_addon.core.level.entities import Door, Sound  # noqa: E402
 from hammerite_addon.core.sound.acoustics import Acoustics  # noqa: E402
+from hammerite_addon.core.steps import Task  # noqa: E402
 from support.levels import box, graph_of, mesh_of, read_level  # noqa: E402
 from support.sound import LAYOUTS, RAIN, points_in_cells, with_doors  # noqa: E402
 from support.sound_references import BOX_ROOMS, reverb_ratios, route_ratios, traced_errors  # noqa: E402
@@ -34,6 +37,13 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.process_time()
     work(*arguments)
     return time.process_time() - start
+
+
+def step_times(task: Task[Any]) -> list[float]:
+    times = []
+    while not task.done:
+        times.append(seconds(task.advance, 0))
+    return times
 
 
 def cave(faces: int) -> list[Brush]:
@@ -57,19 +67,10 @@ def time_level(name: str) -> None:
     in_air = points_in_cells(graph, rng.choice(len(sizes), POINTS, p=sizes / sizes.sum()), rng)
     enclosed = np.flatnonzero(graph.exposure[graph.rooms.cells.owners] < 1)
     indoors = points_in_cells(graph, rng.choice(enclosed, POINTS), rng)
-    acoustics, sizes_on_disk = Acoustics(graph), []
+    acoustics = Acoustics(graph)
 
     def first_answer(point: np.ndarray) -> None:
         Acoustics(graph).draft.weather_at(point, RAIN)
-
-    def bake() -> None:
-        steps, last = acoustics.baking(), time.process_time()
-        while True:
-            try:
-                next(steps)
-            except StopIteration as end:
-                return sizes_on_disk.append(len(end.value))
-            stalls.append(-last + (last := time.process_time()))
 
     def shut(door: Door) -> None:
         acoustics.with_openness({door.name: 0}).weather_at(indoors[0], RAIN)
@@ -77,14 +78,14 @@ def time_level(name: str) -> None:
     def hear(point: np.ndarray) -> None:
         acoustics.sound_at(point, Sound("Bell", tuple(indoors[0])))
 
-    stalls: list[float] = []
-    weather = seconds(acoustics.weather_at, indoors[0], RAIN)
+    weather = step_times(Task(acoustics.preparing(weather=True)))
+    whole = weather + step_times(bake := Task(acoustics.baking()))
     near = indoors[np.linalg.norm(indoors - indoors[0], axis=1).argsort()[:5000:25]]
     times = {
         "the first answer, from the draft": [seconds(first_answer, point) for point in indoors[:3]],
-        "weather for the whole level": [weather],
-        "the whole bake": [weather + seconds(bake)],
-        "its longest step": [max(stalls)],
+        "weather for the whole level": [sum(weather)],
+        "the whole bake": [sum(whole)],
+        "its longest step": [max(whole)],
         "one listener indoors": [seconds(acoustics.weather_at, point, RAIN) for point in indoors[:500]],
         "100,000 points spread through the air": [seconds(acoustics.weather_bands, in_air)],
         "100,000 points, equally in each enclosed cell": [seconds(acoustics.weather_bands, indoors)],
@@ -93,7 +94,7 @@ def time_level(name: str) -> None:
     }
     print(f"{Path(name).name}: {len(graph.cells)} cells, carved in {carving:.2f} s")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
-    print(f"  {acoustics.baker.places.probes} probes, {sizes_on_disk[0] / 1e6:.1f} MB on disk, {peak} MB of memory")
+    print(f"  {acoustics.baker.places.probes} probes, {len(bake.result) / 1e6:.1f} MB on disk, {peak} MB of memory")
     for label, runs in times.items():
         if runs:
             print(f"  {label:46} {1000 * median(runs):9.2f} ms {median(runs) / carving:8.4f} x the carve")

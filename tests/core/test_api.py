@@ -99,3 +99,10 @@ def test_a_loaded_level_is_the_carved_one(path):
 def test_mistakes_are_explained(level, mistake, message):
     with pytest.raises(HammeriteError, match=message):
         mistake(level)
+
+
+def test_the_room_at_a_point_has_the_reverb_of_that_point(path):
+    level = load(path)
+    room = level.room_at(HALL)
+    assert room == level.rooms[room.id]
+    assert room.reverb == pytest.approx(level.reverb_at(HALL), abs=0.001)

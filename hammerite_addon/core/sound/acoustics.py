@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays.indexing import Array, ranges, sum_by
+from ..arrays.indexing import Array, sum_by
 from ..geometry.points import as_points
 from ..level.doors import moved_doors
 from ..level.entities import Bands, Sound, Weather
@@ -28,7 +28,7 @@ from .query.doors import barrier_gains
 from .query.places import Blend, blend, locate
 from .query.sounds import SoundField
 from .query.weather import WeatherField
-from .reverb import with_settings
+from .reverb import ear_points, with_settings
 
 WITHOUT_GRAPH_DB = -40.0
 _POINTS_AT_ONCE = 5000
@@ -94,7 +94,7 @@ class Acoustics:
             sides = sources[sources >= baker.places.probes]
             sources = np.concatenate([sources, baker.places.probes + (sides - baker.places.probes ^ 1)])
             jobs += [baker.couplings_steps(), *map(baker.pairs_steps, np.unique(sources // TILE).tolist())]
-        ringing = np.concatenate([self._blend(reverb)[1].place, *map(self._probes_of, rooms)])
+        ringing = self._blend(np.concatenate([reverb, *map(self._listeners_in, rooms)]))[1].place
         jobs += map(baker.reverb_steps, np.unique(ringing // TILE).tolist())
         yield from between(0.1, 1, _in_turn(jobs))
 
@@ -161,10 +161,9 @@ class Acoustics:
         blended = self._blend(rows)[1]
         return sum_by(blended.point, self._reverb(blended.place) * blended.weight[:, None], len(rows))
 
-    def room_reverb(self, room: int) -> Bands:
-        """The mean over the air of the room with this id."""
-        probes = self._probes_of(room)
-        times = self._reverb(probes).mean(axis=0) if len(probes) else np.zeros(3)
+    def room_reverb(self, room: int, points: Array | None = None) -> Bands:
+        """The median over these points of the room with this id, or else over all where a listener may stand."""
+        times = np.median(self.reverb_at(self._listeners_in(room) if points is None else points), axis=0)
         low, middle, high = (
             with_settings(self.graph, self.graph.room_rows(np.array([room])), times[None])[0].round(3).tolist()
         )
@@ -173,14 +172,13 @@ class Acoustics:
     def _path(self, source: Point, listener: Point) -> tuple[Point, ...]:
         return self.baker.pathfinder.path(source, listener, -decibels(self._gains[:, 1]))
 
-    def _probes_of(self, room: int) -> Array:
-        """Each about as often as its share of the room's air."""
-        if not self._has_air:
-            return np.zeros(0, np.intp)
-        cells = self._baked.cells
-        grids = cells.grids[cells.room == room]
-        probes = cells.probes[ranges(grids[:, 6], grids[:, 3:6].prod(axis=1))]
-        return probes[probes >= 0]
+    def _listeners_in(self, room: int) -> Array:
+        """Points where a listener may stand in the room with this id, or else its middle."""
+        graph = self.baker.graph
+        row = graph.room_rows(np.array([room]))[0]
+        points = ear_points(graph, row)
+        inside = np.array(self._locate(points)[0]) == room
+        return points[inside] if inside.any() else graph.rooms.center[row, None]
 
     def _reverb(self, places: Array) -> Array:
         found = np.zeros((len(places), 3))

@@ -38,3 +38,8 @@ def diffracted(detour: Array) -> Array:
     """Maekawa's barrier curve by band, from the Fresnel number, but passing everything where there is no detour."""
     detour = detour[..., None]
     return np.maximum(1 / (1 + 20 * 2 * detour / WAVELENGTHS), power_of(-_STEEPEST_SHADOW * detour))
+
+
+def shading_detour(detour: Array) -> Array:
+    """The detour at which the soft edge of ``diffracted`` takes as much of the low band as Maekawa's curve does."""
+    return 10 * np.log10(3 + 20 * 2 * detour / WAVELENGTHS[0]) / _STEEPEST_SHADOW

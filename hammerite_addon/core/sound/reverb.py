@@ -1,4 +1,4 @@
-"""An estimate of each room's reverberation time that needs no bake, and the settings that overrule any time."""
+"""A room's reverberation time: where it is measured, an estimate with no bake, and the settings that overrule it."""
 
 from dataclasses import replace
 
@@ -14,6 +14,24 @@ from .bake.air import air_of
 from .bake.materials import reflectances
 from .bake.spaces import find_spaces
 from .bands import AIR, SIXTY_DB, SPEED_OF_SOUND
+
+_EAR, _LISTENERS = 1.6, 200
+_R2_STEPS = 1.324717957244746 ** -np.arange(1.0, 3.0)
+"""They fill two dimensions evenly."""
+
+
+def ear_points(graph: Graph, row: int) -> Array:
+    """Points at the height of an ear, spread evenly over a room's floors. Some may be above its ceiling."""
+    walls = graph.rooms.walls[np.array([row])].values
+    floors = walls.polygon[(walls.plane[:, 2] < -0.7) & ~graph.sky_materials[walls.material]]
+    if not len(floors):
+        return np.zeros((0, 3))
+    first, second, third = floors.values[poly.fan_triangles(floors).T]
+    ends, numbers = poly.norm(poly.cross(second - first, third - first)).cumsum(), np.arange(_LISTENERS) + 0.5
+    own = ends.searchsorted(numbers / _LISTENERS * ends[-1])
+    along, across = numbers[:, None] * _R2_STEPS[:, None, None] % 1
+    points = first[own] + np.sqrt(along) * (second[own] - first[own] + across * (third[own] - second[own]))
+    return points + np.array([0, 0, _EAR])
 
 
 def estimated_reverb(graph: Graph) -> Array:

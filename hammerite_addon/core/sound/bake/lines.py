@@ -6,6 +6,7 @@ densities of all that it touches, which is multiple importance sampling with the
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ...arrays.indexing import Array, batches, owners_of, ranges, run_heads, sum
 from ...arrays.keys import packed_keys, unpacked_pairs
 from ...arrays.table import Table, join, take
 from ...geometry import polygons as poly
-from ...steps import Steps
+from ...steps import Steps, between
 from ..bands import AIR
 from .materials import Materials
 from .tracer import Tracer
@@ -28,7 +29,7 @@ _LINES_ON_ALL_WAYS = 80_000
 _LEAST_IN_A_LEVEL = 50_000
 _DRAFT_SHARE = 0.1
 """Of all those lines."""
-_LINES_AT_ONCE = 8000
+_LINES_AT_ONCE, _ROWS_AT_ONCE = 8000, 1000
 _GOLDEN = 1.1673039782614187 ** -np.arange(1.0, 5.0)
 """Steps of the R4 sequence, which fills four dimensions evenly."""
 
@@ -91,6 +92,7 @@ class _Stretches(Table):
 
 def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurvey]:
     surveyor = _Surveyor(tracer, materials, _DRAFT_SHARE if draft else 1)
+    yield 0.0
     triangles = poly.fan_triangles(tracer.polygon)
     piece = owners_of(tracer.polygon.counts - 2)
     started = surveyor.starts[piece] > 0
@@ -101,6 +103,7 @@ def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurve
     ends = np.floor((poly.norm(poly.cross(corners[:, 1], corners[:, 2])) / 2 * surveyor.starts[piece]).cumsum() + 0.5)
     counts = np.diff(ends, prepend=0).astype(np.intp)
     firsts = ends.astype(np.intp) - counts
+    yield 0.0
     for batch in batches(counts, _LINES_AT_ONCE):
         numbers, owners = ranges(firsts[batch], counts[batch]), batch.start + owners_of(counts[batch])
         for start in range(0, len(numbers), 2 * _LINES_AT_ONCE):
@@ -108,7 +111,7 @@ def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurve
             own = piece[owners[some]]
             surveyor.measure(own, *_rays(numbers[some], take(corners, owners[some]), take(tracer.plane, own)))
             yield 0.95 * batch.start / len(counts)
-    return surveyor.result()
+    return (yield from between(0.95, 1, surveyor.result()))
 
 
 def _rays(numbers: Array, triangles: Array, planes: Array) -> tuple[Array, Array]:
@@ -141,10 +144,9 @@ class _Surveyor:
         self._centers /= patch_area[:, None]
         usual = _LINES_TO_A_SQUARE / probes.spacing**2
         density = np.where(wall, np.maximum(usual, _LEAST_ON_A_PATCH / patch_area)[probe], usual[probe] / 2) * ends
-        spaces = np.append(probes.space, -1 - np.arange(len(places.side_area)))[probes.border_places]
         # Sound deep in a level has come through all the narrow places on its way, so their errors add up.
         sheltered = places.exposure[probes.border_places].min(axis=1) < 1
-        need = np.where(spaces[:, 0] == spaces[:, 1], sheltered * np.minimum(probes.border_area, 1) / 5, 1)
+        need = np.where(probes.between_spaces, 1, sheltered * np.minimum(probes.border_area, 1) / 5)
         lines = np.clip(_LINES_ON_ALL_WAYS / max(need.sum(), 1), *_LINES_ON_A_WAY)
         least = np.maximum(need * lines, _LEAST_ON_A_BORDER) / probes.border_area
         gate = np.flatnonzero(tracer.border >= 0)
@@ -265,16 +267,21 @@ class _Surveyor:
     def _add_sky(self, rows: Array, power: Array) -> None:
         self._sky += sum_by(rows, power, self._rows)
 
-    def result(self) -> LineSurvey:
-        keys, values = _summed(*(np.concatenate(part, axis=-1) for part in zip(*self._parts, strict=True)))
-        row, column = unpacked_pairs(keys)
-        totals = np.maximum(self._totals, 1e-30)
-        shares = (values / totals[row]).T.astype(np.float32)
+    def result(self) -> Steps[LineSurvey]:
+        totals, views = np.maximum(self._totals, 1e-30), []
+        limits = packed_keys(np.arange(0, self._rows + _ROWS_AT_ONCE, _ROWS_AT_ONCE), 0)
+        for span in pairwise(limits):
+            own = [_within(span, *part) for part in self._parts]
+            keys, values = _summed(*(np.concatenate(part, axis=-1) for part in zip(*own, strict=True)))
+            row, column = unpacked_pairs(keys)
+            shares = (values / totals[row]).T.astype(np.float32)
+            views.append(Views(row, column, shares[:, :3], shares[:, 3:]))
+            yield span[0] / limits[-1]
         area = totals[len(self._places.points) :]
         means = self._moments / area[:, None]
         free_path = np.maximum(means[:, 3], 1e-6)
         return LineSurvey(
-            Views(row, column, shares[:, :3], shares[:, 3:]),
+            join(views),
             self._sky / totals[:, None],
             area,
             np.maximum(means[:, :3], 1e-6),
@@ -287,6 +294,11 @@ class _Surveyor:
 def _hidden(exposure: Array, own: Array) -> Array:
     """The share of a view that air of this exposure fills with weather, beyond what the viewer's own gives."""
     return np.where(own < 1, np.maximum(exposure - own, 0) / np.maximum(1 - own, 1e-9), 1).astype(np.float32)
+
+
+def _within(span: tuple[int, int], keys: Array, values: Array) -> tuple[Array, Array]:
+    some = slice(*keys.searchsorted(span))
+    return keys[some], values[:, some]
 
 
 def _summed(keys: Array, values: Array) -> tuple[Array, Array]:

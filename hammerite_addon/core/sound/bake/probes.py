@@ -1,6 +1,7 @@
 """Probes. Each stands for a compact lump of air, and its patch is that lump's walls."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -54,6 +55,12 @@ class Probes:
     """These two are for each probe."""
     cells: CellGrid
     places: Places
+
+    @cached_property
+    def between_spaces(self) -> Array:
+        """Whether each border is a door, or leads from one space to another."""
+        ends = np.append(self.space, -1 - np.arange(len(self.places.side_area)))[self.border_places]
+        return ends[:, 0] != ends[:, 1]
 
 
 def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps[Probes]:

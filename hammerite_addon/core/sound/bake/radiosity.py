@@ -62,35 +62,39 @@ class Radiosity:
             front = np.zeros((3, len(patches), len(patches)), np.float32)
             for own, matrix in parts:
                 at = patches.searchsorted(own)
-                front[:, at[:, None], at] += matrix
+                for band in range(3):
+                    front[band][np.ix_(at, at)] += matrix[band]
+                    yield stop / self._count
         inner = (self._earliest[patches] >= start) & (patches < stop)
         left, pivots = np.ones(len(patches), bool), np.flatnonzero(inner)
         for first in range(0, len(pivots), TILE):
             own = pivots[first : first + TILE]
             left[own] = False
-            across, down = front[:, own], front[:, :, own]
+            across, down = front.take(own, axis=1), front.take(own, axis=2)
             rest = np.flatnonzero(left & (np.maximum(across.max(axis=(0, 1)), down.max(axis=(0, 2))) > _NEGLIGIBLE))
             inverse = _flushed(np.linalg.inv(np.eye(len(own)) - across[:, :, own]).astype(np.float32))
-            step = _Step(patches[own], patches[rest], inverse, down[:, rest], _flushed(inverse @ across[:, :, rest]))
+            from_rest = _flushed(inverse @ across.take(rest, axis=2))
+            step = _Step(patches[own], patches[rest], inverse, down.take(rest, axis=1), from_rest)
             for some in np.array_split(np.arange(len(rest)), 1 + len(rest) ** 2 // 200_000):
                 front[:, rest[some, None], rest] += step.to_rest[:, some] @ step.from_rest
                 yield stop / self._count
             self._steps.append(step)
-        return patches[left], front[:, left][:, :, left]
+        return patches[left], front.compress(left, axis=1).compress(left, axis=2)
 
     def solve(self, sound: Array, floor: float) -> Steps[Array]:
         """Turn sources into the solution, in place. Flag the patches where it is over the floor; it is rough below."""
-        peak = sound.max(axis=(0, 2), initial=0)
+        peak = _peaks(sound)
         for step in self._steps:
             if peak[step.own].max() > floor / 10:
-                sound[:, step.own] = own = step.inverse @ sound[:, step.own]
-                sound[:, step.rest] = rest = sound[:, step.rest] + step.to_rest @ own
-                peak[step.own], peak[step.rest] = own.max(axis=(0, 2)), rest.max(axis=(0, 2))
+                sound[:, step.own] = own = step.inverse @ sound.take(step.own, axis=1)
+                rest = step.to_rest @ own
+                rest += sound.take(step.rest, axis=1)
+                sound[:, step.rest], peak[step.own], peak[step.rest] = rest, _peaks(own), _peaks(rest)
                 yield 0.0
         for step in reversed(self._steps):
             if len(loud := (peak[step.rest] > floor).nonzero()[0]):
-                sound[:, step.own] = own = sound[:, step.own] + step.from_rest[:, :, loud] @ sound[:, step.rest[loud]]
-                peak[step.own] = own.max(axis=(0, 2))
+                own = sound.take(step.own, axis=1) + _heard(step.from_rest, sound, step.rest, loud)
+                sound[:, step.own], peak[step.own] = own, _peaks(own)
                 yield 0.5
         return peak > floor
 
@@ -113,9 +117,20 @@ class Gathering:
         found = np.zeros((3, self._count, sound.shape[2]), np.float32)
         for tile, (patches, block) in enumerate(self._blocks):
             if len(own := loud[patches].nonzero()[0]):
-                found[:, tile * TILE : (tile + 1) * TILE] = block[:, :, own] @ sound[:, patches[own]]
+                found[:, tile * TILE : (tile + 1) * TILE] = _heard(block, sound, patches, own)
                 yield tile / len(self._blocks)
         return found
+
+
+def _heard(shares: Array, sound: Array, patches: Array, loud: Array) -> Array:
+    """The product of the shares and these patches' sound, from the first of the loud columns to the last."""
+    some = slice(loud[0], loud[-1] + 1)
+    return shares[:, :, some] @ sound.take(patches[some], axis=1)
+
+
+def _peaks(sound: Array) -> Array:
+    """For each patch, a bound on its sound from any source in any band. A sum is far quicker than a maximum."""
+    return (sound @ np.ones(sound.shape[2], np.float32)).max(axis=0)
 
 
 def _flushed(shares: Array) -> Array:

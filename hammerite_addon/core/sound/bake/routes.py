@@ -10,13 +10,16 @@ from ...arrays.table import Ragged, take
 from ...geometry import polygons as poly
 from ...steps import Steps
 from ..baked import IN_SIGHT, NO_WAY
-from ..bands import NEAREST, diffracted
+from ..bands import NEAREST, diffracted, shading_detour
+from .probes import Probes
 from .tracer import Tracer
 
 _LOOKS_BACK = 1, 2, 3, 4, 6, 8, 12
 """The borders along a route, counted from the listener, that are tried for being in sight."""
 _ZIGZAG = 1.3
 """A route that is this much longer than the straight line, and a spacing more, is taken to be out of sight."""
+_DOORWAY, _NEXT_DOOR = 4.0, 15.0
+"""Where an opening of these square metres is the corner of a route of these metres, little else can be in the way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +79,23 @@ def find_routes(
     bends = take(places.border_points, via[hidden])
     extra[hidden] = np.maximum(flood.reached[corner] - poly.norm(bends - take(points, origin)), 0)
     length[hidden] = flood.reached[corner] + poly.norm(bends - take(targets, listener))
+    ends = take(points, origin), take(targets, listener)
+    extra[hidden] = np.maximum(extra[hidden], _unseen_detours(probes, via[hidden], *ends, length[hidden]))
     bends = diffracted(np.maximum(length - extra - straight, 0))[:, 0] * diffracted(extra)[:, 0]
     direct = (via != NO_WAY) * bends / np.maximum(length, NEAREST) ** 2
     return Corners(*(column.reshape(-1, count) for column in (via, extra, length, direct)))
+
+
+def _unseen_detours(probes: Probes, via: Array, starts: Array, ends: Array, lengths: Array) -> Array:
+    """What hidden routes must add to be in shadow: the query bends them only as far as their border's box does."""
+    boxes, straight = take(probes.places.border_boxes, via), poly.norm(ends - starts)
+    before, after = (poly.norm((boxes[:, :3] + boxes[:, 3:]) / 2 - points) for points in (starts, ends))
+    corners = (starts + (ends - starts) * (before / (before + after + 1e-9))[:, None]).clip(boxes[:, :3], boxes[:, 3:])
+    bent = poly.norm(corners - starts) + poly.norm(corners - ends) - straight
+    detours = np.maximum(lengths - straight, 0)
+    shaded = shading_detour(detours)
+    next_door = (probes.between_spaces & (probes.border_area < _DOORWAY))[via] & (straight < _NEXT_DOOR)
+    return np.where((bent < shaded) & ~next_door, np.maximum(detours, shaded) - bent, 0)
 
 
 class _Flood:

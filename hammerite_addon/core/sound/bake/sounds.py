@@ -29,7 +29,7 @@ AUDIBLE = 1e-7
 """Sound that is 70 dB under its level at one metre is left out."""
 _FLOOR = AUDIBLE / 10
 _LITTLE = 0.6
-_FLOOR_OF_A_DECAY = 3e-3
+_FLOOR_OF_A_DECAY = 0.03
 """Of the level at the source. A moment is a product of two levels, so it loses the square of this."""
 
 
