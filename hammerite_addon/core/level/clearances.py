@@ -56,6 +56,8 @@ def clear_parts(graph: Graph, frames: Frames) -> Array:
         return clear
     pieces = holes[shaped]
     loops = Ragged.grouped(*rims(pieces.values, pieces.owners), len(shaped))
+    # Where many faces meet within the tolerance, as on a rough wall, the carve may leave a hairline between apertures.
+    loops = loops.where((poly.area_vectors(loops.values)[:, 2] > 0) | (poly.widths(loops.values) > 2 * TOUCH))
     known: dict[bytes, Array] = {}  # levels repeat their arches
 
     def largest(rings: Polygons) -> Array:

@@ -21,6 +21,8 @@ from .shapes import Outline, arch, prism_faces, rectangle
 _FLAT = np.array([1.0, 0.0, 1.0])
 _TOWARDS_ROOM = np.array([0.0, -1.0, 0.0])
 _SAME_PLANE = TOUCH / 4
+_FEW_STRETCHES = 12
+_POKE = 0.02
 _SMALLEST = 0.01
 _NEARLY_ON_FLOOR = 0.25
 _THICK_FLOOR = 1.0
@@ -211,4 +213,11 @@ def _stretches(pieces: Polygons, side: Side) -> tuple[Polygons, Array, Array]:
     regions = poly.edge_planes(shadows, np.tile(_TOWARDS_ROOM, (len(walls), 1)))
     piece, wall = np.divmod(np.arange(len(pieces) * len(walls)), len(walls))
     parts, rows, ranks = overlay(pieces, piece, regions[wall], wall)
-    return parts, rows, np.vstack([walls.plane, side.plane])[np.where(ranks == UNCOVERED, -1, ranks)]
+    planes = np.vstack([walls.plane, side.plane])[np.where(ranks == UNCOVERED, -1, ranks)]
+    if len(parts) > _FEW_STRETCHES and poly.widths(parts).min() < 3 * TOUCH:
+        # To follow a rough wall would leave hairlines of it standing in the doorway. Poke through it instead.
+        sign, own = np.sign(side.plane[THROUGH]), planes[parts.owners]
+        depths = -poly.signed_distances(parts.values, own) / own[:, THROUGH]
+        flat = np.insert([0.0, 0.0, (sign * depths).min() - _POKE], THROUGH, sign)
+        return pieces, np.arange(len(pieces)), np.tile(flat, (len(pieces), 1))
+    return parts, rows, planes

@@ -6,7 +6,7 @@ Where small walls crowd together, as on anything curved, each cluster is grown a
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, best_of_runs, flags, group_rows
+from ..arrays.indexing import Array, best_of_groups, best_of_runs, flags, group_rows, sum_by
 from ..arrays.keys import packed_keys
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
@@ -30,6 +30,8 @@ class Obstacles:
         """With ``owners``, polygons that have different ones are never put together."""
         owners = np.zeros(len(polygons), np.intp) if owners is None else owners
         cluster = _clusters(polygons, owners, agent.grain)
+        if not (real := _more_than_hairlines(polygons, cluster)).all():
+            polygons, owners, cluster = polygons[real], owners[real], group_rows(cluster[real])[0]
         # A cluster takes its directions from its largest polygon, and its size from all of them.
         largest = best_of_groups(cluster, poly.areas(polygons))
         self._polygons, self._owners = polygons[largest], owners[largest]
@@ -110,6 +112,12 @@ def _clusters(polygons: Polygons, owners: Array, grain: float) -> Array:
     narrow = small | (poly.widths(polygons) < grain / 2)
     crowded = small | (narrow & (np.bincount(cluster, narrow)[cluster] >= CROWD))
     return group_rows(np.where(crowded, cluster, -1 - np.arange(len(cluster))))[0]
+
+
+def _more_than_hairlines(polygons: Polygons, cluster: Array) -> Array:
+    """Flag the polygons of clusters that amount to more than what the carve's tolerance may leave of an open wall."""
+    boxes = bounds(Ragged.grouped(polygons.values, cluster[polygons.owners], 0))
+    return (sum_by(cluster, poly.areas(polygons), 0) > TOUCH * poly.norm(boxes[:, 3:] - boxes[:, :3]))[cluster]
 
 
 def _distinct(directions: Array, rows: Array) -> tuple[Array, Array]:

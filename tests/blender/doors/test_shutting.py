@@ -42,6 +42,14 @@ def bevelled_room():
     return 1, 2.1
 
 
+def cave():
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=4, radius=4, location=(4.3, 0.13, 1))
+    bpy.context.object.hammerite.kind = "AIR"
+    add_box("Floor", (0.1, -5, -4), (9, 5, 0), "SOLID")
+    cut(door=True)
+    return 1, 2.1
+
+
 def gate_with_a_post():
     add_box("Hall", (0, -2, 0), (7, 2, 2.5))
     name_at((0, 0, 1), "front")
@@ -68,7 +76,7 @@ def heard(level, **openness):
     return level.with_doors(openness).weather_at(INSIDE)["Rain"].level_db
 
 
-@pytest.mark.parametrize("build", [round_room, bevelled_room, gate_with_a_post, poking_passage])
+@pytest.mark.parametrize("build", [round_room, bevelled_room, cave, gate_with_a_post, poking_passage])
 def test_shutting_takes_20_db_and_stops_the_route_and_the_link_has_the_clear_size(build, tmp_path):
     size, level = build(), exported(tmp_path)
     (opening,) = json.loads((tmp_path / "level.json").read_bytes())["openings"]
@@ -76,6 +84,14 @@ def test_shutting_takes_20_db_and_stops_the_route_and_the_link_has_the_clear_siz
     assert level.route(OUTSIDE, INSIDE) is None
     assert level.with_doors({"Door": 1}).route(OUTSIDE, INSIDE).openings == ("front",)
     assert heard(level, Door=1) - heard(level) == approx(20, abs=1.5)
+
+
+def test_a_sound_just_inside_the_floor_is_exported_in_its_room_and_heard_as_on_it(tmp_path):
+    for name, z in (("On", 0), ("Under", -0.005)):
+        add_entity(name, "SOUND", (-5, 0, z))
+    level = exported(tmp_path)
+    assert [sound["room"] for sound in json.loads((tmp_path / "level.json").read_bytes())["sounds"]] == [1, 1]
+    assert level.sound_at(OUTSIDE, "Under").level_db == approx(level.sound_at(OUTSIDE, "On").level_db, abs=0.1)
 
 
 def test_one_open_leaf_of_two_takes_3_db_and_lets_a_route_through_its_own_side(tmp_path):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from hammerite_addon.core.arrays.table import Ragged
 from hammerite_addon.core.level.rays import shown_walls
 from hammerite_addon.core.navigation.agent import Agent
 from hammerite_addon.core.navigation.ground import find_ground
@@ -75,6 +76,13 @@ def test_finely_rounded_logs_over_a_pit_are_walked():
 def test_a_route_over_a_pipe_goes_up_once_and_down_once():
     x, _, z = np.transpose(route_along([FLOOR, log(0.7, 0.19, 0.19, 128)]).waypoints)
     assert z[np.abs(x - 0.7) < 0.17].min() > 0.25
+
+
+@pytest.mark.parametrize(("thick", "walked"), [(0.0008, True), (0.004, False)])
+def test_a_hairline_that_is_left_of_an_open_wall_is_no_obstacle_but_a_wire_is(thick, walked):
+    hairline = Ragged(np.array([(0, -1, 1), (0, 1, 1), (0, 1, 1 + thick), (0, -1, 1 + thick)]), np.array([4]))
+    hit = Obstacles(hairline, Agent()).hits(np.array([(-1.0, 0, 0)]), np.array([(1.0, 0, 0)]))[0]
+    assert len(hit) == (not walked)
 
 
 def test_a_gap_is_not_bridged_through_a_fence():

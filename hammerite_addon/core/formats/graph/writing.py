@@ -24,6 +24,7 @@ from ...level.portal_boxes import portal_boxes
 from ...level.tables import Links, Walls, WallState
 from ...problems.diagnostics import Diagnostic
 from ...sound.bake.materials import absorptions, transmissions
+from ...sound.diagnostics import sound_rooms
 from ...sound.presets import GENERIC
 from ...sound.reverb import estimated_reverb
 from ...tiles.summary import TilemapSummary
@@ -85,7 +86,7 @@ def entity_records(graph: Graph, up: Up) -> Record:
         share=rounded(leaves.share),
     )
     parts = [part if has else dict.fromkeys(part) for part, has in zip(parts, hung, strict=True)]
-    rooms = graph.rooms_at(np.array([sound.position for sound in entities.sounds])).tolist()
+    rooms = sound_rooms(graph).tolist()
     return {
         "weather": [{"classname": "env_sound_environment", **settings(weather)} for weather in entities.weather],
         "sounds": [
