@@ -183,7 +183,7 @@ class HAMMERITE_PT_opening(Sidebar, Panel):
 
 
 def _draw_name_and_door(layout: UILayout, context: Context) -> None:
-    graph, row = shown_graph(context), layout.row()
+    graph, row = shown_graph(context), layout.split(factor=0.42)
     rooms = active_rooms(context, graph) if graph else ()
     if graph and rooms and (portal := _named_end(graph, rooms[0])):
         row.operator("hammerite.rename_opening", text=portal[1] or "Name", icon="FONT_DATA").portal = portal[0]
