@@ -2,6 +2,8 @@ class_name HammeriteWalk
 extends Node3D
 ## A scene that walks through one level, from its Player Start. Play in Godot runs it.
 
+const Blockout := preload("blockout.gd")
+
 const KEYS := "W A S D walk   Shift run   Space jump   E door\nTab debug view   R restart   Esc free the mouse"
 ## A walker who falls this far below the level starts again.
 const DEEPEST_FALL := 20.0
@@ -32,7 +34,11 @@ func _ready() -> void:
 	add_child(walker)
 	_restart()
 	if not get_world_3d().environment:
-		_add_light()
+		add_child(Blockout.environment())
+		walker.camera.add_child(Blockout.head_lamp())
+		Blockout.dress(level)
+		if level.find_children("*", "DirectionalLight3D").is_empty():
+			add_child(Blockout.sun())
 	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 
 
@@ -68,23 +74,6 @@ func _restart() -> void:
 				return one if one.priority > other.priority else other
 		)
 		walker.stand_at(Transform3D(Basis.IDENTITY, biggest.to_global(biggest.center) - Vector3.UP * walker.SIZE.y / 2))
-
-
-## Enough to see a blockout by, for a scene that has no environment of its own.
-func _add_light() -> void:
-	var world := WorldEnvironment.new()
-	world.environment = Environment.new()
-	world.environment.background_mode = Environment.BG_SKY
-	world.environment.sky = Sky.new()
-	world.environment.sky.sky_material = ProceduralSkyMaterial.new()
-	world.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	world.environment.ambient_light_color = Color(0.42, 0.44, 0.5)
-	world.environment.tonemap_mode = Environment.TONE_MAPPER_AGX  # as Blender's, so that its lamps do not burn out
-	add_child(world)
-	var head_lamp := OmniLight3D.new()
-	head_lamp.omni_range = 25.0
-	head_lamp.position = Vector3(0.2, 0.1, 0)
-	walker.camera.add_child(head_lamp)
 
 
 func _add_label(label: Label, corner: Control.LayoutPreset) -> void:
