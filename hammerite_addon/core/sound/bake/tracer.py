@@ -70,12 +70,14 @@ class Tracer:
         several = np.bincount(face)[face] > 1
         quads, piece = _quads(self.polygon[several])
         piece = np.append(np.flatnonzero(several)[piece], np.flatnonzero(~several))
+        yield 0.85
         edges = np.zeros((len(piece), 4, 4), np.float32)
         along = (np.roll(quads, -1, axis=1) - quads).reshape(-1, 3)
         outward = poly.unit(poly.cross(along, self.plane[piece[: len(quads)], :3].repeat(4, axis=0)))
         sides = self._local(poly.planes_through(quads.reshape(-1, 3), outward))
         sides[poly.dot(along, along) < 1e-12] = 0, 0, 0, _NEVER
         edges[: len(quads)] = sides.reshape(-1, 4, 4).transpose(0, 2, 1)
+        yield 0.95
         order = face[piece].argsort(kind="stable")
         self._edges, self._piece = edges.reshape(-1, 16)[order], np.append(piece[order], -1)
         self._counts = np.bincount(face[piece], minlength=len(planes))
