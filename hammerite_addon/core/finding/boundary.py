@@ -16,7 +16,7 @@ from .space import NO_CELL, CellFaces, Space
 
 STRUCTURAL = 3.0
 """In square metres: a flat surface this large is no part of any furniture."""
-_WIDEST_FURNITURE, _MOST_BACKS = 2.8, 0.1
+_WIDEST_FURNITURE, _MOST_BACKS = 2.8, 0.3
 
 
 @dataclass(frozen=True)
