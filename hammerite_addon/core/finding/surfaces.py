@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, group_rows, ranks_in_groups, sum_by
+from ..arrays.indexing import Array, best_of_groups, components, group_rows, ranks_in_groups, sum_by
+from ..arrays.keys import edge_keys
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, bounds
 from ..geometry.polygons import Polygons
-from ..geometry.stitch import closed_triangles, loose_edges, stitch
+from ..geometry.stitch import closed_triangles, following, loose_edges, stitch
 from ..geometry.tolerances import PARALLEL, TOUCH
 from ..steps import Steps, between
 from .boundary import Boundary, RoomAir
@@ -19,7 +20,7 @@ from .looks import Origin, material_of, origin_of
 from .space import CellFaces
 from .tracing import trace_rooms
 
-_WELD = TOUCH / 2
+_WELD, _FILM = TOUCH / 2, 5 * TOUCH
 _WITNESSES = 2000
 """The most walls of one rough room that have a say in its materials."""
 _SIMILAR = 0.7
@@ -76,9 +77,21 @@ def _materials(skin: CellFaces, room: Array, walls: Boundary, leeway: Array) -> 
     return np.where(materials[flat] < 0, usual[room], materials[flat])
 
 
+def _are_films(vertices: Array, rings: Ragged[Array]) -> Array:
+    """Flag the faces of islands that enclose next to nothing, as hairlines between a brush's cells do."""
+    edge = np.unique(edge_keys(rings.values, following(rings)), return_inverse=True)[1]
+    island = components(len(rings) + len(edge), rings.owners, len(rings) + edge)[: len(rings)]
+    island, first = group_rows(island)
+    polygons = Ragged(take(vertices, rings.values), rings.counts)
+    vectors, middles = poly.area_vectors(polygons), poly.middles(polygons)
+    volumes = sum_by(island, poly.dot(vectors, middles - middles[first][island]), 0) / 3
+    return (np.abs(volumes) < _FILM * sum_by(island, poly.norm(vectors), 0) / 2)[island]
+
+
 def _welded(polygons: Polygons, room: Array, materials: Array, count: int) -> list[BrushShape]:
     vertices, rings = stitch(polygons, room, _WELD)
     real = np.flatnonzero(rings.counts)
+    real = real[~_are_films(vertices, rings[real])]
     members, surfaces = Ragged.grouped(real, room[real], count), []
     for own in map(members.row, range(count)):
         used, corners = np.unique(rings[own].values, return_inverse=True)
