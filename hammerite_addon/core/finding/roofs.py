@@ -28,6 +28,8 @@ _UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
 _CURTAIN = -3
 """The tag of the links that these cuts make."""
 _COLUMN, _FIRST_COLUMN = 8.0, 0.3719
+_MOST_COLUMNS = 500
+"""Under a vast roof, columns are wider, so that there are about this many."""
 _CURTAINS_IN_A_COLUMN = 8
 _OVERHEAD = 0.3
 """The least upward part of a ceiling's normal."""
@@ -135,17 +137,20 @@ def _mostly_unroofed(space: Space, piece: Array, open_air: Array, sky: Array) ->
 
 def _cuts(space: Space, ceilings: CellFaces, rooms: Array, sky: Array) -> Cuts:
     """The sides of each column that has a ceiling in it, the curtains there, and level cuts at their tops."""
-    ceiling, columns = _columns(bounds(ceilings.polygon), rooms[ceilings.cells[:, 0]])
+    width = max(_COLUMN, np.sqrt(poly.areas(ceilings.polygon).sum() / _MOST_COLUMNS))
+    ceiling, columns = _columns(bounds(ceilings.polygon), rooms[ceilings.cells[:, 0]], width)
     largest = best_of_groups(group_rows(*columns.T)[0], poly.areas(ceilings.polygon)[ceiling])
     columns, levels = columns[largest], bounds(ceilings.polygon)[ceiling[largest], 2]
-    sides = polyhedra.from_boxes(_column_boxes(columns), 0).values.plane
+    sides = polyhedra.from_boxes(_column_boxes(columns, width), 0).values.plane
     upright = np.flatnonzero(sides[:, 2] == 0)
 
     starts, ends, outward, room = _roof_edges(space, ceilings, rooms, sky)
-    edge, crossed = _columns(grown(np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]), _HEADROOM), room)
+    edge, crossed = _columns(
+        grown(np.hstack([np.minimum(starts, ends), np.maximum(starts, ends)]), _HEADROOM), room, width
+    )
     lengths, planes = poly.norm(ends - starts)[edge], poly.planes_through(starts - outward * _INSET, outward)[edge]
     # Edges that roughly line up are one curtain, on the plane of the longest.
-    offsets = poly.signed_distances(_column_boxes(crossed)[:, :3] * (1, 1, 0), planes)
+    offsets = poly.signed_distances(_column_boxes(crossed, width)[:, :3] * (1, 1, 0), planes)
     line, first = group_rows(*crossed.T, *np.round(planes[:, :2] * 3).T, np.round(offsets * 2))
     longest, totals = best_of_groups(line, lengths), sum_by(line, lengths, len(first))
     column = group_rows(*crossed[first].T)[0]
@@ -156,22 +161,22 @@ def _cuts(space: Space, ceilings: CellFaces, rooms: Array, sky: Array) -> Cuts:
         join([sides[upright], planes[kept], tops]),
         join([columns[upright // 6], *[crossed[kept]] * 2, columns]),
     )
-    boxes = grown(_column_boxes(columns), TOUCH)
+    boxes = grown(_column_boxes(columns, width), TOUCH)
     row, cell = aabb_overlaps(boxes, space.boxes, columns[:, 0], rooms)
     return Cuts(cell, planes[row], boxes[row], np.full(len(cell), _CURTAIN))
 
 
-def _columns(boxes: Array, room: Array) -> tuple[Array, Array]:
+def _columns(boxes: Array, room: Array, width: float) -> tuple[Array, Array]:
     """Each column that each box reaches into: the box, and a row of its room and the column's place."""
-    low, high = (np.floor((boxes[:, at : at + 2] - _FIRST_COLUMN) / _COLUMN).astype(np.intp) for at in (0, 3))
+    low, high = (np.floor((boxes[:, at : at + 2] - _FIRST_COLUMN) / width).astype(np.intp) for at in (0, 3))
     size = high - low + 1
     box, step = owners_of(size.prod(axis=1)), ranges(np.zeros(len(boxes), np.intp), size.prod(axis=1))
     return box, np.column_stack([room[box], low[box] + np.column_stack(np.divmod(step, size[box, 1]))])
 
 
-def _column_boxes(columns: Array) -> Array:
-    corners = np.column_stack([columns[:, 1:] * _COLUMN + _FIRST_COLUMN, np.zeros(len(columns))])
-    return point_boxes(corners) + np.array([0, 0, -1e6, _COLUMN, _COLUMN, 1e6])
+def _column_boxes(columns: Array, width: float) -> Array:
+    corners = np.column_stack([columns[:, 1:] * width + _FIRST_COLUMN, np.zeros(len(columns))])
+    return point_boxes(corners) + np.array([0, 0, -1e6, width, width, 1e6])
 
 
 def _roof_edges(space: Space, ceilings: CellFaces, rooms: Array, sky: Array) -> tuple[Array, Array, Array, Array]:
