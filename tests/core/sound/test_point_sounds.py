@@ -80,6 +80,13 @@ def test_a_corner_weakens_the_high_band_most():
     assert heard.arrivals[0].direction == pytest.approx((0.7, -0.7, 0), abs=0.15)
 
 
+def test_a_house_hides_a_sound_however_high_the_sky_is():
+    sky = box("Sky", (-30, -30, 0), (30, 30, 60), sky=[0, 1, 2, 3, 5])
+    acoustics = acoustics_of(sky, box("House", (-4, -8, 0), (4, 8, 7), solid=True))
+    behind, in_view = acoustics.sound_along([(8, 0, 1.6), (-8, 16, 1.6)], Sound("Bell", (-8, 0, 1.6)))
+    assert behind.level_db < in_view.level_db - 15
+
+
 def test_a_sound_next_door_is_heard_from_the_doorway():
     heard = acoustics_of(*LAYOUTS["chain of rooms"]).sound_at((5.8, -2, 1), Sound("Radio", (4.5, -2, 1)))
     assert heard.distance > 7

@@ -28,6 +28,8 @@ MOST_SPACES = 50_000
 _SPACINGS = 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128
 _RANGES = (1.5, 3, 2500), (2, 3, 3500), (2, 4, 4500), (3, 4, 12_000), *[(each, each, 50_000) for each in _SPACINGS[3:]]
 """The finest and coarsest spacing in metres. A level gets the first range that needs no more voxels than it allows."""
+_SPARE_VOXELS = 6000
+"""What the open air may take beyond that, to come nearer to the coarsest spacing."""
 _DRAFT_FACTORS, _DRAFT_VOXELS = (1, 2, 3, 4), 400
 """A draft's spacing is the first of these multiples that needs no more voxels, or else the last."""
 _HEAD = 2.0
@@ -65,7 +67,8 @@ class Probes:
 
 def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps[Probes]:
     spaces = yield from between(0, 0.1, find_spaces(graph, whole))
-    spacing = _spacings(spaces, draft)[spaces.of_cell]
+    outdoors = flags(spaces.of_cell[graph.exposure[whole.room] >= 1], len(spaces.volume))
+    spacing = _spacings(spaces, outdoors, draft)[spaces.of_cell]
     voxels = yield from between(0.1, 0.6, diced(whole, spacing))
     air, space, heard = voxels.air, spaces.of_cell[voxels.parent], ~graph.room_brushes.excluded[voxels.air.room]
     gates, corners, face_areas = air.gates, polyhedra.corners(air.cells), poly.areas(air.cells.values.polygon)
@@ -145,7 +148,7 @@ def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps
     return Probes(air, probe, volumes, border, border_area, border_places, fragment, space, own_spacing, cells, places)
 
 
-def _spacings(spaces: Spaces, draft: bool) -> Array:
+def _spacings(spaces: Spaces, outdoors: Array, draft: bool) -> Array:
     """For each space. Sound changes over about a mean free path, so that sets the spacing, within the level's range."""
     area = spaces.surface.sum()
     if area > MOST_AREA or len(spaces.volume) > MOST_SPACES:
@@ -160,6 +163,10 @@ def _spacings(spaces: Spaces, draft: bool) -> Array:
         spacing = np.maximum(least, wanted.clip(finest, coarsest))
         if _voxels(spaces, spacing) <= most:
             break
+    # A tall sky makes a long free path, yet the houses under it need probes between them.
+    allowed = _voxels(spaces, spacing) + _SPARE_VOXELS
+    capped = (np.where(outdoors, np.minimum(spacing, cap), spacing) for cap in _SPACINGS if cap >= max(coarsest, 4))
+    spacing = next(each for each in capped if _voxels(spaces, each) <= allowed)
     if draft:
         *finer, most = _DRAFT_FACTORS
         allowed = _DRAFT_VOXELS - len(spaces.of_cell) / 8  # fine geometry takes time too
