@@ -11,12 +11,12 @@ from ..geometry import polygons as poly
 from ..geometry.boxes import aabb_overlaps, bounds, centers, grown, unions
 from ..geometry.tolerances import TOUCH
 from .directions import plane_keys
-from .looks import Origin, is_mesh, origin_of
+from .looks import is_mesh
 from .space import NO_CELL, CellFaces, Space
 
 STRUCTURAL = 3.0
 """In square metres: a flat surface this large is no part of any furniture."""
-_WIDEST_FURNITURE, _MOST_BACKS = 2.8, 0.3
+_WIDEST_FURNITURE, _CLEARLY = 2.8, 0.25
 
 
 @dataclass(frozen=True)
@@ -87,10 +87,9 @@ def _furniture(faces: CellFaces, room: Array, flat: Array, areas: Array, of_mesh
     extent = unions(Ragged.grouped(boxes[rows], thing, 0))
     # Walls face out of the air, so those of a thing face its middle, and those of a niche face away from it.
     facing = poly.signed_distances(centers(extent)[thing], faces.plane[rows]) * areas[rows]
-    # Nor is it seen from behind, as the faces inside a hollow wall are.
-    backs = sum_by(thing, areas[rows] * ((origin_of(faces.tag[rows]) == Origin.BACK) - _MOST_BACKS), len(extent)) > 0
+    stands_out = sum_by(thing, facing - _CLEARLY * np.abs(facing), len(extent)) > 0
     narrow = (extent[:, 3:5] - extent[:, :2]).max(axis=1, initial=0) < _WIDEST_FURNITURE
-    found = np.flatnonzero(narrow & ~backs & (sum_by(thing, facing, len(extent)) > 0))
+    found = np.flatnonzero(narrow & stands_out)
     # Brushes pass through furniture, so no other room may reach into it.
     near, face = aabb_overlaps(extent[found], boxes)
     shared = near[room[face] != room[rows[group_rows(thing)[1]]][found[near]]]
