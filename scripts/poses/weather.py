@@ -6,6 +6,7 @@ from pathlib import Path
 import bpy
 
 from hammerite_addon.ui.sound.readout import current_readout
+from hammerite_addon.ui.views.baking import progress
 from harness.pictures import picture
 
 ROOT = Path(__file__).parents[2]
@@ -24,5 +25,5 @@ def test_picture(window):
     bpy.context.view_layer.objects.active = None
     yield from window.look((5, 1.5, 0), distance=33, ortho=True)
     yield from window.open_sidebar()
-    yield from window.until(lambda: current_readout(bpy.context))
+    yield from window.until(lambda: current_readout(bpy.context) and not progress(), 120)
     yield from picture(window, "weather")

@@ -80,7 +80,7 @@ def latest_readout(context: Context) -> Readout | None:
     return latest.readout
 
 
-@remembered(4)
+@remembered(2)  # each keeps a whole bake alive
 def _read(graph: Graph, acoustics: Acoustics, position: Point, sounds: tuple[Sound, ...]) -> Readout:
     sources: list[Weather | Sound] = [*graph.entities.weather, *sounds]
     points = np.array([position])

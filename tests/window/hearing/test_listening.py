@@ -82,6 +82,24 @@ def test_a_draft_answers_first_and_baking_stops_when_nothing_shows_it(window, sc
     assert 0 < abs(fine.level_db - rough.level_db) < 2
 
 
+def test_esc_stops_a_walk_and_keeps_the_earlier_file(window, scene, tmp_path):
+    def is_rendering():
+        return any(each.bl_idname == "HAMMERITE_OT_render_walk" for each in window.window.modal_operators)
+
+    add_ears((6, -2, 1.5))
+    scene.frame_end, path = 50_000, tmp_path / "walk.wav"
+    path.write_bytes(b"earlier")
+    bpy.context.preferences.view.filebrowser_display_type = "SCREEN"
+    bpy.ops.hammerite.render_walk("INVOKE_DEFAULT", filepath=str(path), check_existing=False)
+    yield 0.3
+    yield from window.move((600, 400))
+    yield from window.press("RET")
+    yield from window.until(lambda: scene.frame_current > 1)
+    assert is_rendering()
+    yield from window.press("ESC")
+    assert (is_rendering(), scene.frame_current, path.read_bytes()) == (False, 1, b"earlier")
+
+
 def test_the_view_listens_when_there_is_no_listener(window, scene):
     yield from window.open_sidebar()
     for place, room in (((-3, 0, 1.5), "Street"), ((4, 0, -1.5), "Cellar")):
