@@ -17,5 +17,6 @@ if __name__ == "__main__":
         "window",
         ROOT / "scripts/benchmarks/modelling_in_blender.py",
         "-qs",
+        "-pno:faulthandler",  # it would take a large level for a test that hangs
     ]
     sys.exit(subprocess.call([*command, *sys.argv[2:]], env=os.environ | {"LEVEL": str(Path(sys.argv[1]).resolve())}))
