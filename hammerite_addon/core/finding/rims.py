@@ -3,12 +3,14 @@
 import numpy as np
 
 from ..arrays.indexing import Array, best_of_groups, flags, group_rows, owners_of, ranges
+from ..arrays.keys import mixed
 from ..arrays.table import Ragged, take
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import TOUCH
+from ..geometry.tolerances import SAME_PLACE, TOUCH
+from .directions import SKEW
 
 _LONG_EDGE = 0.3
 _NOTCH = 0.12
@@ -53,7 +55,9 @@ def _probes(
     """Points just past edges, within the outlines. For each: its outline, itself, its edge's cut and length."""
     edges = poly.edge_vectors(polygons)
     lengths = poly.norm(edges)
-    counts = np.where(lengths > TOUCH, np.minimum(lengths // _PROBE_SPACING + 1, 3), 0).astype(np.intp)
+    counts = np.where(
+        (lengths > TOUCH) & ~_are_seams(polygons, owners, edges), np.minimum(lengths // _PROBE_SPACING + 1, 3), 0
+    ).astype(np.intp)
     edge = owners_of(counts)
     along = (ranges(np.zeros(len(counts), np.intp), counts) + 0.5) / counts[edge]
     points = take(polygons.values, edge) + take(edges, edge) * along[:, None]
@@ -67,6 +71,14 @@ def _probes(
     kept = np.append(np.flatnonzero(within & long), short)
     lines = poly.planes_through(points[kept] + outward[kept] * margin, outward[kept])
     return owner[kept], probes[kept], lines, lengths[edge[kept]]
+
+
+def _are_seams(polygons: Polygons, owners: Array, edges: Array) -> Array:
+    """Flag the edges that two polygons of a surface share. Just inside a rim, a probe would take one for that rim."""
+    places = np.round((polygons.values + edges / 2)[:, :2] / SAME_PLACE).astype(np.int64)
+    seam = np.unique(mixed(owners[polygons.owners], *places.T), return_inverse=True)[1]
+    ways = np.sign(edges @ SKEW) * (poly.areas(polygons) > TOUCH**2)[polygons.owners]
+    return (np.bincount(seam, ways)[seam] == 0) & (ways != 0)
 
 
 def _are_covered(probes: Array, owner: Array, polygons: Polygons, owners: Array) -> Array:

@@ -32,7 +32,7 @@ from .directions import SKEW, plane_keys
 from .looks import Origin, look_of
 from .rims import rim_planes
 from .space import NO_CELL, Space, sections
-from .splitting import ASIDE, Splitter
+from .splitting import Splitter
 
 WIDEST_CRACK = 0.05
 MARGIN = WIDEST_CRACK / 2 + TOUCH
@@ -53,6 +53,8 @@ _LARGE_SURFACE = 2.0
 _COARSEST = 4.0
 _CROWD, _MAIN_SHARE = 24, 0.15
 """A cell with a crowd of fragments, and no surface that has this share of them, is first cut through its middle."""
+_OFF_CENTRE = 0.0137
+"""Keeps that cut out of the middle wall of a symmetrical level, where an opening could not be cut again."""
 _ALIGNED = 0.8
 _STRAYS = 6
 _FRAGMENTS_AT_ONCE = 60_000
@@ -176,7 +178,8 @@ def _next_cuts(
     crowded = ~holds & (runs.counts > _CROWD) & (share < _MAIN_SHARE) & (size.max(axis=1) >= _KNOB * scale)
     axis = np.eye(3)[size.argmax(axis=1)]
     # Between the crowd's middle and its box's, so that each half has less of the box.
-    cuts[crowded] = _moved(poly.planes_through((2 * middles + extent[:, :3] + extent[:, 3:]) / 4, axis), ASIDE)[crowded]
+    halfway = poly.planes_through((2 * middles + extent[:, :3] + extent[:, 3:]) / 4, axis)
+    cuts[crowded] = _moved(halfway, _OFF_CENTRE)[crowded]
     cuts[knob] = _box_planes(splitter, cells[knob], extent[knob], relief[knob])
     thin = np.flatnonzero((spare.max(axis=0) <= slack) & ~crowded & ~knob)
     level = _moved(surfaces, ((bottom + top) / 2).clip(0.9 * under + 0.1 * over, 0.1 * under + 0.9 * over))[thin]

@@ -8,7 +8,8 @@ import pytest
 from hammerite_addon.core.finding import WalledLevel, find_rooms
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.steps import finish
-from support.finding import brushes_of, found_graph, partition, shell
+from support.buildings import roughened
+from support.finding import brushes_of, found_graph, partition, shell, walled
 from support.levels import box, moved, shift, turn
 from support.shapes import sphere
 
@@ -136,3 +137,12 @@ def test_progress_only_rises():
 def test_bad_meshes_get_a_message(mesh, message):
     with pytest.raises(HammeriteError, match=message):
         finish(find_rooms(WalledLevel(meshes=[mesh])))
+
+
+def test_a_finely_divided_wall_keeps_its_doorway():
+    spans = (0, 1, 0), (1, 2, 2.1), (2, 3, 0)
+    sheets = [[(5, near, foot), (5, far, foot), (5, far, 3), (5, near, 3)] for near, far, foot in spans]
+    entries = [{"name": "Sheet", "kind": "NONE", "vertices": each, "faces": [[0, 1, 2, 3]]} for each in sheets]
+    fine = walled(roughened({"brushes": entries}, spacing=0.08, height=0)).meshes
+    graph = found_graph(WalledLevel(meshes=[*shell((0, 0, 0), (10, 3, 3)), *fine], inside=[(1, 1, 1)]))
+    assert graph.portals.area == pytest.approx([0.948 * 2.048], rel=0.01)
