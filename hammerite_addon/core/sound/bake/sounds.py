@@ -54,7 +54,7 @@ def bake_pairs(tracer: Tracer, materials: Materials, walls: Transport, tile: int
 def _routes(tracer: Tracer, walls: Transport, sources: Array, power: Array) -> Steps[tuple[Array, Corners]]:
     """The places that may hear these sources, and the routes to them."""
     places, views = tracer.probes.places, walls.survey.views
-    heard = power.max(axis=(0, 2)) >= AUDIBLE
+    heard = (power >= AUDIBLE).any(axis=0).any(axis=1)
     # Where walls reflect little, the direct sound carries further than they do.
     seen = views.column[slice(*views.row.searchsorted([sources[0], sources[-1] + 1]))]
     heard[seen[seen < len(heard)]] = heard[sources] = True
@@ -117,15 +117,18 @@ def bake_reverb(walls: Transport, tile: int) -> Steps[Array]:
     If the response is h(t), this is from ∫t⁴h / 4∫t³h. That is the time constant of an even decay, and of an uneven
     one it weighs the part that T20 does. Each moment is the solution with the last one's stored sound as source.
     """
-    sound, moments, scales = walls.struck(tile), [], []
+    sound = walls.struck(tile)
+    rows, stored = np.arange(sound.shape[1]), sound
     for number in range(3):
-        peaks = sound[0].max(axis=0, initial=0)
-        sound /= np.where(peaks > 0, peaks, 1)
-        scales.append(peaks)
+        peaks = stored[0].max(axis=0, initial=0)
+        sound = np.zeros(sound.shape, np.float32)
+        sound[:, rows] = stored / np.where(peaks > 0, peaks, 1)
         loud = yield from between(number / 3, (number + 1) / 3, walls.radiosity.solve(sound, _FLOOR_OF_A_DECAY))
-        moments.append(sound * loud[:, None])
-        sound = moments[-1] * walls.delays[:, :, None]
+        if number < 2:
+            rows = np.flatnonzero(loud)
+            moment = sound.take(rows, axis=1)
+            stored = moment * walls.delays[:, rows, None]
     # By reciprocity, a product of two solutions is the moment one past the sum of theirs.
-    stored = moments[1] * walls.delays[:, :, None] * walls.survey.area[:, None].astype(np.float32)
-    third, fourth = ((stored * moment).sum(axis=1, dtype=float) for moment in moments[1:])
-    return (SIXTY_DB / SPEED_OF_SOUND * scales[2] * fourth / np.maximum(third, 1e-30)).T
+    stored = stored * walls.survey.area[rows, None]
+    third, fourth = ((stored * each).sum(axis=1) for each in (moment, sound.take(rows, axis=1)))
+    return (SIXTY_DB / SPEED_OF_SOUND * peaks * fourth / np.maximum(third, 1e-30)).T
