@@ -1,7 +1,7 @@
 """Time each export, and loading a graph, beside a full rebuild: ``export.py LEVEL.json.gz...``.
 
 Times are the least CPU seconds of $ROUNDS rounds, and in brackets their share of the first column. $BLENDER chooses
-the Blender, in which this file runs again to time the operators.
+the Blender, in which this file runs again to time the operators. BAKE=0 leaves out the exports that bake the sound.
 """
 
 import json
@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
+BAKE = os.environ.get("BAKE") != "0"
 PACKAGE = "bl_ext.user_default.hammerite"
 OPERATORS = ("Rebuild", "JSON", "Floorplan", "Weather plan", "glTF, no bake", "glTF", "Load the graph")
 # A whole process each. Checking a level that was never built is Blender's start and a full rebuild.
@@ -60,8 +61,9 @@ def time_operators(level: Path) -> None:
             operators.export_floorplan(filepath="plan.svg", overlay="WEATHER")
         with timing("glTF, no bake"):
             operators.export_gltf(filepath="level.glb", with_graph=False, with_bake=False)
-        with timing("glTF"):
-            operators.export_gltf(filepath="level.glb", with_graph=False)
+        if BAKE:
+            with timing("glTF"):
+                operators.export_gltf(filepath="level.glb", with_graph=False)
         with timing("Load the graph"):
             api.load("graph.json")
     bpy.ops.wm.save_as_mainfile(filepath=str(Path("built.blend").absolute()))
@@ -78,9 +80,9 @@ def measure(level: Path, folder: Path, environment: dict[str, str]) -> dict[str,
     blender("--python-exit-code", "1", "--python", str(Path(__file__).resolve()), "--", str(level.resolve()))
     times.clear()
     times.update(json.loads((folder / "times.json").read_bytes()))
-    for name, arguments in list(COMMANDS.items()) * ROUNDS:
+    for name in [name for name in COMMANDS if BAKE or name != "export --gltf"] * ROUNDS:
         with timing(name, lambda: os.times().children_user + os.times().children_system):
-            blender(*arguments.split())
+            blender(*COMMANDS[name].split())
     return {name: min(rounds) for name, rounds in times.items()}
 
 
@@ -95,7 +97,9 @@ def main() -> None:
     for first, *others in (OPERATORS, tuple(COMMANDS)):
         print(f"\n| Level | {' | '.join([first, *others])} |\n|{'---|' * (len(others) + 2)}")
         for level, seconds in results.items():
-            shares = [f"{seconds[name]:.2f} ({seconds[name] / seconds[first]:.2f})" for name in others]
+            shares = [
+                f"{own:.2f} ({own / seconds[first]:.2f})" if (own := seconds.get(name)) else "" for name in others
+            ]
             print(f"| {level} | {seconds[first]:.2f} | {' | '.join(shares)} |")
 
 
