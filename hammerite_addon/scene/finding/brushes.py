@@ -54,7 +54,7 @@ def shape_brush(
     context: Context, obj: Object, room: FoundRoom, matrix: Array, materials: Sequence[Material | None]
 ) -> None:
     """Give a brush the room's shape. The object stays where it is, so that the names of its openings do too."""
-    surface, to_object = room.surface, np.linalg.inv(np.array(to_metres(context.scene, obj), float)) @ matrix
+    surface, to_object = room.surface, np.linalg.inv(np.array(to_metres(context.scene, obj)).astype(float)) @ matrix
     if obj.data.users > 1:
         obj.data = obj.data.copy()
     used, slots = np.unique(surface.materials, return_inverse=True)
