@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,6 +38,16 @@ def test_a_saved_bake_answers_exactly_as_a_fresh_one_and_bakes_nothing(saved, mo
     expected = answers(saved[0])
     monkeypatch.setattr("hammerite_addon.core.sound.bake.baker.place_probes", None)
     assert answers(load(saved[1], bake=saved[2])) == expected
+
+
+def test_a_bake_of_format_1_still_opens_and_gives_its_answers():
+    folder = Path(__file__).parents[2] / "fixtures" / "bake-1"
+    released = load(folder / "level.json", bake=folder / "level.bake")
+    for answer in json.loads((folder / "answers.json").read_bytes()):
+        level, point = released.with_doors({"Door": answer["openness"]}), answer["point"]
+        assert level.weather_at(point)["Rain"].bands_db == pytest.approx(answer["weather"], abs=0.01)
+        assert level.sound_at(point, "Cart").bands_db == pytest.approx(answer["sound"], abs=0.01)
+        assert level.reverb_at(point) == pytest.approx(answer["reverb"], abs=0.01)
 
 
 def test_the_bytes_are_the_same_every_time_however_the_doors_stand_and_whatever_was_asked_first(saved):

@@ -91,7 +91,7 @@ def _unseen_detours(probes: Probes, via: Array, starts: Array, ends: Array, leng
     boxes, straight = take(probes.places.border_boxes, via), poly.norm(ends - starts)
     before, after = (poly.norm((boxes[:, :3] + boxes[:, 3:]) / 2 - points) for points in (starts, ends))
     corners = (starts + (ends - starts) * (before / (before + after + 1e-9))[:, None]).clip(boxes[:, :3], boxes[:, 3:])
-    bent = poly.norm(corners - starts) + poly.norm(corners - ends) - straight
+    bent: Array = poly.norm(corners - starts) + poly.norm(corners - ends) - straight
     detours = np.maximum(lengths - straight, 0)
     shaded = shading_detour(detours)
     next_door = (probes.between_spaces & (probes.border_area < _DOORWAY))[via] & (straight < _NEXT_DOOR)
