@@ -19,7 +19,8 @@ def test_picture(window):
     scene.hammerite.view.overlay = "WEATHER"
     scene.objects["Listener"].animation_data_clear()
     scene.objects["Listener"].location = -8.6, -2.2, 1.6
-    scene.objects["Rain"].hammerite.weather.sound_file = scene.objects["Drip"].hammerite.sound.sound_file = ""
+    for obj in scene.objects:  # their files are not written, which would be a problem
+        obj.hammerite.weather.sound_file = obj.hammerite.sound.sound_file = ""
     bpy.ops.object.select_all(action="DESELECT")
     scene.objects["Drip"].select_set(True)
     bpy.context.view_layer.objects.active = None
