@@ -12,14 +12,17 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import toolchain
 from build import ROOT
 
-SUITES = ("core", "blender", "window", "system")
+SUITES = ("system", "window", "core", "blender")
+"""They run side by side, the longest first."""
 TESTS = ROOT / "tests"
 NO_TESTS_SELECTED = 5
 TIME_LIMIT = 900
@@ -38,26 +41,18 @@ def main() -> int:
     options, rest = parser.parse_known_args()
     paths, pytest_options = ({options.suite: rest}, []) if options.suite else _by_suite(rest)
 
+    # One at a time, because setting up may call apt.
     python = toolchain.development_python()
-    statuses = {}
-    with tempfile.TemporaryDirectory(prefix="hammerite-") as scratch:
-        environment = dict(os.environ)
-        if paths.keys() != {"core"}:
-            blender = toolchain.blender(options.blender)
-            environment = toolchain.install_extension(blender, Path(scratch, "profile"))
-        for suite, chosen in paths.items():
-            print(f"\n### tests/{suite}", flush=True)
-            arguments = [*chosen, f"--basetemp={scratch}/{suite}", *pytest_options]
-            started = _cpu_seconds()
-            if suite in ("core", "system"):
-                statuses[suite] = _run([python, "-m", "pytest", *arguments], environment)
-            elif suite == "blender":
-                statuses[suite] = _run_in_blender(python, ["--background"], arguments, environment)
-            else:
-                window = ["--enable-event-simulate", "--window-geometry", "0", "0", *options.screen.split("x")]
-                with _virtual_screen(options.screen, Path(scratch)) as screen:
-                    statuses[suite] = _run_in_blender(python, window, arguments, environment | screen)
-            print(f"tests/{suite} took {_cpu_seconds() - started:.0f} s of CPU", flush=True)
+    blender = toolchain.blender(options.blender) if paths.keys() != {"core"} else ""
+    if "window" in paths:
+        toolchain.xvfb()
+
+    def run(suite: str) -> int:
+        return _run_suite(suite, [*paths[suite], *pytest_options], python, blender, options.screen, len(paths) > 1)
+
+    chosen = [suite for suite in SUITES if suite in paths]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        statuses = dict(zip(chosen, pool.map(run, chosen), strict=True))
 
     failed = [suite for suite, status in statuses.items() if status not in (0, NO_TESTS_SELECTED)]
     if 0 not in statuses.values():
@@ -79,20 +74,38 @@ def _by_suite(arguments: list[str]) -> tuple[dict[str, list[str]], list[str]]:
     return paths or {suite: [str(TESTS / suite)] for suite in SUITES}, options
 
 
-def _cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
+def _run_suite(suite: str, arguments: list[str], python: str, blender: str, screen: str, beside_others: bool) -> int:
+    """Beside others, its output is held back until its end."""
+    started = time.perf_counter()
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hammerite-")))
+        environment = dict(os.environ) if suite == "core" else toolchain.install_extension(blender, scratch / "profile")
+        # Its idle threads would spin on the other suites' cores.
+        environment["OPENBLAS_NUM_THREADS"] = "1"
+        if suite == "window":
+            environment |= stack.enter_context(_virtual_screen(screen, scratch))
+            command = _pytest_in(
+                blender, python, "--enable-event-simulate", "--window-geometry", "0", "0", *screen.split("x")
+            )
+        else:
+            command = _pytest_in(blender, python, "--background") if suite == "blender" else [python, "-m", "pytest"]
+        done = subprocess.run(
+            [*command, *arguments, f"--basetemp={scratch}/tests"],
+            env=environment,
+            timeout=TIME_LIMIT,
+            stdout=subprocess.PIPE if beside_others else None,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        )
+    print(f"\n### tests/{suite} took {time.perf_counter() - started:.0f} s\n{done.stdout or ''}", flush=True)
+    return done.returncode
 
 
-def _run(command: list[str], environment: dict[str, str]) -> int:
-    return subprocess.run(command, env=environment, timeout=TIME_LIMIT).returncode
-
-
-def _run_in_blender(python: str, switches: list[str], arguments: list[str], environment: dict[str, str]) -> int:
+def _pytest_in(blender: str, python: str, *switches: str) -> list[str]:
     where = "import pathlib, pytest; print(pathlib.Path(pytest.__file__).parents[1])"
     packages = subprocess.check_output([python, "-c", where], text=True).strip()
     script = ["--python-exit-code", "3", "--python", str(TESTS / "harness" / "start.py")]
-    return _run([environment["BLENDER"], "-noaudio", *switches, *script, "--", packages, *arguments], environment)
+    return [blender, "-noaudio", *switches, *script, "--", packages]
 
 
 @contextmanager
