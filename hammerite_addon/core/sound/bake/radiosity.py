@@ -73,10 +73,10 @@ class Radiosity:
             across, down = front.take(own, axis=1), front.take(own, axis=2)
             rest = np.flatnonzero(left & (np.maximum(across.max(axis=(0, 1)), down.max(axis=(0, 2))) > _NEGLIGIBLE))
             inverse = _flushed(np.linalg.inv(np.eye(len(own)) - across[:, :, own]).astype(np.float32))
-            from_rest = _flushed(inverse @ across.take(rest, axis=2))
+            from_rest = _flushed(_product(inverse, across.take(rest, axis=2)))
             step = _Step(patches[own], patches[rest], inverse, down.take(rest, axis=1), from_rest)
             for some in np.array_split(np.arange(len(rest)), 1 + len(rest) ** 2 // 200_000):
-                front[:, rest[some, None], rest] += step.to_rest[:, some] @ step.from_rest
+                front[:, rest[some, None], rest] += _product(step.to_rest[:, some], step.from_rest)
                 yield stop / self._count
             self._steps.append(step)
         return patches[left], front.compress(left, axis=1).compress(left, axis=2)
@@ -86,8 +86,8 @@ class Radiosity:
         peak = _peaks(sound)
         for step in self._steps:
             if peak[step.own].max() > floor / 10:
-                sound[:, step.own] = own = step.inverse @ sound.take(step.own, axis=1)
-                rest = step.to_rest @ own
+                sound[:, step.own] = own = _product(step.inverse, sound.take(step.own, axis=1))
+                rest = _product(step.to_rest, own)
                 rest += sound.take(step.rest, axis=1)
                 sound[:, step.rest], peak[step.own], peak[step.rest] = rest, _peaks(own), _peaks(rest)
                 yield 0.0
@@ -125,12 +125,17 @@ class Gathering:
 def _heard(shares: Array, sound: Array, patches: Array, loud: Array) -> Array:
     """The product of the shares and these patches' sound, from the first of the loud columns to the last."""
     some = slice(loud[0], loud[-1] + 1)
-    return shares[:, :, some] @ sound.take(patches[some], axis=1)
+    return _product(shares[:, :, some], sound.take(patches[some], axis=1))
+
+
+def _product(left: Array, right: Array) -> Array:
+    """``left @ right``. Blender's numpy has no tuned BLAS, which makes this form 2 to 10 times as fast there."""
+    return np.einsum("bik,bjk->bij", left, np.ascontiguousarray(right.transpose(0, 2, 1)))
 
 
 def _peaks(sound: Array) -> Array:
     """For each patch, a bound on its sound from any source in any band. A sum is far quicker than a maximum."""
-    return (sound @ np.ones(sound.shape[2], np.float32)).max(axis=0)
+    return np.einsum("bps->bp", sound).max(axis=0)
 
 
 def _flushed(shares: Array) -> Array:
