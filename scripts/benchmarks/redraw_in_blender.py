@@ -5,12 +5,11 @@ from collections import Counter
 
 import bpy
 import numpy as np
-import pytest
 
 from hammerite_addon.scene.names import name_portals
 from hammerite_addon.scene.rebuild import rebuild
 from support.level_scene import add_level
-from support.redraws import seconds_of_a_frame, work_of_a_frame
+from support.redraws import every_panel_open, seconds_of_a_frame, work_of_a_frame
 
 
 def report(window, what, change=lambda: None, repeats=5):
@@ -28,8 +27,12 @@ def report(window, what, change=lambda: None, repeats=5):
     return work
 
 
-@pytest.mark.usefixtures("open_panels")
 def test_measure(window):
+    with every_panel_open():
+        yield from measure(window)
+
+
+def measure(window):
     scene = bpy.context.scene
     scene.hammerite.live = False
     # Blender itself takes long to draw ten thousand objects, and none of that is Python.
