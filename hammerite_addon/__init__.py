@@ -1,10 +1,13 @@
 """Hammerite carves brushes into rooms and portals. Importing this package needs no Blender; registering does."""
 
+from .core.io.garbage import without_garbage_collection
+
 
 def register() -> None:
-    from . import registration
+    with without_garbage_collection():
+        from . import registration
 
-    registration.register()
+        registration.register()
 
 
 def unregister() -> None:

@@ -1,10 +1,7 @@
 """JSON as text: written one record to a line, so that it diffs well, and read within a limit."""
 
-import gc
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +10,6 @@ from ..problems.errors import HammeriteError
 MOST_BYTES = 512 * 2**20
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")).encode
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """A document is many small lists with no cycles. Searching them for cycles would double the time to make it."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def json_bytes(document: Any) -> bytes:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays.indexing import Array
 from ..arrays.records import cut_up, records
 from ..geometry.points import as_points
-from ..io.json_text import without_garbage_collection
+from ..io.garbage import without_garbage_collection
 from ..level.graph import Graph
 from .acoustics import Acoustics
 from .heard import Arrival, Heard

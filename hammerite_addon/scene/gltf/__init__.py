@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from bpy.types import Context
 
 from ...core.formats.glb import Glb
-from ...core.io.json_text import without_garbage_collection
+from ...core.io.garbage import without_garbage_collection
 from ...core.level.graph import Graph
 from ...core.level.shell import sealed_shell
 from ...core.steps import Steps

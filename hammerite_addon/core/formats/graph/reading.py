@@ -14,7 +14,8 @@ from ...geometry import polygons as poly
 from ...geometry.boxes import bounds
 from ...geometry.polyhedra import Faces, Polyhedra, corners
 from ...io.axes import Up, from_axes
-from ...io.json_text import read_json, without_garbage_collection
+from ...io.garbage import without_garbage_collection
+from ...io.json_text import read_json
 from ...level.entities import Door, Entities, Sound, Surface, Weather
 from ...level.graph import Graph
 from ...level.tables import Brushes, Links, Overlaps, Portals, Rooms, Walls, WallState

@@ -12,7 +12,8 @@ from ...arrays.table import join, take
 from ...geometry import polygons as poly
 from ...geometry.polyhedra import Polyhedra, corners
 from ...io.axes import Up, matrix_to_axes
-from ...io.json_text import json_bytes, without_garbage_collection
+from ...io.garbage import without_garbage_collection
+from ...io.json_text import json_bytes
 from ...io.numbers import directions, planes, pooled, positions, rounded
 from ...level.clearances import clearances
 from ...level.doors import door_portals, hang_doors
