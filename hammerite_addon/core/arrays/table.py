@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import Field, dataclass
 from functools import cached_property
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform
 
 import numpy as np
 
@@ -69,9 +69,15 @@ class Ragged(Generic[Column]):
         return Ragged(take(self.values, keep), np.bincount(self.owners[keep], minlength=len(self)))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass_transform(eq_default=False, frozen_default=True)
 class Table:
-    """Base of frozen dataclasses whose fields are columns of one length. Treat the arrays as read-only."""
+    """Each subclass is a dataclass whose fields are columns of one length. Treat it and its arrays as read-only."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    def __init_subclass__(cls) -> None:
+        # Frozen for the type checker alone: each method that Python makes here slows the enabling of the extension.
+        dataclass(eq=False, repr=False)(cls)
 
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}

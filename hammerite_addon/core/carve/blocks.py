@@ -4,8 +4,6 @@ A block is a box. Its borders with other blocks keep clear of facets that are pa
 border, and each block can be carved without knowing what is in the next. Blocks stay as they are from edit to edit.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, among, distinct, flags, group_rows, sum_by
@@ -23,7 +21,6 @@ _OFFSETS = np.array([0.1137, -0.1371, 0.3813, -0.3589, 0.1729, -0.0683, 0.6317, 
 _OUTWARD = np.array([-1, -1, -1, 1, 1, 1])
 
 
-@dataclass(frozen=True, eq=False)
 class Blocks(Table):
     key: Keys
     brush: Keys

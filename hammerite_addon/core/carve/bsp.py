@@ -30,7 +30,6 @@ from .roots import Sources, first_cells, first_fragments
 from .splitting import Fragments, splitting_planes
 
 
-@dataclass(frozen=True, eq=False)
 class Cells(Table):
     block: RowNumbers
     center: Array
@@ -50,7 +49,6 @@ class AirCells:
     sources: Sources
 
 
-@dataclass(frozen=True, eq=False)
 class _Claims(Table):
     cell: RowNumbers
     island: RowNumbers

@@ -1,7 +1,6 @@
 """Where cells of one brush touch: across a node of the BSP, or across the border between two blocks."""
 
 import secrets
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from ..level.parts import BORDER, Parts, Seams
 from ..level.tables import Links
 
 
-@dataclass(frozen=True, eq=False)
 class Contacts(Table):
     faces: RowNumbers
     """(contacts, 2). The polygon lies on the first."""
@@ -26,7 +24,6 @@ class Contacts(Table):
     width: Array
 
 
-@dataclass(frozen=True, eq=False)
 class _Borders(Table):
     face: Faces
     part: RowNumbers

@@ -1,7 +1,5 @@
 """A mesh's faces as flat convex polygons."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, flags, group_rows, starts_of
@@ -15,7 +13,6 @@ from ..level.tables import Keys
 from .soup import Soup
 
 
-@dataclass(frozen=True, eq=False)
 class Facets(Table):
     plane: Array
     """Along the polygon's own normal, which may point into the brush."""
@@ -32,7 +29,6 @@ class Facets(Table):
     """These four are as in ``Walls``."""
 
 
-@dataclass(frozen=True, eq=False)
 class Extents(Table):
     """Where each island is."""
 
@@ -40,7 +36,6 @@ class Extents(Table):
     box: Array
 
 
-@dataclass(frozen=True, eq=False)
 class Islands(Extents):
     """Closed bodies. The facets round a cavity belong to the body that it is in."""
 

@@ -1,7 +1,5 @@
 """Where the walls of two rooms face each other closely."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, among, flags, group_rows
@@ -14,7 +12,6 @@ from ..level.tables import Links
 from .neighbours import Vicinity, couples
 
 
-@dataclass(frozen=True, eq=False)
 class FacingPatches(Table):
     """Parts of a first room's walls that look straight at a second room's, which has the higher id."""
 

@@ -1,6 +1,5 @@
 """What the carve finds wrong, as rows that outlast edits elsewhere, and the words for each."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -39,7 +38,6 @@ _MESSAGES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class Findings(Table):
     code: Array
     brushes: Array

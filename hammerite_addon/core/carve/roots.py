@@ -1,7 +1,5 @@
 """Where the BSP build starts: a first cell for each block, and the facets clipped to it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, flags
@@ -21,7 +19,6 @@ _AIR_FIRST = 100.0
 """A brush's own facets go before its solids', so that solids outside it cut nothing."""
 
 
-@dataclass(frozen=True, eq=False)
 class Sources(Table):
     """The facets that lie in the plane of each node."""
 
@@ -29,7 +26,6 @@ class Sources(Table):
     facet: RowNumbers
 
 
-@dataclass(frozen=True, eq=False)
 class _Inside(Table):
     """The parts of facets that reach deeper into their cells than the tolerance."""
 

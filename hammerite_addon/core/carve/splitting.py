@@ -1,7 +1,5 @@
 """Choosing the plane that splits each cell next."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, best_of_runs, starts_of
@@ -21,7 +19,6 @@ _GLANCING = 3.0
 _CORNERS = np.arange(8) % 4
 
 
-@dataclass(frozen=True, eq=False)
 class Fragments(Table):
     """The parts of brushes' facets that lie within cells not yet finished."""
 
@@ -32,7 +29,6 @@ class Fragments(Table):
     middle: Array
 
 
-@dataclass(frozen=True, eq=False)
 class Origins(Table):
     """The first fragments."""
 

@@ -1,7 +1,6 @@
 """Deciding which parts of each room's boundary are kept, and which of those the shell shows."""
 
 import secrets
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,7 +22,6 @@ from .portals import Edit
 _OVERLAPS_OF_INFLUENCE = 3
 
 
-@dataclass(frozen=True, eq=False)
 class _Pieces(Table):
     """Of walls, in the order of those."""
 

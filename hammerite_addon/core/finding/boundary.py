@@ -41,7 +41,6 @@ class RoomAir:
         return np.where(self.rooms[cells] == rooms, cells, NO_CELL)
 
 
-@dataclass(frozen=True, eq=False)
 class Boundary(Table):
     """The walls and openings of all the air, facing out of it."""
 

@@ -1,6 +1,5 @@
 """The parts of walls that pass through the cells of brushes while those are traced, and which to cut along next."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
@@ -37,7 +36,6 @@ class WallKind(IntEnum):
     """No wall, but a mark just inside an opening of a rough room."""
 
 
-@dataclass(frozen=True, eq=False)
 class WallParts(Table):
     cell: Array
     kind: Array

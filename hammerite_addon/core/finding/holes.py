@@ -1,7 +1,5 @@
 """Holes in planes: the connected air on a plane, where walls close round it within a short reach."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, best_of_groups, components, flags, group_rows, sum_by
@@ -20,7 +18,6 @@ _LENGTHWISE = 2.0
 """A hole may be this many times as tall, or a hatch as long, as the widest."""
 
 
-@dataclass(frozen=True, eq=False)
 class Holes(Table):
     plane: Array
     area: Array

@@ -3,8 +3,6 @@
 An opening is a hole in the plane of a wall, in front of which the air is much wider than the hole.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, batches, best_of_groups, flags, group_rows
@@ -41,7 +39,6 @@ _WIDEST_DOOR = 12.0
 _DOOR_SHARE, _DOOR_STANDOFF = 0.2, 0.3
 
 
-@dataclass(frozen=True, eq=False)
 class DoorLeaves(Table):
     """Leaves, as flat boxes."""
 
@@ -51,7 +48,6 @@ class DoorLeaves(Table):
     area: Array
 
 
-@dataclass(frozen=True, eq=False)
 class Narrows(Table):
     hole: Holes
     allowance: Array

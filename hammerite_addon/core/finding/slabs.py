@@ -62,7 +62,6 @@ _WITNESSES = 24
 """The most fragments of one slab that have a say in how its sides look."""
 
 
-@dataclass(frozen=True, eq=False)
 class _Fragments(Table):
     """Parts of triangles. Those of one cell are together, and among them those of one plane."""
 

@@ -25,7 +25,6 @@ UNCUT = -1
 _MOST_CELLS_ON_A_RAY = 500
 
 
-@dataclass(frozen=True, eq=False)
 class CellFaces(Table):
     """Convex polygons, each facing out of one cell. A link leads into another, and a wall into none."""
 

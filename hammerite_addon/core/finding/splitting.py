@@ -1,7 +1,5 @@
 """Splitting a space's cells, many at a time, round after round."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, best_of_groups, flags
@@ -90,7 +88,6 @@ def _shared_out(faces: CellFaces, end: int, turn: Array, planes: Array, first_ne
     return CellFaces(join([cells[whole], cells[both], ahead]), take(faces.plane, order), polygons, faces.tag[order])
 
 
-@dataclass(frozen=True, eq=False)
 class Cuts(Table):
     """Planes to split cells along. Each reaches only as far as its box, and tags the links that it makes."""
 

@@ -1,5 +1,7 @@
 """Reference answers: what the query gives at seeded points, for a port of it to be checked against."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

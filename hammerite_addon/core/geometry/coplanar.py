@@ -4,8 +4,6 @@ Most walls are rectangles, and so is most of what lies on them. Such a pair is f
 and needs no clipping.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, flags, places, starts_of
@@ -18,7 +16,6 @@ from .tolerances import EXACT, GRAZE, ON_PLANE, TINY
 _INWARD = np.array([1, 1, -1, -1])[:, None]
 
 
-@dataclass(frozen=True, eq=False)
 class _Frames(Table):
     """The first corner of each polygon, and the directions and lengths of the two edges there."""
 

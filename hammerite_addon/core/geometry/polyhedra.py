@@ -1,7 +1,5 @@
 """Convex polyhedra, each a row of faces."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, Mask, RowNumbers, batches, best_of_runs, flags, places, sum_by
@@ -17,7 +15,6 @@ _TOWARD_CAP = 0.5371
 """No round share, so that a point placed by it is seldom straight below an edge."""
 
 
-@dataclass(frozen=True, eq=False)
 class Faces(Table):
     plane: Array
     """Facing out. Several faces of a polyhedron may share one."""

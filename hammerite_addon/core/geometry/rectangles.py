@@ -1,7 +1,5 @@
 """The smallest rectangles round flat shapes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, batches, best_of_groups
@@ -11,7 +9,6 @@ from . import polygons as poly
 _TESTS_AT_ONCE = 500_000
 
 
-@dataclass(frozen=True, eq=False)
 class Rectangles(Table):
     along: Array
     across: Array

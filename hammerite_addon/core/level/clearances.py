@@ -1,7 +1,5 @@
 """What each opening offers to something that would pass through it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, sum_by
@@ -20,7 +18,6 @@ _BESIDE = 0.02
 """How far from an opening the floor on each side is looked for."""
 
 
-@dataclass(frozen=True, eq=False)
 class Clearances(Table):
     """The clear part of an opening is the largest upright rectangle that passes straight through it."""
 

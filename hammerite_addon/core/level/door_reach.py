@@ -1,7 +1,6 @@
 """What a door that names no opening shows by standing there: that apertures are one gate, or a room a doorway."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,7 +23,6 @@ _WIDEST_TUNNEL = 30.0
 _HEAD_ON = 0.7
 
 
-@dataclass(frozen=True, eq=False)
 class NearApertures(Table):
     """Pairs of a point and a convex piece of an aperture that it stands in or by."""
 

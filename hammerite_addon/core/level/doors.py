@@ -1,7 +1,7 @@
 """Which opening each door is in, and what part of it the door shuts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +23,6 @@ _BEHIND = 0.02, 1.0
 """Doors nearer in depth than the first are side by side, and doors further apart than the second never are."""
 
 
-@dataclass(frozen=True, eq=False)
 class Leaves(Table):
     """One row for each door of a graph, however far open it is. A door in no opening has -1s and zeros."""
 

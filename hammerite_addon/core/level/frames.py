@@ -1,7 +1,5 @@
 """The shape of openings: which way each one leads, the box round it, and the surfaces that would seal it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, best_of_groups, find, flags, sum_by
@@ -23,7 +21,6 @@ _OFF_THE_MOUTH = 0.01
 """A section stays this far inside its passage, so that it cuts cells and does not run along their faces."""
 
 
-@dataclass(frozen=True, eq=False)
 class Mouths(Table):
     """Convex pieces of the surface where an opening gives onto a room. They face into that room."""
 
@@ -35,7 +32,6 @@ class Mouths(Table):
     """1 at the opening's front, -1 at its back, and 0 where a passage turns aside."""
 
 
-@dataclass(frozen=True, eq=False)
 class Frames(Table):
     """The box round each of some openings. It reaches from mouth to mouth, so it is flat where two rooms abut."""
 

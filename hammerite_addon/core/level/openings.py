@@ -1,7 +1,6 @@
 """Which portals a designer sees as one hole. That is an opening: it has one name, one link, and its own doors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,7 +20,6 @@ _LARGEST_DOORWAY = 30.0
 _FACING = 0.5
 
 
-@dataclass(frozen=True, eq=False)
 class Openings(Table):
     """In the order of their ids. Every aperture is in one, and so is every overlap of a passage."""
 

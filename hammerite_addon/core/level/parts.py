@@ -22,7 +22,6 @@ BORDER = -1
 """The tag of a cell's face that lies on the border between two blocks."""
 
 
-@dataclass(frozen=True, eq=False)
 class Parts(Table):
     """Columns that ``Rooms`` has too mean the same, but cells are counted within the part."""
 
@@ -66,7 +65,6 @@ def uncut_walls(walls: Ragged[Walls]) -> dict[str, Any]:
     return {"walls": walls, "pieces": pieces, "uncut": Ragged(walls.values.polygon[:0], np.zeros(len(walls), np.intp))}
 
 
-@dataclass(frozen=True, eq=False)
 class Seams(Table):
     """Where two parts meet across the border between their blocks."""
 

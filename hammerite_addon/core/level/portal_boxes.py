@@ -1,7 +1,5 @@
 """An oriented box round each aperture, which is how audio middleware describes a portal."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array
@@ -16,7 +14,6 @@ _WORTH_TILTING = 0.95
 """A box stands upright unless a tilted one has less than this share of its area."""
 
 
-@dataclass(frozen=True, eq=False)
 class PortalBoxes(Table):
     center: Array
     axes: Array

@@ -1,6 +1,6 @@
 """The tables of a carved level. Rows come in no particular order: they refer to each other by key and id."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum
 
 import numpy as np
@@ -18,7 +18,6 @@ STEP = -1
 """See ``Walls.triangle``."""
 
 
-@dataclass(frozen=True, eq=False)
 class Brushes(Table):
     """Every brush that was read, bad ones too. The settings are those of ``Brush``."""
 
@@ -50,7 +49,6 @@ class WallState(IntEnum):
     """Removed: it is part of an aperture."""
 
 
-@dataclass(frozen=True, eq=False)
 class Walls(Table):
     """Convex pieces of a room's boundary. They face out of the room; the shell turns them round."""
 
@@ -77,7 +75,6 @@ class Walls(Table):
             vars(self).update(face=np.full(len(self), -1, np.int32), triangle=np.zeros(len(self), np.int32))
 
 
-@dataclass(frozen=True, eq=False)
 class Links(Table):
     """Convex patches through which one cell opens into another. Each faces from the first into the second."""
 
@@ -87,7 +84,6 @@ class Links(Table):
     polygon: Polygons
 
 
-@dataclass(frozen=True, eq=False)
 class Overlaps(Table):
     """Convex volumes that a cell of one room shares with a cell of another."""
 
@@ -97,7 +93,6 @@ class Overlaps(Table):
     volume: Array
 
 
-@dataclass(frozen=True, eq=False)
 class Rooms(Table):
     id: Ids
     brush: Keys
@@ -115,7 +110,6 @@ class Rooms(Table):
     walls: Ragged[Walls]
 
 
-@dataclass(frozen=True, eq=False)
 class Portals(Table):
     id: Ids
     rooms: Ids
@@ -134,7 +128,6 @@ class Portals(Table):
     overlaps: Ragged[Overlaps]
 
 
-@dataclass(frozen=True, eq=False)
 class Tombstones(Table):
     """Rooms and portals that have gone, whose ids wait for them to come back."""
 

@@ -1,7 +1,6 @@
 """The order that a brush needs where it stands."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from ..geometry.tolerances import TOUCH
 from ..level.brush import Brush
 
 
-@dataclass(frozen=True, eq=False)
 class BrushBoxes(Table):
     """Where brushes are, whether or not they have been carved."""
 

@@ -4,7 +4,7 @@ A wall's coordinates are metres to the right and up, as seen from its room, from
 measures them in a frame that moves and turns with its brush. An alignment takes them to the texture's own metres.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from ..geometry import polygons as poly
 from ..level.brush import Brush
 
 
-@dataclass(frozen=True, eq=False)
 class Alignments(Table):
     """One row for each face."""
 

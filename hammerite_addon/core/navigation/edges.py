@@ -1,7 +1,5 @@
 """Pairs of floors' edges that face each other in plan, side by side or across a gap."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, starts_of
@@ -19,7 +17,6 @@ _NARROWEST = 1e-4
 _MOST_SECTORS = 16
 
 
-@dataclass(frozen=True, eq=False)
 class Edges(Table):
     floor: Array
     start: Array
@@ -36,7 +33,6 @@ class Edges(Table):
         return np.hypot(*(self.end - self.start).T[:2])
 
 
-@dataclass(frozen=True, eq=False)
 class Stretches(Table):
     """Parts of edges, each with another edge opposite all along it."""
 

@@ -1,7 +1,5 @@
 """The surfaces that an agent could put its foot on, before asking whether its body has room."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, group_rows, owners_of, ranges, run_heads, sum_by
@@ -17,7 +15,6 @@ _SHEER = 0.1
 """A surface whose normal is less upright than this is a wall, however low it is."""
 
 
-@dataclass(frozen=True, eq=False)
 class Floors(Table):
     polygon: Polygons
     """Convex, and anticlockwise from above."""

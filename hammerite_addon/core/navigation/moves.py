@@ -1,7 +1,5 @@
 """The ways from one floor to another: walks across a seam, and jumps up and down a ledge."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..arrays.indexing import Array, flags, owners_of, ranges
@@ -19,7 +17,6 @@ _LEAPS = (0, 0.25, 1)
 """How many feet further out a jump may go, to clear a ledge that is bevelled or leans."""
 
 
-@dataclass(frozen=True, eq=False)
 class Moves(Table):
     """Each goes one way."""
 

@@ -29,7 +29,6 @@ _DOOR_GAP = 0.1
 """Wider than two vertices can move when they are spaced out."""
 
 
-@dataclass(frozen=True, eq=False)
 class DoorLinks(Table):
     ends: Array
     """(links, 2, 3), on the mesh at either side of a door."""

@@ -38,7 +38,6 @@ class Texture:
         return f"sky_{self.name}" if self.sky else f"textures/{self.name}"
 
 
-@dataclass(frozen=True, eq=False)
 class TexturedFaces(Table):
     ring: Ragged[Array]
     """Indices into the brush's own vertices, anticlockwise from outside."""
@@ -49,7 +48,6 @@ class TexturedFaces(Table):
     """Whether that is in pixels, and not in whole images."""
 
 
-@dataclass(frozen=True, eq=False)
 class Solids(Table):
     """Convex brushes."""
 

@@ -37,7 +37,6 @@ class Alignment(IntEnum):
     """Quake 3's ``brushDef``: the two rows of a matrix."""
 
 
-@dataclass(frozen=True, eq=False)
 class Sides(Table):
     points: Array
     """(sides, 3, 3): three points of the plane, clockwise from outside."""

@@ -18,7 +18,6 @@ from ...level.graph import Graph
 from ...level.tables import WallState
 
 
-@dataclass(frozen=True, eq=False)
 class Skin(Table):
     """Convex pieces of wall, facing out of the air."""
 
@@ -28,7 +27,6 @@ class Skin(Table):
     material: Array
 
 
-@dataclass(frozen=True, eq=False)
 class Gates(Table):
     """Convex patches through which one cell opens into another."""
 

@@ -34,7 +34,6 @@ _GOLDEN = 1.1673039782614187 ** -np.arange(1.0, 5.0)
 """Steps of the R4 sequence, which fills four dimensions evenly."""
 
 
-@dataclass(frozen=True, eq=False)
 class Views(Table):
     """A sparse matrix, in the order of its rows: the share of each row's sound that comes from each column.
 
@@ -79,7 +78,6 @@ class _Ends:
     """The wall's other face, or -1, and the share of the sound there that comes through."""
 
 
-@dataclass(frozen=True, eq=False)
 class _Stretches(Table):
     """Each line as a run: one of its ends, the lumps of air that it passes through, and its other end."""
 

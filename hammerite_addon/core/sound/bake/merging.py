@@ -1,7 +1,6 @@
 """Growing pieces of air into compact lumps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +17,6 @@ _DOORWAY = 1.0
 """The square metres of wall, and the cubic metres of air, of a small doorway."""
 
 
-@dataclass(frozen=True, eq=False)
 class Lumps(Table):
     volume: Array
     surface: Array

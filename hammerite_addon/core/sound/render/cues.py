@@ -1,7 +1,6 @@
 """From what a listener hears of a source to what the mixer does with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from .head import ear_shares
 from .hearing import Source, hear
 
 
-@dataclass(frozen=True, eq=False)
 class Cues(Table):
     """One source, with a row for each moment. A sound heard all round at 0 dB has a power of 1 in each ear and band."""
 

@@ -1,5 +1,7 @@
 """Rain, made from noise."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 import numpy as np

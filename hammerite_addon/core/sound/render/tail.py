@@ -12,7 +12,8 @@ _LINES = len(_DELAYS)
 _PAIR = np.array([[1, 1], [1, -1]], np.float32)
 _HADAMARD = np.kron(np.kron(_PAIR, _PAIR), np.kron(_PAIR, _PAIR)) / np.sqrt(_LINES, dtype=np.float32)
 # Signs with no pattern, so that the matrix spreads the input at once and the two ears hear unlike tails.
-_SIGNS = np.random.RandomState(3).choice(np.array([-1, 1], np.float32), (3, _LINES))
+_ROWS = "--++---+++-+++-+", "+----++---+----+", "-++-+--++--+-+-+"
+_SIGNS = np.array([[1 if sign == "+" else -1 for sign in row] for row in _ROWS], np.float32)
 _FEEDBACK = np.roll(_HADAMARD * _SIGNS[0], 5, axis=0)
 _IN, _OUT = _SIGNS[1, :, None] / np.sqrt(_LINES, dtype=np.float32), _HADAMARD[[3, 12]] * _SIGNS[2]
 _READ = _DELAYS.max() - _DELAYS[:, None] + np.arange(_STEP)
