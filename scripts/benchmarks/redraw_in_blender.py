@@ -18,6 +18,7 @@ def report(window, what, change=lambda: None, repeats=5):
     for _ in range(repeats):
         change()
         frames.append((yield from seconds_of_a_frame(window)))
+        del frames[-1]["_tick"]  # The sound is baked between frames, and listening.py times that.
     change()
     work, seconds = (yield from work_of_a_frame(window)), sorted(frames, key=Counter.total)[repeats // 2]
     worst = ", ".join(f"{name} {1000 * each:.1f}" for name, each in seconds.most_common(4))
