@@ -59,7 +59,7 @@ def godot() -> str:
 
 
 def xvfb() -> str:
-    return _system_program("Xvfb", "xvfb")
+    return _system_program("Xvfb", "xvfb", "xauth")
 
 
 def _system_program(name: str, *packages: str) -> str:
