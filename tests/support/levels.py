@@ -11,7 +11,6 @@ import numpy as np
 from hammerite_addon.core.carve import carve
 from hammerite_addon.core.level.brush import Brush, Lighting, Mesh, Zone
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
 BOX_FACES = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
 """Facing -X, +X, -Y, +Y, -Z and +Z."""
 

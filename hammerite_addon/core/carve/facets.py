@@ -28,6 +28,10 @@ class Facets(Table):
     uv_map: Ragged[Array]
     """These four are as in ``Walls``."""
 
+    @property
+    def first_of_sheet(self) -> RowNumbers:
+        return np.arange(len(self)) - self.place_in_sheet
+
 
 class Extents(Table):
     """Where each island is."""

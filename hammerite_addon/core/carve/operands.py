@@ -63,5 +63,5 @@ class Operands:
         The facets of a sheet share a rank. Its remainder by the number of facets is the row of the first.
         """
         facets = self.facets
-        first = np.arange(len(facets)) - facets.place_in_sheet
+        first = facets.first_of_sheet
         return first + np.where(facets.material == 0, len(facets), 0)

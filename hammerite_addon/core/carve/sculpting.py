@@ -63,7 +63,7 @@ def _changed_boxes(old: Facets, new: Facets, faces: Mask) -> Array:
     """Of the facets of these faces, before and after. Walls name their sheet's first facet, so that counts too."""
 
     def named(facets: Facets) -> tuple[Mask, Array]:
-        first = np.arange(len(facets)) - facets.place_in_sheet
+        first = facets.first_of_sheet
         return faces[facets.face], packed_keys(facets.face[first], facets.triangle[first])
 
     (was, old_names), (now, new_names) = named(old), named(new)

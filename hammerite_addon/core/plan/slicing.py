@@ -134,8 +134,7 @@ def _step_lines(walls: Walls, rooms: Array, cut: Cut) -> Lines:
     rows = np.flatnonzero((walls.state == WallState.SHOWN) & (np.abs(walls.plane[:, 2]) < _PLUMB))
     rows = rows[_is_seen_below(bounds(walls.polygon[rows])[:, 5], cut)]
     polygons = walls.polygon[rows]
-    ends, wall = np.stack([polygons.values, polygons.values[poly.successors(polygons)]], axis=1), rows[polygons.owners]
-    ends[..., 2] = cut.level
+    ends, wall = _edges_on_slice(polygons, cut), rows[polygons.owners]
     # Seen from above, a ring's edges run along the wall and back. One way is enough.
     onward = poly.cross(ends[:, 1] - ends[:, 0], walls.plane[wall, :3])[:, 2] > _HAIR
     return Lines(ends, rooms[wall]).where(onward)
@@ -150,9 +149,14 @@ def _hatch_lines(graph: Graph, rooms: Array, cut: Cut) -> Lines:
         return Lines(np.empty((0, 2, 3)), rows)
     by_portal = outlines(portals[rows])
     loops = by_portal.values
-    ends = np.stack([loops.values, loops.values[poly.successors(loops)]], axis=1)
+    return Lines(_edges_on_slice(loops, cut), rows[by_portal.owners[loops.owners]])
+
+
+def _edges_on_slice(polygons: Polygons, cut: Cut) -> Array:
+    """The (n, 2, 3) ends of their edges, raised to a plan's slice."""
+    ends = np.stack([polygons.values, polygons.values[poly.successors(polygons)]], axis=1)
     ends[..., 2] = cut.level
-    return Lines(ends, rows[by_portal.owners[loops.owners]])
+    return ends
 
 
 def _link_lines(links: Ragged, rows: Array, cut: Cut) -> Lines:

@@ -10,11 +10,11 @@ from ..arrays.indexing import Array
 from ..arrays.records import cut_up, records
 from ..geometry.points import as_points
 from ..io.garbage import without_garbage_collection
+from ..io.numbers import rounded
 from ..level.graph import Graph
 from .acoustics import Acoustics
 from .heard import Arrival, Heard
 
-_DIGITS = 6
 _ARRIVAL_KEYS = ("position", "direction", "bands_db", "level_db", "spread")
 _LEVEL_KEYS = ("level_db", "bands_db", "all_round_db")
 _PATH_KEYS = ("distance", "delay", "apparent_position", "path")
@@ -34,8 +34,7 @@ def listen_entries(graph: Graph, points: ArrayLike) -> list[dict[str, Any]]:
             heard = acoustics.sound_along(rows, sound)
             for entry, record, one in zip(entries, _records(sound.name, heard), heard, strict=True):
                 way = {
-                    key: None if (value := getattr(one, key)) is None else _rounded(value).tolist()
-                    for key in _PATH_KEYS
+                    key: None if (value := getattr(one, key)) is None else rounded(value).tolist() for key in _PATH_KEYS
                 }
                 entry["sounds"].append(record | way)
     return entries
@@ -49,8 +48,4 @@ def _records(name: str, heard: list[Heard]) -> list[dict[str, Any]]:
 
 
 def _columns(items: Sequence[Heard | Arrival], keys: tuple[str, ...]) -> dict[str, Array]:
-    return {key: _rounded([getattr(item, key) for item in items]) for key in keys}
-
-
-def _rounded(numbers: Any) -> Array:
-    return np.array(numbers, float).round(_DIGITS) + 0.0
+    return {key: rounded([getattr(item, key) for item in items]) for key in keys}
