@@ -19,7 +19,7 @@ from ..core.steps import Steps, between, finish
 from ..core.tiles.summary import TilemapSummary
 from .gltf import level_gltf
 from .gltf.sounds import SoundCopies, sound_copies
-from .rebuild import rebuild, rebuild_steps
+from .rebuild import inspected_steps
 from .session import session
 from .tiles.export import tilemap_rooms
 
@@ -54,7 +54,7 @@ class _LastBake:
 
 def checked_graph(context: Context) -> Graph:
     """Rebuild, and return the graph as it is exported: in order, and with every problem of the level."""
-    return _as_exported(context, rebuild(context))
+    return _as_exported(context, finish(inspected_steps(context)))
 
 
 def _as_exported(context: Context, graph: Graph) -> Graph:
@@ -115,7 +115,7 @@ def beside(gltf: Path, kind: str) -> Path:
 
 def export_steps(context: Context, outputs: Outputs) -> Steps[Graph]:
     """Rebuild and write. The graph that it returns has the export's own warnings too."""
-    graph = _refusing_errors(_as_exported(context, (yield from between(0, 0.1, rebuild_steps(context)))))
+    graph = _refusing_errors(_as_exported(context, (yield from between(0, 0.1, inspected_steps(context)))))
     messages = yield from between(0.1, 1, writing_steps(context, graph, outputs))
     warnings = [Diagnostic("warning", "sound-not-copied", message, (), (0.0, 0.0, 0.0)) for message in messages]
     return replace(graph, diagnostics=(*warnings, *graph.diagnostics))

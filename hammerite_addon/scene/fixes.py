@@ -11,7 +11,8 @@ from ..core.modelling.idle_solids import NO_WALL, is_outranked
 from ..core.modelling.passages import order_above_solids
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
-from .finding.problems import divide_room, find_again
+from .finding.leaks import find_again
+from .finding.problems import divide_room
 from .modelling.editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
 from .modelling.snapping import snap_to_neighbour
 from .names import forget_name, forget_names
@@ -85,7 +86,8 @@ FIXES = {
     "room-swallowed": Fix("Make Solid", "Turn the inner brush into a solid that stands in the room", _make_solid),
     NO_WALL: Fix("Raise Order", "Raise the solid's order to that of the room", _make_solid, is_outranked),
     "roofed-exterior": Fix("Find Rooms", "Divide the brush into the rooms that its solids make", divide_room),
-    "leak": Fix("Find Rooms", "Find the level's rooms again, now that the hole is closed", find_again),
+    "leak": Fix("Find Rooms", "Find the rooms that the level's walls make now", find_again),
+    "rooms-out-of-date": Fix("Find Rooms", "Find the rooms that the level's walls make now", find_again),
     "open-brush": Fix("Fill Holes", "Weld the mesh's open edges, and fill the holes that remain", _close_mesh),
     "name-without-opening": Fix("Forget Name", "Stop keeping the name for its opening's return", _forget_name),
     "name-taken": Fix("Leave Unnamed", "Accept that this opening has no name", _forget_dropped_name),

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Context, Scene
+from bpy.types import Context, Scene, Window
 
 from ..core.carve import Carving
 from ..core.problems.errors import HammeriteError
 from ..core.steps import Task
-from .rebuild import CarveJob, annotate, is_out_of_date, next_job, store_carving
+from .rebuild import CarveJob, annotate, inspectors, is_out_of_date, next_job, store_carving
 from .record.entries import has_graph
 from .session import session
 from .storage.builds import current_build, current_graph, history_of
@@ -27,6 +27,8 @@ _FIRST_SLICE = 0.08
 """Seconds of carving before the window goes on without the result."""
 _SLICE = 0.04
 _BETWEEN_SLICES = 0.001
+_QUIET = 0.4
+"""Seconds without a change before the slow checks begin, since another edit would undo them."""
 _TOOLS = ("TRANSFORM_OT", "MESH_OT", "GIZMOGROUP_OT", "VIEW3D_OT", "OBJECT_OT", "SCULPT_OT", "HAMMERITE_OT")
 """Other add-ons keep modal operators running for good, so only Blender's own tools and ours count as drags."""
 
@@ -40,8 +42,8 @@ class _Live:
     """Whether the generated collection has yet to be looked at after an undo."""
 
     def close(self) -> None:
-        if bpy.app.timers.is_registered(_tick):
-            bpy.app.timers.unregister(_tick)
+        for timer in filter(bpy.app.timers.is_registered, (_tick, _inspect)):
+            bpy.app.timers.unregister(timer)
 
 
 def is_carving(scene: Scene) -> bool:
@@ -57,19 +59,47 @@ def is_busy() -> bool:
 def _wake() -> None:
     if not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick, first_interval=_SOON)
+    if bpy.app.timers.is_registered(_inspect):
+        bpy.app.timers.unregister(_inspect)
+    bpy.app.timers.register(_inspect, first_interval=_QUIET)
 
 
 def _tick() -> float | None:
     if bpy.app.is_job_running("RENDER") or _is_running("HAMMERITE_OT_rebuild_audio_graph"):
         return _LATER
-    windows, waits = bpy.context.window_manager.windows, []
-    busy = is_busy()
-    for window in {window.scene: window for window in reversed(windows)}.values():
-        if watch.is_watched(window.scene):
-            live = session.of_scene(window.scene, _Live)
-            with bpy.context.temp_override(window=window):
-                waits.append(_LATER if busy and live.seconds > _SLOW else _follow(bpy.context, live))
+    busy, waits = is_busy(), []
+    for window in _watched_windows():
+        live = session.of_scene(window.scene, _Live)
+        with bpy.context.temp_override(window=window):
+            waits.append(_LATER if busy and live.seconds > _SLOW else _follow(bpy.context, live))
     return min(filter(None, waits), default=None)
+
+
+def _inspect() -> float | None:
+    """Give the inspectors a slice, in each scene whose graph is up to date."""
+    if bpy.app.is_job_running("RENDER") or is_busy() or bpy.app.timers.is_registered(_tick):
+        return _QUIET
+    for window in _watched_windows():
+        if (build := current_build(window.scene)) and not history_of(window.scene).out_of_date:
+            with bpy.context.temp_override(window=window):
+                before = build.graph
+                if not all(Task(inspect(bpy.context, before, False)).advance(_SLICE) for inspect in inspectors):
+                    return _BETWEEN_SLICES
+                if annotate(bpy.context, build) is not before:
+                    _redraw()
+    return None
+
+
+def _watched_windows() -> list[Window]:
+    """One for each watched scene that is shown."""
+    windows = reversed(bpy.context.window_manager.windows)
+    return [*{window.scene: window for window in windows if watch.is_watched(window.scene)}.values()]
+
+
+def _redraw() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
 
 
 def _is_running(prefixes: str | tuple[str, ...]) -> bool:
@@ -95,9 +125,7 @@ def _follow(context: Context, live: _Live) -> float | None:
         annotate(context, build)
         keys_in(scene).save_changes(scene)
     if before != (current_graph(scene), history.out_of_date):
-        for window in context.window_manager.windows:
-            for area in window.screen.areas:
-                area.tag_redraw()
+        _redraw()
     if live.unfinished:
         return _BETWEEN_SLICES
     live.undone = False

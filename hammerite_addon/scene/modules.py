@@ -3,6 +3,7 @@
 from . import live, overrides, properties, session, view_settings
 from .doors import fitting as door_fitting
 from .doors import properties as door_properties
+from .finding import leaks
 from .finding import problems as finding_problems
 from .finding import properties as finding_properties
 from .modelling import fitting, orders
@@ -27,6 +28,7 @@ MODULES = [
     *sound.MODULES,
     finding_properties,
     finding_problems,
+    leaks,
     tile_properties,
     view_settings,
     properties,

@@ -7,7 +7,7 @@ from bpy.types import Context
 from ..core.io.files import write_file
 from ..core.plan.svg import plan_svg
 from ..core.steps import Steps, between, finish
-from .rebuild import rebuild_steps
+from .rebuild import inspected_steps
 from .sound.acoustics import acoustics_of
 from .view_settings import cut_of
 
@@ -18,7 +18,7 @@ def export_floorplan(context: Context, path: Path, view: str = "TOP", overlay: s
 
 
 def floorplan_steps(context: Context, path: Path, view: str = "TOP", overlay: str = "ROOMS") -> Steps[None]:
-    graph = yield from between(0, 0.3, rebuild_steps(context))
+    graph = yield from between(0, 0.3, inspected_steps(context))
     acoustics = acoustics_of(graph) if overlay == "WEATHER" else None
     if draft := acoustics and acoustics.draft:
         yield from between(0.3, 0.9, draft.preparing(weather=True))

@@ -10,7 +10,7 @@ from ..core.level.brush import Brush
 from ..core.level.graph import Graph
 from ..core.level.tracks import Survey, follow
 from ..core.problems.errors import HammeriteError
-from ..core.steps import Steps, finish
+from ..core.steps import Steps, between, finish
 from .hooks import Hook
 from .record.carving import save_carving
 from .record.entries import check_version, new_record, record_of
@@ -26,6 +26,9 @@ followers: Hook[Callable[[Context, Graph, Graph | None], bool]] = Hook()
 """Each sees the finished graph and the last, may change objects that are not brushes, and returns whether it did."""
 annotators: Hook[Callable[[Context, Graph], Graph]] = Hook()
 """Each adds to a graph what needs no carve, such as entities and their diagnostics."""
+inspectors: Hook[Callable[[Context, Graph, bool], Steps[None]]] = Hook()
+"""Each looks, thoroughly or not, for problems that take too long to find at every edit. It reads the scene when it is
+called, and returns steps that hold no Blender data. An annotator lists what they find."""
 
 
 @dataclass
@@ -64,6 +67,15 @@ def rebuild_steps(context: Context, thorough: bool = True) -> Steps[Graph]:
     """The same in steps. Only the last changes the file."""
     job = next_job(context, thorough)
     return store_carving(context, job, (yield from job.steps()))
+
+
+def inspected_steps(context: Context) -> Steps[Graph]:
+    """Rebuild, and wait for the problems that a live rebuild adds only a moment later."""
+    graph = yield from between(0, 0.5, rebuild_steps(context))
+    for inspect in inspectors:
+        yield from between(0.5, 1, inspect(context, graph, True))
+    build = current_build(context.scene)
+    return annotate(context, build) if build else graph
 
 
 def next_job(context: Context, thorough: bool = True) -> CarveJob:

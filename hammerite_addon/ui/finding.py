@@ -11,6 +11,8 @@ from ..scene.rebuild import rebuild
 from .sliced import Sliced
 from .views.sidebar import counted
 
+_SETTINGS = ("widest_opening", "smallest_room")
+
 
 class HAMMERITE_OT_find_rooms(Sliced, Operator):
     """Make an air brush for each room between the selected solids or meshes. A selected air brush is divided"""
@@ -27,6 +29,7 @@ class HAMMERITE_OT_find_rooms(Sliced, Operator):
         min=0.1,
         max=50,
         soft_max=12,
+        options={"SKIP_SAVE"},
     )
     smallest_room: FloatProperty(
         name="Smallest Room (m³)",
@@ -35,12 +38,17 @@ class HAMMERITE_OT_find_rooms(Sliced, Operator):
         min=0,
         soft_max=200,
         step=100,
+        options={"SKIP_SAVE"},
     )
 
     def steps(self, context: Context) -> Steps[set[str]]:
         if context.mode != "OBJECT":  # only there does undo take new objects away
             bpy.ops.object.mode_set(mode="OBJECT")
-        brushes = yield from find_rooms(context, context.selected_objects, self.widest_opening, self.smallest_room)
+        # Blender's own memory of the last run knows nothing of files, or of which level is selected.
+        given = {name: getattr(self, name) for name in _SETTINGS if self.properties.is_property_set(name)}
+        brushes = yield from find_rooms(context, context.selected_objects, **given)
+        for name in _SETTINGS:  # for the redo panel
+            setattr(self, name, getattr(context.scene.hammerite.searches[-1], name))
         graph = rebuild(context, thorough=False)
         leaks = " The level leaks: see Problems." * any(each.code == "leak" for each in graph.diagnostics)
         self.report({"WARNING" if leaks else "INFO"}, f"Found {counted(len(brushes), 'room')}.{leaks}")

@@ -6,7 +6,7 @@ from hammerite_addon.core.plan.palette import WARNING
 from support.brushes import add_box
 from support.buildings import as_level, building
 from support.level_scene import add_brushes
-from support.scenes import rebuilt, select_only
+from support.scenes import graph, select_only
 
 
 def found():
@@ -49,15 +49,22 @@ def test_esc_stops_it(window):
     assert not found()
 
 
-def test_the_way_out_of_a_leak_is_drawn(window):
+def test_the_way_out_of_a_leak_is_drawn_once_a_wall_is_deleted(window):
     walls = [add_box("Wall", (0, y, 0), (6, y + 0.2, 3), "SOLID") for y in (0, 4)]
     walls += [add_box("Floor", (0, 0, z), (6, 4.2, z + 0.2), "SOLID") for z in (-0.2, 3)]
-    walls += [add_box("End", (x, 0, 0), (x + 0.2, y, 3), "SOLID") for x, y in ((0, 4.2), (5.8, 3.4))]
+    ends = ((0, 0, 4.2), (5.8, 0, 3.4), (5.8, 3.4, 4.2))
+    walls += [add_box("End", (x, near, 0), (x + 0.2, far, 3), "SOLID") for x, near, far in ends]
     yield from start(window, walls)
     yield from window.until(lambda: found() and not window.window.modal_operators)
-    (problem,) = rebuilt().diagnostics
+    assert not graph().diagnostics
+    select_only(walls[-1])
+    yield from window.press("DEL")
+    yield from window.until(lambda: graph().diagnostics)
+    (problem,) = graph().diagnostics
     yield from window.look((4, 2, 1))
     yield 3
     pixels = yield from window.screenshot()
     x, y = (round(part) for part in window.project(np.mean(problem.path[:2], axis=0)))
     assert pixels[y, x] / 255 == pytest.approx(WARNING, abs=0.15)
+    yield from window.press("Z", ctrl=True)
+    yield from window.until(lambda: not graph().diagnostics)

@@ -10,10 +10,10 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ...core import finding as core
-from ...core.finding import SMALLEST_ROOM, WIDEST_OPENING, Finding
+from ...core.finding import SMALLEST_ROOM, WIDEST_OPENING, Finding, WalledLevel
 from ...core.finding.matching import match_rooms
 from ...core.level.doors import portals_at
-from ...core.level.graph import Graph
+from ...core.level.graph import Graph, is_sky
 from ...core.problems.errors import HammeriteError
 from ...core.steps import Steps, between
 from ..names import all_names, name_portals
@@ -21,29 +21,34 @@ from ..rebuild import rebuild
 from ..record.entries import check_version
 from ..sync.reader import keys_of, read
 from .brushes import materials_of_finding, new_brush, rooms_collection, set_aside, shape_brush
-from .scope import Scope, scope_of, shape_of
+from .scope import Scope, digest_of, scope_of, shape_of
 
 
 def find_rooms(
     context: Context,
     objects: Iterable[Object],
-    widest_opening: float = WIDEST_OPENING,
-    smallest_room: float = SMALLEST_ROOM,
+    widest_opening: float | None = None,
+    smallest_room: float | None = None,
     doors: Sequence[Object] = (),
     inside: Sequence[Sequence[float]] = (),
 ) -> Steps[list[Object]]:
     """Make air brushes for solids and ordinary meshes, divide the air brushes among the objects, and rebuild.
 
     Each of the ``doors`` that fills a hole parts two rooms, and becomes their door. If points ``inside`` the level
-    are given, air that is connected to none of them is no room. Lengths are in metres. Return the brushes that were
-    made or brought up to date. Only the last step changes the file.
+    are given, air that is connected to none of them is no room. Lengths are in metres, and those left out are as when
+    rooms were last found here. Return the brushes that were made or brought up to date. Only the last step changes the
+    file.
     """
-    if not (widest_opening > 0 and smallest_room >= 0):
-        raise HammeriteError("The widest opening must be above zero, and the smallest room no less than zero")
     if context.mode != "OBJECT":
         raise HammeriteError("Find Rooms works in Object Mode")
     check_version(context.scene)
     scope = scope_of(context, objects, doors, inside)
+    if widest_opening is None:
+        widest_opening = scope.searches[0].widest_opening if scope.searches else WIDEST_OPENING
+    if smallest_room is None:
+        smallest_room = scope.searches[0].smallest_room if scope.searches else SMALLEST_ROOM
+    if not (widest_opening > 0 and smallest_room >= 0):
+        raise HammeriteError("The widest opening must be above zero, and the smallest room no less than zero")
     yield 0.0
     finding = yield from between(0.02, 0.9, core.find_rooms(scope.level, widest_opening, smallest_room))
     matches = match_rooms(finding.rooms, scope.others, scope.as_found.keys())
@@ -73,12 +78,20 @@ def _remember(context: Context, scope: Scope, finding: Finding, widest_opening: 
     search = searches.add()
     search.name = names[0] if names else secrets.token_hex(8)
     search.widest_opening, search.smallest_room = widest_opening, smallest_room
+    search.may_leak, search.walls = _may_leak(scope.level, finding), digest_of(scope.level)
     search.inside = json.dumps(np.round(scope.level.inside, 3).tolist())
     search.leak, search.leak_at = json.dumps(finding.leak.round(3).tolist()), finding.leak_at
     for listed, objects in ((search.meshes, scope.meshes), (search.divided, scope.divided)):
         for obj in objects:
             listed.add().object = obj
     return str(search.name)
+
+
+def _may_leak(level: WalledLevel, finding: Finding) -> bool:
+    """Not if an air brush ends its world, nor if it has no sky of its own and any opening leads outdoors."""
+    has_sky = any(is_sky(name) for brush in (*level.solids, *level.meshes) for name in brush.materials)
+    has_outdoors = len(level.meshes) > 0 or any(room.outdoors for room in finding.rooms)
+    return not level.air and (has_sky or len(level.inside) > 0 or len(finding.leak) > 0 or not has_outdoors)
 
 
 def _write_brushes(context: Context, scope: Scope, finding: Finding, matches: dict[int, int | None]) -> list[Object]:

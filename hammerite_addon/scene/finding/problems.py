@@ -1,11 +1,10 @@
-"""The two problems that Find Rooms is the fix for: weather indoors, and a leak into the void."""
+"""The problem of weather indoors, whose fix is Find Rooms."""
 
-import json
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from bpy.types import Context, Object, Scene
+from bpy.types import Context, Scene
 
 from ...core.arrays.indexing import Array, find
 from ...core.finding.roofed import indoor_points
@@ -20,8 +19,6 @@ from ..sync.reader import source_of
 from .finding import find_rooms
 from .scope import is_found
 
-_LEAK = "The level leaks into the void here. Close the hole or put an air brush round the level, then find rooms again."
-
 
 @dataclass
 class _Looked:
@@ -33,7 +30,7 @@ class _Looked:
 
 def with_problems(context: Context, graph: Graph) -> Graph:
     kept = [each for each in graph.diagnostics if not _is_thin_wall(context.scene, each)]
-    problems = (*kept, *_roofed_rooms(context.scene, graph), *_leaks(context.scene))
+    problems = (*kept, *_roofed_rooms(context.scene, graph))
     return graph if problems == graph.diagnostics else replace(graph, diagnostics=problems)
 
 
@@ -62,25 +59,8 @@ def _roofed_rooms(scene: Scene, graph: Graph) -> list[Diagnostic]:
     return problems
 
 
-def _leaks(scene: Scene) -> list[Diagnostic]:
-    problems = []
-    for search in scene.hammerite.searches:
-        if (path := tuple(map(tuple, json.loads(search.leak)))) and any(_rooms_of(scene, search.name)):
-            problems.append(Diagnostic("warning", "leak", _LEAK, (), path[search.leak_at], (), None, search.name, path))
-    return problems
-
-
-def _rooms_of(scene: Scene, search: str) -> list[Object]:
-    return [obj for obj in scene.objects if is_found(obj) and obj.hammerite.found.search == search]
-
-
 def divide_room(context: Context, problem: Diagnostic) -> None:
     finish(find_rooms(context, [brush_to_edit(context.scene, problem.brushes[0])]))
-
-
-def find_again(context: Context, problem: Diagnostic) -> None:
-    search = context.scene.hammerite.searches[problem.subject]
-    finish(find_rooms(context, _rooms_of(context.scene, search.name), search.widest_opening, search.smallest_room))
 
 
 def register(undo: ExitStack) -> None:

@@ -1,6 +1,6 @@
 """What Find Rooms remembers, so that it can be run again."""
 
-from bpy.props import CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Object, PropertyGroup, Scene
 
 
@@ -25,6 +25,8 @@ class RoomSearch(PropertyGroup):
     inside: StringProperty(default="[]", description="Points where play goes on, as JSON")
     leak: StringProperty(default="[]", description="The points of a way out into the void, as JSON")
     leak_at: IntProperty(description="Which of those is in the hole")
+    may_leak: BoolProperty(default=True)
+    walls: StringProperty(description="Stands for the walls as they were")
 
 
 def wall_meshes(scene: Scene) -> set[Object]:

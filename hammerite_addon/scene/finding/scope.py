@@ -11,6 +11,7 @@ from bpy.types import Context, Object, PropertyGroup
 from ...core.arrays.indexing import Array
 from ...core.finding import WalledLevel
 from ...core.finding.air import moved
+from ...core.geometry.tolerances import TOUCH
 from ...core.level.brush import Brush, Mesh
 from ...core.problems.errors import HammeriteError
 from ..kinds import kind_of, may_instance
@@ -35,8 +36,10 @@ class Scope:
     """For the new brushes."""
     others: dict[int, Brush]
     """The air brushes that are there already, by key."""
+    found: set[int]
+    """Those of them that an earlier search made."""
     as_found: dict[int, Object]
-    """Those of them that an earlier search made, and that nobody has changed."""
+    """Those of these that nobody has changed."""
 
 
 def shape_of(brush: Brush) -> str:
@@ -46,12 +49,18 @@ def shape_of(brush: Brush) -> str:
     return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=8).hexdigest()
 
 
+def digest_of(level: WalledLevel) -> str:
+    """Changes when any of its walls does."""
+    digests = np.sort(np.array([brush.digest for brush in (*level.solids, *level.meshes)], np.int64))
+    return blake2b(digests.tobytes(), digest_size=8).hexdigest()
+
+
 def is_found(obj: Object) -> bool:
     return kind_of(obj) == "AIR" and bool(obj.hammerite.found.search)
 
 
 def scope_of(
-    context: Context, objects: Iterable[Object], doors: Sequence[Object], inside: Sequence[Sequence[float]]
+    context: Context, objects: Iterable[Object], doors: Sequence[Object] = (), inside: Sequence[Sequence[float]] = ()
 ) -> Scope:
     scene, reading = context.scene, read(context)
     brushes, owners = reading.brushes, objects_with(reading.keys)
@@ -86,20 +95,29 @@ def scope_of(
 
     earlier_keys = [key for own in earlier.values() for key in own]
     box = _union([box, _box(air), *(boxes[key] for key in earlier_keys), *map(_box, meshes.values())])
+    if earlier and not air:
+        box = _grown_over(box, np.array([*boxes.values()]))
     near = {key: brush for key, brush in brushes.items() if _meet(boxes[key], box)}
     orders = [obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)]
     hung = [each.object for each in placed_entities(context) if kind_of(each.object) == "DOOR"]
     leaves = _read_doors(context, list(dict.fromkeys([*doors, *hung])))
     level = WalledLevel(
-        solids=[brush for brush in near.values() if brush.solid and brush.order >= min(orders)],
-        meshes=[part for parts in meshes.values() for part in parts],
-        air=air,
+        solids=_by_place(
+            [(boxes[key], each) for key, each in near.items() if each.solid and each.order >= min(orders)]
+        ),
+        meshes=_by_place([(_box([part]), part) for parts in meshes.values() for part in parts]),
+        air=_by_place([(_box([brush]), brush) for brush in air]),
         doors=list(leaves.values()),
         inside=[*map(list, inside)] or [point for search in searches for point in json.loads(search.inside)],
     )
     others = {key: brush for key, brush in near.items() if not brush.solid and key not in dividing}
     as_found = {key: owner[key] for key in earlier_keys if _is_as_found(owner[key], brushes[key])}
-    return Scope(level, searches, list(meshes), divided, list(leaves), min(orders), others, as_found)
+    return Scope(level, searches, list(meshes), divided, list(leaves), min(orders), others, set(earlier_keys), as_found)
+
+
+def _by_place(boxed: list[tuple[Array, Brush]]) -> list[Brush]:
+    """The order decides how the air is cut into cells, so it must not come from names or from the file's history."""
+    return [brush for _, brush in sorted(boxed, key=lambda each: (each[0].round(4).tolist(), each[1].digest))]
 
 
 def _can_divide(obj: Object, brush: Brush) -> bool:
@@ -120,6 +138,13 @@ def _box(brushes: Sequence[Brush]) -> Array:
 def _union(boxes: list[Array]) -> Array:
     rows = np.reshape(boxes, (-1, 6))
     return np.concatenate([np.fmin.reduce(rows[:, :3], initial=np.inf), np.fmax.reduce(rows[:, 3:], initial=-np.inf)])
+
+
+def _grown_over(box: Array, boxes: Array) -> Array:
+    """To take in what has been built on to a level, however far it leads."""
+    while (met := (box[:3] <= boxes[:, 3:] + TOUCH).all(axis=1) & (boxes[:, :3] <= box[3:] + TOUCH).all(axis=1)).any():
+        box, boxes = _union([box, *boxes[met]]), boxes[~met]
+    return box
 
 
 def _meet(one: Array, other: Array) -> bool:

@@ -3,7 +3,9 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.steps import Task
+from hammerite_addon.scene.export import checked_graph
 from hammerite_addon.scene.finding.finding import find_rooms
+from hammerite_addon.scene.finding.leaks import check_leaks
 from hammerite_addon.scene.fixes import FIXES
 from support.brushes import add_box
 from support.buildings import KINDS, as_level, building, faults
@@ -92,13 +94,82 @@ def test_so_is_a_long_hall_with_one_skylight():
     assert graph.exposure[graph.room_rows(graph.rooms_at(np.array([(2, 2, 1), (38, 2, 1)])))].tolist() == [1, 0]
 
 
-def test_a_leak_is_a_problem_until_the_hole_is_closed():
-    (problem,) = find(*add_house("SOLID")).diagnostics
+def problems():
+    return [each for each in checked_graph(bpy.context).diagnostics if each.code != "no-rooms"]
+
+
+def add_plug(kind="SOLID"):
+    """On the outside of the front door."""
+    return add_box("Plug", (-0.6, 2, -0.2), (-0.2, 4, 2.5), kind)
+
+
+@pytest.mark.parametrize("found", [False, True])
+def test_a_leak_is_a_problem_until_the_hole_is_closed(found):
+    walls = add_house("SOLID")
+    if found:
+        find(*walls)
+    (problem,) = problems()
     assert (problem.code, problem.position) == ("leak", pytest.approx((0, 3, 1), abs=0.6))
     assert problem.path[0][0] > 0 > problem.path[-1][0]
-    add_box("Plug", (-0.2, 2.5, 0), (0, 3.5, 2), "SOLID")
+    add_plug()
+    assert problems() == []
     FIXES["leak"].apply(bpy.context, problem)
-    assert (codes(rebuilt()), len(rebuilt().rooms)) == ([], 2)
+    assert (problems(), len(rebuilt().rooms)) == ([], 2)
+
+
+def test_an_air_brush_over_the_hole_closes_it_too():
+    find(*add_house("SOLID"))
+    add_plug("AIR")
+    assert "leak" not in [problem.code for problem in problems()]
+
+
+@pytest.mark.parametrize("kind", ["SOLID", "NONE"])
+def test_moving_a_wall_of_a_sealed_level_makes_a_leak(kind, tmp_path):
+    walls = [*add_house(kind), add_plug(kind)]
+    walls[1].data.materials.append(bpy.data.materials.new("sky_day"))
+    find(*walls)
+    assert problems() == []
+    bpy.data.objects["East"].location.y += 1
+    reopen(tmp_path / "house.blend")
+    (problem,) = problems()
+    assert (problem.code, problem.position[:2]) == ("leak", pytest.approx((10, 0.4), abs=1))
+    bpy.data.objects["East"].location.y -= 1
+    assert problems() == []
+
+
+def test_only_an_edit_that_bares_a_room_starts_a_search():
+    walls, brick = [*add_house("SOLID"), add_plug()], bpy.data.materials.new("brick")
+    for wall in walls:
+        wall.data.materials.append(brick)
+    find(*walls)
+    add_box("Crate", (1, 1, 0), (2, 2, 1), "SOLID")
+    assert list(check_leaks(bpy.context, rebuilt(), True)) == []
+    bpy.data.objects.remove(bpy.data.objects["East"])
+    assert list(check_leaks(bpy.context, rebuilt(), True)) != []
+    assert [(each.code, each.position[0]) for each in problems()] == [("leak", pytest.approx(10, abs=0.3))]
+
+
+def test_a_room_that_was_taken_for_the_void_is_missed_once_it_is_closed():
+    walls = add_house("SOLID")
+    walls[1].scale.x = 0.51
+    walls[1].data.materials.append(bpy.data.materials.new("sky_day"))
+    find(*walls, add_plug(), widest_opening=3)
+    add_box("East Roof", (5.1, -0.2, 3), (10.2, 6.2, 3.2), "SOLID")
+    (problem,) = problems()
+    FIXES[problem.code].apply(bpy.context, problem)
+    assert (problem.code, problems()) == ("rooms-out-of-date", [])
+    assert brush_at(WEST) != brush_at(EAST)
+
+
+def test_finding_again_takes_in_a_new_wing_and_keeps_the_settings_of_the_search():
+    walls = add_house("SOLID")
+    assert (
+        len(find(*walls, add_box("Porch", (-0.4, -0.2, -0.2), (-0.2, 6.2, 3.2), "SOLID"), widest_opening=0.5).rooms)
+        == 1
+    )
+    for wall in add_house("SOLID"):
+        wall.location.x += 10.4
+    assert len(find(walls[0]).rooms) == 2
 
 
 @pytest.mark.parametrize("kind", ["SOLID", "NONE"])
