@@ -13,6 +13,7 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup
 
+from ..core.navigation.agent import Agent
 from .doors.properties import LeafSettings
 from .finding.properties import FoundSettings, RoomSearch
 from .modelling.properties import ModellingSettings, kind_changed
@@ -154,6 +155,13 @@ class GeneratedFolder(PropertyGroup):
 class SceneSettings(PropertyGroup):
     live: BoolProperty(
         name="Live Rebuild", description="Carve the level again as you edit it", default=True, update=_changed
+    )
+    highest_step: FloatProperty(
+        name="Highest Step (m)",
+        description="What the exported navigation mesh and Play in Godot walk up without a jump",
+        default=Agent.step,
+        min=0,
+        max=Agent.height / 2,
     )
     parts: CollectionProperty(type=GeneratedPart, options={"HIDDEN"})
     folders: CollectionProperty(type=GeneratedFolder, options={"HIDDEN"})

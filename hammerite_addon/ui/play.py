@@ -53,6 +53,7 @@ class HAMMERITE_PT_game(Sidebar, Panel):
         button.scale_y = 1.3
         button.operator(HAMMERITE_OT_play_in_godot.bl_idname, icon="PLAY")
         column.operator("hammerite.export_gltf", icon="EXPORT")
+        column.prop(context.scene.hammerite, "highest_step")
         if preferences := _preferences(context):
             column.prop(preferences, "godot")
 

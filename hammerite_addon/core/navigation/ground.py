@@ -1,5 +1,6 @@
 """Where an agent can stand: the floors, less what its body has no room on, with narrow gaps bridged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,9 +62,12 @@ class _Shadows:
         return side_by_side(self.floors[distinct].fences[rows], Ragged(slabs.reshape(-1, 4), np.full(len(rows), 2)))
 
 
-def find_ground(walls: Walls, doors: Obstacles, agent: Agent, jumps: bool = True) -> Ground:
-    """``doors`` are owned by their numbers."""
-    obstacles, step = Obstacles(walls.polygon[-walls.plane[:, 2] <= LEVEL_ENOUGH], agent), agent.stride + TOUCH
+def find_ground(
+    walls: Walls, doors: Obstacles, agent: Agent, things: Sequence[Polygons] = (), jumps: bool = True
+) -> Ground:
+    """``doors`` are owned by their numbers. ``things`` are in the way too, but are never stood on."""
+    obstacles = Obstacles(join([walls.polygon[-walls.plane[:, 2] <= LEVEL_ENOUGH], *things]), agent)
+    step = agent.stride + TOUCH
     surfaces, tile = find_floors(walls.polygon, walls.plane, agent)
     floors, moves = surfaces[:0], []
     ceilings = walls.plane[:, 2] > LEVEL_ENOUGH

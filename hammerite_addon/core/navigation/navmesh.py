@@ -7,14 +7,15 @@ import numpy as np
 
 from ..arrays.indexing import Array, best_of_groups, components, find, flags, group_rows, matches, run_heads, sum_by
 from ..arrays.keys import edge_keys, packed_keys
-from ..arrays.table import Ragged, Table, take
+from ..arrays.table import Ragged, Table, join, take
 from ..geometry import polygons as poly
-from ..geometry.boxes import aabb_overlaps, grown, point_boxes
+from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.stitch import following, stitch
 from ..level.doors import Leaves, hang_doors
 from ..level.graph import Graph
-from ..level.rays import shown_walls
-from .agent import Agent
+from ..level.rays import DOWN, first_hits, shown_walls
+from ..level.tables import Walls
+from .agent import LEVEL_ENOUGH, Agent
 from .edges import SEAM
 from .floors import Floors
 from .ground import Ground, find_ground
@@ -27,6 +28,9 @@ SPACING = 0.045
 """No two vertices are closer. Godot tells edges apart by the 2.5 cm cubes that their ends are in."""
 _DOOR_GAP = 0.1
 """Wider than two vertices can move when they are spaced out."""
+_FOOTING = 0.1
+_SCRAP = 5.0
+"""In square metres."""
 
 
 class DoorLinks(Table):
@@ -46,15 +50,44 @@ class Navmesh:
     links: DoorLinks
 
 
-def navmesh(graph: Graph, agent: Agent, delaunay: Delaunay) -> Navmesh:
-    leaves = hang_doors(graph)
+@dataclass(frozen=True)
+class WallMeshes:
+    """The ordinary meshes that rooms were found between. The rooms pass through their pillars and furniture."""
+
+    triangles: poly.Polygons
+    stand_for: Sequence[int]
+    """The keys of the brushes whose own walls are hidden."""
+
+
+def navmesh(graph: Graph, agent: Agent, delaunay: Delaunay, meshes: WallMeshes | None = None) -> Navmesh:
+    leaves, walls = hang_doors(graph), shown_walls(graph)
     gaps = Obstacles(leaves.pieces.values, replace(agent, radius=_DOOR_GAP / 2), leaves.pieces.owners)
-    ground = find_ground(shown_walls(graph), gaps, agent, jumps=False)
+    walls, things = (_with_footing(walls, meshes), [meshes.triangles]) if meshes else (walls, [])
+    ground = find_ground(walls, gaps, agent, things, jumps=False)
     at_door = flags(ground.door_floors[:, 1], len(ground.floors))
-    vertices, edges = _outlines(ground.floors[~at_door], agent.stride)
+    vertices, edges = _outlines(ground.floors[~(at_door | _scraps(ground) if meshes else at_door)], agent.stride)
     triangles = _spaced_out(vertices, _triangles(vertices, edges, delaunay))
     used, triangles = np.unique(triangles, return_inverse=True)
     return Navmesh(take(vertices, used), triangles.reshape(-1, 3), _links(ground, at_door, leaves, agent))
+
+
+def _with_footing(walls: Walls, meshes: WallMeshes) -> Walls:
+    """Less the floor that closes the outdoors off from below, where the level has no ground of its own."""
+    middles, bottoms = poly.centroids(walls.polygon), bounds(meshes.triangles)[:, 2]
+    unseen = (walls.plane[:, 2] < -LEVEL_ENOUGH) & np.isin(walls.source, meshes.stand_for)
+    lowest = np.flatnonzero(unseen & (middles[:, 2] < bottoms.min() + _FOOTING))
+    low = meshes.triangles[bottoms < bottoms.min() + _FOOTING]
+    low = join([low, poly.reverse(low)])
+    planes = poly.planes_through(poly.middles(low), poly.unit(poly.area_vectors(low)))
+    bare = first_hits(low, planes, middles[lowest] - DOWN * _FOOTING, DOWN)[0] < 0
+    return walls[~flags(lowest[bare], len(walls))]
+
+
+def _scraps(ground: Ground) -> Array:
+    """Flag the floors of small islands, such as the one inside a hollow pillar."""
+    island = components(len(ground.floors), *ground.moves.floors.T)
+    areas = sum_by(island, poly.areas(ground.floors.polygon), 0)
+    return (areas < min(_SCRAP, areas.max(initial=0)))[island]
 
 
 def _outlines(floors: Floors, step: float) -> tuple[Array, Ragged[Array]]:

@@ -12,16 +12,14 @@ from ...core.arrays.indexing import Array
 from ...core.finding import WalledLevel
 from ...core.finding.air import moved
 from ...core.geometry.tolerances import TOUCH
-from ...core.level.brush import Brush, Mesh
+from ...core.level.brush import Brush
 from ...core.problems.errors import HammeriteError
-from ..kinds import kind_of, may_instance
-from ..meshes import read_mesh
+from ..doors.leaves import door_of
+from ..kinds import kind_of
 from ..storage.generated import generated_objects
-from ..sync.hidden import revealed
 from ..sync.identity import objects_with
 from ..sync.reader import keys_of, placed_entities, read
-from ..textures import materials_of
-from ..units import metres_per_unit
+from .meshes import in_level, read_meshes
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def scope_of(
     set_aside = {each.object for search in scene.hammerite.searches for each in search.divided}
     chosen = [obj for obj in objects if obj not in set_aside]
     keys = [key for obj in chosen for key in keys_of(scene, obj)]
-    meshes = _read_meshes(context, _ordinary(context, chosen, doors))
+    meshes = read_meshes(context, _ordinary(context, chosen, doors))
     if not (keys or meshes):
         raise HammeriteError("Select the level's walls first: solids, the air brush round them, or any meshes")
 
@@ -83,13 +81,13 @@ def scope_of(
     known = [each.object for search in searches for each in search.meshes if each.object]
     # To select most of the meshes again is to choose afresh. To select a few is to add them.
     if 2 * len(meshes.keys() & known) <= len(known):
-        meshes |= _read_meshes(context, _ordinary(context, [obj for obj in known if obj not in meshes], doors))
+        meshes |= read_meshes(context, _ordinary(context, [obj for obj in known if obj not in meshes], doors))
 
     # With found rooms selected, as after Select All, rooms that were added by hand are left as they are.
     again = any(is_found(owner[key]) for key in keys)
     dividing = [] if again else [key for key in keys if _can_divide(owner[key], brushes[key])]
     aside = [each.object for search in searches for each in search.divided if each.object]
-    aside_air = _read_meshes(context, _ordinary(context, aside, ()))
+    aside_air = read_meshes(context, _ordinary(context, aside, ()))
     air = [*(brushes[key] for key in dividing), *(part for parts in aside_air.values() for part in parts)]
     divided = [*(owner[key] for key in dividing), *aside_air]
 
@@ -151,57 +149,15 @@ def _meet(one: Array, other: Array) -> bool:
     return bool((one[:3] <= other[3:]).all() and (other[:3] <= one[3:]).all())
 
 
-def _in_level(context: Context, objects: Iterable[Object]) -> list[Object]:
-    members = set(context.view_layer.objects)
-    return [obj for obj in objects if obj in members]
-
-
 def _ordinary(context: Context, objects: Iterable[Object], doors: Sequence[Object]) -> list[Object]:
     left_out = {*generated_objects(context.scene), *doors}
-    plain = [obj for obj in _in_level(context, objects) if kind_of(obj) == "NONE" and obj not in left_out]
-    return [obj for obj in plain if _door_of(obj) is None]
-
-
-def _door_of(obj: Object | None) -> Object | None:
-    """The door that an object is, or hangs from."""
-    while obj is not None and kind_of(obj) != "DOOR":
-        obj = obj.parent
-    return obj
+    plain = [obj for obj in in_level(context, objects) if kind_of(obj) == "NONE" and obj not in left_out]
+    return [obj for obj in plain if door_of(obj) is None]
 
 
 def _read_doors(context: Context, doors: list[Object]) -> dict[Object, list[Brush]]:
     wanted, leaves = set(doors), dict[Object, list[Brush]]()
-    door_of = {obj: _door_of(obj) or obj for obj in context.view_layer.objects} if doors else {}
-    for obj, parts in _read_meshes(context, [obj for obj, door in door_of.items() if door in wanted]).items():
-        leaves.setdefault(door_of[obj], []).extend(parts)
+    owners = {obj: door_of(obj) or obj for obj in context.view_layer.objects} if doors else {}
+    for obj, parts in read_meshes(context, [obj for obj, door in owners.items() if door in wanted]).items():
+        leaves.setdefault(owners[obj], []).extend(parts)
     return leaves
-
-
-def _read_meshes(context: Context, objects: list[Object]) -> dict[Object, list[Brush]]:
-    """For each object with faces: its own mesh as evaluated, and those of the ordinary objects that it instances."""
-    if not objects:
-        return {}
-    parts: dict[Object, list[Brush]] = {obj: [] for obj in objects}
-    meshes: dict[int, Mesh] = {}
-    to_metres = np.diag([metres_per_unit(context.scene)] * 3 + [1])
-
-    def add(owner: Object, evaluated: Object, matrix: Array) -> None:
-        if evaluated.type == "MESH" and len(evaluated.data.polygons):
-            if (pointer := evaluated.data.as_pointer()) not in meshes:
-                meshes[pointer] = read_mesh(evaluated.data, with_uvs=False)
-            place = to_metres @ np.array(matrix, float)
-            parts[owner].append(Brush(owner.name, meshes[pointer], place, materials=materials_of(evaluated)))
-
-    instancers = {obj for obj in objects if obj.type != "MESH" or may_instance(obj)}
-    unseen = [obj for obj in objects if not obj.visible_get(view_layer=context.view_layer)]
-    with revealed(context.view_layer, unseen, instancers):
-        depsgraph = context.evaluated_depsgraph_get()
-        for obj in objects:
-            evaluated = obj.evaluated_get(depsgraph)
-            add(obj, evaluated, evaluated.matrix_world)
-        for instance in depsgraph.object_instances if instancers else ():
-            if instance.is_instance and (owner := instance.parent.original) in instancers:
-                source = instance.object.original
-                if source == owner or kind_of(source) == "NONE":
-                    add(owner, instance.object, instance.matrix_world)
-    return {obj: own for obj, own in parts.items() if own}

@@ -26,7 +26,7 @@ from .wall_meshes import mark_walls
 def level_gltf(context: Context, graph: Graph) -> Steps[Glb]:
     """The graph's rooms and portals, and the scene's other objects. The scene is left as it was."""
     yield 0
-    ground = person_navmesh(graph)
+    ground = person_navmesh(context, graph)
     yield 0.4
     sealed = sealed_shell(graph.rooms)
     yield 0.55  # the rest is one step, since Blender must not draw or save the stand-ins
@@ -45,6 +45,6 @@ def level_gltf(context: Context, graph: Graph) -> Steps[Glb]:
             }
         add_groups(glb, context.scene.name, groups)
         add_record(glb, graph)
-        add_navigation(glb, ground)
+        add_navigation(glb, context.scene, ground)
         glb.drop_unused()
         return glb

@@ -20,6 +20,8 @@ from .materials import ImageFolder, image_of, material_for
 from .objects import Builder
 
 _LISTED = 5
+_STEP = 18
+"""In map units, what a player of these games walks up. Their stairs are too steep for a person."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def import_map(
     except BaseException:
         bpy.data.batch_remove(made)
         raise
+    if not context.scene.hammerite.is_property_set("highest_step"):
+        context.scene.hammerite.highest_step = max(_STEP / units_per_metre, context.scene.hammerite.highest_step)
     return Imported(objects, rooms, notes)
 
 

@@ -1,12 +1,14 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils.bvhtree import BVHTree
 
 from hammerite_addon.core.steps import Task
 from hammerite_addon.scene.export import checked_graph
 from hammerite_addon.scene.finding.finding import find_rooms
 from hammerite_addon.scene.finding.leaks import check_leaks
 from hammerite_addon.scene.fixes import FIXES
+from hammerite_addon.scene.gltf.navigation import person_navmesh
 from support.brushes import add_box
 from support.buildings import KINDS, as_level, building, faults
 from support.gltf import Gltf
@@ -215,6 +217,14 @@ def test_meshes_stay_the_visible_level_and_give_the_acoustics(tmp_path):
     gltf = Gltf(tmp_path / "level.glb")
     drawn = [node for node in gltf.nodes if "mesh" in node and " Sky" not in node["name"]]
     assert sorted(node["name"].removesuffix("-col") for node in drawn) == sorted(obj.name for obj in walls)
+
+
+def test_the_navigation_mesh_keeps_to_the_floor_and_out_of_a_pillar():
+    graph = find(*add_house("NONE"), add_box("Pillar", (1.5, 2, 0), (3.5, 4, 3), "NONE"))
+    mesh = person_navmesh(bpy.context, graph)
+    floor = BVHTree.FromPolygons(mesh.vertices.tolist(), mesh.triangles.tolist())
+    spots = {(1, 3): True, (8, 3): True, (1.3, 3): False, (2.5, 3): False, (-1.5, 3): False}
+    assert {spot: floor.ray_cast((*spot, 1), (0, 0, -1))[0] is not None for spot in spots} == spots
 
 
 def test_instances_are_walls_in_any_unit(scene):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.steps import Task
+from hammerite_addon.scene.gltf.navigation import person_navmesh
 from hammerite_addon.scene.quake.importing import import_map
 from hammerite_addon.scene.rebuild import rebuild
 from support import quake
@@ -82,6 +83,12 @@ def test_the_scale_of_the_map_and_of_the_scene_count(load, scene):
     assert objects["Brush 0"].dimensions[:] == pytest.approx((400, 600, 200))
     assert objects["light 1"].location[:] == pytest.approx((100, 0, 0))
     assert objects["light 1"].rotation_euler[:] == pytest.approx((0, radians(30), radians(90)))
+
+
+def test_the_navigation_mesh_leads_up_the_stairs_of_the_games(load):
+    load(quake.yard_and_hall() + entity("func_wall", box((0, 0, 0), (256, 128, 16))))
+    mesh = person_navmesh(bpy.context, rebuild(bpy.context))
+    assert np.ptp(mesh.vertices[mesh.triangles][..., 2], axis=1).max() == pytest.approx(0.5)
 
 
 def test_images_are_found_and_set_the_size_of_the_textures(load, tmp_path, capfd):

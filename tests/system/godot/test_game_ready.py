@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+import shapely
+
+from hammerite_addon.core.formats.glb import Glb
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +25,16 @@ def test_a_path_goes_through_the_doorways_and_up_the_stairs(found):
     assert np.interp([5, 11.5, 13.4], x, y) == pytest.approx([0, 1, 1.8], abs=0.2)
     assert np.hypot(np.diff(x), np.diff(z)).sum() < 19.5
     assert found["market"][-1] == pytest.approx([4.5, -3.2, 3], abs=0.2)
+
+
+def test_triangles_are_joined_into_convex_polygons_that_cover_the_same_ground(found, project):
+    glb = Glb.parse((project / "levels" / "market.glb").read_bytes())
+    vertices, triangles = (glb.views[glb.record["views"][f"navigation_{name}"]] for name in ("vertices", "triangles"))
+    corners = np.frombuffer(vertices, "<f4").reshape(-1, 3)[np.frombuffer(triangles, "<i4").reshape(-1, 3)]
+    polygons = [shapely.Polygon(np.array(polygon)[:, ::2]) for polygon in found["polygons"]]
+    assert len(polygons) < 0.7 * len(corners)
+    assert shapely.area(polygons) == pytest.approx(shapely.area(shapely.convex_hull(polygons)))
+    assert shapely.area(polygons).sum() == pytest.approx(shapely.area(shapely.polygons(corners[..., ::2])).sum())
 
 
 def test_walls_occlude_but_windows_and_sky_do_not(found):

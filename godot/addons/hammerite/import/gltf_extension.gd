@@ -47,7 +47,8 @@ func _import_post(state: GLTFState, root: Node) -> Error:
 ## Godot replaces or drops a node whose name ends in "-rigid", "_wheel", "-noimp" and the like.
 func _hide_name(node: Node, extras: Dictionary) -> void:
 	var suffix := "-col" if extras.get("collision") else ""
-	node.set_meta("hidden_name", node.name.trim_suffix(suffix))
+	# Godot has numbered a door that has the name of its opening.
+	node.set_meta("hidden_name", extras.name if extras.get("kind") == "door" else node.name.trim_suffix(suffix))
 	node.name = "Hidden%dName%s" % [node.get_index(), suffix]
 	if node is ImporterMeshInstance3D and node.mesh:
 		node.mesh.resource_name += " Mesh"

@@ -2,6 +2,8 @@
 extends RefCounted
 ## Makes a level's navigation region, with a link at each door, from the glTF's record.
 
+const ConvexPolygons := preload("convex_polygons.gd")
+
 
 ## The doors must have been made. Does nothing for a level with no ground to walk on.
 static func add_to(level: Node3D, record: Dictionary) -> void:
@@ -39,7 +41,7 @@ static func _mesh(record: Dictionary) -> NavigationMesh:
 	for first in range(0, numbers.size(), 3):
 		vertices.append(Vector3(numbers[first], numbers[first + 1], numbers[first + 2]))
 	mesh.vertices = vertices
-	var corners: PackedInt32Array = record.views.navigation_triangles.to_int32_array()
-	for first in range(0, corners.size(), 3):
-		mesh.add_polygon([corners[first], corners[first + 2], corners[first + 1]])  # Godot's run clockwise
+	for polygon in ConvexPolygons.of(vertices, record.views.navigation_triangles.to_int32_array()):
+		polygon.reverse()  # Godot's run clockwise
+		mesh.add_polygon(polygon)
 	return mesh

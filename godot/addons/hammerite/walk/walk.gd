@@ -13,6 +13,7 @@ const DEEPEST_FALL := 20.0
 var level: HammeriteLevel
 var walker: HammeriteWalker
 
+var _ground: NavigationRegion3D
 var _status := Label.new()
 var _prompt := Label.new()
 
@@ -31,6 +32,9 @@ func _ready() -> void:
 		return
 	add_child(level)
 	walker = HammeriteWalker.new()
+	_ground = level.get_node_or_null("Navigation")
+	if _ground:
+		walker.highest_step = _ground.navigation_mesh.agent_max_climb + 0.02
 	add_child(walker)
 	_restart()
 	if not get_world_3d().environment:
@@ -64,16 +68,32 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			_restart()
 
 
-## With no Player Start, it starts in the biggest room.
 func _restart() -> void:
-	if level.player_start:
-		walker.stand_at(level.player_start.global_transform.translated(Vector3.UP * 0.02))
-	else:
-		var biggest: HammeriteRoom = level.rooms.reduce(
-			func(one: HammeriteRoom, other: HammeriteRoom) -> HammeriteRoom:
-				return one if one.priority > other.priority else other
-		)
-		walker.stand_at(Transform3D(Basis.IDENTITY, biggest.to_global(biggest.center) - Vector3.UP * walker.SIZE.y / 2))
+	var start := level.player_start.global_transform if level.player_start else Transform3D(Basis.IDENTITY, _clearing())
+	walker.stand_at(start.translated(Vector3.UP * 0.02))
+
+
+## The middle of the largest piece of ground, indoors if there is any. Outdoors it may well be a roof.
+func _clearing() -> Vector3:
+	var found := level.to_global(level.bounds.get_center())
+	if not _ground:
+		return found
+	var best := Vector2.ZERO  # whether it is indoors, and its area
+	var vertices := _ground.global_transform * _ground.navigation_mesh.vertices
+	for index in _ground.navigation_mesh.get_polygon_count():
+		var corners := _ground.navigation_mesh.get_polygon(index)
+		var middle := Vector3.ZERO
+		var area := Vector3.ZERO
+		for corner in corners.size():
+			middle += vertices[corners[corner]] / corners.size()
+			area += vertices[corners[corner]].cross(vertices[corners[corner - 1]])
+		if Vector2(1, area.length()) > best:
+			var room := level.room_at(middle + Vector3.UP)
+			var score := Vector2(int(room != null and room.zone == "interior"), area.length())
+			if score > best:
+				best = score
+				found = middle + Vector3.UP * walker.highest_step  # on stairs, the mesh runs under the steps
+	return found
 
 
 func _add_label(label: Label, corner: Control.LayoutPreset) -> void:

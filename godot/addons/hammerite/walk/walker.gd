@@ -9,7 +9,6 @@ const Footsteps := preload("footsteps.gd")
 ## A box, as its flat bottom stands square on the edge of a step.
 const SIZE := Vector3(0.45, 1.75, 0.45)
 const EYE_HEIGHT := 1.6
-const HIGHEST_STEP := 0.42
 const STRIDE := 1.5
 const GRAVITY := 14.0
 const JUMP_SPEED := 5.5
@@ -18,6 +17,7 @@ const RADIANS_PER_PIXEL := 0.0025
 const RADIANS_PER_SECOND := 2.2
 
 @export_range(0, 10, 0.1, "suffix:m/s") var speed := 3.0
+@export_range(0, 1, 0.01, "suffix:m") var highest_step := 0.42
 @export_range(-80, 0, 0.1, "suffix:dB") var footsteps_db := -12.0
 
 var camera := Camera3D.new()
@@ -37,7 +37,6 @@ func _init() -> void:
 	_footsteps.position.y = 0.15
 	_footsteps.stream = Footsteps.stream()
 	_footsteps.max_polyphony = 2
-	floor_snap_length = HIGHEST_STEP
 	floor_max_angle = deg_to_rad(46)
 	for child: Node in [shape, camera, _footsteps]:
 		add_child(child, false, INTERNAL_MODE_FRONT)
@@ -75,6 +74,7 @@ func _physics_process(delta: float) -> void:
 	wish = wish.rotated(Vector3.UP, camera.rotation.y) * speed * (2 if Input.is_physical_key_pressed(KEY_SHIFT) else 1)
 	var flat := Vector3(velocity.x, 0, velocity.z).lerp(wish, 1.0 - exp(-12.0 * delta))
 	velocity = Vector3(flat.x, velocity.y - GRAVITY * delta, flat.z)
+	floor_snap_length = highest_step
 	var stood := is_on_floor()
 	if stood and Input.is_physical_key_pressed(KEY_SPACE):
 		velocity.y = JUMP_SPEED
@@ -100,7 +100,7 @@ func _step_up(motion: Vector3) -> void:
 	var hit := KinematicCollision3D.new()
 	if motion.is_zero_approx() or not test_move(global_transform, motion, hit) or hit.get_angle() < floor_max_angle:
 		return
-	var rise := Vector3.UP * HIGHEST_STEP
+	var rise := Vector3.UP * highest_step
 	if test_move(global_transform, rise, hit):
 		rise = hit.get_travel()
 	var ahead := motion.normalized() * maxf(motion.length(), 0.02)

@@ -31,6 +31,14 @@ func try_market() -> Array:
 	return await path(level, Vector3(0, 0, 2), Vector3(4.5, -3.2, 3))
 
 
+func try_polygons() -> Array:
+	var mesh: NavigationMesh = add(scene("market")).get_node("Navigation").navigation_mesh
+	return range(mesh.get_polygon_count()).map(
+		func(index: int) -> Array:
+			return Array(mesh.get_polygon(index)).map(func(corner: int) -> Array: return list(mesh.vertices[corner]))
+	)
+
+
 func try_occluder() -> Dictionary:
 	var walls := occluder("house")
 	var hidden := func(point: Vector3) -> bool: return not walls.intersect_segment(Vector3(-4, 1.5, -2), point).is_empty()
