@@ -39,9 +39,9 @@ def motion_of(found: QuakeMap, number: int) -> Motion:
     flags, corners = int(_number(entity, "spawnflags", 0)), solids[solids.role == Role.DOOR].vertices.values
     starts_open = bool(flags & _STARTS_OPEN) and entity.classname != "func_door_secret"
     if entity.classname == "func_door_rotating":
-        # It turns about its origin brush.
+        # It turns about its origin brush, or else its origin.
         marker = solids[solids.role == Role.TOOL].vertices.values
-        hinge = (marker if len(marker) else corners).mean(axis=0)
+        hinge = marker.mean(axis=0) if len(marker) else np.array(found.origin(entity) or corners.mean(axis=0))
         turn = np.radians(np.clip(_number(entity, "distance", _USUAL_TURN), -360, 360))
         return Motion((0, 0, 0), float(-turn if flags & _REVERSED else turn), tuple(hinge.tolist()), starts_open)
     _, pitch, yaw = roll_pitch_yaw(entity)

@@ -18,8 +18,8 @@ from ..steps import Steps, between
 from .alignment import texture_maps
 from .hulls import hulls
 from .limits import MOST_FILE_BYTES
-from .parsing import Alignment, Entity, Sides, parse
-from .roles import brush_roles, sky_sides
+from .parsing import Alignment, Entity, Layer, Sides, parse
+from .roles import Role, brush_roles, is_unseen, sky_sides
 
 UNITS_PER_METRE = 32.0
 _PAIRS_OF_SIDES_IN_A_STEP = 30_000
@@ -71,6 +71,7 @@ class QuakeMap:
     textures: list[Texture]
     units_per_metre: float
     patches: int
+    layers: list[Layer]
     degenerate: list[int]
     """The line of each brush that encloses nothing."""
 
@@ -121,7 +122,15 @@ def map_from_text(text: str, units_per_metre: float = UNITS_PER_METRE) -> Steps[
     if len(far):
         raise HammeriteError(f"line {solids.line[far[0]]}: this brush is over {FURTHEST_COORDINATE:,.0f} m away")
     degenerate = solids.line[faces.counts == 0].tolist()
-    return QuakeMap(source.entities, solids[faces.counts > 0], textures, units_per_metre, source.patches, degenerate)
+    solids = _as_seen(solids[faces.counts > 0], textures)
+    return QuakeMap(source.entities, solids, textures, units_per_metre, source.patches, source.layers, degenerate)
+
+
+def _as_seen(solids: Solids, textures: list[Texture]) -> Solids:
+    """What is no wall need not be closed, so it loses the faces that the games do not draw."""
+    unseen = np.array([is_unseen(each.name) for each in textures], bool)[solids.faces.values.texture]
+    loose = np.isin(solids.role, (Role.PROP, Role.LIQUID))[solids.faces.owners]
+    return solids.having(faces=solids.faces.where(~(unseen & loose)))
 
 
 def _shapes(brushes: Ragged[Sides], units_per_metre: float) -> tuple[Ragged[Array], Ragged[TexturedFaces]]:

@@ -66,31 +66,56 @@ class Outline:
 
 def outline_of(found: QuakeMap, name: str) -> Outline:
     root = Group(name, Entity({}, 0))
-    homes, groups = _groups(found.entities, root)
-    solids, things = found.solids, []
+    solids, things, layers = found.solids, [], _radiant_layers(found, root)
+    # An entity with brushes is in the layer of its first.
+    lines = np.array([entity.line for entity in found.entities])
+    lines[solids.entity[::-1]] = solids.line[::-1]
+    homes, groups = _groups(found.entities, root, [layers[row] for row in _layers_at(found, lines)])
+    in_world = np.array([entity.classname == "worldspawn" for entity in found.entities])[solids.entity]
+    layer = np.where(in_world, _layers_at(found, solids.line), 0)
     loose = np.array([entity.classname in _CONTAINERS for entity in found.entities])[solids.entity]
     runs = (loose.cumsum() - 1) // max(ceil(loose.sum() / MOST_SEPARATE_BRUSHES), 1)
-    thing, firsts = group_rows(solids.entity, np.where(loose, runs, 0), solids.role)
+    thing, firsts = group_rows(solids.entity, np.where(loose, runs, 0), solids.role, layer)
     digits = len(str(len(solids)))
     for row, number, role in zip(
         *[each.tolist() for each in (firsts, solids.entity[firsts], solids.role[firsts])], strict=True
     ):
         entity = None if loose[row] else found.entities[number]
         label = _name(entity, number) if entity else f"{_LOOSE_NAMES[role]} {row:0{digits}}"
-        things.append(Thing(label, homes[number], entity, Role(role)))
+        things.append(Thing(label, layers[layer[row]] if layer[row] else homes[number], entity, Role(role)))
     with_brushes = set(solids.entity.tolist())
     for number, entity in enumerate(found.entities):
         if number not in with_brushes and entity.classname not in _CONTAINERS:
             things.append(Thing(_name(entity, number), homes[number], entity))
-    return Outline([root, *groups], things, Ragged.grouped(np.arange(len(solids)), thing, len(firsts)))
+    return Outline(
+        sorted([*layers, *groups], key=_depth), things, Ragged.grouped(np.arange(len(solids)), thing, len(firsts))
+    )
 
 
 def _name(entity: Entity, number: int) -> str:
     return entity.keys.get("targetname") or f"{entity.classname or 'entity'} {number}"
 
 
-def _groups(entities: list[Entity], root: Group) -> tuple[list[Group], list[Group]]:
-    """The group that each entity's contents go in, and all groups but the root."""
+def _radiant_layers(found: QuakeMap, root: Group) -> list[Group]:
+    """The root, and then NetRadiant's layers, unless there is only the one that every map has."""
+    layers = found.layers if len(found.layers) > 1 else []
+    groups = [root, *(Group(layer.name, Entity({}, layer.line)) for layer in layers)]
+    for group, layer in zip(groups[1:], layers, strict=True):
+        group.parent = groups[layer.parent + 1] if 0 <= layer.parent < len(layers) else root
+    return groups
+
+
+def _layers_at(found: QuakeMap, lines: Array) -> Array:
+    """For each line of the file, its row among those."""
+    if len(found.layers) < 2:
+        return np.zeros_like(lines)
+    starts = sorted((line, row) for row, layer in enumerate(found.layers, 1) for line in layer.starts)
+    first_lines, rows = np.array([(0, 1), *starts]).T
+    return rows[first_lines.searchsorted(lines, "right") - 1]
+
+
+def _groups(entities: list[Entity], root: Group, layers: list[Group]) -> tuple[list[Group], list[Group]]:
+    """Given each entity's Radiant layer: the group that its contents go in. Then the groups that entities make."""
     world = next((entity for entity in entities if entity.classname == "worldspawn"), root.entity)
     # TrenchBroom keeps the settings of its default layer on the world, and they do not hold for the other layers.
     root.entity = Entity({key: value for key, value in world.keys.items() if not key.startswith("_tb_")}, world.line)
@@ -101,15 +126,16 @@ def _groups(entities: list[Entity], root: Group) -> tuple[list[Group], list[Grou
     }
     by_id = {group.entity.keys["_tb_id"]: group for group in own.values() if "_tb_id" in group.entity.keys}
     layered = any(map(_is_layer, own.values()))
-    default = Group("Default Layer", Entity(_editor_keys(world), world.line), root) if layered else root
+    default = Group("Default Layer", Entity(_editor_keys(world), world.line), root)
 
-    def container(entity: Entity) -> Group:
-        return by_id.get(entity.keys.get("_tb_group") or entity.keys.get("_tb_layer", ""), default)
+    def container(number: int) -> Group:
+        keys = entities[number].keys
+        return by_id.get(keys.get("_tb_group") or keys.get("_tb_layer", ""), default if layered else layers[number])
 
-    for group in own.values():
-        group.parent = root if _is_layer(group) else container(group.entity)
-    homes = [own.get(number) or container(entity) for number, entity in enumerate(entities)]
-    return homes, sorted([default] * layered + list(own.values()), key=_depth)
+    for number, group in own.items():
+        group.parent = root if _is_layer(group) else container(number)
+    homes = [own.get(number) or container(number) for number in range(len(entities))]
+    return homes, [default] * layered + list(own.values())
 
 
 def _is_layer(group: Group) -> bool:

@@ -8,6 +8,7 @@ import re
 from array import array
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 
@@ -19,7 +20,9 @@ from ..steps import Steps
 from .limits import (
     LARGEST_NUMBER,
     MOST_ENTITIES,
+    MOST_KEYS,
     MOST_KEYS_IN_AN_ENTITY,
+    MOST_LAYERS,
     MOST_PAIRS_OF_SIDES,
     MOST_SIDES_IN_A_BRUSH,
     MOST_TEXTURES,
@@ -60,6 +63,18 @@ class Entity:
         return self.keys.get("classname", "").lower()
 
 
+@dataclass(frozen=True)
+class Layer:
+    """One of NetRadiant's. TrenchBroom's are entities."""
+
+    name: str
+    line: int
+    parent: int
+    """A layer's number, or -1."""
+    starts: list[int]
+    """The lines from which all that follows is in it, until another layer starts."""
+
+
 @dataclass(frozen=True, eq=False)
 class MapText:
     entities: list[Entity]
@@ -68,6 +83,7 @@ class MapText:
     brush_line: Array
     textures: list[str]
     patches: int
+    layers: list[Layer]
 
 
 # Every repeat is possessive (*+), so that no text makes a pattern backtrack for long.
@@ -75,7 +91,7 @@ _GAP = r"(?:[\s\0\x1a]++|(?://|;)[^\n]*+|/\*(?s:.*?)\*/)*+"
 _NUMBER = r"\s*+([-+.0-9eE]++)"
 _POINT = rf"\s*+\({_NUMBER * 3}\s*+\)"
 _AXIS = rf"\s*+\[{_NUMBER * 4}\s*+\]"
-_NAME = r'\s*+("[^"\n]{0,255}+"|\S{1,255}+(?!\S))'
+_NAME = r'\s*+("(?:[^"\n\\]|\\"(?!\s)|\\){0,255}+"|\S{1,255}+(?!\S))'
 # Hexen II adds one number, and Daikatana a colour after the three of Quake 2.
 _FLAGS = r"(?:[ \t]++(-?[0-9]{1,10})[ \t]++(-?[0-9]{1,10})(?!\S))?(?:[ \t]++[-+.0-9eE]++)*+"
 # A quote may be escaped, but a backslash before a line's last quote ends a Windows path.
@@ -86,7 +102,8 @@ _PRIMITIVE_SIDE = re.compile(rf"{_GAP}{_POINT * 3}\s*+\({_POINT * 2}\s*+\){_NAME
 _KEY = re.compile(rf'{_GAP}"([^"\n]*+)"[ \t]*+{_TEXT}')
 _OPEN, _CLOSE = re.compile(rf"{_GAP}\{{"), re.compile(rf"{_GAP}\}}")
 _BRUSH_DEF = re.compile(rf"{_GAP}brushDef{_GAP}\{{")
-_PATCH = re.compile(rf"{_GAP}patchDef[23]{_GAP}\{{{_GAP}{_NAME}[^{{}}]*+\}}")
+_PATCH = re.compile(rf"{_GAP}patchDef\w*+{_GAP}\{{{_GAP}{_NAME}[^{{}}]*+\}}")
+_LAYER = re.compile(r'^//@\$& (?:layerdef "([^"\n]*+)"|layer) (-?[0-9]{1,10})', re.MULTILINE)
 _END = re.compile(rf"{_GAP}\Z")
 _NEXT_WORDS = re.compile(rf"{_GAP}([^\n]{{0,60}})")
 _OTHER_FORMATS = {
@@ -94,12 +111,36 @@ _OTHER_FORMATS = {
     "a Source map (VMF)": re.compile(rf"{_GAP}versioninfo"),
     "a compiled map (BSP)": re.compile(r"[\x1d\x1e]\0|[IRV]BSP|BSP2"),
 }
+_MOST_LAYER_MARKS = MOST_LAYERS + MOST_ENTITIES + MOST_BRUSHES
 _NUMBERS_IN_A_SIDE = 21
 _CHARACTERS_IN_A_STEP = 200_000
 
 
 def parse(text: str) -> Steps[MapText]:
     return _Parser(text).source()
+
+
+def _distinct(spellings: list[str]) -> tuple[list[str], Array]:
+    """The textures' names, and the row of each spelling. The games ignore letter case."""
+    names = [re.sub(r'\\([\\"])', r"\1", each[1:-1]) if each[0] == each[-1] == '"' else each for each in spellings]
+    firsts: dict[str, int] = {}
+    first = [firsts.setdefault(name.lower(), row) for row, name in enumerate(names)]
+    return [names[row] for row in firsts.values()], np.searchsorted([*firsts.values()], first)
+
+
+def _layers(text: str) -> list[Layer]:
+    """They are kept in comments, so that compilers pass over them."""
+    layers: list[Layer] = []
+    line, counted_to = 1, 0
+    for mark in islice(_LAYER.finditer(text), _MOST_LAYER_MARKS) if "//@$&" in text else ():
+        line, counted_to, number = line + text.count("\n", counted_to, mark.start()), mark.start(), int(mark[2])
+        if mark[1] is not None:
+            layers.append(Layer(mark[1], line, number, []))
+        elif layers:
+            layers[number if 0 <= number < len(layers) else 0].starts.append(line)
+        if len(layers) > MOST_LAYERS:
+            raise HammeriteError(f"line {line}: it is over the limit of {MOST_LAYERS:,} layers")
+    return layers
 
 
 class _Parser:
@@ -111,12 +152,16 @@ class _Parser:
         self._textures: dict[str, int] = {}
         self._brushes: list[tuple[int, int, int]] = []
         self._side_numbers, self._side_kinds = array("d"), array("i")
-        self._patches = self._pairs = 0
+        self._patches = self._pairs = self._keys = 0
 
     def source(self) -> Steps[MapText]:
         for name, start in _OTHER_FORMATS.items():
             if start.match(self._text):
                 raise HammeriteError(f"this is {name}, not the .map source of Quake, Quake 2 or Quake 3")
+        if (
+            self._text.count("{\n(") > MOST_BRUSHES
+        ):  # as editors start one; counting them as they are read takes seconds
+            raise HammeriteError(f"it is over the limit of {MOST_BRUSHES:,} brushes")
         while not self._take(_END):
             self._expect(_OPEN, "the { that starts an entity")
             yield from self._entity()
@@ -129,8 +174,9 @@ class _Parser:
         if len(wild):
             raise HammeriteError(f"line {line.repeat(counts)[wild[0]]}: this brush has a number that is far too large")
         flags = numbers[:, -2:].astype(np.int64)
-        sides = Sides(numbers[:, :9].reshape(-1, 3, 3), texture, alignment, numbers[:, 9:-2], *flags.T)
-        return MapText(self._entities, Ragged(sides, counts), entity, line, list(self._textures), self._patches)
+        names, rows = _distinct([*self._textures])
+        sides = Sides(numbers[:, :9].reshape(-1, 3, 3), rows[texture], alignment, numbers[:, 9:-2], *flags.T)
+        return MapText(self._entities, Ragged(sides, counts), entity, line, names, self._patches, _layers(self._text))
 
     def _entity(self) -> Steps[None]:
         keys: dict[str, str] = {}
@@ -144,6 +190,7 @@ class _Parser:
                 key, value = self._expect(_KEY, 'a "key" "value" pair, a brush or }').groups()
                 keys[key] = value.replace('\\"', '"')
                 self._limit(pairs := pairs + 1, MOST_KEYS_IN_AN_ENTITY, "keys in one entity")
+                self._count_key()
             if self._at > self._next_step:
                 self._next_step = self._at + _CHARACTERS_IN_A_STEP
                 yield self._at / len(self._text)
@@ -156,6 +203,8 @@ class _Parser:
             return
         line, count = self._this_line(), 0
         primitive = self._take(_BRUSH_DEF)
+        while primitive and self._take(_KEY):  # Q3Radiant notes a brush's group here
+            self._count_key()
         while side := self._take(_PRIMITIVE_SIDE if primitive else _SIDE):
             self._side(side.groups("0"), side[11] is not None, bool(primitive))
             self._limit(count := count + 1, MOST_SIDES_IN_A_BRUSH, "sides in one brush")
@@ -177,8 +226,12 @@ class _Parser:
             self._side_numbers.extend(map(float, words[:9] + numbers + words[-2:]))
         except ValueError:
             raise HammeriteError(f"line {self._this_line()}: a number is misspelt") from None
-        self._side_kinds.extend((self._textures.setdefault(name.strip('"'), len(self._textures)), alignment))
+        self._side_kinds.extend((self._textures.setdefault(name, len(self._textures)), alignment))
         self._limit(len(self._textures), MOST_TEXTURES, "textures")
+
+    def _count_key(self) -> None:
+        self._keys += 1
+        self._limit(self._keys, MOST_KEYS, "keys")
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self._text, self._at):

@@ -58,15 +58,20 @@ def brush_roles(source: MapText) -> Array:
     unseen = _named(source, _UNSEEN_TEXTURE)[sides.texture]
     liquid = (on_any_side(wet) & ~on_any_side(~wet & ~unseen)) | on_any_side(contents & _LIQUID_CONTENTS != 0)
     roles = np.array([entity_role(entity) for entity in source.entities], np.intp)[source.brush_entity]
-    roles[on_any_side(contents & _MIST_CONTENTS != 0) & (roles == Role.WALL)] = Role.PROP
+    # In Quake 3, a flame or a banner is one side of a brush whose other sides are nothing.
+    roles[on_any_side((contents & _MIST_CONTENTS != 0) | nothing) & (roles == Role.WALL)] = Role.PROP
     roles[liquid & (roles != Role.TOOL)] = Role.LIQUID
-    roles[tool | ~on_any_side(~nothing)] = Role.TOOL
+    roles[tool | ~on_any_side(~nothing) | (~on_any_side(~unseen) & (roles > Role.DOOR))] = Role.TOOL
     return roles
 
 
 def sky_sides(source: MapText) -> Array:
     by_name = _named(source, _SKY_TEXTURE)[source.brushes.values.texture]
     return by_name | (_quake_2_flags(source)[1] & _SKY_SURFACE != 0)
+
+
+def is_unseen(texture: str) -> bool:
+    return _fits(_UNSEEN_TEXTURE, texture)
 
 
 def entity_role(entity: Entity) -> Role:
@@ -80,7 +85,11 @@ def entity_role(entity: Entity) -> Role:
 
 def _named(source: MapText, pattern: re.Pattern[str]) -> Array:
     """Whether each texture's name fits."""
-    return np.array([bool(pattern.fullmatch(name.lower().replace("\\", "/"))) for name in source.textures], bool)
+    return np.array([_fits(pattern, name) for name in source.textures], bool)
+
+
+def _fits(pattern: re.Pattern[str], texture: str) -> bool:
+    return bool(pattern.fullmatch(texture.lower().replace("\\", "/")))
 
 
 def _quake_2_flags(source: MapText) -> tuple[Array, Array]:

@@ -204,6 +204,7 @@ def test_files_as_editors_save_them(saved, tmp_path):
         (world(box((4e6, 0, 0), (4.1e6, 9, 9))), "line 3: this brush is over 100,000 m away"),
         (world() + '{\n"lonely"\n}', "line 5: expected a .key. .value. pair"),
         (world(brush(box_sides((0, 0, 0), (9, 9, 9)) * 90)), "line 516: .* limit of 512 sides"),
+        ("{\n(" * 200_001, "limit of 200,000 brushes"),
     ],
     ids=lambda value: value[-24:],
 )
@@ -211,6 +212,34 @@ def test_a_damaged_file_is_told_where_and_why(text, message, tmp_path):
     (tmp_path / "a.map").write_text(text)
     with pytest.raises(HammeriteError, match=f"a.map: .*{message}"):
         finish(read_map(tmp_path / "a.map"))
+
+
+def test_netradiant_keeps_its_layers_in_comments():
+    def layer(number):
+        return f"// brush 0\n//@$& layer {number}\n"
+
+    head = '\n//@$& layerdef "0" -1 0 0 0\n//@$& layerdef "Upper floor" -1 9 9 9\n//@$& layerdef "Lamps" 1 0 0 0\n'
+    body = world(box(), layer(1), box(), box(), layer(-1011176789), box()) + layer(2) + entity("light")
+    body += entity("func_group", layer(1), box())
+    made = outline.outline_of(read(head + body), "Map")
+    homes = [("0", "Map"), *[("Upper floor", "Map")] * 2, ("0", "Map"), ("func_group 2", "Upper floor")]
+    assert [(each.group.name, each.group.parent.name) for each in made.things] == [*homes, ("Lamps", "Upper floor")]
+    assert len(outline.outline_of(read(head.splitlines()[1] + "\n" + world(box())), "Map").groups) == 1
+
+
+def test_a_texture_is_one_however_it_is_spelt():
+    names = ["Wall", "WALL", '"wall"', r'"old town\\a\"b"']
+    assert [each.name for each in read(world(*[box(texture=name) for name in names])).textures] == [
+        "Wall",
+        'old town\\a"b',
+    ]
+
+
+def test_a_banner_of_quake_3_is_one_face_and_no_wall():
+    sides = box_sides((0, 0, 0), (64, 1, 64), "common/nodraw", quake.QUAKE_3)
+    sides[1] = sides[1].replace("common/nodraw", "gothic/banner")
+    solids = read(world(brush(['"group" "Hall"\n', *sides]))).solids
+    assert (solids.role.tolist(), solids.faces.counts.tolist()) == ([Role.PROP], [1])
 
 
 def test_in_a_vast_map_brushes_share_objects(monkeypatch):
