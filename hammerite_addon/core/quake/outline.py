@@ -8,7 +8,6 @@ import numpy as np
 
 from ..arrays.indexing import Array, group_rows
 from ..arrays.table import Ragged
-from ..problems.diagnostics import Point
 from ..problems.errors import HammeriteError
 from .limits import DEEPEST_GROUP, MOST_SEPARATE_BRUSHES
 from .maps import QuakeMap
@@ -48,6 +47,11 @@ class Thing:
     role: Role | None = None
     """None if it has no brushes."""
 
+    def stands_in_play(self, found: QuakeMap) -> bool:
+        """As players, monsters and items do. Lights and the like may be in the void."""
+        entity = self.entity if self.role is None else None
+        return bool(entity and _STANDS_IN_PLAY_SPACE.fullmatch(entity.classname) and found.origin(entity))
+
 
 @dataclass(frozen=True, eq=False)
 class Outline:
@@ -56,12 +60,6 @@ class Outline:
     things: list[Thing]
     solids: Ragged[Array]
     """The rows of the map's solids that make up each of the first things. The rest have none."""
-
-    def inside(self, found: QuakeMap) -> list[Point]:
-        """Where players, monsters and items stand. Lights and the like may be in the void."""
-        entities = [thing.entity for thing in self.things if thing.entity and not thing.group.omitted]
-        origins = [found.origin(each) for each in entities if _STANDS_IN_PLAY_SPACE.fullmatch(each.classname)]
-        return [origin for origin in origins if origin]
 
 
 def outline_of(found: QuakeMap, name: str) -> Outline:

@@ -32,6 +32,8 @@ def rooms_collection(context: Context, earlier: Sequence[Object]) -> Collection:
     """That of the rooms which were found before, or else a new one."""
     if earlier:
         return collection_for(context, earlier[0])
+    if (emptied := context.scene.collection.children.get("Rooms")) and emptied.is_editable and not emptied.all_objects:
+        return emptied
     collection = bpy.data.collections.new("Rooms")
     context.scene.collection.children.link(collection)
     return collection

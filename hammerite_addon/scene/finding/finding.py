@@ -20,8 +20,9 @@ from ..names import all_names, name_portals
 from ..rebuild import rebuild
 from ..record.entries import check_version
 from ..sync.reader import keys_of, read
+from .as_found import mark_as_found
 from .brushes import materials_of_finding, new_brush, rooms_collection, set_aside, shape_brush
-from .scope import Scope, digest_of, scope_of, shape_of
+from .scope import Scope, digest_of, scope_of
 
 
 def find_rooms(
@@ -30,19 +31,19 @@ def find_rooms(
     widest_opening: float | None = None,
     smallest_room: float | None = None,
     doors: Sequence[Object] = (),
-    inside: Sequence[Sequence[float]] = (),
+    markers: Sequence[Object] = (),
 ) -> Steps[list[Object]]:
     """Make air brushes for solids and ordinary meshes, divide the air brushes among the objects, and rebuild.
 
-    Each of the ``doors`` that fills a hole parts two rooms, and becomes their door. If points ``inside`` the level
-    are given, air that is connected to none of them is no room. Lengths are in metres, and those left out are as when
+    Each of the ``doors`` that fills a hole parts two rooms, and becomes their door. If ``markers`` stand where play
+    goes on, air that is connected to none of them is no room. Lengths are in metres, and those left out are as when
     rooms were last found here. Return the brushes that were made or brought up to date. Only the last step changes the
     file.
     """
     if context.mode != "OBJECT":
         raise HammeriteError("Find Rooms works in Object Mode")
     check_version(context.scene)
-    scope = scope_of(context, objects, doors, inside)
+    scope = scope_of(context, objects, doors, markers)
     if widest_opening is None:
         widest_opening = scope.searches[0].widest_opening if scope.searches else WIDEST_OPENING
     if smallest_room is None:
@@ -61,8 +62,7 @@ def find_rooms(
     brushes = _write_brushes(context, scope, finding, matches)
     read_brushes = read(context).brushes
     for obj in brushes:
-        found = obj.hammerite.found
-        found.search, found.shape = search, shape_of(read_brushes[keys_of(context.scene, obj)[0]])
+        mark_as_found(obj, read_brushes[keys_of(context.scene, obj)[0]], search)
     graph = rebuild(context)
     _hang_doors(
         context, graph, [(obj, at) for obj, at in zip(scope.doors, finding.doorways, strict=True) if obj in doors]
@@ -79,9 +79,13 @@ def _remember(context: Context, scope: Scope, finding: Finding, widest_opening: 
     search.name = names[0] if names else secrets.token_hex(8)
     search.widest_opening, search.smallest_room = widest_opening, smallest_room
     search.may_leak, search.walls = _may_leak(scope.level, finding), digest_of(scope.level)
-    search.inside = json.dumps(np.round(scope.level.inside, 3).tolist())
+    search.inside = json.dumps([] if scope.markers else scope.level.inside)
     search.leak, search.leak_at = json.dumps(finding.leak.round(3).tolist()), finding.leak_at
-    for listed, objects in ((search.meshes, scope.meshes), (search.divided, scope.divided)):
+    for listed, objects in (
+        (search.meshes, scope.meshes),
+        (search.divided, scope.divided),
+        (search.markers, scope.markers),
+    ):
         for obj in objects:
             listed.add().object = obj
     return str(search.name)

@@ -28,8 +28,9 @@ from ..session import session
 from ..sync import watch
 from ..sync.identity import objects_with
 from ..sync.reader import keys_of, read
+from .as_found import is_found
 from .finding import find_rooms
-from .scope import digest_of, is_found, scope_of
+from .scope import digest_of, scope_of
 
 Problems = tuple[Diagnostic, ...]
 
@@ -164,8 +165,8 @@ def _problems(
     if len(now.leak):
         hole = now.leak[now.leak_at] if search.problems else _where_it_leaves(graph, now.leak, now.leak_at)
         return (_leak(search.name, now.leak.round(3).tolist(), hole.round(3).tolist()),)
-    # A room that was wide open to the void was taken for a part of it.
-    if not search.problems or None not in match_rooms(now.rooms, air, found).values():
+    # A room that was wide open to the void was taken for a part of it, or the void for a room.
+    if not search.problems or set(match_rooms(now.rooms, air, found).values()) == found:
         return ()
     return (replace(search.problems[0], code="rooms-out-of-date", message=_SEALED, path=()),)
 

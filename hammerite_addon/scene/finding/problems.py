@@ -16,8 +16,8 @@ from ..modelling.editing import brush_to_edit
 from ..rebuild import annotators
 from ..session import session
 from ..sync.reader import source_of
+from .as_found import is_found
 from .finding import find_rooms
-from .scope import is_found
 
 
 @dataclass

@@ -5,10 +5,12 @@ from bpy.types import Object, PropertyGroup, Scene
 
 
 class FoundSettings(PropertyGroup):
-    """Of an air brush that Find Rooms made."""
+    """Of an air brush that Find Rooms made, or of a mesh that it passes over."""
 
     search: StringProperty(description="The name of the search that found it", options={"HIDDEN"})
     shape: StringProperty(description="Stands for the brush as it was made", options={"HIDDEN"})
+    place: StringProperty(description="Its matrix then, as JSON", options={"HIDDEN"})
+    no_wall: BoolProperty(description="Never take this mesh for a wall, as it is water or the like", options={"HIDDEN"})
 
 
 class SearchedObject(PropertyGroup):
@@ -20,9 +22,10 @@ class RoomSearch(PropertyGroup):
 
     meshes: CollectionProperty(type=SearchedObject, description="The ordinary meshes that are its walls")
     divided: CollectionProperty(type=SearchedObject, description="The air brushes that were set aside")
+    markers: CollectionProperty(type=SearchedObject, description="The objects that stand where play goes on")
     widest_opening: FloatProperty()
     smallest_room: FloatProperty()
-    inside: StringProperty(default="[]", description="Points where play goes on, as JSON")
+    inside: StringProperty(default="[]", description="In a file of version 0.2, where the markers stood, as JSON")
     leak: StringProperty(default="[]", description="The points of a way out into the void, as JSON")
     leak_at: IntProperty(description="Which of those is in the hole")
     may_leak: BoolProperty(default=True)

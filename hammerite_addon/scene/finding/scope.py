@@ -19,7 +19,11 @@ from ..kinds import kind_of
 from ..storage.generated import generated_objects
 from ..sync.identity import objects_with
 from ..sync.reader import keys_of, placed_entities, read
-from .meshes import in_level, read_meshes
+from ..units import metres_per_unit
+from .as_found import as_found, is_found
+from .meshes import in_level, meant_as_walls, read_doors, read_meshes
+
+_KNEE = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Scope:
     meshes: list[Object]
     divided: list[Object]
     doors: list[Object]
+    markers: list[Object]
     order: int
     """For the new brushes."""
     others: dict[int, Brush]
@@ -40,34 +45,23 @@ class Scope:
     """Those of these that nobody has changed."""
 
 
-def shape_of(brush: Brush) -> str:
-    """Changes when the brush is moved, remodelled or painted."""
-    mesh, place = brush.mesh, np.round(brush.matrix * 1000).astype(np.int64)
-    arrays = (mesh.vertices, mesh.corners, mesh.face_slots, place)
-    return blake2b(b"".join(array.tobytes() for array in arrays), digest_size=8).hexdigest()
-
-
 def digest_of(level: WalledLevel) -> str:
-    """Changes when any of its walls does."""
+    """Changes when any of its walls does, or where play goes on."""
     digests = np.sort(np.array([brush.digest for brush in (*level.solids, *level.meshes)], np.int64))
-    return blake2b(digests.tobytes(), digest_size=8).hexdigest()
-
-
-def is_found(obj: Object) -> bool:
-    return kind_of(obj) == "AIR" and bool(obj.hammerite.found.search)
+    return blake2b(digests.tobytes() + np.array(level.inside, float).tobytes(), digest_size=8).hexdigest()
 
 
 def scope_of(
-    context: Context, objects: Iterable[Object], doors: Sequence[Object] = (), inside: Sequence[Sequence[float]] = ()
+    context: Context, objects: Iterable[Object], doors: Sequence[Object] = (), markers: Sequence[Object] = ()
 ) -> Scope:
-    scene, reading = context.scene, read(context)
+    scene, reading, scale = context.scene, read(context), metres_per_unit(context.scene)
     brushes, owners = reading.brushes, objects_with(reading.keys)
     owner = {key: owners[uid] for uid, keys in reading.keys.items() for key in keys}
     boxes = {key: _box([brush]) for key, brush in brushes.items()}
     set_aside = {each.object for search in scene.hammerite.searches for each in search.divided}
     chosen = [obj for obj in objects if obj not in set_aside]
     keys = [key for obj in chosen for key in keys_of(scene, obj)]
-    meshes = read_meshes(context, _ordinary(context, chosen, doors))
+    meshes = read_meshes(context, meant_as_walls(_ordinary(context, chosen, doors), alone=not keys))
     if not (keys or meshes):
         raise HammeriteError("Select the level's walls first: solids, the air brush round them, or any meshes")
 
@@ -77,8 +71,12 @@ def scope_of(
         if is_found(obj):
             found.setdefault(obj.hammerite.found.search, []).append(key)
     earlier = {name: own for name, own in found.items() if _meet(_union([boxes[key] for key in own]), box)}
-    searches = [search for search in scene.hammerite.searches if search.name in earlier]
-    known = [each.object for search in searches for each in search.meshes if each.object]
+    searches = [
+        search
+        for search in scene.hammerite.searches
+        if search.name in earlier or (search.name not in found and _stands_in(search, box, scale))
+    ]
+    known = _objects(each for search in searches for each in search.meshes)
     # To select most of the meshes again is to choose afresh. To select a few is to add them.
     if 2 * len(meshes.keys() & known) <= len(known):
         meshes |= read_meshes(context, _ordinary(context, [obj for obj in known if obj not in meshes], doors))
@@ -86,7 +84,7 @@ def scope_of(
     # With found rooms selected, as after Select All, rooms that were added by hand are left as they are.
     again = any(is_found(owner[key]) for key in keys)
     dividing = [] if again else [key for key in keys if _can_divide(owner[key], brushes[key])]
-    aside = [each.object for search in searches for each in search.divided if each.object]
+    aside = _objects(each for search in searches for each in search.divided)
     aside_air = read_meshes(context, _ordinary(context, aside, ()))
     air = [*(brushes[key] for key in dividing), *(part for parts in aside_air.values() for part in parts)]
     divided = [*(owner[key] for key in dividing), *aside_air]
@@ -98,7 +96,8 @@ def scope_of(
     near = {key: brush for key, brush in brushes.items() if _meet(boxes[key], box)}
     orders = [obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)]
     hung = [each.object for each in placed_entities(context) if kind_of(each.object) == "DOOR"]
-    leaves = _read_doors(context, list(dict.fromkeys([*doors, *hung])))
+    markers = in_level(context, markers or _objects(each for search in searches for each in search.markers))
+    leaves = read_doors(context, list(dict.fromkeys([*doors, *hung])))
     level = WalledLevel(
         solids=_by_place(
             [(boxes[key], each) for key, each in near.items() if each.solid and each.order >= min(orders)]
@@ -106,11 +105,15 @@ def scope_of(
         meshes=_by_place([(_box([part]), part) for parts in meshes.values() for part in parts]),
         air=_by_place([(_box([brush]), brush) for brush in air]),
         doors=list(leaves.values()),
-        inside=[*map(list, inside)] or [point for search in searches for point in json.loads(search.inside)],
+        inside=[_place_of(obj, scale) for obj in markers]
+        or [at for each in searches for at in json.loads(each.inside)],
     )
     others = {key: brush for key, brush in near.items() if not brush.solid and key not in dividing}
-    as_found = {key: owner[key] for key in earlier_keys if _is_as_found(owner[key], brushes[key])}
-    return Scope(level, searches, list(meshes), divided, list(leaves), min(orders), others, set(earlier_keys), as_found)
+    # A brush that was set aside is hidden, so it stays behind when its level is moved.
+    unchanged = as_found({key: (owner[key], brushes[key]) for key in earlier_keys}, may_move=not air)
+    return Scope(
+        level, searches, [*meshes], divided, [*leaves], markers, min(orders), others, set(earlier_keys), unchanged
+    )
 
 
 def _by_place(boxed: list[tuple[Array, Brush]]) -> list[Brush]:
@@ -120,10 +123,6 @@ def _by_place(boxed: list[tuple[Array, Brush]]) -> list[Brush]:
 
 def _can_divide(obj: Object, brush: Brush) -> bool:
     return kind_of(obj) == "AIR" and obj.is_editable and not brush.passage
-
-
-def _is_as_found(obj: Object, brush: Brush) -> bool:
-    return bool(obj.is_editable and not obj.modifiers and obj.hammerite.found.shape == shape_of(brush))
 
 
 def _box(brushes: Sequence[Brush]) -> Array:
@@ -155,9 +154,18 @@ def _ordinary(context: Context, objects: Iterable[Object], doors: Sequence[Objec
     return [obj for obj in plain if door_of(obj) is None]
 
 
-def _read_doors(context: Context, doors: list[Object]) -> dict[Object, list[Brush]]:
-    wanted, leaves = set(doors), dict[Object, list[Brush]]()
-    owners = {obj: door_of(obj) or obj for obj in context.view_layer.objects} if doors else {}
-    for obj, parts in read_meshes(context, [obj for obj, door in owners.items() if door in wanted]).items():
-        leaves.setdefault(owners[obj], []).extend(parts)
-    return leaves
+def _objects(listed: Iterable[PropertyGroup]) -> list[Object]:
+    return [each.object for each in listed if each.object]
+
+
+def _stands_in(search: PropertyGroup, box: Array, scale: float) -> bool:
+    """For a search whose rooms have all been deleted."""
+    objects = _objects([*search.meshes, *search.divided, *search.markers])
+    corners = [moved(np.array(obj.bound_box), np.array(obj.matrix_world)) * scale for obj in objects]
+    return not objects or _meet(_union([np.append(each.min(axis=0), each.max(axis=0)) for each in corners]), box)
+
+
+def _place_of(marker: Object, scale: float) -> list[float]:
+    """A Player Start stands at the feet, which are on the floor or just in it."""
+    x, y, z = marker.matrix_world.translation * scale
+    return [x, y, z + _KNEE * (kind_of(marker) == "PLAYER_START")]

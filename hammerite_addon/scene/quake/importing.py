@@ -66,7 +66,8 @@ def _rooms_and_doors(context: Context, found: QuakeMap, outline: Outline, object
     rows = [row for row, thing in enumerate(outline.things) if not thing.group.omitted]
     walls = [objects[row] for row in rows if outline.things[row].role == Role.WALL]
     doors = {objects[row]: row for row in rows if outline.things[row].role == Role.DOOR}
-    rooms = yield from find_rooms(context, walls, doors=list(doors), inside=outline.inside(found))
+    markers = [objects[row] for row in rows if outline.things[row].stands_in_play(found)]
+    rooms = yield from find_rooms(context, walls, doors=list(doors), markers=markers)
     for mesh, row in doors.items():
         if kind_of(mesh) == "DOOR":
             give_leaf(context, mesh, motion_of(found, found.solids.entity[outline.solids.row(row)[0]]))

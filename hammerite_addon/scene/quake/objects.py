@@ -82,7 +82,9 @@ class Builder:
             if thing.role == Role.WALL:
                 obj.hammerite.kind, obj.hammerite.own_uvs = "SOLID", True
                 self._plain_wall = None if thing.entity else obj
-            elif thing.role == Role.TOOL:
+            else:
+                obj.hammerite.found.no_wall = True
+            if thing.role == Role.TOOL:
                 obj.display_type, obj.hide_render = "WIRE", True
         obj.location = middle
         return obj

@@ -206,6 +206,29 @@ def test_finding_again_leaves_a_reshaped_room_and_drops_one_that_is_gone():
     assert (looks_of([west]), east in bpy.data.objects, len(graph.rooms)) == (before, False, 2)
 
 
+def test_a_level_that_was_moved_with_its_rooms_is_found_again():
+    find(*add_house("NONE"))
+    for obj in [*bpy.data.collections["Rooms"].objects, *bpy.context.scene.collection.objects]:
+        obj.location.x += 31 if obj.name.startswith("Partition") else 30
+    assert sorted(find(bpy.data.objects["Roof"]).portals.center[:, 0]) == pytest.approx([29.9, 36], abs=0.15)
+
+
+def test_finding_again_after_every_room_was_deleted_still_divides_the_yard(scene):
+    walls = add_house("SOLID")
+    find(*walls, add_yard())
+    bpy.data.batch_remove(bpy.data.collections["Rooms"].objects[:])
+    assert sorted(find(*walls).exposure) == [0, 0, 1]
+    assert (len(scene.hammerite.searches), len(bpy.data.collections["Rooms"].objects)) == (1, 3)
+
+
+def test_a_booleans_cutter_and_what_is_never_rendered_are_no_walls():
+    walls, cutter = add_house("NONE"), add_box("Cutter", (9.9, 2, 0), (10.4, 3, 2), "NONE")
+    walls[4].modifiers.new("Doorway", "BOOLEAN").object = cutter
+    trigger = add_plug("NONE")
+    trigger.hide_render = True
+    assert sorted(find(*walls, cutter, trigger).portals.center[:, 0]) == pytest.approx([-0.1, 5, 10.1], abs=0.15)
+
+
 def test_meshes_stay_the_visible_level_and_give_the_acoustics(tmp_path):
     walls = add_house("NONE")
     walls[0].data.materials.append(bpy.data.materials.new("carpet"))

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.steps import Task
+from hammerite_addon.scene.export import checked_graph
 from hammerite_addon.scene.gltf.navigation import person_navmesh
 from hammerite_addon.scene.quake.importing import import_map
 from hammerite_addon.scene.rebuild import rebuild
 from support import quake
 from support.quake import box, entity, world
+from support.scenes import room_ids, select_only
 
 
 @pytest.fixture
@@ -89,6 +91,26 @@ def test_the_navigation_mesh_leads_up_the_stairs_of_the_games(load):
     load(quake.yard_and_hall() + entity("func_wall", box((0, 0, 0), (256, 128, 16))))
     mesh = person_navmesh(bpy.context, rebuild(bpy.context))
     assert np.ptp(mesh.vertices[mesh.triangles][..., 2], axis=1).max() == pytest.approx(0.5)
+
+
+def test_after_select_all_only_walls_are_walls_and_an_open_door_still_parts_rooms(load):
+    across = [
+        entity("func_door", box((396, 0, 0), (404, 256, 128)), angle=-1),
+        entity("func_plat", box((64, 0, 0), (72, 256, 128))),
+    ]
+    objects, before = load(quake.yard_and_hall() + "".join(across)), room_ids(rebuild(bpy.context))
+    for door in of_kind("DOOR"):
+        door.hammerite.door.openness = 1
+    select_only(*objects)
+    bpy.ops.hammerite.find_rooms()
+    assert (len(before), room_ids(rebuild(bpy.context))) == (3, before)
+
+
+def test_a_leak_goes_when_the_item_in_the_void_is_deleted(load):
+    objects = load(quake.yard_and_hall() + entity("item_health", origin="-40 0 64", targetname="stray"))
+    assert "leak" in [problem.code for problem in checked_graph(bpy.context).diagnostics]
+    objects.remove(objects["stray"])
+    assert [problem.code for problem in checked_graph(bpy.context).diagnostics] == ["rooms-out-of-date"]
 
 
 def test_images_are_found_and_set_the_size_of_the_textures(load, tmp_path, capfd):
