@@ -11,6 +11,7 @@ from ..core.modelling.idle_solids import NO_WALL, is_outranked
 from ..core.modelling.passages import order_above_solids
 from ..core.problems.diagnostics import Diagnostic
 from ..core.problems.errors import HammeriteError
+from ..core.steps import Steps, finish
 from .finding.leaks import find_again
 from .finding.problems import divide_room
 from .modelling.editing import brush_to_edit, is_closed, read_bmesh, to_metres, write_bmesh
@@ -23,7 +24,8 @@ from .sync.reader import source_of
 class Fix(NamedTuple):
     label: str
     description: str
-    apply: Callable[[Context, Diagnostic], None]
+    apply: Callable[[Context, Diagnostic], Steps[object] | None]
+    """One that takes long returns its steps."""
     suits: Callable[[Diagnostic], bool] = lambda _: True
 
 
@@ -34,9 +36,13 @@ def fix_for(diagnostic: Diagnostic) -> Fix | None:
 
 def fix_problem(context: Context, diagnostic: Diagnostic) -> None:
     """The diagnostic must be one of the current graph's."""
+    finish(fixing_steps(context, diagnostic))
+
+
+def fixing_steps(context: Context, diagnostic: Diagnostic) -> Steps[None]:
     if (fix := fix_for(diagnostic)) is None:
         raise HammeriteError("That problem has no automatic fix")
-    fix.apply(context, diagnostic)
+    yield from fix.apply(context, diagnostic) or ()
 
 
 def _has_remedy(problem: Diagnostic) -> bool:

@@ -31,6 +31,7 @@ _QUIET = 0.4
 """Seconds without a change before the slow checks begin, since another edit would undo them."""
 _TOOLS = ("TRANSFORM_OT", "MESH_OT", "GIZMOGROUP_OT", "VIEW3D_OT", "OBJECT_OT", "SCULPT_OT", "HAMMERITE_OT")
 """Other add-ons keep modal operators running for good, so only Blender's own tools and ours count as drags."""
+_REBUILDERS = ("HAMMERITE_OT_rebuild_audio_graph", "HAMMERITE_OT_import_map")
 
 
 @dataclass
@@ -65,7 +66,7 @@ def _wake() -> None:
 
 
 def _tick() -> float | None:
-    if bpy.app.is_job_running("RENDER") or _is_running("HAMMERITE_OT_rebuild_audio_graph"):
+    if bpy.app.is_job_running("RENDER") or _is_running(_REBUILDERS):
         return _LATER
     busy, waits = is_busy(), []
     for window in _watched_windows():

@@ -18,6 +18,8 @@ class Diagnostic:
     remedy: Point | None = None
     """Moving the first brush's face at the position by this much makes it abut the second brush."""
     subject: str = ""
-    """What it is about, where that is not an object: the name of an opening, or of a search for rooms."""
+    """What it is about, where that is not an object: the name of an opening."""
     path: tuple[Point, ...] = ()
     """A line to draw with it: the way out of a leak."""
+    search: str = ""
+    """The search for rooms that it is about."""

@@ -12,6 +12,7 @@ from ..problems.limits import FURTHEST_COORDINATE
 
 _SAME_NORMAL = 1 - 1e-10
 _SAME_DISTANCE = 1e-4
+_THINNEST = 1.1 * TOUCH
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 
 
@@ -68,4 +69,5 @@ def _sound(vertices: Array, rings: Ragged[Array], brush: Array, count: int) -> A
     polygons = Ragged(take(vertices, faces.values), faces.counts)
     areas, middles = poly.area_vectors(polygons), poly.middles(polygons)
     volumes = sum_by(brush, poly.dot(areas, middles - take(middles, brush.searchsorted(brush))), count) / 3
-    return ~holed & (volumes > sum_by(brush, poly.norm(areas), count) * TOUCH / 6)
+    # A convex body is at least twice as thick as its volume over its area.
+    return ~holed & (2 * volumes > sum_by(brush, poly.norm(areas), count) * _THINNEST)

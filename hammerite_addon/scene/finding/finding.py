@@ -52,6 +52,8 @@ def find_rooms(
         raise HammeriteError("The widest opening must be above zero, and the smallest room no less than zero")
     yield 0.0
     finding = yield from between(0.02, 0.9, core.find_rooms(scope.level, widest_opening, smallest_room))
+    if not finding.rooms:
+        raise HammeriteError("These walls enclose no air that could be a room")
     matches = match_rooms(finding.rooms, scope.others, scope.as_found.keys())
     if not matches and not scope.searches:
         around = max(scope.others.values(), key=lambda brush: np.ptp(brush.mesh.vertices @ brush.matrix[:3, :3].T))

@@ -22,7 +22,7 @@ from ...core.level.graph import Graph
 from ...core.level.tables import WallState
 from ...core.problems.diagnostics import Diagnostic
 from ...core.problems.errors import HammeriteError
-from ...core.steps import Steps, Task, finish
+from ...core.steps import Steps, Task
 from ..rebuild import annotators, inspectors
 from ..session import session
 from ..sync import watch
@@ -115,7 +115,7 @@ def _as_stored(search: PropertyGroup) -> _Search:
 
 def _leak(search: str, points: Sequence[Sequence[float]], hole: Sequence[float]) -> Diagnostic:
     position, *path = ((x, y, z) for x, y, z in (hole, *points))
-    return Diagnostic("warning", "leak", _LEAK, (), position, subject=search, path=tuple(path))
+    return Diagnostic("warning", "leak", _LEAK, (), position, search=search, path=tuple(path))
 
 
 def _members(context: Context, search: str) -> list[Object]:
@@ -180,8 +180,8 @@ def _where_it_leaves(graph: Graph, path: Array, guess: int) -> Array:
     return points[leaving[-1] + 1] if len(leaving) else path[guess]
 
 
-def find_again(context: Context, problem: Diagnostic) -> None:
-    finish(find_rooms(context, _members(context, problem.subject)))
+def find_again(context: Context, problem: Diagnostic) -> Steps[object]:
+    return find_rooms(context, _members(context, problem.search))
 
 
 def _count_edit(objects: list[Object]) -> None:

@@ -11,7 +11,7 @@ from ...core.finding.roofed import indoor_points
 from ...core.level.brush import Zone
 from ...core.level.graph import Graph
 from ...core.problems.diagnostics import Diagnostic
-from ...core.steps import finish
+from ...core.steps import Steps
 from ..modelling.editing import brush_to_edit
 from ..rebuild import annotators
 from ..session import session
@@ -59,8 +59,8 @@ def _roofed_rooms(scene: Scene, graph: Graph) -> list[Diagnostic]:
     return problems
 
 
-def divide_room(context: Context, problem: Diagnostic) -> None:
-    finish(find_rooms(context, [brush_to_edit(context.scene, problem.brushes[0])]))
+def divide_room(context: Context, problem: Diagnostic) -> Steps[object]:
+    return find_rooms(context, [brush_to_edit(context.scene, problem.brushes[0])])
 
 
 def register(undo: ExitStack) -> None:

@@ -94,14 +94,12 @@ def scope_of(
     if earlier and not air:
         box = _grown_over(box, np.array([*boxes.values()]))
     near = {key: brush for key, brush in brushes.items() if _meet(boxes[key], box)}
-    orders = [obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)]
+    order = min([obj.hammerite.order for obj in divided] or [0, *(each.order for each in near.values() if each.solid)])
     hung = [each.object for each in placed_entities(context) if kind_of(each.object) == "DOOR"]
     markers = in_level(context, markers or _objects(each for search in searches for each in search.markers))
     leaves = read_doors(context, list(dict.fromkeys([*doors, *hung])))
     level = WalledLevel(
-        solids=_by_place(
-            [(boxes[key], each) for key, each in near.items() if each.solid and each.order >= min(orders)]
-        ),
+        solids=_by_place([(boxes[key], each) for key, each in near.items() if each.solid and each.order >= order]),
         meshes=_by_place([(_box([part]), part) for parts in meshes.values() for part in parts]),
         air=_by_place([(_box([brush]), brush) for brush in air]),
         doors=list(leaves.values()),
@@ -111,9 +109,7 @@ def scope_of(
     others = {key: brush for key, brush in near.items() if not brush.solid and key not in dividing}
     # A brush that was set aside is hidden, so it stays behind when its level is moved.
     unchanged = as_found({key: (owner[key], brushes[key]) for key in earlier_keys}, may_move=not air)
-    return Scope(
-        level, searches, [*meshes], divided, [*leaves], markers, min(orders), others, set(earlier_keys), unchanged
-    )
+    return Scope(level, searches, [*meshes], divided, [*leaves], markers, order, others, set(earlier_keys), unchanged)
 
 
 def _by_place(boxed: list[tuple[Array, Brush]]) -> list[Brush]:

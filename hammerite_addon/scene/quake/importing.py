@@ -65,6 +65,8 @@ def import_map(
 def _rooms_and_doors(context: Context, found: QuakeMap, outline: Outline, objects: list[Object]) -> Steps[list[Object]]:
     rows = [row for row, thing in enumerate(outline.things) if not thing.group.omitted]
     walls = [objects[row] for row in rows if outline.things[row].role == Role.WALL]
+    if not walls:
+        raise HammeriteError("The map has no walls")
     doors = {objects[row]: row for row in rows if outline.things[row].role == Role.DOOR}
     markers = [objects[row] for row in rows if outline.things[row].stands_in_play(found)]
     rooms = yield from find_rooms(context, walls, doors=list(doors), markers=markers)

@@ -7,16 +7,19 @@ from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 from bpy.types import Context, Operator
 
 from ...core.problems.errors import HammeriteError
-from ...scene.fixes import FIXES, fix_problem
+from ...core.steps import Steps
+from ...scene.fixes import FIXES, fixing_steps
 from ...scene.modelling.clipping import trim_overlap
 from ...scene.rebuild import rebuild
-from .base import HIDDEN, Edit, ObjectEdit
+from ..sliced import Sliced
+from .base import HIDDEN, ObjectEdit
 
 
-class HAMMERITE_OT_fix_problem(Edit, Operator):
+class HAMMERITE_OT_fix_problem(Sliced, Operator):
     bl_idname = "hammerite.fix_problem"
     bl_label = "Fix Problem"
     bl_options = {"REGISTER", "UNDO", "INTERNAL"}
+    doing = "Fixing"
 
     code: StringProperty(name="Code", description="The kind of problem", options=HIDDEN)
     message: StringProperty(name="Message", description="The problem's message; empty for any", options=HIDDEN)
@@ -26,13 +29,14 @@ class HAMMERITE_OT_fix_problem(Edit, Operator):
     def description(cls, _: Context, properties: Any) -> str:
         return FIXES[properties.code].description if properties.code in FIXES else "Fix a problem with the level"
 
-    def act(self, context: Context) -> None:
+    def steps(self, context: Context) -> Steps[set[str]]:
         problems = rebuild(context).diagnostics
         alike = [each for each in problems if each.code == self.code and self.message in ("", each.message)]
         if not alike:
             raise HammeriteError("The level no longer has that problem")
-        fix_problem(context, min(alike, key=lambda each: dist(each.position, self.position)))
+        yield from fixing_steps(context, min(alike, key=lambda each: dist(each.position, self.position)))
         rebuild(context)
+        return {"FINISHED"}
 
 
 class HAMMERITE_OT_trim_overlap(ObjectEdit, Operator):

@@ -7,7 +7,7 @@ from hammerite_addon.core.steps import Task
 from hammerite_addon.scene.export import checked_graph
 from hammerite_addon.scene.finding.finding import find_rooms
 from hammerite_addon.scene.finding.leaks import check_leaks
-from hammerite_addon.scene.fixes import FIXES
+from hammerite_addon.scene.fixes import fix_problem
 from hammerite_addon.scene.gltf.navigation import person_navmesh
 from support.brushes import add_box
 from support.buildings import KINDS, as_level, building, faults
@@ -81,7 +81,7 @@ def test_rain_under_a_roof_is_a_problem_whose_fix_divides_the_yard():
     add_house("SOLID")
     yard = add_yard()
     (problem,) = rebuilt().diagnostics
-    FIXES[problem.code].apply(bpy.context, problem)
+    fix_problem(bpy.context, problem)
     graph = rebuilt()
     assert (problem.code, codes(graph), sorted(graph.exposure)) == ("roofed-exterior", [], [0, 0, 1])
     assert (yard.hammerite.kind, len(yard.data.polygons)) == ("NONE", 6)
@@ -115,7 +115,7 @@ def test_a_leak_is_a_problem_until_the_hole_is_closed(found):
     assert problem.path[0][0] > 0 > problem.path[-1][0]
     add_plug()
     assert problems() == []
-    FIXES["leak"].apply(bpy.context, problem)
+    fix_problem(bpy.context, problem)
     assert (problems(), len(rebuilt().rooms)) == ([], 2)
 
 
@@ -158,7 +158,7 @@ def test_a_room_that_was_taken_for_the_void_is_missed_once_it_is_closed():
     find(*walls, add_plug(), widest_opening=3)
     add_box("East Roof", (5.1, -0.2, 3), (10.2, 6.2, 3.2), "SOLID")
     (problem,) = problems()
-    FIXES[problem.code].apply(bpy.context, problem)
+    fix_problem(bpy.context, problem)
     assert (problem.code, problems()) == ("rooms-out-of-date", [])
     assert brush_at(WEST) != brush_at(EAST)
 

@@ -81,6 +81,10 @@ def test_patches_and_brushes_that_enclose_nothing_are_counted():
     assert (found.degenerate, found.patches, volume(found.solids)) == ([3, 10, 18, 26], 2, pytest.approx(6))
 
 
+def test_a_sliver_that_the_carve_would_call_flat_is_degenerate():
+    assert read(world(box((0, 0, 0), (16, 0.03, 48)), box((0, 0, 0), (16, 0.04, 48)))).degenerate == [3]
+
+
 @pytest.mark.parametrize("text", [world(), world("{\n}\n"), world(box(high=(9, 9, 0))), world(quake.PATCH)])
 def test_a_map_may_have_no_solids(text):
     assert len(read(text).solids) == 0
