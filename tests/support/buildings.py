@@ -146,8 +146,10 @@ def as_level(made, kind, seed=0, degrees=0.0, offset=(0, 0, 0)):
     """The building as a level's JSON: its ``brushes``, and what is ``expected`` of them."""
     rng, (cos, sin) = np.random.default_rng(seed), (f(np.radians(degrees)) for f in (np.cos, np.sin))
 
+    turn = [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]
+
     def placed(points):
-        return (np.array(points) @ [[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]] + offset).round(5).tolist()
+        return (np.array(points) @ turn + offset).round(5).tolist()
 
     def piece(name, low, high, faces, **settings):
         corners = [[(low, high)[corner >> axis & 1][axis] for axis in range(3)] for corner in range(8)]
@@ -171,4 +173,5 @@ def as_level(made, kind, seed=0, degrees=0.0, offset=(0, 0, 0)):
         brushes.append(piece("world", ground[0], reach, _FACES, kind="AIR", sky=[0, 1, 2, 3, 5]))
     openings = [{"center": placed(center)} | ({"area": area} if area else {}) for center, area in made.openings]
     rooms = {str(room): placed(points) for room, points in made.rooms.items()}
-    return {"brushes": brushes, "expected": {"rooms": rooms, "outdoors": placed(made.outdoors), "openings": openings}}
+    expected = {"rooms": rooms, "outdoors": placed(made.outdoors), "openings": openings}
+    return {"brushes": brushes, "expected": expected | {"turn": turn, "offset": list(offset)}}

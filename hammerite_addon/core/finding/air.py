@@ -10,11 +10,13 @@ from ..arrays.table import Ragged, join
 from ..carve import carving_steps
 from ..geometry import polygons as poly
 from ..geometry import polyhedra
+from ..geometry.tolerances import NO_AREA
 from ..level.brush import Brush, Mesh
 from ..level.graph import is_sky
 from ..problems.errors import HammeriteError
 from ..problems.limits import FURTHEST_COORDINATE, MOST_TRIANGLES_TO_SEARCH
 from ..steps import Steps, between
+from .decimation import decimated
 from .directions import main_turn
 from .looks import Origin, look_of
 from .slabs import without_slabs
@@ -47,6 +49,8 @@ class OpenAir:
     """From the world to the space, which is turned so that most walls are square to the axes."""
     materials: tuple[str, ...]
     """The names that looks refer to, the first being none."""
+    meshes: Array
+    """(triangles, 3, 3), in the space."""
     should_be_sealed: bool
     """It has a sky of its own, or says where play goes on, so what lies round it is the void."""
 
@@ -85,7 +89,7 @@ def find_air(level: WalledLevel) -> Steps[OpenAir]:
             yield 0.0
     triangles, materials = join(parts), join(slots)
     vectors = area_vectors(triangles)
-    real = poly.norm(vectors) > 1e-12
+    real = poly.norm(vectors) > NO_AREA
     if not real.any():
         raise HammeriteError("The selection has no faces to find rooms between")
     matrix = np.eye(4)
@@ -109,11 +113,15 @@ def find_air(level: WalledLevel) -> Steps[OpenAir]:
     rooms = carving.graph.rooms
     looks = np.array([int(name or 0) for name in carving.graph.materials])[rooms.walls.values.material]
     space = Space.of_rooms(rooms, looks)
-    if real_mesh.any():
-        space = yield from between(carved, 1, without_slabs(space, triangles[real_mesh], materials[real_mesh]))
+    meshes = triangles[real_mesh]
+    if len(meshes):
+        meshes, rows = yield from between(carved, 0.3, decimated(meshes, vectors[real_mesh] @ matrix[:3, :3].T))
+        whole = poly.norm(area_vectors(meshes)) > NO_AREA
+        meshes, rows = meshes[whole], rows[whole]
+        space = yield from between(0.3, 1, without_slabs(space, meshes, materials[real_mesh][rows]))
     has_sky = any(is_sky(name) for name in np.array(list(names))[np.unique(materials)])
     sealed = has_sky or len(level.inside) > 0
-    return OpenAir(space, matrix, tuple(names), sealed)
+    return OpenAir(space, matrix, tuple(names), meshes, sealed)
 
 
 def _face_materials(brush: Brush, names: dict[str, int]) -> Array:

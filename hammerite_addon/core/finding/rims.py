@@ -12,8 +12,8 @@ from ..geometry.polygons import Polygons
 from ..geometry.tolerances import SAME_PLACE, TOUCH
 from .directions import SKEW
 
-_LONG_EDGE = 0.3
-_NOTCH = 0.12
+_LONG_EDGE = 0.6
+_NOTCH = 0.2
 """Beyond a short edge, less empty space than this is passed over, so that a ragged rim makes few cuts."""
 _PROBE_SPACING = 1.0
 

@@ -16,15 +16,14 @@ from ..geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ..geometry.tolerances import TOUCH
 from ..steps import Steps
 from .looks import Origin, origin_of
-from .sky import mean_sky_shares, sky_walls
+from .min_cut import min_cut
+from .sky import UP, mean_sky_shares, sky_walls
 from .space import CellFaces, Space
 from .splitting import ASIDE, Cuts, cut
 
 _SHELTER = 0.09
 """Roofed air that sees more of the sky than this is neither indoors nor outdoors."""
 _POINTS_IN_A_PIECE, _POINTS_IN_A_ROOM = 6, 24
-_UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
-"""Leaning a little, so that no ray runs up a seam."""
 _CURTAIN = -3
 """The tag of the links that these cuts make."""
 _COLUMN, _FIRST_COLUMN = 8.0, 0.3719
@@ -40,6 +39,11 @@ _SHORTEST_EDGE, _SHORTEST_CURTAIN = 0.1, 0.8
 _INSET = 5 * TOUCH + ASIDE
 _LEAST_DEPTH = 0.75
 """A shelter has this much volume for each square metre that is open to the outdoors. Eaves and ledges have less."""
+_SLANT = 0.3
+"""Under a high roof it needs this share of the height instead, as weather comes in at a slant."""
+_HIGHEST_ROOF = 20.0
+_SHELTER_DEPTH = 2.0
+"""A shelter is parted from the indoors if it has this much volume for each square metre of their border."""
 
 
 class _Cover(IntEnum):
@@ -54,11 +58,11 @@ def part_at_roofs(
     """Divide those of the chosen rooms that have sky. Return the space, and each cell's room and former cell."""
     sky, faces = sky_walls(space, sky_looks), space.faces
     rooms = _with_shafts(space, rooms, sky, chosen)
-    open_air = (chosen & (space.wall_areas(rooms, sky) > 0))[rooms]
+    open_air = chosen[rooms] & (space.wall_areas(rooms, sky) > 0)[rooms]
     overhead = space.is_wall & ~sky & open_air[faces.cells[:, 0]] & (faces.plane[:, 2] > _OVERHEAD)
     ceilings = faces[overhead & (space.areas > _SHORTEST_EDGE**2)]
     drop, floors, _ = space.cast(
-        ceilings.cells[:, 0], poly.middles(ceilings.polygon), -_UP.repeat(len(ceilings), 0), np.inf
+        ceilings.cells[:, 0], poly.middles(ceilings.polygon), -UP.repeat(len(ceilings), 0), np.inf
     )
     ceilings = ceilings[(drop > 2 * _HEADROOM) & ~_is_beneath(ceilings.tag, faces.tag[floors])]
     if not len(ceilings):
@@ -70,8 +74,8 @@ def part_at_roofs(
     lit = ((space.wall_areas(piece, sky) > 0) | _mostly_unroofed(space, piece, open_air, sky))[piece] & open_air
     yield 1.0
     shaded = flags(piece[open_air & ~lit], piece.max() + 1)
-    airy = (mean_sky_shares(space, sky, piece, shaded, _POINTS_IN_A_PIECE) > _SHELTER)[piece]
-    cover = np.select([lit, airy], [_Cover.NONE, _Cover.SHELTER], _Cover.ROOF)
+    shares = mean_sky_shares(space, sky, piece, shaded, _POINTS_IN_A_PIECE)
+    cover = _covers(space, piece, open_air, within, lit, sky, shares)[piece]
 
     def patches() -> tuple[Array, Array]:
         """Each cell's patch of one cover, and whether that patch is too small or shallow to be a room."""
@@ -88,6 +92,22 @@ def part_at_roofs(
     cover[patches()[1] & (cover == _Cover.SHELTER)] = _Cover.ROOF
     cover[patches()[1]] = _Cover.NONE
     return space, patches()[0], parents
+
+
+def _covers(space: Space, piece: Array, open_air: Array, within: Array, lit: Array, sky: Array, shares: Array) -> Array:
+    """For each piece. Borders are kept short, so a slit in a roof or a high, narrow bridge parts nothing."""
+    volumes, main = sum_by(piece, space.volumes * open_air, 0), best_of_groups(piece, space.volumes)
+    rows, heights = main[open_air[main] & ~lit[main]], np.zeros(len(main))
+    for way in (UP, -UP):
+        heights[piece[rows]] += space.cast(rows, space.middles[rows], way.repeat(len(rows), axis=0), _HIGHEST_ROOF)[0]
+    links = np.flatnonzero(within & ~space.is_wall & (space.faces.tag == _CURTAIN))
+    ends, areas = piece[space.faces.cells[links]], space.areas[links]
+    depths = np.maximum(_LEAST_DEPTH, _SLANT * heights) * np.where(shares > _SHELTER, 1, 0.5)
+    gains = np.where(space.wall_areas(piece, sky) > 0, -1e9, volumes * np.where(lit[main], -1, 1 / depths))
+    covered = min_cut(gains, ends, areas)
+    airy = np.where(lit[main], 1, (shares / _SHELTER - 1).clip(-1, 1))
+    sheltered = min_cut(volumes * airy / _SHELTER_DEPTH, ends, areas * covered[ends].all(axis=1))
+    return np.select([~covered, sheltered], [_Cover.NONE, _Cover.SHELTER], _Cover.ROOF)
 
 
 def _with_shafts(space: Space, rooms: Array, sky: Array, chosen: Array) -> Array:
@@ -114,7 +134,7 @@ def roof_exposures(space: Space, rooms: Array, sky_looks: Array) -> Array:
 
 
 def _walls_met(space: Space, cells: Array, points: Array, sign: int) -> Array:
-    return space.cast(cells, points, sign * _UP.repeat(len(cells), axis=0), np.inf)[1]
+    return space.cast(cells, points, sign * UP.repeat(len(cells), axis=0), np.inf)[1]
 
 
 def _is_beneath(ceilings: Array, floors: Array) -> Array:
@@ -186,7 +206,7 @@ def _roof_edges(space: Space, ceilings: CellFaces, rooms: Array, sky: Array) -> 
     starts, edges = take(starts, long), take(edges, long)
     outward = poly.unit(edges[:, [1, 0, 2]] * (1, -1, 0))
 
-    points = starts + edges / 2 + outward * _PAST_THE_EDGE - _UP * _HEADROOM
+    points = starts + edges / 2 + outward * _PAST_THE_EDGE - UP * _HEADROOM
     cells = space.cells_at(points)
     rows = np.flatnonzero(cells >= 0)
     rows = rows[sky[_walls_met(space, cells[rows], points[rows], 1)]]

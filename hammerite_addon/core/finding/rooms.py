@@ -12,8 +12,10 @@ from ..level.brush import Brush
 from ..problems.errors import HammeriteError
 from ..steps import Steps, between
 from .air import OpenAir, WalledLevel, area_vectors, find_air, moved, triangles_of
+from .backs import without_backs
 from .boundary import RoomAir, boundary_of
 from .cracks import find_cracks, with_dead_ends, without_cavities
+from .fitting import fit_rooms
 from .leaks import way_out
 from .looks import Origin, is_mesh, origin_of
 from .merging import merge_pieces
@@ -22,6 +24,7 @@ from .roofs import part_at_roofs, roof_exposures
 from .space import Space
 from .splitting import cut
 from .surfaces import BrushShape, surfaces_of
+from .tracing import trace_rooms
 
 WIDEST_OPENING = 6.5
 SMALLEST_ROOM = 5.0
@@ -69,7 +72,7 @@ def find_rooms(
 ) -> Steps[Finding]:
     """Rooms part at openings up to the width, and none is made of less than the volume."""
     air = yield from between(0, 0.45, find_air(level))
-    space = (yield from between(0.45, 0.48, without_cavities(air.space))) if level.meshes else air.space
+    space = (yield from between(0.45, 0.48, without_cavities(without_backs(air.space)))) if level.meshes else air.space
     cracks, faces = find_cracks(space)[1], space.faces
     mouths = ~space.is_wall & cracks[faces.cells].any(axis=1)
     space = Space(space.cells, faces.having(tag=np.where(mouths, _CRACK_MOUTH, faces.tag)))
@@ -159,15 +162,17 @@ def _choose(
 
 def _leak(air: OpenAir, rooms: Array, kept: Array, outside: Array, part: Array, inside: Array) -> tuple[Array, int]:
     space = air.space
-    leaking = kept[rooms] & np.isin(part, part[outside[rooms]])
-    if not (leaking.any() and (air.should_be_sealed or (outside & ~kept).any())):
+    exits = (origin_of(space.faces.tag) == Origin.BOUND) & space.is_wall
+    # The box round the level stands in for a floor that is missing.
+    floorless = (space.wall_areas(rooms, exits) > 0) & kept & ~outside & (air.should_be_sealed or not len(air.meshes))
+    leaking = kept[rooms] & np.isin(part, part[(outside | floorless)[rooms]])
+    if not (leaking.any() and (air.should_be_sealed or (outside & ~kept).any() or floorless.any())):
         return np.empty((0, 3)), 0
     cells = space.cells_at(inside)
     # From where play goes on if that is known, and from indoors if there is an indoors.
     scores = space.volumes * np.where(flags(cells[cells >= 0], len(space)), 1e6, 1) * np.where(outside[rooms], 1, 1e12)
-    exits = (origin_of(space.faces.tag) == Origin.BOUND) & space.is_wall
     points, cells = way_out(space, int(np.argmax(scores * leaking)), exits)
-    return points, int(np.argmax(outside[rooms[cells]]))
+    return points, int(np.argmax(np.append(outside[rooms[cells[:-1]]], True)))
 
 
 def _numbered(space: Space, rooms: Array, kept: Array) -> Array:
@@ -182,24 +187,26 @@ def _numbered(space: Space, rooms: Array, kept: Array) -> Array:
 def _brushes(air: OpenAir, rooms: RoomAir) -> Steps[list[FoundRoom]]:
     boundary = boundary_of(rooms)
     yield 0.05
-    surfaces = yield from between(0.05, 1, surfaces_of(rooms, boundary))
+    steps = fit_rooms(rooms, boundary, air.meshes) if len(air.meshes) else trace_rooms(rooms, boundary)
+    skins = yield from between(0.05, 0.95, steps)
     walls = boundary[boundary.is_wall & (boundary.room >= 0)]
     sky = air.sky_looks[walls.face.tag]
     outdoors, meshes, divided = (
-        sum_by(walls.room, walls.area * chosen, len(surfaces))
-        for chosen in (sky, walls.of_mesh, ~sky & (origin_of(walls.face.tag) == Origin.AIR))
+        sum_by(walls.room, walls.area * chosen, len(rooms.members))
+        for chosen in (sky, walls.of_mesh, ~sky & (walls.origin == Origin.AIR))
     )
     exposures = roof_exposures(air.space, rooms.rooms, air.sky_looks).tolist()
     points, volumes = moved(air.space.middles, np.linalg.inv(air.matrix)), air.space.volumes
-    return [
-        FoundRoom(
-            surface,
-            bool(outdoors[row]),
-            exposures[row],
-            bool(meshes[row] > divided[row]),
-            points[cells],
-            volumes[cells],
-        )
-        for row, surface in enumerate(surfaces)
-        if len(surface.faces) and len(cells := rooms.members.row(row))
-    ]
+    found = []
+    for row, surface in zip(skins.rooms.tolist(), surfaces_of(skins), strict=True):
+        cells = rooms.members.row(row)
+        if len(surface.faces):
+            middles = air.space.middles[cells]
+            cells = cells[
+                ((middles >= surface.vertices.min(axis=0)) & (middles <= surface.vertices.max(axis=0))).all(axis=1)
+            ]
+            of_meshes = bool(meshes[row] > divided[row])
+            found.append(
+                FoundRoom(surface, bool(outdoors[row]), exposures[row], of_meshes, points[cells], volumes[cells])
+            )
+    return found

@@ -4,8 +4,11 @@ import numpy as np
 
 from ..arrays.indexing import Array, sum_by
 from ..arrays.table import Ragged
+from ..geometry import polygons as poly
 from .space import Space
 
+UP = poly.unit(np.array([[1.3e-4, 0.7e-4, 1.0]]))
+"""Leaning a little, so that no ray runs up a seam."""
 _RAYS = 12
 
 

@@ -40,17 +40,17 @@ MARGIN = WIDEST_CRACK / 2 + TOUCH
 _REACH = MARGIN - TOUCH / 5
 """A cell holds the parts of triangles that are this near."""
 _GRAZE = TOUCH / 20
-_RELIEF, _FLOOR_RELIEF = 0.15, 0.06
+_RELIEF, _FLOOR_RELIEF = 0.375, 0.15
 """How far a slab's triangles may lie from its main surface. Where that is level, more might be a step."""
-_KNOB = 0.5
+_KNOB = 0.6
 """Detail that fits in a box this wide is not followed."""
 _FINE_CELLS = 8_000
 """As a level takes more cells than this, and one more for each square metre of large flat surfaces,
  all three lengths grow."""
-_ROUGH_AREA = 1500.0
+_ROUGH_AREA = 6000.0
 """So they do from the start, if it has more square metres than this outside its large flat surfaces."""
 _LARGE_SURFACE = 2.0
-_COARSEST = 4.0
+_COARSEST = 1.6
 _CROWD, _MAIN_SHARE = 24, 0.15
 """A cell with a crowd of fragments, and no surface that has this share of them, is first cut through its middle."""
 _OFF_CENTRE = 0.0137
@@ -255,7 +255,7 @@ def _opened(space: Space, fragments: _Fragments, triangles: _Triangles) -> Space
     distances = poly.norm(points - points.clip(boxes[:, :3], boxes[:, 3:]))
     facing = poly.dot(take(faces.plane, rows[wall])[:, :3], take(triangles.plane, triangle)[:, :3])
     facing = np.where(first[wall], facing, -facing)
-    best = best_of_groups(wall, 2 * _RELIEF * ((facing > 0.5) + (np.abs(facing) > 0.5)) - distances)
+    best = best_of_groups(wall, 0.8 * _RELIEF * ((facing > 0.5) + (np.abs(facing) > 0.5)) - distances)
     looks = np.zeros(len(faces), np.intp)
     looks[rows] = look_of(triangles.material[triangle[best]], np.where(facing[best] < -0.5, Origin.BACK, Origin.FRONT))
     return space.only(~solid[:-1], looks)

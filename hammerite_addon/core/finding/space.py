@@ -56,6 +56,13 @@ class Space:
             join([closed, CellFaces(joined, links.plane, links.polygon, np.full(len(links), UNCUT))]),
         )
 
+    @staticmethod
+    def of_boxes(boxes: Array) -> Space:
+        """Each is closed off from the others."""
+        cells = polyhedra.from_boxes(boxes, 0)
+        ends = np.column_stack([cells.owners, np.full(len(cells.owners), NO_CELL)])
+        return Space(cells, CellFaces(ends, cells.values.plane, cells.values.polygon, ends[:, 1]))
+
     def __len__(self) -> int:
         return len(self.cells)
 

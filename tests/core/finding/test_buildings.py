@@ -3,23 +3,22 @@
 import numpy as np
 import pytest
 
-from hammerite_addon.core.finding.air import triangles_of
 from support.buildings import KINDS, as_level, building, faults, roughened
 from support.finding import found_graph, walled
 
 
-def points_on(brushes, count):
-    triangles, rng = np.concatenate([triangles_of(brush) for brush in brushes]), np.random.default_rng(0)
-    areas = np.linalg.norm(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]), axis=1)
-    chosen = triangles[rng.choice(len(areas), count, p=areas / areas.sum())]
-    return np.einsum("nc,ncx->nx", rng.dirichlet(np.ones(3), count), chosen)
-
-
-def assert_no_leaks(graph, made, level):
-    """No air is on any wall or floor, so no line through the air crosses one."""
-    walls = [mesh for mesh, (_, _, thin) in zip(level.meshes, made.boxes, strict=False) if thin is not None]
-    points = points_on(walls, 20_000)
-    assert not points[graph.rooms_at(points) > 0].tolist()
+def assert_no_leaks(graph, made, expected, relief=0.0):
+    """No line across a wall or a floor runs through air all the way, and it never ends in the room beyond."""
+    rng, turn, offset = np.random.default_rng(0), np.array(expected["turn"]), expected["offset"]
+    low, high, thin = map(np.array, zip(*(box for box in made.boxes if box[2] is not None), strict=True))
+    rows = rng.choice(np.flatnonzero(np.sort(high - low)[:, 1] > 0.5), 600)
+    across, middles, halves = np.eye(3)[thin[rows]], (low + high)[rows] / 2, (high - low)[rows] / 2
+    points = middles + rng.uniform(-1, 1, middles.shape) * (halves - 0.25 - relief).clip(0) * (1 - across)
+    steps = np.linspace(-1, 1, 61)[:, None, None] * (halves + 0.15 + relief) * across
+    rooms = graph.rooms_at((points + steps).reshape(-1, 3) @ turn + offset).reshape(61, -1)
+    assert not points[(rooms > 0).all(axis=0)].tolist()
+    assert not points[(rooms[0] > 0) & (rooms[0] == rooms[-1])].tolist()
+    assert (rooms[[0, -1]] > 0).mean() > 0.9
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -31,14 +30,14 @@ def test_each_room_and_opening_is_found_and_nothing_leaks(kind, seed, bays, stor
     assert not list(faults(graph, entries["expected"]))
     assert len(graph.rooms) == len(made.rooms) + 1
     if level.meshes:
-        assert_no_leaks(graph, made, level)
+        assert_no_leaks(graph, made, entries["expected"])
 
 
 def test_rough_walls_do_not_leak_either():
     made = building(3, (2, 2), 1)
     entries = roughened(as_level(made, "kit", 3, 60), spacing=0.5, height=0.12)
-    graph = found_graph(level := walled(entries))
-    assert_no_leaks(graph, made, level)
+    graph = found_graph(walled(entries))
+    assert_no_leaks(graph, made, entries["expected"], relief=0.12)
     rooms = [set(graph.rooms_at(np.array(points))) for points in entries["expected"]["rooms"].values()]
     assert [len(each) for each in rooms] == [1] * len(rooms)
     assert len(set.union(*rooms) - {0}) == len(rooms)

@@ -1,0 +1,129 @@
+"""BSP trees that tell samples of air from samples of solid with few planes.
+
+They are grown and pruned as decision trees are, so each plane must put right a given weight of samples.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays.indexing import Array, ranks_in_groups, run_heads, sum_by
+from ...arrays.table import Ragged, take
+from ...geometry import polygons as poly
+from ...geometry import polyhedra
+from ...geometry.boxes import bounds, grown
+from ...geometry.polyhedra import Polyhedra
+from ...geometry.tolerances import TOUCH
+from ...steps import Steps
+from ..space import Space
+from ..splitting import Splitter
+from .samples import Samples
+
+PRICE = 0.5
+"""The weight that each plane must put right."""
+_PICKS, _CANDIDATES = 96, 16
+"""A cell's plane is chosen on this many samples of air and as many of solid, and among this many planes."""
+_CELLS_AT_ONCE = 400
+_LARGE = 1.5
+"""A cell whose air would weigh more is split even for a few samples, as they may mark where much of it is wrong."""
+_SHAVING = 0.015
+_RUN_ON, _PAST_THE_LAST = 1.2, 0.3
+
+
+@dataclass(frozen=True)
+class Forest:
+    space: Space
+    """The leaves."""
+    roots: Array
+    """The box that each leaf is part of."""
+    rounds: list[tuple[Array, Array]]
+    """The cells that were split in each, and their new halves."""
+    weights: Array
+    """(leaves, 2): of the air and of the solid in each."""
+
+    def pruned(self, weights: Array) -> Array:
+        """Flag the leaves that are air, once the splits that do not pay for themselves are undone."""
+        weights, costs, undone = weights.copy(), weights.min(axis=1), []
+        air = weights[:, 0] > weights[:, 1]
+        for backs, fronts in self.rounds[::-1]:
+            weights[backs] += weights[fronts]
+            split, whole = costs[backs] + costs[fronts] + PRICE, weights[backs].min(axis=1)
+            costs[backs] = np.minimum(split, whole)
+            undone.append((whole <= split, weights[backs, 0] > weights[backs, 1]))
+        settled = np.zeros(len(air), bool)
+        for (backs, fronts), (whole, label) in zip(self.rounds, undone[::-1], strict=True):
+            now = whole & ~settled[backs]
+            air[backs[now]], settled[backs[now]] = label[now], True
+            air[fronts], settled[fronts] = np.where(settled[backs], air[backs], air[fronts]), settled[backs]
+        return air
+
+
+def grow_forest(boxes: Array, samples: Samples, planes: Array, exact: Array, bulk: Array) -> Steps[Forest]:
+    """One tree in each box, given the weight of a cubic metre of air in each. The samples' cells are those boxes.
+
+    A plane that would only take a shaving off a cell is passed over, unless it is flagged as exact.
+    """
+    # The samples of a cell lie together, and among them those that are beside one plane.
+    samples, total = samples[np.lexsort((samples.offer, samples.cell))], len(samples)
+    splitter, rounds, done = Splitter(Space.of_boxes(boxes)), [], []
+    while len(samples):
+        yield 1 - len(samples) / total
+        heads = run_heads(samples.cell)
+        cells, run = samples.cell[heads], heads.cumsum() - 1
+        splitter.narrow_to(cells)
+        weights = sum_by(2 * run + (samples.weight < 0), np.abs(samples.weight), 2 * len(cells)).reshape(-1, 2)
+        shapes, chosen = splitter.shapes(cells), _best_planes(samples, planes, run, weights)
+        ends, runs_on = _ends(shapes, bounds(Ragged(samples.point, np.bincount(run))))
+        worth = (weights.min(axis=1) > PRICE / 2) | (polyhedra.volumes(shapes) * bulk[splitter.parents[cells]] > _LARGE)
+        follows = worth & (chosen >= 0)
+        busy, cuts = follows | (runs_on & (weights[:, 0] > 0)), np.where(follows[:, None], planes[chosen], ends)
+        done.append((cells[~busy], weights[~busy]))
+        low, high = splitter.ranges(cells, cuts)
+        least = np.where(exact[chosen] & follows, TOUCH, _SHAVING)
+        through, fronts = busy & (low < -least) & (high > least), cells.copy()
+        if through.any():
+            fronts[through] = splitter.split(cells[through], cuts[through])
+            rounds.append((cells[through], fronts[through]))
+        ahead = poly.signed_distances(samples.point, take(cuts, run)) > 0
+        cell = np.where(ahead, fronts[run], cells[run])
+        offer = np.where((samples.offer == chosen[run]) & follows[run], -1, samples.offer)
+        # The samples in a shaving that is not cut off would speak for the wrong side.
+        going = np.flatnonzero(busy[run] & (through[run] | (ahead == (low + high > 0)[run])))
+        samples = samples.having(cell=cell, offer=offer)[going[cell[going].argsort(kind="stable")]]
+    weights = np.zeros((len(splitter), 2))
+    for cells, own in done:
+        weights[cells] = own
+    return Forest(splitter.space(), splitter.parents, rounds, weights)
+
+
+def _ends(cells: Polyhedra, held: Array) -> tuple[Array, Array]:
+    """For each cell, a plane just past the box of its samples, and whether it is a needle that runs on beyond that."""
+    outward, held = np.repeat([-1, 1], 3), grown(held, _PAST_THE_LAST)
+    spare = (bounds(polyhedra.corners(cells)) - held) * outward
+    side = spare.argmax(axis=1)
+    planes = np.column_stack([np.eye(3)[side % 3], held[np.arange(len(side)), side]])
+    return planes, (spare.max(axis=1) > _RUN_ON) & (polyhedra.thicknesses(cells)[0] < _RUN_ON)
+
+
+def _best_planes(samples: Samples, planes: Array, run: Array, weights: Array) -> Array:
+    """For each run of samples, the plane that sorts them best, of those that most of them lie beside."""
+    count, offers = len(weights), np.flatnonzero(run_heads(run) | run_heads(samples.offer))
+    offered = samples.offer[offers] >= 0
+    support, offers = np.add.reduceat(np.abs(samples.weight), offers)[offered], offers[offered]
+    ranks = ranks_in_groups(run[offers], support)
+    tried, kept = np.full((count, _CANDIDATES), -1), ranks < _CANDIDATES
+    tried[run[offers[kept]], ranks[kept]] = samples.offer[offers[kept]]
+
+    marks = weights.cumsum(axis=0)[:, :, None] - weights[:, :, None] * (np.arange(_PICKS) + 0.5) / _PICKS
+    picks = np.hstack(
+        [(sign * samples.weight).clip(0).cumsum().searchsorted(marks[:, side]) for side, sign in enumerate((1, -1))]
+    )
+    best = np.empty(count, np.intp)
+    for rows in (slice(at, at + _CELLS_AT_ONCE) for at in range(0, count, _CELLS_AT_ONCE)):
+        cuts, points = planes[tried[rows]], samples.point.take(picks[rows], axis=0, mode="clip")
+        ahead = cuts[:, :, :3] @ points.transpose(0, 2, 1) > cuts[:, :, 3:]
+        air, solid = ahead.reshape(-1, _CANDIDATES, 2, _PICKS).mean(axis=3).transpose(2, 0, 1)
+        # Kearns and Mansour's measure of what is left mixed, which favours a cut that leaves one side pure.
+        mixed = np.sqrt(air * solid) + np.sqrt((1 - air) * (1 - solid))
+        best[rows] = np.where(tried[rows] < 0, np.inf, mixed).argmin(axis=1)
+    return tried[np.arange(count), best]

@@ -1,0 +1,124 @@
+"""The flat patches where two rooms meet, each with a plain outline."""
+
+import numpy as np
+
+from ...arrays.indexing import Array, best_of_groups, components, group_rows, owners_of, ranges, sum_by
+from ...arrays.table import Ragged, Table, join, take
+from ...geometry import polygons as poly
+from ...geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
+from ...geometry.tolerances import NO_AREA, TOUCH
+from ..boundary import Boundary, RoomAir
+from ..directions import SKEW, plane_keys
+from ..space import CellFaces
+from .samples import HAIR, Samples, scattered
+
+FRAME = 0.2
+"""How far past its outline an opening may reach, into the relief of its jambs."""
+CHINK = 0.25
+"""In square metres: a smaller patch is closed, if its rooms are far better joined elsewhere."""
+_AREA_EACH = 0.04
+_WEIGHT, _DOORWAY = 10.0, 4.0
+"""Of a square metre of an opening, up to one of so many square metres. In a larger one it weighs less."""
+_THROAT = 1.5
+"""How far into its rooms the way through is kept clear, at most."""
+_CORE = 0.7
+"""The share of an opening's width and height that is clear for certain, if it fills its outline."""
+_CORE_DEPTHS = (0.1, 0.3, 0.6)
+
+
+class Mouths(Table):
+    rooms: Array
+    """(mouths, 2): behind the plane, and in front of it."""
+    plane: Array
+    area: Array
+    box: Array
+    sides: Array
+    """(mouths, 4, 4): the planes round it, facing out."""
+    center: Array
+    links: Ragged[CellFaces]
+
+
+def mouths_of(boundary: Boundary) -> Mouths:
+    """Given the boundary of the rooms."""
+    own = boundary[boundary.beyond > boundary.room]
+    rooms, boxes = np.column_stack([own.room, own.beyond]), bounds(own.face.polygon)
+    flat = group_rows(*rooms.T, plane_keys(own.face.plane))[0]
+    patch = components(len(own), *aabb_overlaps(grown(boxes, TOUCH), boxes, flat, flat))
+    links, main = Ragged.grouped(own.face, patch, 0), best_of_groups(patch, own.area)
+    areas, rooms = sum_by(patch, own.area, 0), rooms[main]
+    centers = sum_by(patch, poly.middles(own.face.polygon) * own.area[:, None], 0) / (areas[:, None] + NO_AREA)
+    planes = _lined_up(own.face.plane[main], centers)
+    centers = _onto(centers, planes)
+    points, sides = poly.points_by_row(links.values.polygon, links), np.empty((len(main), 4, 4))
+    level, uphill = poly.tangents(planes[:, :3])
+    for side, way in enumerate((level, uphill, -level, -uphill)):
+        sides[:, side] = np.column_stack([way, poly.highest(poly.dot(points.values, take(way, points.owners)), points)])
+    pair = group_rows(*rooms.T)[0]
+    kept = areas > np.minimum(CHINK, sum_by(pair, areas, 0)[pair] / 10)
+    return Mouths(rooms, planes, areas, bounds(points), sides, centers, links)[kept]
+
+
+def _lined_up(planes: Array, centers: Array) -> Array:
+    """Openings that are within a hair of one plane get just that plane, or their brush would have a step between."""
+    signs = np.sign(planes[:, :3] @ SKEW)[:, None]
+    flat, first = group_rows(plane_keys(planes * signs))
+    common = (planes * signs)[first[flat]] * signs
+    return np.where(np.abs(poly.signed_distances(centers, common))[:, None] < 2 * TOUCH, common, planes)
+
+
+def _onto(points: Array, planes: Array) -> Array:
+    return points - planes[:, :3] * poly.signed_distances(points, planes)[:, None]
+
+
+def cores(air: RoomAir, mouths: Mouths) -> tuple[Ragged[Array], Array, Array]:
+    """Blocks on each side of the middles of openings: the planes of each, its box, and its room and the other."""
+    spans = mouths.sides[:, :2, 3] + mouths.sides[:, 2:, 3]
+    halves = spans * (_CORE * mouths.area / spans.prod(axis=1).clip(NO_AREA))[:, None] / 2
+    normals, centers = join([-mouths.plane[:, :3], mouths.plane[:, :3]]), join([mouths.center] * 2)
+    rooms, halves, ways = (
+        join([mouths.rooms, mouths.rooms[:, ::-1]]),
+        join([halves] * 2),
+        join([mouths.sides[:, :, :3]] * 2),
+    )
+    depths = np.zeros(len(rooms))
+    for depth in _CORE_DEPTHS:
+        depths[air.rooms_at(centers + normals * depth) == rooms[:, 0]] = depth
+    ways = np.concatenate([ways, np.stack([normals, -normals], axis=1)], axis=1)
+    reaches = np.column_stack([halves, halves, depths, 0 * depths])
+    planes = np.dstack([ways, np.einsum("nsx,nx->ns", ways, centers) + reaches])
+    boxes = point_boxes(centers) + np.outer(poly.norm(reaches), np.repeat([-1, 1], 3))
+    return Ragged(planes.reshape(-1, 4), np.full(len(rooms), 6))[depths > 0], boxes[depths > 0], rooms[depths > 0]
+
+
+def mouth_samples(air: RoomAir, mouths: Mouths, first: int) -> tuple[Samples, Array]:
+    """Also return the planes that they offer, which are numbered from ``first``: five for each mouth."""
+    links, worth = mouths.links.values, _WEIGHT / np.clip(mouths.area / _DOORWAY, 1, _WEIGHT)
+    points, row, areas = scattered(links.polygon, (_AREA_EACH * _WEIGHT / worth)[mouths.links.owners])
+    mouth, turn = mouths.links.owners[row], np.arange(len(row))
+    points = _onto(points, mouths.plane[mouth])
+    frame, parts = _frames(air, mouths, worth), []
+    for end, sign in enumerate((-1, 1)):
+        cells, inward, weights = links.cells[row, end], sign * mouths.plane[mouth, :3], areas * worth[mouth]
+        near = Samples(mouths.rooms[mouth, end], points + inward * HAIR, weights, 5 * mouth)
+        # A brush that passes behind its wall has to be cut round the opening too.
+        beyond = Samples(near.cell, points - inward * HAIR, -weights, 5 * mouth + turn % 2 * (1 + turn // 2 % 4))
+        depths = air.space.cast(cells, points, inward, _THROAT)[0] * (turn * 0.618 % 1) ** 2 / 2
+        throat = near.having(point=near.point + inward * depths[:, None], weight=weights / 4)
+        within = air.rooms[air.space.cast(cells, points, inward, depths)[2]] == near.cell
+        shifted = frame.point + sign * mouths.plane[frame.cell, :3] * HAIR
+        parts += [near, beyond, throat[within], frame.having(cell=mouths.rooms[frame.cell, end], point=shifted)]
+    samples, planes = join(parts), np.concatenate([mouths.plane[:, None], mouths.sides], axis=1)
+    return samples.having(offer=first + samples.offer), planes.reshape(-1, 4)
+
+
+def _frames(air: RoomAir, mouths: Mouths, worth: Array) -> Samples:
+    """Solid round each outline, where there is wall. Each sample has its mouth for a cell."""
+    outward, ahead, back = (np.roll(mouths.sides, -turn, axis=1).reshape(-1, 4) for turn in (0, 1, 3))
+    lengths = ahead[:, 3] + back[:, 3]
+    counts = (lengths / FRAME + 2).astype(np.intp)
+    side = owners_of(counts)
+    mouth, steps = side // 4, (lengths / counts)[side]
+    along = ahead[side, 3] - (ranges(np.zeros_like(counts), counts) + 0.5) * steps
+    points = mouths.plane[mouth, :3] * mouths.plane[mouth, 3:] + ahead[side, :3] * along[:, None]
+    points += outward[side, :3] * (outward[side, 3:] + 0.9 * FRAME)
+    return Samples(mouth, points, -steps * FRAME * worth[mouth] / 2, 5 * mouth + 1 + side % 4)[air.rooms_at(points) < 0]

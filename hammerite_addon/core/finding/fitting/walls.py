@@ -1,0 +1,202 @@
+"""Samples of air just before the meshes, and of solid just behind them.
+
+Air weighs far more. So a brush passes behind a wall's relief and not in front of it, and through whatever is too small
+to pay for its own faces.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays.indexing import Array, flags, group_rows, sum_by
+from ...arrays.table import Ragged, Table, join, take
+from ...geometry import polygons as poly
+from ...geometry.boxes import bounds, grown
+from ...geometry.tolerances import TOUCH
+from ...steps import Steps, between
+from ..boundary import Boundary, RoomAir
+from ..looks import Origin, material_of, origin_of
+from ..sky import UP
+from ..slabs import MARGIN
+from .patches import find_patches
+from .rays import fans, first_hits
+from .samples import HAIR, Samples, scattered
+
+_AIR, _WALL, _FLOOR, _FIRM = 2.0, 0.2, 0.3, 1.0
+"""The weights of a square metre of air, of wall, of floor, and of a surface that a brush must not pass."""
+_REACH, _ALOFT = 3.0, 0.3
+"""Air that is higher above a floor has this share of its weight."""
+_UNMET = 0.1
+"""And so has solid, if no triangle is behind it."""
+_AREA_EACH = 0.12
+_LARGE_ROOM, _LEAST_CARE = 600.0, 0.25
+"""In square metres of wall. In a larger room, detail matters less."""
+_CREVICE = 0.5
+"""Air that is narrower than this is left to chance."""
+_DEEPEST = 0.8
+"""The furthest that a mesh is looked for behind its slab's face."""
+_RELIEF, _FLOOR_RELIEF, _UNVISITED_RELIEF = 0.3, 0.15, 1.2
+"""How far to either side of its plane a rough surface may stray."""
+_BEHIND, _WITHIN = 0.95, 0.4
+"""A plane passes behind this share of its surface, but through the middle of no more than this share of a thin wall."""
+_PLAIN_AREA, _PLAIN_SHARE = 3.0, 0.75
+"""A room is plain if this share of it is flat surfaces of so many square metres. Those are then followed exactly."""
+_ONE_SIDED = 0.15
+"""A level's walls all face inward if less than this share of its rooms' walls are seen from behind."""
+_STANDOFF, _UNVISITED, _UNVISITED_AREA = 0.3, 1e-3, 0.8
+"""Nobody goes near the backs of such a level. The outdoors keeps this far off, and its air there has this weight."""
+_UNVISITED_BULK = 0.01
+_TILE = 48.0
+"""The planes of a vast room are found in squares this wide."""
+
+
+class _Spots(Table):
+    """Places on the walls of the search, each moved back to a margin short of the mesh that is there."""
+
+    wall: Array
+    room: Array
+    point: Array
+    normal: Array
+    area: Array
+    depth: Array
+    """How far it was moved, or NaN if no mesh was met."""
+    unvisited: Array
+
+
+@dataclass(frozen=True)
+class WallSamples:
+    air: Samples
+    solid: Samples
+    planes: Array
+    materials: Array
+    """For each sample of air. Where the wall is no mesh, it is not the room's usual one, and is flagged below."""
+    of_mesh: Array
+    boxes: Array
+    """For each room, one that holds its brush."""
+    care: Array
+    """For each room, how much its detail matters, up to one."""
+    bulk: Array
+    """For each room, the weight of a cubic metre of its air."""
+
+
+def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamples]:
+    """Given the rooms' boundary but for their mouths, and the (n, 3, 3) triangles of the meshes."""
+    count, real, unvisited = len(air.members), walls.origin != Origin.BOUND, _are_unvisited(air, walls)
+    totals, hidden = (sum_by(walls.room, walls.area * each, count) for each in (real, unvisited))
+    care = np.sqrt(_LARGE_ROOM / np.maximum(totals - hidden, _LARGE_ROOM)).clip(_LEAST_CARE)
+    spots, low = _spots(
+        air, walls, np.where(unvisited, _UNVISITED_AREA, _AREA_EACH / care[walls.room]), unvisited, meshes
+    )
+    yield 0.4
+    origin, own_care = walls.origin[spots.wall], care[spots.room]
+    rough = np.flatnonzero(_are_rough(spots, walls))
+    patch, fitted = yield from between(0.4, 1, _patches(spots[rough], own_care[rough], walls[~unvisited]))
+
+    # What is in no patch offers its own plane.
+    offer, first = group_rows(walls.flat[spots.wall])
+    planes = join([walls.face.plane[spots.wall[first]], fitted])
+    on, points, normals = rough[patch >= 0], spots.point.copy(), spots.normal.copy()
+    offer[on] = len(first) + patch[patch >= 0]
+    normals[on] = planes[offer[on], :3]
+    points[on] -= normals[on] * poly.signed_distances(points[on], planes[offer[on]])[:, None]
+
+    weights = np.select([spots.unvisited, low], [_UNVISITED, _AIR], _AIR * _ALOFT * own_care)
+    before = Samples(spots.room, points - normals * HAIR, weights * spots.area, offer)
+    weights = np.where(normals[:, 2] < -0.7, _FLOOR, _WALL) * np.where(np.isnan(spots.depth), _UNMET, 1) * own_care**0.5
+    weights = np.where(spots.unvisited | (origin == Origin.AIR), _FIRM, weights)
+    behind = np.where(
+        spots.unvisited[:, None], spots.point - spots.normal * _STANDOFF / 2, points + normals * MARGIN / 2
+    )
+    solid = Samples(spots.room, behind, -weights * spots.area, offer)[origin != Origin.BOUND]
+    return WallSamples(
+        before,
+        solid,
+        planes,
+        material_of(walls.face.tag[spots.wall]) * (origin >= 0),
+        origin >= Origin.FRONT,
+        _boxes(air, before),
+        care,
+        np.where(hidden > totals / 3, _UNVISITED_BULK, care**2),
+    )
+
+
+def _are_unvisited(air: RoomAir, walls: Boundary) -> Array:
+    """Flag the backs of a level whose walls all face inward, where they have no ground before them."""
+    outside = flags(walls.room[walls.origin == Origin.BOUND], len(air.members))[walls.room]
+    backs = walls.origin == Origin.BACK
+    one_sided = walls.area[backs & ~outside].sum() < _ONE_SIDED * walls.area[walls.of_mesh & ~outside].sum()
+    rows = np.flatnonzero(backs & outside & one_sided)
+    faces = walls.face[rows]
+    starts = poly.middles(faces.polygon) - faces.plane[:, :3] * HAIR
+    floors = air.space.cast(faces.cells[:, 0], starts, -UP.repeat(len(rows), axis=0), np.inf)[1]
+    return flags(rows[np.isin(origin_of(air.space.faces.tag[floors]), [Origin.BACK, Origin.BOUND])], len(walls))
+
+
+def _spots(air: RoomAir, walls: Boundary, area_each: Array, unvisited: Array, meshes: Array) -> tuple[_Spots, Array]:
+    """Also flag those that are within reach of a floor."""
+    points, wall, areas = scattered(walls.face.polygon, area_each)
+    normals, cells = take(walls.face.plane, wall)[:, :3], walls.face.cells[wall, 0]
+    starts = points - normals * HAIR
+    rows = np.flatnonzero(air.space.cast(cells, starts, -normals, _CREVICE)[1] < 0)
+    low = air.space.cast(cells[rows], starts[rows], -UP.repeat(len(rows), axis=0), _REACH)[1] >= 0
+    wall, points, normals, depths = wall[rows], points[rows], normals[rows], np.zeros(len(rows))
+    asked = np.flatnonzero((walls.of_mesh & ~unvisited)[wall])
+    distances, met = first_hits(points[asked], normals[asked], _DEEPEST, meshes)
+    # A ray that slips through a crack, and comes out in air, has missed its wall.
+    depths[asked] = np.where(met >= 0, distances - MARGIN, np.nan)
+    deep = np.flatnonzero(depths > 2 * MARGIN)
+    depths[deep[air.rooms_at(points[deep] + normals[deep] * (depths[deep, None] - MARGIN)) >= 0]] = np.nan
+    points = points + normals * np.nan_to_num(depths)[:, None]
+    return _Spots(wall, walls.room[wall], points, normals, areas[rows], depths, unvisited[wall]), low
+
+
+def _are_rough(spots: _Spots, walls: Boundary) -> Array:
+    of_mesh = walls.of_mesh[spots.wall]
+    plain = (spots.depth < TOUCH) & (np.bincount(walls.flat, walls.area)[walls.flat[spots.wall]] > _PLAIN_AREA)
+    in_plain_room = (sum_by(spots.room, spots.area * of_mesh * (plain - _PLAIN_SHARE), 0) > 0)[spots.room]
+    return of_mesh & (spots.unvisited | ~(plain & in_plain_room))
+
+
+def _patches(spots: _Spots, care: Array, walls: Boundary) -> Steps[tuple[Array, Array]]:
+    """Each spot's patch or -1, and the plane of each patch. The walls are those that a plane must not come out of."""
+    relief = np.where(spots.normal[:, 2] < -0.7, _FLOOR_RELIEF, _RELIEF / np.sqrt(care))
+    relief[spots.unvisited] = _UNVISITED_RELIEF
+    corners = bounds(Ragged.grouped(spots.point, (room := group_rows(spots.room)[0]), 0))[room, :2]
+    group, first = group_rows(room, spots.unvisited, *((spots.point[:, :2] - corners) // _TILE).T)
+    patch, found, members = np.full(len(spots), -1), [np.empty((0, 3))], Ragged.grouped(np.arange(len(spots)), group, 0)
+    count = 0
+    for row in range(len(first)):
+        own = members.row(row)
+        numbers, normals = find_patches(spots.point[own], spots.normal[own], spots.area[own], relief[own])
+        patch[own], count = np.where(numbers < 0, -1, numbers + count), count + len(normals)
+        found.append(normals)
+        yield (members.starts[row] + len(own)) / len(spots)
+
+    normals, spots, on = join(found), spots[patch >= 0], patch[patch >= 0]
+    depths, heights = np.nan_to_num(spots.depth), poly.dot(spots.point, take(normals, on))
+    starts = spots.point - spots.normal * (depths[:, None] - TOUCH)
+    thickness = first_hits(starts, spots.normal, 2 * (depths + _RELIEF), fans(walls.face.polygon)[0])
+    spare = np.where(thickness[1] < 0, _DEEPEST, thickness[0] / 2 - MARGIN - depths).clip(0)
+    offsets = np.minimum(_quantiles(on, heights, _BEHIND), _quantiles(on, heights + spare, _WITHIN))
+    unvisited = flags(on[spots.unvisited], len(normals))
+    return patch, np.column_stack([normals, np.where(unvisited, _quantiles(on, heights, 0) - _STANDOFF, offsets)])
+
+
+def _quantiles(groups: Array, values: Array, share: float) -> Array:
+    counts = np.bincount(groups)
+    return values[np.lexsort((values, groups))[counts.cumsum() - counts + (counts * share).astype(np.intp)]]
+
+
+def _boxes(air: RoomAir, samples: Samples) -> Array:
+    """Round each room and its samples, with some to spare, but within the space that was searched."""
+    corners, searched = air.boxes.reshape(-1, 3), air.space.boxes
+    room = np.append(np.arange(len(corners)) // 2, samples.cell)
+    boxes = grown(bounds(Ragged.grouped(join([corners, samples.point]), room, 0)), _RELIEF)
+    outside = flags(
+        air.rooms_of(air.space.faces.cells[air.space.is_wall & (origin_of(air.space.faces.tag) == Origin.BOUND), 0]),
+        len(boxes) + 1,
+    )[:-1]
+    boxes[outside] = boxes[outside].clip(
+        np.tile(searched[:, :3].min(axis=0), 2), np.tile(searched[:, 3:].max(axis=0), 2)
+    )
+    return boxes
