@@ -41,7 +41,7 @@ def measure(
 
 
 def dot(first: Array, second: Array) -> Array:
-    return np.einsum("ij,ij->i", first, second)
+    return np.einsum("...i,...i->...", first, second)
 
 
 def cross(first: Array, second: Array) -> Array:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -27,11 +27,12 @@ from .heard import Heard, heard_sound, heard_weather
 from .query.doors import barrier_gains
 from .query.places import Blend, blend, locate
 from .query.sounds import SoundField
-from .query.weather import WeatherField
+from .query.weather import Way, WeatherField
 from .reverb import ear_points, with_settings
 
 WITHOUT_GRAPH_DB = -40.0
-_POINTS_AT_ONCE = 5000
+_POINTS_AT_ONCE, _SOUND_POINTS_AT_ONCE = 5000, 200
+_SOUNDS_KEPT = 256
 
 
 class Acoustics:
@@ -120,18 +121,15 @@ class Acoustics:
         for start in range(0, len(rows) if weathers else 0, _POINTS_AT_ONCE):
             some = rows[start : start + _POINTS_AT_ONCE]
             rooms, probes = self._locate(some)
-            bands, near = np.full((len(some), 3), SILENCE_DB), [list[tuple[int, float]]()] * len(some)
+            bands, exposure, ways = np.full((len(some), 3), SILENCE_DB), np.zeros(len(some)), [list[Way]()] * len(some)
             if self._has_weather:
-                bands, blended = self._weather.listen(some, probes)
-                near = blended.lists(blended.nearness, len(some))
-            for point, room, probe, levels, places in zip(
-                some.tolist(), rooms, probes.tolist(), bands.tolist(), near, strict=True
-            ):
-                heard = places and levels[0] > SILENCE_DB
-                exposure = float(self._baked.places.exposure[probe]) if heard else 0.0
-                ways = self._weather.arrivals(point, places, exposure, levels[1]) if heard else []
-                for own, weather in zip(found, weathers, strict=True):
-                    own.append(heard_weather(weather, point, room, levels, exposure, ways))
+                bands, near = self._weather.listen(some, probes)
+                exposure[near.point] = self._baked.places.exposure.take(probes.take(near.point))
+                ways = self._weather.arrivals(some, near, exposure, bands)
+            for own, weather in zip(found, weathers, strict=True):
+                own += map(
+                    partial(heard_weather, weather), some.tolist(), rooms, bands.tolist(), exposure.tolist(), ways
+                )
         return found
 
     def sound_at(self, point: ArrayLike, sound: Sound) -> Heard:
@@ -139,21 +137,17 @@ class Acoustics:
 
     def sound_along(self, points: ArrayLike, sound: Sound) -> list[Heard]:
         """What is heard of a point sound at each of (n, 3) points."""
-        rows = np.concatenate([as_points([sound.position]).round(6), as_points(points)])
-        rooms, blended = self._blend(rows)
-        (source, around), *listeners = zip(
-            map(tuple, rows.tolist()), blended.lists(blended.weight, len(rows)), strict=True
-        )
-        return [
-            heard_sound(
-                replace(sound, position=source),
-                point,
-                room,
-                self._sounds.hear(point, near, source, around) if near and around else None,
-                self._path,
-            )
-            for (point, near), room in zip(listeners, rooms[1:], strict=True)
-        ]
+        rows, source, found = as_points(points), as_points([sound.position]).round(6), list[Heard]()
+        x, y, z = source[0].tolist()
+        sound, around = replace(sound, position=(x, y, z)), self._around((x, y, z))
+        for start in range(0, len(rows), _SOUND_POINTS_AT_ONCE):
+            some = rows[start : start + _SOUND_POINTS_AT_ONCE]
+            rooms, near = self._blend(some)
+            audible = len(near.place) and len(around.place)
+            receptions = self._sounds.hear(some, near, source[0], around) if audible else [None] * len(some)
+            for (x, y, z), room, reception in zip(some.tolist(), rooms, receptions, strict=True):
+                found.append(heard_sound(sound, (x, y, z), room, reception, self._path))
+        return found
 
     def reverb_at(self, points: ArrayLike) -> Array:
         """For (n, 3) points, (n, 3) seconds to fall by 60 dB. Zeros where nothing is heard."""
@@ -199,6 +193,11 @@ class Acoustics:
         return rooms, blend(self._baked.places, points, probes) if (probes >= 0).any() else Blend(
             none, none, none, none
         )
+
+    @cached_property
+    def _around(self) -> Callable[[Point], Blend]:
+        """Most sounds stand still while the listener moves."""
+        return lru_cache(_SOUNDS_KEPT)(lambda source: self._blend(np.array([source]))[1])
 
     @cached_property
     def _has_air(self) -> bool:

@@ -1,9 +1,10 @@
 """What a listener hears of one source. Levels are in dB and include the source's volume."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log10
+from operator import add
 
 from ..level.entities import Bands, Sound, Weather
 from ..problems.diagnostics import Point
@@ -103,10 +104,10 @@ def heard_sound(
         floor = SILENCE_DB + sound.volume
         return Heard(room, (floor,) * 3, floor, (floor,) * 3, ())
     direct, reverberant = reception.direct, reception.reverberant
-    bands, own, around = (_bands(power.tolist(), sound.volume) for power in (direct + reverberant, direct, reverberant))
-    length, direction = reception.length, reception.direction
+    bands, own, around = (_bands(power, sound.volume) for power in (map(add, direct, reverberant), direct, reverberant))
+    length, direction, corner = reception.length, _point(reception.direction), _point(reception.corner)
     x, y, z = (start + length * step for start, step in zip(point, direction, strict=True))
-    arrival = Arrival(reception.portal or None, reception.corner, direction, own, _level(own), reception.spread)
+    arrival = Arrival(reception.portal or None, corner, direction, own, _level(own), reception.spread)
     return Heard(
         room,
         bands,
@@ -120,7 +121,11 @@ def heard_sound(
     )
 
 
-def _bands(powers: Sequence[float], volume: float) -> Bands:
+def _point(numbers: Sequence[float]) -> Point:
+    return numbers[0], numbers[1], numbers[2]
+
+
+def _bands(powers: Iterable[float], volume: float) -> Bands:
     low, middle, high = (10 * log10(max(power, _SILENCE)) + volume for power in powers)
     return low, middle, high
 

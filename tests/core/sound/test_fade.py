@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.level.brush import Zone
+from hammerite_addon.core.level.entities import Door, Surface
 from hammerite_addon.core.sound.acoustics import Acoustics
 from support.levels import box
 from support.sound import (
@@ -88,3 +89,17 @@ def test_the_fade_holds_where_a_bigger_room_ends_a_hair_from_a_seam(past):
         bigger = box("Hall", (5, 1 - past, 0), (30, 9, 4)), box("Vault", (4 - past, -9, 0), (30, y, 4))
         acoustics = acoustics_of(porch, pier, *bigger)
         assert steepest(acoustics, walk((1, 1.7, 1), (6, 1.7, 1), (6, -1, 1), (4.5, 1.2, 1), (3.5, 1.2, 1))) <= 1
+
+
+@pytest.mark.parametrize("post", [0, 0.05])
+def test_the_fade_holds_where_two_open_doors_meet_in_a_corner(post):
+    """One is a slit to the street, and the other leads to a felt-lined vault that is far quieter."""
+
+    rooms = box("Porch", (0, 0, 0), (0.6, 1, 2)), box("Lobby", (0.6, 0, 0), (12, 8, 2))
+    vault = box("Vault", (0.6 + post, -20, 0), (6, 0, 2), material="felt")
+    doors = [Door("Front", "Front", openness=1), Door("Side", "Side", openness=1)]
+    names = {"Front": (0.6, 0.5, 1), "Side": (3, 0, 1)}
+    acoustics = acoustics_of(
+        STREET, *rooms, vault, names=names, doors=doors, surfaces=[Surface("felt", "", (0.9,) * 3)]
+    )
+    assert steepest(acoustics, walk((0.3, 0.01, 1), (0.61 + post, 0.01, 1), (0.61 + post, -1, 1))) <= 1

@@ -98,6 +98,16 @@ def town():
         add(f"Door {number}", "DOOR", middle).hammerite.door.loss_db = 10 + 5 * number
 
 
+def corner():
+    """Two doors that meet edge to edge, one far louder than the other."""
+    box("Street", (-4, -4, 0), (0, 4, 4), sky=True)
+    box("Porch", (0, 0, 0), (0.6, 1, 2))
+    box("Lobby", (0.6, 0, 0), (8, 6, 2))
+    box("Vault", (0.6, -9, 0), (6, 0, 2))
+    add("Front", "DOOR", (0.6, 0.5, 1))
+    add("Side", "DOOR", (3.3, 0, 1))
+
+
 def hut():
     """Of one ordinary cube, stretched into a floor, a roof and four walls, with its room found."""
     bpy.ops.mesh.primitive_cube_add(size=1)
@@ -111,6 +121,6 @@ def hut():
     bpy.ops.hammerite.find_rooms()
 
 
-for make in (market, house, town, hut):
+for make in (market, house, town, corner, hut):
     make()
     export(make.__name__)

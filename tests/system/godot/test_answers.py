@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-LEVELS = ("market", "house", "town")
+LEVELS = ("market", "house", "town", "corner")
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +34,11 @@ def test_levels_match_with_doors_open_half_open_and_shut(answers, kind):
 
 
 @pytest.mark.parametrize("kind", ["weather", "sounds"])
-def test_as_much_arrives_from_each_direction(answers, kind):
-    """Sound that has passed several doors is one route in Godot, so a few of its directions differ more."""
+def test_as_much_arrives_from_each_direction(answers, kind, request):
+    """Sound that has passed several doors is one route in Godot, so a few of its directions differ more.
+
+    In the corner, most sound does.
+    """
 
     def lean(heard):
         """The share of the power that arrives from somewhere, and its mean direction."""
@@ -46,7 +49,7 @@ def test_as_much_arrives_from_each_direction(answers, kind):
     found, wanted = column(answers, kind, lean)
     errors = np.abs(found - wanted).max(axis=2)
     assert np.mean(np.linalg.norm(wanted[..., 1:], axis=2) > 0.2) > 0.1
-    assert np.percentile(errors, 99) < 0.05
+    assert np.percentile(errors, 99) < (0.1 if "corner-sounds" in request.node.name else 0.05)
 
 
 def test_rooms_and_reverb_match(answers):

@@ -5,6 +5,9 @@ extends RefCounted
 const SNAP := 0.1
 ## A point this near to a wall may be on either side of it, by rounding.
 const ON_WALL := 0.0002
+## In dB a metre: half of what a walk may take.
+const FADE := 24.0
+const LEAST_FADED := 1e-4
 
 
 ## The places round a point. One that hears nothing has none.
@@ -39,6 +42,7 @@ var _borders: PackedInt32Array
 var _border_boxes: PackedVector3Array
 var _border_reaches: PackedFloat32Array
 var _door_slabs: PackedFloat32Array
+var _close_by: Dictionary[int, Dictionary] = {}
 
 
 func _init(arrays: Dictionary) -> void:
@@ -120,6 +124,29 @@ func corner(via: int, listener: Vector3, source: Vector3) -> Vector3:
 	var before := absf(listener[thin] - middle) + 0.05
 	var after := absf(source[thin] - middle) + 0.05
 	return listener.lerp(source, before / (before + after)).clamp(low, high)
+
+
+## The sides of other doors that touch this side's probes or their neighbours, and the power that a fade to each leaves.
+func sides_close_by(side: int) -> Dictionary:
+	if not _close_by.has(side):
+		var found := {}
+		var around := _beside(probes + side)
+		for probe in around.duplicate():
+			around.append_array(_beside(probe))
+		for probe in around:
+			for place in _beside(probe) if probe < probes else PackedInt32Array():
+				var other: int = place - probes
+				if other >= 0 and other >> 1 != side >> 1:
+					var one := _border_boxes[side & ~1] - _border_boxes[other | 1]
+					var gap := one.max(_border_boxes[other & ~1] - _border_boxes[side | 1]).maxf(0.0).length()
+					if db_to_linear(-2.0 * FADE * gap) > LEAST_FADED:
+						found[other] = Vector3.ONE * db_to_linear(-2.0 * FADE * gap)
+		_close_by[side] = found
+	return _close_by[side]
+
+
+func _beside(place: int) -> PackedInt32Array:
+	return _neighbours.slice(_first_link[place], _first_link[place + 1])
 
 
 ## A door that is askew fills little of its box.

@@ -89,11 +89,24 @@ func _blended(near: Places.Blend) -> Vector3:
 	return level + rise / total
 
 
-## A listener in a door hears half of what strikes each side.
-func _in_door(side: int) -> Vector3:
-	var passed := _doors.passed[side]
-	var power := (sky.power_at(_places.probes + side) + passed * sky.power_at(_places.probes + (side ^ 1))) / 2.0
-	return power.maxf(_side_floors[side]).max(passed * _side_floors[side ^ 1])
+## A listener in a door hears half of what strikes each side. It is lifted to within a fade of a louder one beside it,
+## since a walk may pass from the one straight to the other.
+func _in_door(start: int) -> Vector3:
+	var power := Vector3.ZERO
+	var kept: Dictionary[int, Vector3] = {start: Vector3.ONE}
+	var waiting := [start]
+	while not waiting.is_empty():
+		var side: int = waiting.pop_back()
+		var passed := _doors.passed[side]
+		var own := (sky.power_at(_places.probes + side) + passed * sky.power_at(_places.probes + (side ^ 1))) / 2.0
+		power = power.max(own.maxf(_side_floors[side]) * kept[side])
+		var onward := _places.sides_close_by(side).merged({side ^ 1: passed})
+		for other: int in onward:
+			var known: Vector3 = kept.get(other, Vector3.ZERO)
+			kept[other] = known.max(kept[side] * onward[other])
+			if kept[other] != known:
+				waiting.append(other)
+	return power
 
 
 func _arrivals(near: Places.Blend, exposure: float, directed: Vector3) -> Array[HammeriteHeard.Arrival]:

@@ -2,22 +2,25 @@
 
 from math import dist
 
+import numpy as np
+
+from ...arrays.indexing import Array
 from ...problems.diagnostics import Point
 from ..baked import Places
 
 
-def corner_of(places: Places, via: int, listener: Point, source: Point) -> Point:
-    """The point of a border's box that is nearest to where the straight line meets its plane. With none, the source."""
-    if via < 0:
-        return source
-    box = places.border_boxes[via].tolist()
-    sizes = [box[3] - box[0], box[4] - box[1], box[5] - box[2]]
-    thin = sizes.index(min(sizes))
-    middle = box[thin] + sizes[thin] / 2
-    before, after = abs(listener[thin] - middle) + 0.05, abs(source[thin] - middle) + 0.05
-    share = before / (before + after)
-    x, y, z = (min(max(listener[k] + share * (source[k] - listener[k]), box[k]), box[k + 3]) for k in range(3))
-    return x, y, z
+def corners(places: Places, vias: Array, listeners: Array, sources: Array) -> Array:
+    """The point of each border's box that is nearest to where the straight line meets its plane; with none, the source.
+
+    The listeners and sources are points that broadcast against the borders.
+    """
+    boxes = np.zeros((*vias.shape, 6))
+    boxes[vias >= 0] = places.border_boxes.take(vias[vias >= 0], axis=0)
+    low, high = boxes[..., :3], boxes[..., 3:]
+    thin = (high - low).argmin(axis=-1)[..., None] == np.arange(3)
+    before, after = ((np.abs(ends - (low + high) / 2) * thin).sum(axis=-1) + 0.05 for ends in (listeners, sources))
+    crossings = listeners + (sources - listeners) * (before / (before + after))[..., None]
+    return np.where(vias[..., None] >= 0, np.minimum(np.maximum(crossings, low), high), sources)
 
 
 def toward(start: Point, end: Point) -> Point:

@@ -1,12 +1,11 @@
 """From a point to the places whose values it blends."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from ...arrays.indexing import Array, best_of_runs, owners_of, ranges, run_heads
-from ..baked import SNAP, CellGrid, Places, first_of, voxel_slots
+from ..baked import SNAP, CellGrid, Places, voxel_slots
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +18,6 @@ class Blend:
     """1 in the place's own lump or at its door, and falling to 0 at the reach of the borders on the way."""
     weight: Array
     """The weights of a point add up to 1."""
-
-    def lists(self, values: Array, count: int) -> list[list[tuple[int, float]]]:
-        """For each point, its places with their values."""
-        pairs = list(zip(self.place.tolist(), values.tolist(), strict=True))
-        return [pairs[start:stop] for start, stop in pairwise(first_of(self.point, count).tolist())]
 
 
 def entries(first: Array, rows: Array) -> tuple[Array, Array]:

@@ -1,24 +1,22 @@
 """A point sound at any point, heard at any other."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import lru_cache
-from math import dist, pi
+from math import pi
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays.indexing import Array, run_heads
-from ...problems.diagnostics import Point
-from ..baked import DB_STEP, EXTRA_STEPS, IN_SIGHT, LOUDEST_DB, NO_WAY, SILENT, THROUGH_WALL, TILE, Baked
+from ...arrays.indexing import Array, best_of_runs, run_heads
+from ...geometry.polygons import norm
+from ..baked import DB_STEP, EXTRA_STEPS, IN_SIGHT, LOUDEST_DB, NO_WAY, SILENT, THROUGH_WALL, TILE, Baked, first_of
 from ..bands import AIR, NEAREST, decibels, diffracted, power_of
-from .corners import corner_of
+from .corners import corners
 from .doors import glows
-from .places import entries
+from .places import Blend, entries
 
 _POWERS = np.append(power_of(LOUDEST_DB - DB_STEP * np.arange(SILENT)), 0)
 _KEPT = 500
-
-Weights = list[tuple[int, float]]
 
 
 class PairRoutes(NamedTuple):
@@ -33,18 +31,17 @@ class PairRoutes(NamedTuple):
     reflected: Array
 
 
-@dataclass(frozen=True)
-class Reception:
+class Reception(NamedTuple):
     """Powers by band, for a volume of 0 dB."""
 
-    direct: Array
+    direct: Sequence[float]
     """What seems to come from the direction: the direct sound, and some of what comes through an opening or a wall."""
-    reverberant: Array
+    reverberant: Sequence[float]
     length: float
-    direction: Point
+    direction: Sequence[float]
     spread: float
     portal: int
-    corner: Point
+    corner: Sequence[float]
     """The strongest route's last portal, or 0, and the last point where it bends, or else the source."""
     through_wall: bool
 
@@ -54,69 +51,76 @@ class SoundField:
 
     def __init__(self, baked: Baked, gains: Array) -> None:
         self._baked, self._places, self._passed = baked, baked.places, gains.repeat(2, axis=0)
+        self._portals = np.append(self._places.border_portal, 0)
         self._at_doors = lru_cache(_KEPT)(self._reach_doors)
 
-    def hear(self, listener: Point, near: Weights, source: Point, around: Weights) -> Reception | None:
-        """``near`` and ``around`` are the listener's and the source's places, with their weights."""
-        (mine, my_places, my_gains), (theirs, their_places, their_gains) = self._halves(near), self._halves(around)
-        row, vias, extra, direct, reflected = self._routes(my_places, their_places)
-        gains = my_gains[:, row, None] * their_gains[:, None]
-        direct, reflected, mine = direct * gains[0], reflected * gains[1], mine[row]
-        if not direct.any() and not reflected.any():
-            return None
+    def hear(self, listeners: Array, near: Blend, source: Array, around: Blend) -> list[Reception | None]:
+        """``near`` and ``around`` hold the listeners' and the source's places. Neither is empty."""
+        mine, my_places, my_gains = self._halves(near.place)
+        theirs, their_places, their_gains = self._halves(around.place)
+        distinct, number = np.unique(my_places, return_inverse=True)
+        routes = self._routes(distinct, their_places)
+        half, route = entries(first_of(routes.listener, len(distinct)), number)
+        _, vias, extra, direct, reflected = (column.take(route, axis=0) for column in routes)
+        gains = my_gains[:, half, None] * their_gains[:, None]
+        direct, reflected, mine = direct * gains[0], reflected * gains[1], mine.take(half)
 
-        distinct, number = np.unique(vias, return_inverse=True)
-        corners = [corner_of(self._places, via, listener, source) for via in distinct.tolist()]
-        legs = np.array([(*corner, dist(listener, corner), dist(corner, source)) for corner in corners])
-        legs = legs[number.reshape(vias.shape)]
-        first_leg, length = legs[..., 3], legs[..., 3] + legs[..., 4] + extra
-        detour = np.maximum(length - extra - dist(listener, source), 0)
+        # From here on, a row is a route into one of a listener's places, and a column is one of the source's places.
+        point = near.point.take(mine)
+        ears = listeners.take(point, axis=0)[:, None]
+        bends = corners(self._places, vias, ears, source)
+        first_leg = norm(bends - ears)
+        bent = first_leg + norm(bends - source)
+        length, detour = bent + extra, np.maximum(bent - norm(ears - source), 0)
         shadow = direct * diffracted(detour) * diffracted(extra)
         direct = shadow * np.exp(AIR * (1 - length[..., None])) / np.maximum(length, NEAREST)[..., None] ** 2
 
-        # Reflected sound is smooth, so it blends in dB. Direct sound has shadows, which must not darken the light.
-        my_weights, their_weights = (np.array([weight for _, weight in each]) for each in (near, around))
-        rows, columns = run_heads(mine).nonzero()[0], run_heads(theirs).nonzero()[0]
+        rows, columns, firsts, starts = (run_heads(each).nonzero()[0] for each in (mine, theirs, near.point, point))
 
         def by_pair(combine: np.ufunc, values: Array) -> Array:
             return combine.reduceat(combine.reduceat(values, rows), columns, axis=1)
 
         def blended(values: Array) -> Array:
-            return np.einsum("i,j,ijb->b", my_weights, their_weights, values)
+            return np.add.reduceat(np.einsum("i,j,ijb->ib", near.weight, around.weight, values), firsts)
 
+        # Reflected sound is smooth, so it blends in dB. Direct sound has shadows, which must not darken the light.
         reverberant = power_of(blended(decibels(by_pair(np.add, reflected))))
         amplitude = blended(np.sqrt(by_pair(np.maximum, direct)))
-        pull = (
-            my_weights[mine, None]
-            * their_weights[theirs]
-            * (direct[..., 1] + reflected[..., 1] + 1e-30 * (vias > NO_WAY))
-        )
-        pull /= max(pull.sum(), 1e-300)
-        lean = np.einsum("ij,ijk->k", pull / np.maximum(first_leg, 1e-9), legs[..., :3] - listener)
-        focus = dist(lean, (0, 0, 0))
+        pull = direct[..., 1] + reflected[..., 1] + 1e-30 * (vias > NO_WAY)
+        pull *= near.weight.take(mine)[:, None] * around.weight.take(theirs)
+        toward = (bends - ears) / np.maximum(first_leg, 1e-9)[..., None]
+        traits = np.concatenate([toward, np.stack([first_leg, length], axis=2)], axis=2)
+        pulls = np.add.reduceat(pull.sum(axis=1), starts)
+        means = np.add.reduceat(np.einsum("ij,ijk->ik", pull, traits), starts) / np.maximum(pulls, 1e-300)[:, None]
+        focus = norm(means[:, :3])
 
         # An opening or a wall that sound comes through is itself a source, with a direct part of its own.
-        echo = my_weights @ self._baked.couplings.echo[[place for place, _ in near]]
-        lit, glow = blended(by_pair(np.maximum, shadow))[0], 2 / ((pull * first_leg).sum() + 1) ** 2
-        moved = reverberant * max(1 - lit, 0) * glow / (glow + echo)
-        x, y, z = (lean / (focus or 1)).tolist()
-        via = int(vias.flat[pull.argmax()])
-        return Reception(
-            direct=amplitude**2 + moved,
-            reverberant=reverberant - moved,
-            length=float((pull * length).sum()),
-            direction=(x, y, z),
-            spread=max(1 - focus, 0.0),
-            portal=int(self._places.border_portal[via]) if via >= 0 else 0,
-            corner=corners[distinct.searchsorted(via)],
-            through_wall=via == THROUGH_WALL,
+        echo = np.add.reduceat(self._baked.couplings.echo.take(near.place, axis=0) * near.weight[:, None], firsts)
+        lit, glow = blended(by_pair(np.maximum, shadow))[:, :1], 2 / (means[:, 3:4] + 1) ** 2
+        moved = reverberant * np.maximum(1 - lit, 0) * glow / (glow + echo)
+        strongest = best_of_runs(pull.ravel(), np.diff(starts, append=len(pull)) * len(theirs))
+        via = vias.take(strongest)
+        fields = (
+            amplitude**2 + moved,
+            reverberant - moved,
+            means[:, 4],
+            means[:, :3] / np.where(focus > 0, focus, 1)[:, None],
+            np.maximum(1 - focus, 0),
+            self._portals.take(np.maximum(via, -1)),
+            bends.reshape(-1, 3).take(strongest, axis=0),
+            via == THROUGH_WALL,
         )
+        reached = np.add.reduceat((direct + reflected).sum(axis=(1, 2)), starts) > 0
+        found: list[Reception | None] = [None] * len(listeners)
+        for listener, *own in zip(*(each[reached].tolist() for each in (point.take(starts), *fields)), strict=True):
+            found[listener] = Reception(*own)
+        return found
 
-    def _halves(self, weights: Weights) -> tuple[Array, Array, Array]:
+    def _halves(self, places: Array) -> tuple[Array, Array, Array]:
         """A point in a door is half on each side. Return the entry and the place of each half or whole, and the shares
         of direct and of reflected sound that it gets.
         """
-        probes, places = self._places.probes, np.array([place for place, _ in weights])
+        probes = self._places.probes
         entry = np.arange(len(places)).repeat(1 + (places >= probes))
         places, gains, beyond = places[entry], np.ones((2, len(entry), 3)), ~run_heads(entry)
         gains[:, beyond] = self._passed[places[beyond] - probes]
@@ -149,17 +153,15 @@ class SoundField:
         row, entry = entries(table.first, listeners)
         side = table.side[entry]
         at_doors = zip(*map(self._at_doors, sources.tolist()), strict=True)
-        glow, beam, direct, lengths = (np.stack([one[side] for one in column], axis=1) for column in at_doors)
+        glow, beam, direct, metres = (np.stack([one[side] for one in column], axis=1) for column in at_doors)
         via = np.where(table.via[entry] < 0, side // 2, table.via[entry])
-        corners = self._places.border_points[via, None]
-        straight = sum(
-            np.linalg.norm(corners - ends, axis=2) for ends in (points[listeners[row], None], points[sources])
-        )
-        reached = np.isfinite(lengths)
+        bends = self._places.border_points[via, None]
+        straight = norm(bends - points[listeners[row], None]) + norm(bends - points[sources])
+        reached = np.isfinite(metres)
         return PairRoutes(
             row,
             np.where(reached, via[:, None], NO_WAY),
-            np.where(reached, np.maximum(table.length[entry, None] + lengths - straight, 0), 0),
+            np.where(reached, np.maximum(table.length[entry, None] + metres - straight, 0), 0),
             direct * (table.via[entry, None, None] >= IN_SIGHT),
             np.maximum(table.gain[entry, None] * glow - table.seen[entry, None] * beam, 0) * reached[..., None],
         )
@@ -173,11 +175,11 @@ class SoundField:
         scale = passed[out] * 16 * pi / places.side_area[out, None]
         first[out], beam[out] = scale * table.gain[own], scale * table.seen[own]
         direct[out] = passed[out] * (table.via[own, None] >= IN_SIGHT)
-        lengths = np.full(len(passed), np.inf)
-        lengths[out], waiting = table.length[own], out.tolist()
+        metres = np.full(len(passed), np.inf)
+        metres[out], waiting = table.length[own], out.tolist()
         for side in waiting:  # Through the fewest doors.
             for entry in range(*table.first[places.probes + side : places.probes + side + 2]):
-                if lengths[onward := table.side[entry] ^ 1] == np.inf:
-                    lengths[onward] = lengths[side] + table.length[entry]
+                if metres[onward := table.side[entry] ^ 1] == np.inf:
+                    metres[onward] = metres[side] + table.length[entry]
                     waiting.append(onward)
-        return glows(places, table, passed, first), beam, direct, lengths
+        return glows(places, table, passed, first), beam, direct, metres

@@ -1,18 +1,20 @@
 """The weather's level at any point, and the ways that it comes from."""
 
-from functools import cache
-from math import dist, pi
+from functools import cached_property
+from math import hypot, pi
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays.indexing import Array, run_heads
+from ...geometry.polygons import norm
 from ...problems.diagnostics import Point
 from ..baked import Baked
-from ..bands import SILENCE_DB, decibels
-from .corners import corner_of, toward
-from .doors import weather_at_places
-from .places import Blend, blend
+from ..bands import SILENCE_DB, decibels, power_of
+from .corners import corners, toward
+from .doors import weather_at_places, weather_in_doors
+from .places import Blend, blend, entries
 
 MOST_ARRIVALS = 4
 _LEAD = 0.5
@@ -35,14 +37,10 @@ class WeatherField:
         self._baked, self._gains = baked, gains
         self._places = places = baked.places
         self._power = weather_at_places(places, baked.sky, gains)
-        # A listener in a door hears half of what strikes each side.
-        sides, opposite = self._power[places.probes :], np.arange(2 * len(gains)) ^ 1
-        passed, floor = gains.repeat(2, axis=0), places.side_floor[:, None]
-        in_doors = np.maximum((sides + passed * sides[opposite]) / 2, np.maximum(floor, passed * floor[opposite]))
+        in_doors = weather_in_doors(places, self._power[places.probes :], gains)
         self._levels = decibels(np.concatenate([self._power[: places.probes], in_doors]))
         self._floors = decibels(places.exposure)
         self._open = np.append(places.exposure >= 1, False)
-        self._ways_of = cache(self._find_ways)
 
     def listen(self, points: Array, probes: Array) -> tuple[Array, Blend]:
         """(n, 3) dB, and the places round each point that is under shelter."""
@@ -73,42 +71,54 @@ class WeatherField:
         found[blend.point.take(starts)] = np.maximum(level, SILENCE_DB)
         return found
 
-    def arrivals(self, point: Point, near: list[tuple[int, float]], exposure: float, level: float) -> list[Way]:
-        """The strongest first. ``near`` holds each place and its nearness; ``level`` is the middle band's."""
-        found: dict[tuple[int, Point], list[float]] = {}
-        enveloped, directed = 0.0, max(10 ** (level / 10) - exposure, 1e-12)
-        for place, nearness in near:
-            # In a door, or in more exposed air, weather is heard all round. Arrivals widen on the way there.
-            beyond = 1.0 if place >= self._places.probes else float(self._places.exposure[place])
-            enveloped = max(enveloped, nearness**4 * min((beyond - exposure) / directed, 1))
-            if beyond >= 1:
-                continue
-            for portal, position, area, inflow, via, extra in self._ways_of(place):
-                corner = corner_of(self._places, via, point, position)
-                filled = area / (area + pi * (dist(point, corner) + dist(corner, position) + extra) ** 2)
-                strength = nearness / (2 - nearness) * inflow * filled
-                sums = found.setdefault((portal, position), [0.0] * 5)
-                for index, value in enumerate((1, filled, *toward(point, corner))):
-                    sums[index] += strength * value
-        # A way keeps only its lead over the fifth, so it has faded out when the two swap.
-        ranked = sorted(found.items(), key=lambda item: -item[1][0])
-        fifth = ranked[MOST_ARRIVALS][1][0] if len(ranked) > MOST_ARRIVALS else 0.0
-        shares = [min(sums[0], (sums[0] - fifth) / _LEAD) for _, sums in ranked[:MOST_ARRIVALS]]
-        total, arrivals = max(sum(shares), fifth), []
-        for ((portal, position), (strength, filled, x, y, z)), share in zip(ranked, shares, strict=False):
-            if share > 0:
-                spread = 1 - (1 - enveloped) * (1 - filled / strength) * dist((x, y, z), (0, 0, 0)) / strength
-                arrivals.append(Way(portal, position, toward((0, 0, 0), (x, y, z)), max(spread, 0.0), share / total))
-        return arrivals
-
-    def _find_ways(self, probe: int) -> list[tuple[int, Point, float, float, int, float]]:
-        """The probe's ways by which more weather comes in than goes out."""
+    def arrivals(self, points: Array, near: Blend, exposure: Array, levels: Array) -> list[list[Way]]:
+        """For each point, the strongest first. ``exposure`` is that of its own probe."""
         ways, probes = self._baked.ways, self._places.probes
-        own = slice(*ways.first[probe : probe + 2])
-        way = ways.way[own]
-        near, far = ways.near[way], ways.far[way]
-        inflow = self._power[far, 1] - self._power[near, 1]
-        inflow[near >= probes] *= self._gains[(near[near >= probes] - probes) // 2, 1]
-        columns = ways.portal[way], ways.points[way], ways.area[way], inflow, ways.via[own], ways.extra[own]
-        listed = zip(*(column[inflow > 0].tolist() for column in columns), strict=True)
-        return [(portal, (x, y, z), area, net, via, extra) for portal, (x, y, z), area, net, via, extra in listed]
+        # In a door, or in more exposed air, weather is heard all round. Arrivals widen on the way there.
+        beyond, own = (
+            np.where(near.place < probes, self._places.exposure.take(near.place), 1),
+            exposure.take(near.point),
+        )
+        directed = np.maximum(power_of(levels[:, 1]).take(near.point) - own, 1e-12)
+        enveloped = np.zeros(len(points))
+        np.maximum.at(enveloped, near.point, near.nearness**4 * np.minimum((beyond - own) / directed, 1))
+
+        sheltered = ((beyond < 1) & (levels[:, 0] > SILENCE_DB).take(near.point)).nonzero()[0]
+        row, entry = entries(ways.first, near.place.take(sheltered))
+        entering = (self._inflows.take(ways.way.take(entry)) > 0).nonzero()[0]
+        row, entry = sheltered.take(row.take(entering)), entry.take(entering)
+        point, nearness, way = near.point.take(row), near.nearness.take(row), ways.way.take(entry)
+        ears, positions, area = points.take(point, axis=0), ways.points.take(way, axis=0), ways.area.take(way)
+        bends = corners(self._places, ways.via.take(entry), ears, positions)
+        first_leg = norm(bends - ears)
+        filled = area / (area + pi * (first_leg + norm(bends - positions) + ways.extra.take(entry)) ** 2)
+        strength = nearness / (2 - nearness) * self._inflows.take(way) * filled
+        lean = (bends - ears) * (strength / np.maximum(first_leg, 1e-30))[:, None]
+
+        # The two sides of one opening are one way.
+        sums: list[dict[tuple[int, Point], list[float]]] = [{} for _ in points]
+        columns = point, ways.portal.take(way), positions, np.column_stack([strength, strength * filled, lean])
+        for listener, portal, (x, y, z), terms in zip(*(column.tolist() for column in columns), strict=True):
+            known = sums[listener].get(key := (portal, (x, y, z)))
+            sums[listener][key] = list(map(add, known, terms)) if known else terms
+        return list(map(_strongest, sums, enveloped.tolist()))
+
+    @cached_property
+    def _inflows(self) -> Array:
+        """For each way, how much more weather comes in by it than goes out."""
+        ways, probes = self._baked.ways, self._places.probes
+        passed = np.append(np.ones(probes), self._gains[:, 1].repeat(2))
+        return (self._power[ways.far, 1] - self._power[ways.near, 1]) * passed.take(ways.near)
+
+
+def _strongest(sums: dict[tuple[int, Point], list[float]], enveloped: float) -> list[Way]:
+    """A way keeps only its lead over the fifth, so it has faded out when the two swap."""
+    ranked = sorted(sums.items(), key=lambda item: -item[1][0])
+    fifth = ranked[MOST_ARRIVALS][1][0] if len(ranked) > MOST_ARRIVALS else 0.0
+    shares = [min(terms[0], (terms[0] - fifth) / _LEAD) for _, terms in ranked[:MOST_ARRIVALS]]
+    total, arrivals = max(sum(shares), fifth), []
+    for ((portal, position), (strength, filled, x, y, z)), share in zip(ranked, shares, strict=False):
+        if share > 0:
+            spread = 1 - (1 - enveloped) * (1 - filled / strength) * hypot(x, y, z) / strength
+            arrivals.append(Way(portal, position, toward((0, 0, 0), (x, y, z)), max(spread, 0.0), share / total))
+    return arrivals
