@@ -41,5 +41,5 @@ def diffracted(detour: Array) -> Array:
 
 
 def shading_detour(detour: Array) -> Array:
-    """The detour at which the soft edge of ``diffracted`` takes as much of the low band as Maekawa's curve does."""
-    return 10 * np.log10(3 + 20 * 2 * detour / WAVELENGTHS[0]) / _STEEPEST_SHADOW
+    """The detour at which the soft edge of ``diffracted`` takes as much of the power as Maekawa's curve does."""
+    return -10 * np.log10(sum(1 / (3 + 20 * 2 * detour / length) for length in WAVELENGTHS) / 3) / _STEEPEST_SHADOW

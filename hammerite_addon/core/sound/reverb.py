@@ -12,10 +12,11 @@ from ..level.graph import Graph
 from ..steps import finish
 from .bake.air import air_of
 from .bake.materials import reflectances
+from .bake.positions import EAR
 from .bake.spaces import find_spaces
 from .bands import AIR, SIXTY_DB, SPEED_OF_SOUND
 
-_EAR, _LISTENERS = 1.6, 200
+_LISTENERS = 200
 _R2_STEPS = 1.324717957244746 ** -np.arange(1.0, 3.0)
 """They fill two dimensions evenly."""
 
@@ -31,7 +32,7 @@ def ear_points(graph: Graph, row: int) -> Array:
     own = ends.searchsorted(numbers / _LISTENERS * ends[-1])
     along, across = numbers[:, None] * _R2_STEPS[:, None, None] % 1
     points = first[own] + np.sqrt(along) * (second[own] - first[own] + across * (third[own] - second[own]))
-    return points + np.array([0, 0, _EAR])
+    return points + np.array([0, 0, EAR])
 
 
 def estimated_reverb(graph: Graph) -> Array:

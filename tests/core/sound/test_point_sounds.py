@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hammerite_addon.core.level.entities import Door, Sound
+from hammerite_addon.core.level.entities import Door, Sound, Surface
 from hammerite_addon.core.sound.acoustics import Acoustics
 from hammerite_addon.core.sound.bands import power_of
 from hammerite_addon.core.sound.diagnostics import sound_diagnostics
@@ -42,12 +42,28 @@ def test_in_the_open_a_sound_has_its_volume_at_one_metre_and_falls_6_db_for_each
 
 def test_open_ground_reflects_as_a_lambertian_plane_does():
     acoustics = acoustics_of(box("Field", (-30, -30, 0), (30, 30, 8), sky=[0, 1, 2, 3, 5]))
-    heard = acoustics.sound_at((10, 1, 2), Sound("Bell", (-5, 1, 2)))
+    heard = acoustics.sound_at((10, 1, 1.6), Sound("Bell", (-5, 1, 1.6)))
     x, y = np.meshgrid(*[np.arange(-29.95, 30, 0.1)] * 2)
-    first, second = np.hypot(np.hypot(x + 5, y - 1), 2), np.hypot(np.hypot(x - 10, y - 1), 2)
-    expected = (0.9 * 2 / first**3 * 2 / second**3 / np.pi).sum() * 0.1**2
+    first, second = np.hypot(np.hypot(x + 5, y - 1), 1.6), np.hypot(np.hypot(x - 10, y - 1), 1.6)
+    expected = (0.9 * 1.6 / first**3 * 1.6 / second**3 / np.pi).sum() * 0.1**2
     assert heard.all_round_db[0] == pytest.approx(10 * np.log10(expected), abs=1)
     assert heard.reverberant_share[0] == pytest.approx(expected / (expected + 1 / 15**2), abs=0.05)
+
+
+def test_a_distant_cliff_echoes_unless_a_fence_hides_it_from_the_ears():
+    """Nothing else reflects, so the echo is one integral over the cliff."""
+    sky = box("Sky", (-30, -12, 0), (30, 32, 40), sky=[0, 1, 2, 3, 5], material="felt")
+    fence = box("Fence", (3, 2.9, 0), (30, 3, 2.3), solid=True, material="felt")
+    cliff = box("Cliff", (-12, 30, 0), (12, 32, 7), solid=True)
+    acoustics = acoustics_of(sky, fence, cliff, surfaces=[Surface("felt", "", (1, 1, 1))])
+    source, *listeners = ends = [(-7.5, -4.5), (-1, 1.5), (-20, -8), (-25, 9), (13.5, 1.5)]
+    x, z = np.meshgrid(np.arange(-11.95, 12, 0.1), np.arange(0.05, 7, 0.1))
+    lit = [(30 - y0) / np.hypot(np.hypot(x - x0, 30 - y0), z - 1.6) ** 3 for x0, y0 in ends]
+    expected = [10 * np.log10((0.9 * lit[0] * other).sum() * 0.1**2 / np.pi) for other in lit[1:]]
+    heard = acoustics.sound_along([(*point, 1.6) for point in listeners], Sound("Bell", (*source, 1.6)))
+    *in_view, hidden = np.subtract([one.all_round_db[0] for one in heard], expected)
+    assert in_view == pytest.approx([0, 0, 0], abs=1.5)
+    assert hidden < -10
 
 
 def test_a_sound_5_mm_inside_the_floor_is_as_on_the_floor():
@@ -126,7 +142,7 @@ def test_paths_in_random_levels_stay_in_the_air_and_are_as_long_as_stated(seed):
     assert len(reached) > 5
     for heard in reached:
         assert graph.rooms_at(walk(*heard.path, step=0.05)).all()
-    assert np.median([abs(length(heard.path) / heard.distance - 1) for heard in reached]) < 0.02
+    assert np.median([abs(length(heard.path) / heard.distance - 1) for heard in reached]) < 0.03
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -67,6 +67,16 @@ def air_of(graph: Graph, leaves: Leaves) -> Air:
     return _with_sides(air, doors, door_planes, leaves) if len(doors) else air
 
 
+def floors_of(graph: Graph, air: Air) -> Skin:
+    return air.walls[(air.walls.plane[:, 2] < -0.5) & ~graph.sky_materials[air.walls.material]]
+
+
+def highest_wall(graph: Graph, air: Air) -> float:
+    """The height above which there is only sky, or infinity if there is nothing else at all."""
+    tops = bounds(air.walls.polygon)[~graph.sky_materials[air.walls.material], 5]
+    return float(tops.max()) if len(tops) else np.inf
+
+
 def _ranks(graph: Graph) -> Array:
     """Shared space is the bigger room's, except that a skylight wholly inside a hall must still let the weather in."""
     overlaps, rooms = graph.portals.overlaps, graph.rooms

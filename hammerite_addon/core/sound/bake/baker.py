@@ -16,8 +16,10 @@ from ..snapping import snapped
 from .air import Air, air_of
 from .lines import LineSurvey, survey
 from .materials import Materials, absorptions, transmissions
+from .outlooks import with_outlooks
 from .paths import Pathfinder
 from .probes import Probes, place_probes
+from .routes import Router
 from .sounds import bake_couplings, bake_pairs, bake_reverb
 from .tracer import Tracer
 from .transport import Transport, transport
@@ -125,23 +127,22 @@ class Baker:
     def ways_steps(self) -> Steps[Ways]:
         def make() -> Steps[Ways]:
             sky = yield from between(0, 0.9, self.sky_steps())
-            tracer, _, seen = finish(self._survey())
-            return as_stored((yield from between(0.9, 1, bake_ways(self.graph, tracer, seen, sky))))
+            seen = finish(self._survey())[2]
+            return as_stored((yield from between(0.9, 1, bake_ways(self.graph, self._router, seen, sky))))
 
         return self._once("ways", make)
 
     def couplings_steps(self) -> Steps[Couplings]:
         def make() -> Steps[Couplings]:
             walls = yield from between(0, 0.9, self._transport())
-            return as_stored((yield from between(0.9, 1, bake_couplings(finish(self._survey())[0], walls))))
+            return as_stored((yield from between(0.9, 1, bake_couplings(self._router, walls))))
 
         return self._once("couplings", make)
 
     def pairs_steps(self, tile: int) -> Steps[Pairs]:
         def make() -> Steps[Pairs]:
             walls = yield from self._transport()
-            tracer, materials, _ = finish(self._survey())
-            return (yield from bake_pairs(tracer, materials, walls, tile))
+            return (yield from bake_pairs(self._router, finish(self._survey())[1], walls, tile))
 
         return self._once(("pairs", tile), make)
 
@@ -174,9 +175,14 @@ class Baker:
 
         return self._once("survey", make)
 
+    @cached_property
+    def _router(self) -> Router:
+        return Router(finish(self._survey())[0])
+
     def _transport(self) -> Steps[Transport]:
         def make() -> Steps[Transport]:
-            tracer, _, seen = yield from between(0, 0.8, self._survey())
+            tracer, materials, seen = yield from between(0, 0.7, self._survey())
+            seen = yield from between(0.7, 0.8, with_outlooks(self.graph, tracer, materials, seen, self._is_draft))
             return (yield from between(0.8, 1, transport(seen, tracer.probes.places, seen.views.share)))
 
         return self._once("transport", make)

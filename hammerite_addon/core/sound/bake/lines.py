@@ -20,14 +20,14 @@ from .materials import Materials
 from .tracer import Tracer
 
 _LINES_TO_A_SQUARE = 100
-"""On a square of wall whose side is the probes' spacing."""
+"""On a square of wall whose side is the probes' spacing, or more in the large lumps high in the open air."""
 _LEAST_ON_A_PATCH = 40
 _LEAST_ON_A_BORDER = 30
 _LINES_ON_A_WAY = 200, 1500
 """The least and the most. Between them, a level's ways share the number below."""
 _LINES_ON_ALL_WAYS = 80_000
 _LEAST_IN_A_LEVEL = 50_000
-_DRAFT_SHARE = 0.1
+DRAFT_SHARE = 0.1
 """Of all those lines."""
 _LINES_AT_ONCE, _ROWS_AT_ONCE = 8000, 1000
 _GOLDEN = 1.1673039782614187 ** -np.arange(1.0, 5.0)
@@ -89,7 +89,8 @@ class _Stretches(Table):
 
 
 def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurvey]:
-    surveyor = _Surveyor(tracer, materials, _DRAFT_SHARE if draft else 1)
+    yield 0.0
+    surveyor = _Surveyor(tracer, materials, DRAFT_SHARE if draft else 1)
     yield 0.0
     triangles = poly.fan_triangles(tracer.polygon)
     piece = owners_of(tracer.polygon.counts - 2)
@@ -107,8 +108,10 @@ def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurve
         for start in range(0, len(numbers), 2 * _LINES_AT_ONCE):
             some = slice(start, start + 2 * _LINES_AT_ONCE)
             own = piece[owners[some]]
-            surveyor.measure(own, *_rays(numbers[some], take(corners, owners[some]), take(tracer.plane, own)))
-            yield 0.95 * batch.start / len(counts)
+            rays = _rays(numbers[some], take(corners, owners[some]), take(tracer.plane, own))
+            share = 0.95 * batch.start / len(counts)
+            yield from between(share, share, surveyor.measure(own, *rays))
+            yield share
     return (yield from between(0.95, 1, surveyor.result()))
 
 
@@ -140,13 +143,13 @@ class _Surveyor:
         patch_area = np.maximum(sum_by(probe[own], areas[own], self._count), 1e-9)
         self._centers = sum_by(probe[own], poly.middles(tracer.polygon)[own] * areas[own, None], self._count)
         self._centers /= patch_area[:, None]
-        usual = _LINES_TO_A_SQUARE / probes.spacing**2
+        usual = _LINES_TO_A_SQUARE / np.maximum(probes.spacing, np.cbrt(probes.volume) / 1.5) ** 2
         density = np.where(wall, np.maximum(usual, _LEAST_ON_A_PATCH / patch_area)[probe], usual[probe] / 2) * ends
         # Sound deep in a level has come through all the narrow places on its way, so their errors add up.
-        sheltered = places.exposure[probes.border_places].min(axis=1) < 1
-        need = np.where(probes.between_spaces, 1, sheltered * np.minimum(probes.border_area, 1) / 5)
+        sheltered = places.exposure[probes.borders.ends].min(axis=1) < 1
+        need = np.where(probes.between_spaces, 1, sheltered * np.minimum(probes.borders.area, 1) / 5)
         lines = np.clip(_LINES_ON_ALL_WAYS / max(need.sum(), 1), *_LINES_ON_A_WAY)
-        least = np.maximum(need * lines, _LEAST_ON_A_BORDER) / probes.border_area
+        least = np.maximum(need * lines, _LEAST_ON_A_BORDER) / probes.borders.area
         gate = np.flatnonzero(tracer.border >= 0)
         density[gate] = np.maximum(least[tracer.border[gate]] - 2 * usual[probe[gate]], density[gate])
         # Both faces of an open gate have one density, and lines start from only one of them.
@@ -163,11 +166,11 @@ class _Surveyor:
         self._totals, self._sky = np.zeros(self._rows), np.zeros((self._rows, 3))
         self._moments = np.zeros((self._count, 5))
 
-    def measure(self, piece: Array, origins: Array, directions: Array) -> None:
+    def measure(self, piece: Array, origins: Array, directions: Array) -> Steps[None]:
         """Follow lines from these pieces: into the piece's own fragment, and the other way too if it is open."""
         tracer, count = self._tracer, len(piece)
         two_way = np.flatnonzero(tracer.beyond[piece] >= 0)
-        hits = tracer.trace(
+        hits = yield from tracer.trace(
             np.append(tracer.fragment[piece], tracer.beyond[piece[two_way]]),
             join([origins, origins[two_way]]),
             join([directions, -directions[two_way]]),
@@ -204,14 +207,14 @@ class _Surveyor:
         one = self._ends(first, origins + directions * behind[:, None], directions)
         other = self._ends(last, origins + directions * ahead[:, None], -directions)
         self._look_back(_Stretches(line, probe, near, far), one, other, weight)
+        yield 0.5
         self._look_back(
             _Stretches(line, probe, length - far, length - near)[np.arange(len(line))[::-1]], other, one, weight
         )
 
     def _ends(self, piece: Array, points: Array, inward: Array) -> _Ends:
-        """What passes through a wall is not reflected too. A door's side is its glow, so it counts in full."""
-        back, passed = self._materials.behind(piece, points)
-        reflectance = np.minimum(take(self._materials.reflectance, piece), 1 - 1.01 * passed)
+        """A door's side is its glow, so it counts in full."""
+        reflectance, back, passed = self._materials.surfaces(piece, points)
         reflectance[self._tracer.side[piece] >= 0] = 1
         return _Ends(piece, self._column[piece], points, inward, reflectance, back, passed)
 

@@ -55,6 +55,11 @@ class Materials:
         self.leaky = bool(len(front))
         self._edges = poly.edge_planes(walls.polygon, walls.plane[:, :3]) if self.leaky else None
 
+    def surfaces(self, pieces: Array, points: Array) -> tuple[Array, Array, Array]:
+        """For a point on each piece: the share reflected, which leaves room for what passes; then ``behind``."""
+        back, passed = self.behind(pieces, points)
+        return np.minimum(take(self.reflectance, pieces), 1 - 1.01 * passed), back, passed
+
     def behind(self, pieces: Array, points: Array) -> tuple[Array, Array]:
         """For a point on each piece: the wall's other face, or -1 if no sound comes through, and the share that does.
 

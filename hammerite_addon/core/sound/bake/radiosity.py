@@ -1,40 +1,33 @@
 """Sound after any number of reflections: the solution of ``x = source + shares @ x``, in three bands at once.
 
 The matrix is factored once by nested dissection. It has no negative entries, so nothing cancels, and single precision
-holds however quiet the sound is. Arrays of sound are (3 bands, patches, sources).
+holds however quiet the sound is.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays.indexing import Array
 from ...steps import Steps
 from ..baked import TILE, first_of
-from .probes import halves
+from .fields import Transfer, product
+from .positions import halves
 
 _NEGLIGIBLE = 1e-13
 """A share under this is dropped, which keeps distant parts of a level apart."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Step:
-    """The elimination of some patches, in terms of those that remain."""
-
-    own: Array
-    rest: Array
-    inverse: Array
-    to_rest: Array
-    from_rest: Array
+def factored(rows: Array, columns: Array, shares: Array, count: int) -> Steps[list[Transfer]]:
+    """The transfers that turn a source into the solution, given the matrix's entries."""
+    dissection = _Dissection(rows, columns, shares, count)
+    if count:
+        yield from dissection.eliminate(0, count)
+    return dissection.forward + dissection.backward[::-1]
 
 
-class Radiosity:
-    def __init__(self, count: int) -> None:
-        self._count = count
-        self._steps: list[_Step] = []
-
-    def factor(self, rows: Array, columns: Array, shares: Array) -> Steps["Radiosity"]:
+class _Dissection:
+    def __init__(self, rows: Array, columns: Array, shares: Array, count: int) -> None:
         """Each entry joins the front of the earlier of its two patches' tiles."""
+        self._count, self.forward, self.backward = count, list[Transfer](), list[Transfer]()
         tile = np.minimum(rows, columns) // TILE
         order = tile.argsort(kind="stable")
         self._entries = rows[order], columns[order], shares[order]
@@ -42,12 +35,8 @@ class Radiosity:
         self._earliest = np.arange(self._count)
         for ends in self._entries[:2]:
             self._earliest[ends[::-1]] = np.minimum(tile[order][::-1] * TILE, self._earliest[ends[::-1]])
-        if self._count:
-            yield from self._eliminate(0, self._count)
-        del self._entries
-        return self
 
-    def _eliminate(self, start: int, stop: int) -> Steps[tuple[Array, Array]]:
+    def eliminate(self, start: int, stop: int) -> Steps[tuple[Array, Array]]:
         """Eliminate the patches that only this run of tiles refers to. Return the others, and their matrix."""
         if stop - start <= TILE:
             some = slice(*self._first[start // TILE :][:2])
@@ -57,7 +46,7 @@ class Radiosity:
             front[:, patches.searchsorted(rows), patches.searchsorted(columns)] = shares.T
         else:
             middle = halves(start, stop)
-            parts = [(yield from self._eliminate(start, middle)), (yield from self._eliminate(middle, stop))]
+            parts = [(yield from self.eliminate(start, middle)), (yield from self.eliminate(middle, stop))]
             patches = np.union1d(parts[0][0], parts[1][0])
             front = np.zeros((3, len(patches), len(patches)), np.float32)
             for own, matrix in parts:
@@ -73,69 +62,14 @@ class Radiosity:
             across, down = front.take(own, axis=1), front.take(own, axis=2)
             rest = np.flatnonzero(left & (np.maximum(across.max(axis=(0, 1)), down.max(axis=(0, 2))) > _NEGLIGIBLE))
             inverse = _flushed(np.linalg.inv(np.eye(len(own)) - across[:, :, own]).astype(np.float32))
-            from_rest = _flushed(_product(inverse, across.take(rest, axis=2)))
-            step = _Step(patches[own], patches[rest], inverse, down.take(rest, axis=1), from_rest)
+            to_rest, involved = down.take(rest, axis=1), np.append(own, rest)
+            to_own = _flushed(product(inverse, across.take(involved, axis=2)))
             for some in np.array_split(np.arange(len(rest)), 1 + len(rest) ** 2 // 200_000):
-                front[:, rest[some, None], rest] += _product(step.to_rest[:, some], step.from_rest)
+                front[:, rest[some, None], rest] += product(to_rest[:, some], to_own[:, :, len(own) :])
                 yield stop / self._count
-            self._steps.append(step)
+            self.forward.append(Transfer(patches[rest], patches[own], _flushed(product(to_rest, inverse))))
+            self.backward.append(Transfer(patches[own], patches[involved], to_own))
         return patches[left], front.compress(left, axis=1).compress(left, axis=2)
-
-    def solve(self, sound: Array, floor: float) -> Steps[Array]:
-        """Turn sources into the solution, in place. Flag the patches where it is over the floor; it is rough below."""
-        peak = _peaks(sound)
-        for step in self._steps:
-            if peak[step.own].max() > floor / 10:
-                sound[:, step.own] = own = _product(step.inverse, sound.take(step.own, axis=1))
-                rest = _product(step.to_rest, own)
-                rest += sound.take(step.rest, axis=1)
-                sound[:, step.rest], peak[step.own], peak[step.rest] = rest, _peaks(own), _peaks(rest)
-                yield 0.0
-        for step in reversed(self._steps):
-            if len(loud := (peak[step.rest] > floor).nonzero()[0]):
-                own = sound.take(step.own, axis=1) + _heard(step.from_rest, sound, step.rest, loud)
-                sound[:, step.own], peak[step.own] = own, _peaks(own)
-                yield 0.5
-        return peak > floor
-
-
-class Gathering:
-    """A sparse matrix from patches to places, as a dense block for each tile of places."""
-
-    def __init__(self, rows: Array, columns: Array, shares: Array, count: int) -> None:
-        self._count, self._blocks = count, []
-        first = first_of(rows // TILE, -(-count // TILE))
-        for tile in range(len(first) - 1):
-            some = slice(first[tile], first[tile + 1])
-            patches, at = np.unique(columns[some], return_inverse=True)
-            block = np.zeros((3, min(TILE, count - tile * TILE), len(patches)), np.float32)
-            block[:, rows[some] % TILE, at] = shares[some].T
-            self._blocks.append((patches, block))
-
-    def gather(self, sound: Array, loud: Array) -> Steps[Array]:
-        """(3, places, sources), from the flagged patches."""
-        found = np.zeros((3, self._count, sound.shape[2]), np.float32)
-        for tile, (patches, block) in enumerate(self._blocks):
-            if len(own := loud[patches].nonzero()[0]):
-                found[:, tile * TILE : (tile + 1) * TILE] = _heard(block, sound, patches, own)
-                yield tile / len(self._blocks)
-        return found
-
-
-def _heard(shares: Array, sound: Array, patches: Array, loud: Array) -> Array:
-    """The product of the shares and these patches' sound, from the first of the loud columns to the last."""
-    some = slice(loud[0], loud[-1] + 1)
-    return _product(shares[:, :, some], sound.take(patches[some], axis=1))
-
-
-def _product(left: Array, right: Array) -> Array:
-    """``left @ right``. Blender's numpy has no tuned BLAS, which makes this form 2 to 10 times as fast there."""
-    return np.einsum("bik,bjk->bij", left, np.ascontiguousarray(right.transpose(0, 2, 1)))
-
-
-def _peaks(sound: Array) -> Array:
-    """For each patch, a bound on its sound from any source in any band. A sum is far quicker than a maximum."""
-    return np.einsum("bps->bp", sound).max(axis=0)
 
 
 def _flushed(shares: Array) -> Array:

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays.indexing import Array, flags
+from ...arrays.indexing import Array, distinct, flags, run_heads
 from ...arrays.keys import packed_keys, unpacked_pairs
 from ...arrays.table import Ragged, take
 from ...geometry import polygons as poly
 from ...steps import Steps
-from ..baked import IN_SIGHT, NO_WAY
+from ..baked import IN_SIGHT, NO_WAY, Places
 from ..bands import NEAREST, diffracted, shading_detour
+from ..query.corners import corners
 from .probes import Probes
 from .tracer import Tracer
 
@@ -35,89 +36,102 @@ class Corners:
     """About how much of the low band's power comes that way."""
 
 
-def find_routes(
-    tracer: Tracer, points: Array, starts: Array, fragments: Array, listeners: Array, spaces: Array | None = None
-) -> Steps[Corners]:
-    """From origins at the points, in these places and fragments, by way of the listeners' places alone.
+class Router:
+    def __init__(self, tracer: Tracer) -> None:
+        self.tracer = tracer
+        self._looks, self._seen = np.array([-1], np.int64), np.array([False])
 
-    The listeners are sorted, and include the origins' places. Given each probe's space, routes stay within theirs.
-    """
-    probes, places = tracer.probes, tracer.probes.places
-    flood = _Flood(tracer, points, listeners, spaces)
-    count, targets = len(points), take(places.points, listeners)
-    seeds = listeners.searchsorted(starts) * count + np.arange(count)
-    yield from flood.spread(seeds, True)
-    straight = flood.straight
-    near = np.flatnonzero(flood.cost <= _ZIGZAG * straight + probes.spacing.min())
-    listener, origin = np.divmod(near, count)
-    blockers = yield from tracer.blockers(fragments[origin], take(points, origin), take(targets, listener))
-    clear = np.union1d(near[blockers < 0], seeds)
-    yield from flood.spread(clear, False)
+    def routes(self, points: Array, starts: Array, fragments: Array, listeners: Array, wanted: Array) -> Steps[Corners]:
+        """From origins at the points, in these places and fragments, by way of the wanted listeners alone.
 
-    hidden = np.flatnonzero(np.isfinite(flood.cost) & ~flags(clear, len(straight)))
-    listener, origin = np.divmod(hidden, count)
-    chain, state = [], hidden
-    for hops in range(1, _LOOKS_BACK[-1] + 1):
-        state = np.where(flood.entry[flood.before[state]] >= 0, flood.before[state], state)
-        if hops in _LOOKS_BACK:
-            chain.append(state)
-    # Origins that are near each other mostly share their routes, so most looks repeat the one before.
-    keys = np.concatenate([packed_keys(listener, flood.entry[state]) for state in chain])
-    changes = np.diff(keys, prepend=-1) != 0
-    looks, look = np.unique(keys[changes], return_inverse=True)
-    yield 0.8
-    viewer, border = unpacked_pairs(looks)
-    blockers = yield from tracer.blockers(
-        probes.fragment[listeners[viewer]], take(targets, viewer), take(places.border_points, border)
-    )
-    corner = hidden
-    for state, seen in zip(chain, (blockers < 0)[look[changes.cumsum() - 1]].reshape(len(chain), -1), strict=True):
-        corner = np.where(seen, state, corner)
+        The listeners are sorted, and include the origins' places. ``wanted`` is (listeners, origins).
+        """
+        probes, places = self.tracer.probes, self.tracer.probes.places
+        flood = _Flood(places, points, listeners, wanted)
+        count, targets = len(points), take(places.points, listeners)
+        seeds = listeners.searchsorted(starts) * count + np.arange(count)
+        yield from flood.spread(seeds, True)
+        straight = flood.straight
+        near = np.flatnonzero(wanted.ravel() & (flood.cost <= _ZIGZAG * straight + probes.spacing.min()))
+        listener, origin = np.divmod(near, count)
+        blockers = yield from self.tracer.blockers(fragments[origin], take(points, origin), take(targets, listener))
+        clear = distinct(near[blockers < 0], seeds)
+        yield from flood.spread(clear, False)
 
-    via, extra, length = np.full(len(straight), NO_WAY), np.zeros(len(straight)), straight.astype(float)
-    via[clear], via[hidden] = IN_SIGHT, flood.entry[corner]
-    bends = take(places.border_points, via[hidden])
-    extra[hidden] = np.maximum(flood.reached[corner] - poly.norm(bends - take(points, origin)), 0)
-    length[hidden] = flood.reached[corner] + poly.norm(bends - take(targets, listener))
-    ends = take(points, origin), take(targets, listener)
-    extra[hidden] = np.maximum(extra[hidden], _unseen_detours(probes, via[hidden], *ends, length[hidden]))
-    bends = diffracted(np.maximum(length - extra - straight, 0))[:, 0] * diffracted(extra)[:, 0]
-    direct = (via != NO_WAY) * bends / np.maximum(length, NEAREST) ** 2
-    return Corners(*(column.reshape(-1, count) for column in (via, extra, length, direct)))
+        hidden = np.flatnonzero(flood.entry >= 0)
+        listener, origin = np.divmod(hidden, count)
+        corner = yield from self._furthest_in_sight(flood, hidden, listeners[listener])
+        via, extra, length = np.full(len(straight), NO_WAY), np.zeros_like(straight), straight.copy()
+        via[clear], via[hidden] = IN_SIGHT, flood.entry[corner]
+        bends, ends = take(places.border_points, via[hidden]), (take(points, origin), take(targets, listener))
+        length[hidden] = flood.reached[corner] + poly.norm(bends - ends[1])
+        unseen = _unseen_detours(probes, via[hidden], *ends, length[hidden])
+        extra[hidden] = np.maximum(flood.reached[corner] - poly.norm(bends - ends[0]), unseen)
+        yield 0.9
+        direct = (via != NO_WAY) / np.maximum(length, NEAREST) ** 2
+        detours = np.maximum(length - extra - straight, 0)[hidden]
+        direct[hidden] *= diffracted(detours)[:, 0] * diffracted(extra[hidden])[:, 0]
+        return Corners(*(column.reshape(-1, count) for column in (via, extra, length, direct)))
+
+    def _furthest_in_sight(self, flood: "_Flood", states: Array, viewers: Array) -> Steps[Array]:
+        """Of the states along each one's route, the last that was entered by a border in sight of its viewer."""
+        back = np.where(flood.entry[flood.before] >= 0, flood.before, np.arange(len(flood.before)))
+        chain, state = [], states
+        for hops in range(1, _LOOKS_BACK[-1] + 1):
+            state = back.take(state)
+            if hops in _LOOKS_BACK:
+                chain.append(state)
+        # Origins that are near each other mostly share their routes, so most looks repeat the one before.
+        keys = np.concatenate([packed_keys(viewers, flood.entry.take(state)) for state in chain])
+        changes = run_heads(keys)
+        looks, look = np.unique(keys[changes], return_inverse=True)
+        yield 0.8
+        seen = (yield from self._in_sight(looks))[look].take(changes.cumsum() - 1)
+        for state, sees in zip(chain, seen.reshape(len(chain), -1), strict=True):
+            states = np.where(sees, state, states)
+        return states
+
+    def _in_sight(self, looks: Array) -> Steps[Array]:
+        """For sorted keys of a place and a border. Routes from all over the level end alike, so answers are kept."""
+        probes, places = self.tracer.probes, self.tracer.probes.places
+        fresh = looks[self._looks.take(self._looks.searchsorted(looks), mode="clip") != looks]
+        viewer, border = unpacked_pairs(fresh)
+        ends = take(places.points, viewer), take(places.border_points, border)
+        blockers = yield from self.tracer.blockers(probes.fragment[viewer], *ends)
+        positions = self._looks.searchsorted(fresh)
+        self._looks = np.insert(self._looks, positions, fresh)
+        self._seen = np.insert(self._seen, positions, blockers < 0)
+        return self._seen.take(self._looks.searchsorted(looks))
 
 
 def _unseen_detours(probes: Probes, via: Array, starts: Array, ends: Array, lengths: Array) -> Array:
     """What hidden routes must add to be in shadow: the query bends them only as far as their border's box does."""
-    boxes, straight = take(probes.places.border_boxes, via), poly.norm(ends - starts)
-    before, after = (poly.norm((boxes[:, :3] + boxes[:, 3:]) / 2 - points) for points in (starts, ends))
-    corners = (starts + (ends - starts) * (before / (before + after + 1e-9))[:, None]).clip(boxes[:, :3], boxes[:, 3:])
-    bent: Array = poly.norm(corners - starts) + poly.norm(corners - ends) - straight
+    bends, straight = corners(probes.places, via, ends, starts), poly.norm(ends - starts)
+    bent: Array = poly.norm(bends - starts) + poly.norm(bends - ends) - straight
     detours = np.maximum(lengths - straight, 0)
     shaded = shading_detour(detours)
-    next_door = (probes.between_spaces & (probes.border_area < _DOORWAY))[via] & (straight < _NEXT_DOOR)
+    next_door = (probes.between_spaces & (probes.borders.area < _DOORWAY))[via] & (straight < _NEXT_DOOR)
     return np.where((bent < shaded) & ~next_door, np.maximum(detours, shaded) - bent, 0)
 
 
 class _Flood:
     """A state is a listener and an origin. Its route enters the listener's lump by one border."""
 
-    def __init__(self, tracer: Tracer, points: Array, listeners: Array, spaces: Array | None) -> None:
-        places = tracer.probes.places
+    def __init__(self, places: Places, points: Array, listeners: Array, wanted: Array) -> None:
         owner, link = Ragged(places.neighbour, np.diff(places.first)).expand(listeners)
         onward = listeners.searchsorted(places.neighbour[link]).clip(0, len(listeners) - 1)
         kept = listeners[onward] == places.neighbour[link]
-        if spaces is not None:
-            kept &= spaces[listeners[onward]] == spaces[listeners[owner]]
         self._links = Ragged(onward[kept], np.bincount(owner[kept], minlength=len(listeners)))
         self._border, self._is_probe = places.border[link[kept]], listeners < places.probes
         targets, crossing = take(places.points, listeners), take(places.border_points, self._border)
         self._crossing = np.ascontiguousarray(crossing.T, np.float32)
         self._last_leg = poly.norm(crossing - take(targets, self._links.values)).astype(np.float32)
         self._points = points.T.astype(np.float32)
-        self.straight = np.sqrt(sum((targets[:, None, axis] - points[:, axis]) ** 2 for axis in range(3))).ravel()
+        offsets = targets.T.astype(np.float32)[:, :, None] - self._points[:, None]
+        self.straight = np.sqrt((offsets * offsets).sum(axis=0)).ravel()
         size = len(self.straight)
-        self.cost, self.reached = np.full(size, np.inf, np.float32), np.zeros(size, np.float32)
-        """The length of the route to the listener, and to the border."""
+        self.cost, self.reached = np.where(wanted.ravel(), np.inf, 0).astype(np.float32), np.zeros(size, np.float32)
+        """The length of the route to the listener, and to the border. No route improves on an unwanted state's 0."""
         self.entry, self.before, self._at = np.full(size, -1), np.arange(size), np.zeros((3, size), np.float32)
 
     def spread(self, states: Array, from_sides: bool) -> Steps[None]:

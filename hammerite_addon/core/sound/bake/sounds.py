@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays.indexing import Array, sum_by
+from ...arrays.indexing import Array, distinct, flags, sum_by
 from ...arrays.table import join, take
 from ...geometry import polygons as poly
 from ...steps import Steps, between
@@ -20,50 +20,60 @@ from ..baked import (
     first_of,
 )
 from ..bands import SIXTY_DB, SPEED_OF_SOUND, decibels
+from .fields import Field
 from .materials import Materials
-from .routes import Corners, find_routes
+from .routes import Corners, Router
 from .tracer import Tracer
 from .transport import Transport
 
 AUDIBLE = 1e-7
 """Sound that is 70 dB under its level at one metre is left out."""
-_FLOOR = AUDIBLE / 10
+_FLOOR = AUDIBLE / 2
+"""Sound and its routes are followed a little further than they are kept."""
 _LITTLE = 0.6
-_FLOOR_OF_A_DECAY = 0.03
+_FLOOR_OF_A_DECAY = 0.003
 """Of the level at the source. A moment is a product of two levels, so it loses the square of this."""
 
 
-def bake_pairs(tracer: Tracer, materials: Materials, walls: Transport, tile: int) -> Steps[Pairs]:
-    places = tracer.probes.places
-    sources = np.arange(tile * TILE, min((tile + 1) * TILE, len(places.points)))
-    power = yield from between(0, 0.5, walls.levels(walls.struck(tile), _FLOOR))
-    listeners, routes = yield from between(0.5, 1, _routes(tracer, walls, sources, power))
-    power, own = power[:, listeners], np.s_[:, : len(sources)]
-    via, extra = np.full(power.shape[1:], NO_WAY, np.int32), np.zeros(power.shape[1:])
+def bake_pairs(router: Router, materials: Materials, walls: Transport, tile: int) -> Steps[Pairs]:
+    sources = np.arange(tile * TILE, min((tile + 1) * TILE, len(walls.places.points)))
+    sound = yield from between(0, 0.5, walls.levels(walls.struck(tile), _FLOOR))
+    listeners, routes = yield from between(0.5, 1, _routes(router, walls, sources, sound))
+    power, own = sound.at(listeners), np.s_[:, : len(sources)]
+    via, extra = np.full(power.shape[1:], NO_WAY, np.int32), np.zeros(power.shape[1:], np.float32)
     via[own], extra[own] = routes.via, routes.extra
-    direct = np.zeros(extra.shape)
+    direct = np.zeros_like(extra)
     direct[own] = routes.direct
     if materials.leaky:
-        yield from _through_walls(tracer, materials, sources, listeners, power[0], via)
+        yield from _through_walls(router.tracer, materials, sources, listeners, power[0], via)
     silent = np.maximum(power.max(axis=0), direct) < AUDIBLE
     levels = ((LOUDEST_DB - decibels(power)) / DB_STEP).round().clip(0, SILENT).astype(np.uint8).transpose(1, 2, 0)
     levels[silent], via[silent], extra[via < 0] = SILENT, NO_WAY, 0
-    return Pairs(listeners, levels.copy(), via, (np.sqrt(extra) * EXTRA_STEPS).round().clip(0, 255).astype(np.uint8))
+    kept = ~silent.all(axis=1)
+    return Pairs(
+        listeners[kept],
+        levels[kept],
+        via[kept],
+        (np.sqrt(extra[kept]) * EXTRA_STEPS).round().clip(0, 255).astype(np.uint8),
+    )
 
 
-def _routes(tracer: Tracer, walls: Transport, sources: Array, power: Array) -> Steps[tuple[Array, Corners]]:
+def _routes(router: Router, walls: Transport, sources: Array, sound: Field) -> Steps[tuple[Array, Corners]]:
     """The places that may hear these sources, and the routes to them."""
-    places, views = tracer.probes.places, walls.survey.views
-    heard = (power >= AUDIBLE).any(axis=0).any(axis=1)
+    probes, places, views = router.tracer.probes, walls.places, walls.survey.views
     # Where walls reflect little, the direct sound carries further than they do.
     seen = views.column[slice(*views.row.searchsorted([sources[0], sources[-1] + 1]))]
-    heard[seen[seen < len(heard)]] = heard[sources] = True
-    spaces, unechoing = tracer.probes.space, sources[walls.returned[sources, 0] < _LITTLE]
-    heard[: places.probes] |= np.isin(spaces, spaces[tracer.probes.of_fragment[tracer.probes.fragment[unechoing]]])
-    heard[places.neighbour[heard.repeat(np.diff(places.first))]] = True
-    listeners = np.flatnonzero(heard)
-    fragments = tracer.probes.fragment[sources]
-    return listeners, (yield from find_routes(tracer, places.points[sources], sources, fragments, listeners))
+    near = flags(np.append(seen[seen < len(places.points)], sources), len(places.points))
+    unechoing = sources[walls.returned[sources, 0] < _LITTLE]
+    near[: places.probes] |= np.isin(probes.space, probes.space[probes.of_fragment[probes.fragment[unechoing]]])
+    near[places.neighbour[near.repeat(np.diff(places.first))]] = True
+    loud = sound.power[:, :, : len(sources)].max(axis=0) >= _FLOOR
+    rows = sound.rows[loud.any(axis=1)]
+    listeners = distinct(rows, np.flatnonzero(near))
+    wanted = near[listeners, None].repeat(len(sources), axis=1)
+    wanted[listeners.searchsorted(rows)] |= loud[loud.any(axis=1)]
+    routes = router.routes(places.points[sources], sources, probes.fragment[sources], listeners, wanted)
+    return listeners, (yield from routes)
 
 
 def _through_walls(
@@ -83,24 +93,21 @@ def _through_walls(
     via[listener[straight], source[straight]] = THROUGH_WALL
 
 
-def bake_couplings(tracer: Tracer, walls: Transport) -> Steps[Couplings]:
-    places, none = tracer.probes.places, np.zeros(0, np.intp)
-    sides, entries = len(places.side_area), [(none, none, np.zeros((0, 3)), np.zeros((0, 3)), none, np.zeros(0))]
+def bake_couplings(router: Router, walls: Transport) -> Steps[Couplings]:
+    places, none = walls.places, np.zeros(0, np.intp)
+    sides = len(places.side_area)
+    entries: list[tuple[Array, ...]] = [(none, none, np.zeros((0, 3)), np.zeros((0, 3)), none, np.zeros(0))]
     for start in range(0, sides, TILE):
         own, share = range(start, min(start + TILE, sides)), start / sides
         gain, seen = yield from between(share, share, walls.of_sides(own, _FLOOR))
         listeners, routes = yield from between(
-            share, share, _routes(tracer, walls, places.probes + np.array(own), gain)
+            share, share, _routes(router, walls, places.probes + np.array(own), gain)
         )
-        listener, side = np.nonzero(gain[:, listeners].max(axis=0) >= 10 * AUDIBLE)
-        place = listeners[listener]
-        found = (
-            gain[:, place, side].T,
-            seen[:, place, side].T,
-            routes.via[listener, side],
-            routes.length[listener, side],
-        )
-        entries.append((place, start + side, *found))
+        powers = gain.at(listeners), seen.at(listeners)
+        listener, side = np.nonzero(powers[0].max(axis=0) >= 10 * AUDIBLE)
+        found = [power[:, listener, side].T for power in powers]
+        found += [column[listener, side] for column in (routes.via, routes.length)]
+        entries.append((listeners[listener], start + side, *found))
     place, *columns = (join(column) for column in zip(*entries, strict=True))
     order = place.argsort(kind="stable")
     # The first reflection's power, and that of the later ones as if they all stayed near.
@@ -117,18 +124,14 @@ def bake_reverb(walls: Transport, tile: int) -> Steps[Array]:
     If the response is h(t), this is from ∫t⁴h / 4∫t³h. That is the time constant of an even decay, and of an uneven
     one it weighs the part that T20 does. Each moment is the solution with the last one's stored sound as source.
     """
-    sound = walls.struck(tile)
-    rows, stored = np.arange(sound.shape[1]), sound
+    stored = walls.struck(tile)
     for number in range(3):
-        peaks = stored[0].max(axis=0, initial=0)
-        sound = np.zeros(sound.shape, np.float32)
-        sound[:, rows] = stored / np.where(peaks > 0, peaks, 1)
-        loud = yield from between(number / 3, (number + 1) / 3, walls.radiosity.solve(sound, _FLOOR_OF_A_DECAY))
+        peaks = stored.power[0].max(axis=0, initial=0)
+        source = Field(stored.rows, stored.power / np.where(peaks > 0, peaks, 1))
+        sound = yield from between(number / 3, (number + 1) / 3, walls.reflected(source, _FLOOR_OF_A_DECAY))
         if number < 2:
-            rows = np.flatnonzero(loud)
-            moment = sound.take(rows, axis=1)
-            stored = moment * walls.delays[:, rows, None]
+            moment, stored = sound, Field(sound.rows, sound.power * walls.delays[:, sound.rows, None])
     # By reciprocity, a product of two solutions is the moment one past the sum of theirs.
-    stored = stored * walls.survey.area[rows, None]
-    third, fourth = ((stored * each).sum(axis=1) for each in (moment, sound.take(rows, axis=1)))
+    weights = stored.power * walls.survey.area[stored.rows, None]
+    third, fourth = ((weights * each).sum(axis=1) for each in (moment.power, sound.at(stored.rows)))
     return (SIXTY_DB / SPEED_OF_SOUND * peaks * fourth / np.maximum(third, 1e-30)).T

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays.indexing import Array, components, sum_by
+from ...arrays.indexing import Array, components, flags, sum_by
 from ...geometry import polygons as poly
 from ...geometry import polyhedra
 from ...geometry.boxes import bounds
@@ -23,6 +23,7 @@ class Spaces:
     volume: Array
     surface: Array
     """Walls, sky and openings."""
+    outdoors: Array
 
 
 def find_spaces(graph: Graph, air: Air) -> Steps[Spaces]:
@@ -55,7 +56,8 @@ def find_spaces(graph: Graph, air: Air) -> Steps[Spaces]:
     )
     lumps = Lumps(volumes, surfaces(np.arange(count)), walls, boxes, np.zeros(count))
     space = yield from merged(lumps, ends[alike], areas[alike], _wide)
-    return Spaces(space[part], sum_by(space, volumes, 0), surfaces(space))
+    outdoors = flags(space[part[graph.exposure[air.room] >= 1]], space.max(initial=-1) + 1)
+    return Spaces(space[part], sum_by(space, volumes, 0), surfaces(space), outdoors)
 
 
 def _wide(smaller: Lumps, bigger: Lumps, area: Array) -> Array:

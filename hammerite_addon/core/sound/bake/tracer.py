@@ -9,12 +9,12 @@ from ...arrays.table import join, take
 from ...geometry import polygons as poly
 from ...geometry import polyhedra
 from ...geometry.polygons import Polygons
-from ...steps import Steps
+from ...steps import Steps, between
 from .probes import Probes
 
 _ROW = 6
 """A fragment's planes are tested this many at a time. Most have no more."""
-_MOST_STEPS = 600
+_MOST_STEPS, _STEPS_AT_ONCE = 2000, 8
 _RAYS_AT_ONCE = 20_000
 _NEVER = np.float32(1e30)
 
@@ -41,7 +41,7 @@ class Tracer:
         self.plane = join([walls.plane, gates.plane, -gates.plane])
         self.polygon = join([walls.polygon, gates.polygon, poly.reverse(gates.polygon)])
         self.side = join([np.full(len(walls), -1), gates.side, np.where(gates.side < 0, -1, gates.side ^ 1)])
-        self.border = join([np.full(len(walls), -1), probes.of_gate, probes.of_gate])
+        self.border = join([np.full(len(walls), -1), probes.borders.of_gate, probes.borders.of_gate])
         beyond = join([np.full(len(walls), -1), *gates.cells.T[::-1]])
         self.beyond = np.where((self.side < 0) & (probes.of_fragment[beyond] >= 0), beyond, -1)
         self._origin = probes.cells.bins[:3] + probes.cells.bin_counts * probes.cells.bins[3] / 2
@@ -54,9 +54,10 @@ class Tracer:
         slot = ranges(self._first_row * _ROW, cells.counts)
         planes = np.tile(np.array([0, 0, 0, 1], np.float32), (self._rows.sum() * _ROW, 1))
         planes[slot] = self._local(cells.values.plane)
-        same = np.concatenate(
-            [self._faces(cells.owners[some], cells.values.plane[some], None) for some in _batches(len(slot))]
-        )
+        same = np.empty(len(slot), np.intp)
+        for some in _batches(len(slot)):
+            yield 0.3 * some.start / len(slot)
+            same[some] = self._faces(cells.owners[some], cells.values.plane[some], None)
         planes[slot[same != np.arange(len(slot))]] = 0, 0, 0, 1
         self._planes = planes.reshape(-1, _ROW, 4).transpose(0, 2, 1).reshape(-1, 4 * _ROW)
         yield 0.3
@@ -98,16 +99,18 @@ class Tracer:
         apart = own[:, 3] - planes[row, 3] if points is None else poly.signed_distances(take(points, row), own)
         return face[best_of_runs(-(unlike + np.abs(apart)).round(7), cells.counts[fragments])]
 
-    def trace(self, fragments: Array, origins: Array, directions: Array, limits: Array | None = None) -> Hits:
+    def trace(self, fragments: Array, origins: Array, directions: Array, limits: Array | None = None) -> Steps[Hits]:
         count = len(fragments)
         ray, fragment = np.arange(count), fragments
         state = np.zeros((7, count), np.float32)
         state[:3], state[3:6] = (origins - self._origin).T, directions.T
         ends, distances = np.full(count, -1), np.zeros(count, np.float32)
         crossings = [(ray[:0], ray[:0], distances[:0])]
-        for _ in range(_MOST_STEPS):
+        for step in range(1, _MOST_STEPS):
             if not len(ray):
                 break
+            if step % _STEPS_AT_ONCE == 0:
+                yield 0.0
             far, face = self._exits(fragment, state)
             far = np.maximum(far, state[6], out=state[6])
             piece = self._pieces(face, state)
@@ -131,8 +134,9 @@ class Tracer:
             offsets = ends[some] - starts[some]
             lengths = poly.norm(offsets)
             directions = np.where(lengths[:, None] > 0, poly.unit(offsets), 1)
-            found[some] = self.trace(fragments[some], starts[some], directions, lengths - 0.01).piece
-            yield some.start / len(fragments)
+            share, rays = some.start / len(fragments), (fragments[some], starts[some], directions, lengths - 0.01)
+            found[some] = (yield from between(share, share, self.trace(*rays))).piece
+            yield share
         return found
 
     def _exits(self, fragment: Array, state: Array) -> tuple[Array, Array]:

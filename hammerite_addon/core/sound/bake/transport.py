@@ -5,23 +5,27 @@ A patch's value is the level that a listener would hear if all walls were struck
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from ...arrays.indexing import Array, sum_by
 from ...arrays.keys import packed_keys, unpacked_pairs
 from ...steps import Steps, between
-from ..baked import TILE, Places
+from ..baked import TILE, Places, first_of
+from .fields import Field, Transfer, transferred
 from .lines import LineSurvey
-from .radiosity import Gathering, Radiosity
+from .radiosity import factored
 
 
 @dataclass(frozen=True, eq=False)
 class Transport:
     survey: LineSurvey
     places: Places
-    radiosity: Radiosity
-    gathering: Gathering
+    reflections: list[Transfer]
+    """From what strikes each patch first, to all that strikes it."""
+    gathering: list[Transfer]
+    """From patches to places, whose rows follow theirs."""
     from_sides: tuple[Array, Array, Array]
     """The row of the views, the side that it sees, and the share."""
 
@@ -42,28 +46,34 @@ class Transport:
         kept = self.returned[len(self.places.points) :].T.clip(1e-3, 1 - 1e-6)
         return (survey.free_path * survey.variance * (1 - kept) / (1 - kept**survey.variance)).astype(np.float32)
 
-    def levels(self, sound: Array, floor: float) -> Steps[Array]:
-        """(3, places, sources), given what strikes each patch first."""
-        loud = yield from between(0, 0.6, self.radiosity.solve(sound, floor))
-        return (yield from between(0.6, 1, self.gathering.gather(sound, loud)))
+    def levels(self, struck: Field, floor: float) -> Steps[Field]:
+        """At the places, given what strikes each patch first."""
+        probes, count = self.places.probes, len(self.places.points)
+        sound = yield from transferred(struck, self.reflections + self.gathering, probes + count, floor)
+        first = sound.rows.searchsorted(probes)
+        return Field(sound.rows[first:] - probes, sound.power[:, first:])
 
-    def of_sides(self, sides: range, floor: float) -> Steps[tuple[Array, Array]]:
+    def reflected(self, struck: Field, floor: float) -> Steps[Field]:
+        """All that strikes each patch."""
+        return transferred(struck, self.reflections, self.places.probes, floor)
+
+    def of_sides(self, sides: range, floor: float) -> Steps[tuple[Field, Field]]:
         """If each of these sides glowed with a power of one: all that each place would hear, and the direct part."""
         row, side, share = self.from_sides
         own, count = (side >= sides.start) & (side < sides.stop), len(self.places.points)
-        first = np.zeros((3, count + self.places.probes, len(sides)), np.float32)
-        first[:, row[own], side[own] - sides.start] = share[own].T
-        return first[:, :count] + (yield from self.levels(first[:, count:], floor)), first[:, :count]
+        seen, struck = (
+            Field.of_entries(row[some] - first, side[some] - sides.start, share[some], len(sides))
+            for some, first in ((own & (row < count), 0), (own & (row >= count), count))
+        )
+        return seen + (yield from self.levels(struck, floor)), seen
 
-    def struck(self, tile: int) -> Array:
+    def struck(self, tile: int) -> Field:
         """What strikes each patch from a sound at each place of a tile. It lights the walls that it would hear."""
-        views, count = self.survey.views, self.places.probes
+        views = self.survey.views
         views = views[slice(*views.row.searchsorted([tile * TILE, min((tile + 1) * TILE, len(self.places.points))]))]
-        views = views[views.column < count]
-        sound = np.zeros((3, count, TILE), np.float32)
+        views = views[views.column < self.places.probes]
         scale = 16 * np.pi / self.survey.area[views.column, None] / self.survey.reflectance[views.column]
-        sound[:, views.column, views.row % TILE] = (views.share * scale).T
-        return sound
+        return Field.of_entries(views.column, views.row % TILE, views.share * scale, TILE)
 
 
 def transport(survey: LineSurvey, places: Places, shares: Array) -> Steps[Transport]:
@@ -78,8 +88,10 @@ def transport(survey: LineSurvey, places: Places, shares: Array) -> Steps[Transp
         (row, column), shares = unpacked_pairs(keys), sum_by(number, shares, len(keys)).astype(np.float32)
     split = row.searchsorted(count)
     yield 0.05
-    gathering = Gathering(row[:split], column[:split], shares[:split], count)
-    radiosity = yield from between(
-        0.1, 1, Radiosity(probes).factor(row[split:] - count, column[split:], shares[split:])
-    )
-    return Transport(survey, places, radiosity, gathering, sides)
+    gathering, first = [], first_of(row[:split] // TILE, -(-count // TILE))
+    for tile, some in enumerate(starmap(slice, pairwise(first))):
+        listeners = np.arange(tile * TILE, min((tile + 1) * TILE, count))
+        seen = Field.of_entries(column[some], row[some] % TILE, shares[some], len(listeners))
+        gathering.append(Transfer(probes + listeners, seen.rows, np.ascontiguousarray(seen.power.swapaxes(1, 2))))
+    reflections = yield from between(0.1, 1, factored(row[split:] - count, column[split:], shares[split:], probes))
+    return Transport(survey, places, reflections, gathering, sides)

@@ -10,9 +10,10 @@ from ...steps import Steps, between
 from ..baked import NO_WAY, TILE, Places, Sky, Ways, first_of
 from ..bands import AIR
 from ..query.doors import weather_at_places
+from .fields import Field
 from .lines import LineSurvey
-from .probes import central
-from .routes import find_routes
+from .positions import central
+from .routes import Router
 from .tracer import Tracer
 from .transport import transport
 
@@ -27,17 +28,18 @@ _WAYS_KEPT = 6
 def bake_sky(survey: LineSurvey, places: Places) -> Steps[Sky]:
     count, sides = len(places.points), len(places.side_area)
     walls = yield from between(0, 0.6, transport(survey, places, survey.views.sheltered))
-    levels = yield from between(0.6, 0.7, walls.levels(survey.sky[count:].T[:, :, None].astype(np.float32), _FLOOR))
-    power = np.where(places.exposure[:, None] < 1, survey.sky[:count] + levels[:, :, 0].T, 1)
+    struck, everywhere = Field(np.arange(places.probes), survey.sky[count:].T[:, :, None]), np.arange(count)
+    levels = yield from between(0.6, 0.7, walls.levels(struck, _FLOOR))
+    power = np.where(places.exposure[:, None] < 1, survey.sky[:count] + levels.at(everywhere)[:, :, 0].T, 1)
     # Weather enters from open air, and through walls and doors.
     views = survey.views
     enters = (places.exposure > 0) | flags(views.row[(views.row < count) & (views.column >= count)], count)
     entries = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros((0, 3)))]
     for start in range(0, sides, TILE):
         own, share = range(start, min(start + TILE, sides)), 0.7 + 0.3 * start / sides
-        gains, _ = yield from between(share, share, walls.of_sides(own, _FLOOR_OF_A_DOOR))
-        at_door = np.arange(count)[:, None] == places.probes + np.array(own)
-        gains = _fading(places, gains.transpose(1, 2, 0), at_door | enters[:, None])
+        heard, _ = yield from between(share, share, walls.of_sides(own, _FLOOR_OF_A_DOOR))
+        at_door = everywhere[:, None] == places.probes + np.array(own)
+        gains = _fading(places, heard.at(everywhere).transpose(1, 2, 0), at_door | enters[:, None])
         place, side = np.nonzero(gains.max(axis=2) > _FLOOR_OF_A_DOOR)
         entries.append((place, start + side, gains[place, side]))
     place, side, gain = (join(column) for column in zip(*entries, strict=True))
@@ -68,7 +70,8 @@ def _fading(places: Places, power: Array, enters: Array) -> Array:
     return found
 
 
-def bake_ways(graph: Graph, tracer: Tracer, survey: LineSurvey, sky: Sky) -> Steps[Ways]:
+def bake_ways(graph: Graph, router: Router, survey: LineSurvey, sky: Sky) -> Steps[Ways]:
+    tracer = router.tracer
     probes, places = tracer.probes, tracer.probes.places
     barriers = len(places.side_area) // 2
     opened, power = (weather_at_places(places, sky, np.full((barriers, 3), passed))[:, 1] for passed in (1, _SHUT))
@@ -82,8 +85,7 @@ def bake_ways(graph: Graph, tracer: Tracer, survey: LineSurvey, sky: Sky) -> Ste
     inflows[0] = np.maximum(inflows[0], doubt)
     start = probes.of_fragment[fragment]
     # A window through a wall is one way, not two: a space that shallow has none of its own.
-    space, inside = probes.space[start], probes.of_fragment >= 0
-    volumes = sum_by(probes.space[probes.of_fragment[inside]], probes.volumes[inside], 0)
+    space, volumes = probes.space[start], sum_by(probes.space, probes.volume, 0)
     deep = volumes > sum_by(space, area, len(volumes)) / 2 * _SHALLOW
     used = np.flatnonzero((np.maximum(*inflows) > 0) & (places.exposure[start] < 1) & deep[space])
     used = used[np.lexsort((start[used], probes.space[start[used]]))]
@@ -93,7 +95,8 @@ def bake_ways(graph: Graph, tracer: Tracer, survey: LineSurvey, sky: Sky) -> Ste
     for first in range(0, len(used), TILE):
         ways = used[first : first + TILE]
         listeners = np.sort(members[np.unique(probes.space[start[ways]])].values)
-        steps = find_routes(tracer, points[ways], start[ways], fragment[ways], listeners, probes.space)
+        within = probes.space[listeners, None] == probes.space[start[ways]]
+        steps = router.routes(points[ways], start[ways], fragment[ways], listeners, within)
         routes = yield from between(first / len(used), first / len(used), steps)
         listener, way = np.nonzero(routes.via != NO_WAY)
         found = (column[listener, way] for column in (routes.via, routes.extra, routes.length))
