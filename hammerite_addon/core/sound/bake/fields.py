@@ -50,6 +50,11 @@ class Transfer:
     """(3 bands, targets, origins)"""
 
     @cached_property
+    def most(self) -> Array:
+        """(3, origins): the greatest share that any target gets."""
+        return self.shares.max(axis=1, initial=0)
+
+    @cached_property
     def tiles(self) -> frozenset[int]:
         return frozenset((self.origins // TILE).tolist())
 
@@ -66,20 +71,20 @@ def transferred(start: Field, transfers: Sequence[Transfer], count: int, floor: 
         if sounding.isdisjoint(transfer.tiles):
             continue
         offered = totals.take(transfer.origins, axis=1)
-        gains = np.einsum("bij,bj->bi", transfer.shares, offered)
-        for band, gaining in enumerate(gains > floor):
-            if len(rows := gaining.nonzero()[0]):
+        for band in (np.einsum("bj,bj->b", transfer.most, offered) > floor).nonzero()[0].tolist():
+            gains = np.einsum("ij,j->i", transfer.shares[band], offered[band])
+            if len(rows := (gains > floor).nonzero()[0]):
                 targets, shares = transfer.targets.take(rows), transfer.shares[band].take(rows, axis=0)
                 columns = (np.einsum("ij->j", shares) * offered[band] > floor / 10).nonzero()[0]
                 origins = sound[band].take(transfer.origins.take(columns), axis=0)
                 sound[band, targets] += product(shares.take(columns, axis=1), origins)
-                totals[band, targets] += gains[band].take(rows)
+                totals[band, targets] += gains.take(rows)
                 sounding.update((targets // TILE).tolist())
-        yield number / len(transfers)
+                yield number / len(transfers)
     rows = np.flatnonzero(totals.any(axis=0))
     return Field(rows, sound.take(rows, axis=1))
 
 
 def product(left: Array, right: Array) -> Array:
-    """``left @ right``. Blender's numpy has no tuned BLAS, which makes this form 2 to 10 times as fast there."""
-    return np.einsum("...ik,...jk->...ij", left, np.ascontiguousarray(right.swapaxes(-1, -2)))
+    """``left @ right``. Blender's numpy has no tuned BLAS, which makes this form about three times as fast there."""
+    return np.einsum("...ik,...kj->...ij", left, right)
