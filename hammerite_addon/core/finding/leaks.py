@@ -16,7 +16,7 @@ def way_out(space: Space, start: int, exits: Array) -> tuple[Array, Array]:
     There is none if no such wall can be reached.
     """
     doors, ends, sides = poly.middles(space.faces.polygon), space.faces.cells.ravel(), space.sides
-    places = doors.tolist()
+    places, passable = doors.tolist(), space.is_open | exits
     queue = [(0.0, start, -1, -1)]
     came: dict[int, tuple[int, int]] = {}
     while queue:
@@ -28,8 +28,8 @@ def way_out(space: Space, start: int, exits: Array) -> tuple[Array, Array]:
             break
         here = places[face] if face >= 0 else space.middles[cell].tolist()
         for side in sides.row(cell).tolist():
-            if (beyond := int(ends[side ^ 1])) >= 0 or exits[side // 2]:
-                heapq.heappush(queue, (length + dist(here, places[side // 2]), beyond, side // 2, cell))
+            if passable[side // 2]:
+                heapq.heappush(queue, (length + dist(here, places[side // 2]), int(ends[side ^ 1]), side // 2, cell))
     else:
         return np.empty((0, 3)), np.empty(0, np.intp)
     faces, cells = [], []

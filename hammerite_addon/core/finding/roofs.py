@@ -113,7 +113,7 @@ def _covers(space: Space, piece: Array, open_air: Array, within: Array, lit: Arr
 def _with_shafts(space: Space, rooms: Array, sky: Array, chosen: Array) -> Array:
     """Each cell's room, once each small yard has joined the open air, from which its narrow top had parted it."""
     skyless = chosen & (space.wall_areas(rooms, sky) == 0)
-    ends = rooms[space.faces.cells[~space.is_wall & (np.abs(space.faces.plane[:, 2]) > _OVERHEAD)]]
+    ends = rooms[space.faces.cells[space.is_open & (np.abs(space.faces.plane[:, 2]) > _OVERHEAD)]]
     ends = np.vstack([ends, ends[:, ::-1]])
     ends = ends[skyless[ends[:, 0]] & ~skyless[ends[:, 1]]]
     if not len(ends):

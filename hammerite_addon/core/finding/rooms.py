@@ -14,21 +14,20 @@ from ..steps import Steps, between
 from .air import OpenAir, WalledLevel, area_vectors, find_air, moved, triangles_of
 from .backs import without_backs
 from .boundary import RoomAir, boundary_of
-from .cracks import find_cracks, with_dead_ends, without_cavities
+from .cracks import cut_round_gaps, find_cracks, find_slits, with_dead_ends, without_cavities
 from .fitting import fit_rooms
 from .leaks import way_out
 from .looks import Origin, is_mesh, origin_of
 from .merging import merge_pieces
 from .openings import DoorLeaves, door_openings, find_openings
 from .roofs import part_at_roofs, roof_exposures
-from .space import Space
+from .space import CRACK_MOUTH, Space
 from .splitting import cut
 from .surfaces import BrushShape, surfaces_of
 from .tracing import trace_rooms
 
 WIDEST_OPENING = 6.5
 SMALLEST_ROOM = 5.0
-_CRACK_MOUTH = -2
 _HOLLOW = 0.7
 """Air with more of its walls seen from behind is the inside of something."""
 _THIN = 0.15
@@ -73,9 +72,12 @@ def find_rooms(
     """Rooms part at openings up to the width, and none is made of less than the volume."""
     air = yield from between(0, 0.45, find_air(level))
     space = (yield from between(0.45, 0.48, without_cavities(without_backs(air.space)))) if level.meshes else air.space
+    space = yield from between(0.48, 0.48, cut_round_gaps(space, Origin.SOLID))
     cracks, faces = find_cracks(space)[1], space.faces
     mouths = ~space.is_wall & cracks[faces.cells].any(axis=1)
-    space = Space(space.cells, faces.having(tag=np.where(mouths, _CRACK_MOUTH, faces.tag)))
+    if level.solids:  # meshes are grown, which closes theirs
+        mouths |= find_slits(space, ~mouths, smallest_room)
+    space = Space(space.cells, faces.having(tag=np.where(mouths, CRACK_MOUTH, faces.tag)))
     inside = moved(np.array(level.inside, float).reshape(-1, 3), air.matrix)
     part = space.parts(~mouths)
     large = sum_by(part, space.volumes, 0) >= smallest_room

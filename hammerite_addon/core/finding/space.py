@@ -22,6 +22,8 @@ from .directions import plane_keys
 NO_CELL = -1
 UNCUT = -1
 """The tag of a link that parts nothing."""
+CRACK_MOUTH = -2
+"""That of a link which leads only into a crack, and so counts as closed."""
 _MOST_CELLS_ON_A_RAY = 500
 
 
@@ -90,6 +92,10 @@ class Space:
     @cached_property
     def is_wall(self) -> Array:
         return self.faces.cells[:, 1] == NO_CELL
+
+    @cached_property
+    def is_open(self) -> Array:
+        return ~self.is_wall & (self.faces.tag != CRACK_MOUTH)
 
     @cached_property
     def sides(self) -> Ragged[Array]:

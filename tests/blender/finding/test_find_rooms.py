@@ -146,9 +146,9 @@ def test_only_an_edit_that_bares_a_room_starts_a_search():
     find(*walls)
     add_box("Crate", (1, 1, 0), (2, 2, 1), "SOLID")
     assert list(check_leaks(bpy.context, rebuilt(), True)) == []
-    bpy.data.objects.remove(bpy.data.objects["East"])
+    bpy.data.objects.remove(bpy.data.objects["Floor"])
     assert list(check_leaks(bpy.context, rebuilt(), True)) != []
-    assert [(each.code, each.position[0]) for each in problems()] == [("leak", pytest.approx(10, abs=0.3))]
+    assert [(each.code, each.position[2]) for each in problems()] == [("leak", pytest.approx(0, abs=0.3))]
 
 
 def test_a_room_that_was_taken_for_the_void_is_missed_once_it_is_closed():

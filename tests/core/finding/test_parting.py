@@ -1,16 +1,18 @@
 """Where rooms part, and which air is a room."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from hammerite_addon.core.finding import WalledLevel, find_rooms
 from hammerite_addon.core.problems.errors import HammeriteError
 from hammerite_addon.core.steps import finish
 from support.buildings import roughened
 from support.finding import brushes_of, found_graph, partition, shell, walled
-from support.levels import box, moved, shift, turn
+from support.levels import box, graph_of, moved, shift, turn
 from support.shapes import sphere
 
 
@@ -112,6 +114,32 @@ def test_the_way_out_of_a_leak_goes_through_the_hole():
     assert len(finding.rooms) == 1
     assert finding.leak[finding.leak_at] == pytest.approx((5.1, 3, 0.25), abs=0.25)
     assert not len(finish(find_rooms(WalledLevel(shell((0, 0, 0), (5, 6, 3), solid=True)))).leak)
+
+
+@pytest.mark.parametrize(("gap", "leaks"), [(0.002, False), (0.01, False), (0.04, False), (0.08, True)])
+def test_a_crack_is_closed_where_solids_meet_only_edge_to_edge(gap, leaks):
+    sides = shell((0, 0, 0), (5, 6, 3), without=[2, 3], solid=True)
+    ends = [
+        box("Floor", (-0.2, -0.2, -0.2), (5, 6.2, 0), solid=True),
+        box("East", (5, 0, gap), (5.2, 6, 3), solid=True),
+    ]
+    assert bool(len(finish(find_rooms(WalledLevel([*sides, *ends], inside=[(1, 1, 1)]))).leak)) == leaks
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_walls_that_are_each_a_few_millimetres_askew_do_not_leak(seed):
+    rng, walls = np.random.default_rng(seed), []
+    for side, row in product(range(6), range(3)):
+        corners, axis = np.array([(0, 0, 0), (6, 6, 3)], float), side % 3
+        corners[:, axis] = corners[side // 3, axis] + np.array([-0.5, 0]) + side // 3 * 0.5
+        corners[:, axis - 1] = corners[1, axis - 1] * np.array([row, row + 1]) / 3
+        matrix = np.eye(4)
+        matrix[:3] = np.column_stack([Rotation.from_rotvec(rng.normal(0, 3e-4, 3)).as_matrix(), rng.normal(0, 2e-3, 3)])
+        wall = box("Wall", *corners, solid=True)
+        walls.append(replace(wall, matrix=matrix @ wall.matrix))
+    finding = finish(find_rooms(WalledLevel(walls, inside=[(1, 1, 1)])))
+    assert not len(finding.leak)
+    assert graph_of(*brushes_of(finding), *walls).rooms.volume.max() == pytest.approx(108, rel=0.01)
 
 
 def test_a_hut_of_solids_on_its_own_ground_has_a_yard():

@@ -9,6 +9,7 @@ const Footsteps := preload("footsteps.gd")
 ## A box, as its flat bottom stands square on the edge of a step.
 const SIZE := Vector3(0.45, 1.75, 0.45)
 const EYE_HEIGHT := 1.6
+const CONTACTS := 6
 const STRIDE := 1.5
 const GRAVITY := 14.0
 const JUMP_SPEED := 5.5
@@ -98,7 +99,10 @@ func _physics_process(delta: float) -> void:
 ## If something low is in the way, rise to its top.
 func _step_up(motion: Vector3) -> void:
 	var hit := KinematicCollision3D.new()
-	if motion.is_zero_approx() or not test_move(global_transform, motion, hit) or hit.get_angle() < floor_max_angle:
+	if motion.is_zero_approx() or not test_move(global_transform, motion, hit, safe_margin, false, CONTACTS):
+		return
+	# Where the ground rises to a step, it is touched too.
+	if range(hit.get_collision_count()).all(func(index: int) -> bool: return hit.get_angle(index) < floor_max_angle):
 		return
 	var rise := Vector3.UP * highest_step
 	if test_move(global_transform, rise, hit):
