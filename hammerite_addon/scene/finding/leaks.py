@@ -104,7 +104,9 @@ def _searches(scene: Scene, graph: Graph) -> list[_Search]:
     """Those that may leak."""
     if not len(graph.rooms):
         return [_Search()] if len(graph.brushes) and graph.brushes.solid.all() else []
-    return [_as_stored(search) for search in scene.hammerite.searches if search.may_leak]
+    # Version 0.2 did not store that, but a leak or a map's entities tell it.
+    searches = scene.hammerite.searches
+    return [_as_stored(each) for each in searches if each.may_leak or each.leak != "[]" or each.inside != "[]"]
 
 
 def _as_stored(search: PropertyGroup) -> _Search:

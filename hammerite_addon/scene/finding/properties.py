@@ -28,7 +28,7 @@ class RoomSearch(PropertyGroup):
     inside: StringProperty(default="[]", description="In a file of version 0.2, where the markers stood, as JSON")
     leak: StringProperty(default="[]", description="The points of a way out into the void, as JSON")
     leak_at: IntProperty(description="Which of those is in the hole")
-    may_leak: BoolProperty(default=True)
+    may_leak: BoolProperty(description="Whether it is meant to be sealed")
     walls: StringProperty(description="Stands for the walls as they were")
 
 
