@@ -107,12 +107,14 @@ func _step_up(motion: Vector3) -> void:
 	var rise := Vector3.UP * highest_step
 	if test_move(global_transform, rise, hit):
 		rise = hit.get_travel()
-	var ahead := motion.normalized() * maxf(motion.length(), 0.02)
 	var raised := global_transform.translated(rise)
-	if test_move(raised, ahead) or not test_move(raised.translated(ahead), -rise, hit):
-		return
-	if hit.get_angle() < floor_max_angle:
-		global_position += rise + hit.get_travel() + ahead - motion
+	for reach: float in [maxf(motion.length(), 0.02), SIZE.x / 3]:  # the top of a leaning kerb is further on
+		var ahead := motion.normalized() * reach
+		if test_move(raised, ahead) or not test_move(raised.translated(ahead), -rise, hit):
+			return
+		if hit.get_angle() < floor_max_angle:
+			global_position += rise + hit.get_travel() + ahead - motion
+			return
 
 
 ## The one that is most nearly straight ahead, with no wall in the way.
