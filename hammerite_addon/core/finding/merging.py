@@ -15,6 +15,8 @@ _MOST_OPEN = 0.4
 """Air with more of its surface in openings is a doorway."""
 _ALCOVE = 0.75
 """Air behind an opening is an alcove unless it is this deep, as a share of the opening's size."""
+_PASSAGE = 1.75
+"""And this deep if that opening has no lintel. Otherwise it is only the way past a thick pillar."""
 
 
 @dataclass
@@ -24,11 +26,12 @@ class _Piece:
     borders: dict[int, dict[int, float]] = field(default_factory=dict)
     """By neighbour, the area of each opening between the two. Both pieces hold the same dictionary."""
 
-    def is_room(self, smallest: float) -> bool:
+    def is_room(self, smallest: float, framed: Array) -> bool:
         openings = sum(sum(border.values()) for border in self.borders.values())
         surface = self.walls + openings
-        mouth = max((area for border in self.borders.values() for area in border.values()), default=0)
-        least = max(smallest, _THINNEST * surface / 2, _ALCOVE * mouth**1.5)
+        mouth, main = max(((area, row) for each in self.borders.values() for row, area in each.items()), default=(0, 0))
+        depth = _PASSAGE if mouth and not framed[main] else _ALCOVE
+        least = max(smallest, _THINNEST * surface / 2, depth * mouth**1.5)
         return self.volume >= least and openings <= _MOST_OPEN * surface
 
 
@@ -65,7 +68,7 @@ class _Merger:
         while queue:
             volume, row = heapq.heappop(queue)
             piece = self.pieces.get(row)
-            if piece is None or piece.volume != volume or piece.is_room(smallest):
+            if piece is None or piece.volume != volume or piece.is_room(smallest, self.openings.framed):
                 continue
             areas = {other: sum(each.values()) for other, each in piece.borders.items() if not self._has_door(each)}
             if areas:

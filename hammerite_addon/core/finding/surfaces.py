@@ -13,6 +13,8 @@ from ..geometry.stitch import closed_triangles, following, loose_edges, stitch
 from ..geometry.tolerances import TOUCH
 
 _WELD, _FILM = TOUCH / 2, 5 * TOUCH
+_SPECK = 1e-3
+"""In cubic metres."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def _are_films(vertices: Array, rings: Ragged[Array]) -> Array:
     polygons = Ragged(take(vertices, rings.values), rings.counts)
     vectors, middles = poly.area_vectors(polygons), poly.middles(polygons)
     volumes = sum_by(island, poly.dot(vectors, middles - middles[first][island]), 0) / 3
-    return (np.abs(volumes) < _FILM * sum_by(island, poly.norm(vectors), 0) / 2)[island]
+    return (np.abs(volumes) < np.maximum(_SPECK, _FILM * sum_by(island, poly.norm(vectors), 0) / 2))[island]
 
 
 def surfaces_of(skins: Skins) -> list[BrushShape]:

@@ -3,31 +3,29 @@
 import numpy as np
 
 from ...arrays.indexing import Array, best_of_groups, flags, group_rows, sum_by
-from ...arrays.table import join, take
+from ...arrays.table import Ragged, join, take
 from ...geometry import polygons as poly
+from ...geometry.boxes import bounds, grown, unions
 from ...geometry.tolerances import TOUCH
 from ...steps import Steps, between
 from ..boundary import Boundary, RoomAir
 from ..directions import plane_keys
-from ..min_cut import min_cut
 from ..space import UNCUT, CellFaces, Space
 from ..surfaces import Skins, commonest
-from .forest import Forest, grow_forest
+from .forest import PRICE, Forest, grow_forest, thickened
 from .gaps import kept_apart, opened
 from .mouths import cores, mouth_samples, mouths_of
+from .samples import Samples
 from .walls import WallSamples, wall_samples
 
 _PROBES = 4
 _OTHER, _VOID = 1.0, 0.4
 """The weights of a cubic metre of another room, and of no room."""
-_THINNEST = 0.2
-"""Solid weighs in a thinner cell as if that were this thick, or a needle could run on through anything."""
-_SKIN = 0.08
-"""What a square metre of a brush's surface costs."""
-_STAY = 0.1
-"""The share of that by which a cell holds to what the pruning made of it."""
-_CRUMB = 5.0
-"""In cubic metres: a part of a brush that is cut off from the rest is dropped, if it has less of the room's air."""
+_SPARE, _YARD = 0.3, 3.0
+"""How far a room's box reaches past its samples, and that of an outdoors with no ground past its openings."""
+_NECK = 0.01
+_CRUMB, _LEAST_PART = 6.0, 5.0
+"""A part of a brush that is cut off from the rest is dropped, if it has less weight of air or fewer cubic metres."""
 
 
 def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
@@ -36,66 +34,81 @@ def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
     mouths = mouths_of(own)
     walls = yield from between(0, 0.45, wall_samples(air, own[own.beyond < 0], meshes))
     at_mouths, planes = mouth_samples(air, mouths, len(walls.planes))
-    samples, exact = join([walls.air, walls.solid, at_mouths]), len(walls.planes) + 5 * np.arange(len(mouths))
-    planes = join([walls.planes, planes])
-    forest = yield from between(
-        0.5, 0.75, grow_forest(walls.boxes, samples, planes, flags(exact, len(planes)), walls.bulk)
-    )
-    weights = forest.weights + _bulk(forest, air, walls)
-    yield 0.8
-    kept = _smoothed(forest.space, weights, forest.pruned(weights), _SKIN * walls.care[forest.roots])
-    space, rooms, _ = _without_crumbs(
-        air, *(yield from between(0.8, 0.85, opened(forest.space, forest.roots, kept, cores(air, mouths))))
-    )
+    samples, planes = join([walls.air, walls.solid, at_mouths]), join([walls.planes, planes])
+    boxes, exact = _boxes(air, walls, at_mouths), flags(len(walls.planes) + 5 * np.arange(len(mouths)), len(planes))
+    samples = samples[_are_within(samples.point, take(boxes, samples.cell))]
+    forest = yield from between(0.5, 0.75, grow_forest(boxes, samples, planes, exact, walls.bulk))
+    kept = forest.pruned(forest.weights + _bulk(forest, air, walls), PRICE / np.sqrt(walls.care))
+    space, rooms = yield from between(0.8, 0.85, opened(forest.space, forest.roots, kept, cores(air, mouths)))
+    space, rooms, _ = _without_crumbs(space, rooms, walls.air)
     # A small room keeps its shape, and the outdoors gives way to all.
-    ranks = sum_by(rooms, space.volumes, len(air.members)).argsort().argsort()
-    space, rooms, part = _without_crumbs(air, *(yield from between(0.85, 1, kept_apart(space, rooms, ranks, mouths))))
+    ranks = sum_by(air.members.owners, air.space.volumes[air.members.values], 0).argsort().argsort()
+    space, rooms = yield from between(0.85, 1, kept_apart(space, rooms, ranks, mouths))
+    space, rooms, part = _without_crumbs(space, rooms, walls.air)
     skin, (brush, first) = space.faces[space.is_wall], group_rows(rooms, part)
     cell = skin.cells[:, 0]
-    return Skins(skin.polygon, _materials(skin, rooms[cell], walls), brush[cell], rooms[first])
+    return Skins(skin.polygon, _materials(skin, rooms[cell], walls, boxes), brush[cell], rooms[first])
 
 
-def _probed(air: RoomAir, space: Space, rooms: Array) -> tuple[Array, Array]:
-    """The shares of each cell that are its own room's air, and another room's."""
-    cell, corners = np.arange(len(space)).repeat(_PROBES), space.corners
-    picks = corners.starts[cell] + np.random.default_rng(0).integers(corners.counts[cell], size=(3, len(cell)))
-    found = air.rooms_at((corners.values[picks].sum(axis=0) + take(space.middles, cell)) / 4).reshape(-1, _PROBES)
-    own = found == rooms[:, None]
-    return own.mean(axis=1), (~own & (found >= 0)).mean(axis=1)
+def _are_within(points: Array, boxes: Array) -> Array:
+    return ((points >= boxes[:, :3]) & (points <= boxes[:, 3:])).all(axis=1)
+
+
+def _boxes(air: RoomAir, walls: WallSamples, at_mouths: Samples) -> Array:
+    """One for each room, to cut its brush from. The outdoors of a one-sided level is only wanted near its openings."""
+    corners, searched = air.boxes.reshape(-1, 3), unions(Ragged(air.space.boxes, np.array([len(air.space)])))[0]
+    room = join([np.arange(len(corners)) // 2, walls.air.cell])
+    boxes = grown(bounds(Ragged.grouped(join([corners, walls.air.point]), room, 0)), _SPARE)
+    wanted = join([walls.air[walls.on_ground], at_mouths])
+    wanted = wanted[walls.mostly_unvisited[wanted.cell] & (wanted.weight > 0)]
+    place = group_rows(wanted.cell, *(wanted.point // _YARD).T)[0]
+    wanted = wanted[sum_by(place, wanted.weight, 0)[place] > _CRUMB]
+    rows, room = np.unique(wanted.cell, return_inverse=True)
+    boxes[rows] = grown(bounds(Ragged.grouped(wanted.point, room, 0)), _YARD)
+    boxes[rows, 5] = searched[5]
+    bounded = walls.skies >= 0
+    boxes[bounded] = boxes[bounded].clip(np.tile(searched[:3], 2), np.tile(searched[3:], 2))
+    return boxes
 
 
 def _bulk(forest: Forest, air: RoomAir, walls: WallSamples) -> Array:
     """(leaves, 2): the weights of what each leaf holds: the room's own air, and all else."""
     space, rooms = forest.space, forest.roots
-    own, other = _probed(air, space, rooms)
-    surfaces = sum_by(space.sides.owners, space.areas[space.sides.values // 2], len(space))
-    rest = _OTHER * other + _VOID * (1 - own - other) * walls.care[rooms] ** 0.5
-    thickened = np.maximum(space.volumes, _THINNEST * surfaces / 2)
-    return np.column_stack([own * walls.bulk[rooms] * space.volumes, rest * thickened])
+    cell, corners = np.arange(len(space)).repeat(_PROBES), space.corners
+    picks = corners.starts[cell] + np.random.default_rng(0).integers(corners.counts[cell], size=(3, len(cell)))
+    found = air.rooms_at((corners.values[picks].sum(axis=0) + take(space.middles, cell)) / 4).reshape(-1, _PROBES)
+    own, void = (found == rooms[:, None]).mean(axis=1), (found < 0).mean(axis=1)
+    rest = _OTHER * (1 - own - void) + _VOID * void * np.sqrt(walls.care[rooms])
+    added = thickened(space.cells) - space.volumes
+    return np.column_stack([own * (walls.bulk[rooms] * space.volumes + added), rest * (space.volumes + added)])
 
 
-def _smoothed(space: Space, weights: Array, air: Array, prices: Array) -> Array:
-    """Fill the notches and shave the ledges whose samples weigh less than the surface that they add."""
-    costs, links, gains = space.areas * prices[space.faces.cells[:, 0]], ~space.is_wall, weights[:, 0] - weights[:, 1]
-    stay = _STAY * sum_by(space.sides.owners, costs[space.sides.values // 2], len(air))
-    # What was pruned has no say.
-    gains = np.where(air, gains.clip(0) + stay, gains.clip(max=0) - stay)
-    return min_cut(gains, space.faces.cells[links], costs[links])
-
-
-def _without_crumbs(air: RoomAir, space: Space, rooms: Array) -> tuple[Space, Array, Array]:
+def _without_crumbs(space: Space, rooms: Array, air: Samples) -> tuple[Space, Array, Array]:
     """Also return the room and the connected part of each cell that is left."""
-    part = space.parts(poly.widths(space.faces.polygon, space.areas) > 2 * TOUCH)
-    main = np.isin(part, part[best_of_groups(rooms, sum_by(part, space.volumes, 0)[part])])
-    apart = space.only(~main, UNCUT)
-    kept = main | (sum_by(part[~main], _probed(air, apart, rooms[~main])[0] * apart.volumes, len(part)) > _CRUMB)[part]
+    part = space.parts((poly.widths(space.faces.polygon, space.areas) > _NECK) & (space.areas > 25 * _NECK**2))
+    volumes = sum_by(part, space.volumes, 0)[part]
+    main = np.isin(part, part[best_of_groups(rooms, volumes)])
+    apart = np.flatnonzero(~main)
+    air = air[np.isin(air.cell, rooms[apart])]
+    cell = np.append(apart, -1)[space.only(~main, UNCUT).cells_at(air.point)]
+    held = (cell >= 0) & (rooms[cell] == air.cell)
+    kept = main | ((sum_by(part[cell[held]], air.weight[held], len(part))[part] > _CRUMB) & (volumes > _LEAST_PART))
+    # A sliver has only narrow links, but stays if it lies amid what is kept.
+    sides = space.sides
+    beyond, areas = space.faces.cells.ravel()[sides.values ^ 1], space.areas[sides.values // 2]
+    amid = ~kept & (sum_by(sides.owners, areas * (np.append(kept, False)[beyond] - 0.4), len(kept)) > 0)
+    part[amid] = part[beyond[best_of_groups(sides.owners, areas * np.append(kept, False)[beyond])]][amid]
+    kept |= amid
     return space.only(kept, UNCUT), rooms[kept], part[kept]
 
 
-def _materials(skin: CellFaces, room: Array, walls: WallSamples) -> Array:
+def _materials(skin: CellFaces, room: Array, walls: WallSamples, boxes: Array) -> Array:
     """For each face, the material of most of the walls that its plane stands for, or else of its room's meshes."""
     air, meshes = walls.air, walls.of_mesh
     flat = group_rows(np.append(room, air.cell), plane_keys(join([skin.plane, walls.planes[air.offer]])))[0]
     own = commonest(flat[len(room) :], walls.materials, air.weight, len(flat))[flat[: len(room)]]
-    usual = commonest(air.cell[meshes], walls.materials[meshes], air.weight[meshes], len(walls.boxes))
-    return np.where(own >= 0, own, usual[room].clip(0))
+    usual = commonest(air.cell[meshes], walls.materials[meshes], air.weight[meshes], len(boxes))
+    at_the_edge = ~_are_within(poly.middles(skin.polygon), grown(boxes, -TOUCH)[room]) & (skin.plane[:, 2] > -0.5)
+    return np.select(
+        [own >= 0, at_the_edge & walls.mostly_unvisited[room]], [own, walls.skies[room]], usual[room]
+    ).clip(0)

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays.indexing import Array, ranks_in_groups, run_heads, sum_by
-from ...arrays.table import Ragged, take
+from ...arrays.indexing import Array, flags, places, ranks_in_groups, run_heads, sum_by
+from ...arrays.table import take
 from ...geometry import polygons as poly
 from ...geometry import polyhedra
-from ...geometry.boxes import bounds, grown
 from ...geometry.polyhedra import Polyhedra
 from ...geometry.tolerances import TOUCH
 from ...steps import Steps
@@ -26,8 +25,7 @@ _PICKS, _CANDIDATES = 96, 16
 _CELLS_AT_ONCE = 400
 _LARGE = 1.5
 """A cell whose air would weigh more is split even for a few samples, as they may mark where much of it is wrong."""
-_SHAVING = 0.015
-_RUN_ON, _PAST_THE_LAST = 1.2, 0.3
+_SHAVING, _THINNEST = 0.015, 0.3
 
 
 @dataclass(frozen=True)
@@ -41,13 +39,13 @@ class Forest:
     weights: Array
     """(leaves, 2): of the air and of the solid in each."""
 
-    def pruned(self, weights: Array) -> Array:
-        """Flag the leaves that are air, once the splits that do not pay for themselves are undone."""
+    def pruned(self, weights: Array, prices: Array) -> Array:
+        """Flag the leaves that are air, once the splits that do not pay their tree's price are undone."""
         weights, costs, undone = weights.copy(), weights.min(axis=1), []
         air = weights[:, 0] > weights[:, 1]
         for backs, fronts in self.rounds[::-1]:
             weights[backs] += weights[fronts]
-            split, whole = costs[backs] + costs[fronts] + PRICE, weights[backs].min(axis=1)
+            split, whole = costs[backs] + costs[fronts] + prices[self.roots[backs]], weights[backs].min(axis=1)
             costs[backs] = np.minimum(split, whole)
             undone.append((whole <= split, weights[backs, 0] > weights[backs, 1]))
         settled = np.zeros(len(air), bool)
@@ -58,6 +56,12 @@ class Forest:
         return air
 
 
+def thickened(cells: Polyhedra) -> Array:
+    """The volumes that cells count as. A thin one counts as more, as it may be a false wall right across a room."""
+    areas = poly.areas(cells.values.polygon)
+    return np.maximum(polyhedra.volumes(cells, areas), _THINNEST * sum_by(cells.owners, areas, len(cells)) / 2)
+
+
 def grow_forest(boxes: Array, samples: Samples, planes: Array, exact: Array, bulk: Array) -> Steps[Forest]:
     """One tree in each box, given the weight of a cubic metre of air in each. The samples' cells are those boxes.
 
@@ -66,43 +70,35 @@ def grow_forest(boxes: Array, samples: Samples, planes: Array, exact: Array, bul
     # The samples of a cell lie together, and among them those that are beside one plane.
     samples, total = samples[np.lexsort((samples.offer, samples.cell))], len(samples)
     splitter, rounds, done = Splitter(Space.of_boxes(boxes)), [], []
-    while len(samples):
+    while True:
         yield 1 - len(samples) / total
         heads = run_heads(samples.cell)
         cells, run = samples.cell[heads], heads.cumsum() - 1
-        splitter.narrow_to(cells)
         weights = sum_by(2 * run + (samples.weight < 0), np.abs(samples.weight), 2 * len(cells)).reshape(-1, 2)
-        shapes, chosen = splitter.shapes(cells), _best_planes(samples, planes, run, weights)
-        ends, runs_on = _ends(shapes, bounds(Ragged(samples.point, np.bincount(run))))
-        worth = (weights.min(axis=1) > PRICE / 2) | (polyhedra.volumes(shapes) * bulk[splitter.parents[cells]] > _LARGE)
-        follows = worth & (chosen >= 0)
-        busy, cuts = follows | (runs_on & (weights[:, 0] > 0)), np.where(follows[:, None], planes[chosen], ends)
+        large = thickened(splitter.shapes(cells)) * bulk[splitter.parents[cells]] > _LARGE
+        busy = (large | (weights.min(axis=1) > PRICE / 2)) & flags(run[samples.offer >= 0], len(cells))
         done.append((cells[~busy], weights[~busy]))
-        low, high = splitter.ranges(cells, cuts)
-        least = np.where(exact[chosen] & follows, TOUCH, _SHAVING)
-        through, fronts = busy & (low < -least) & (high > least), cells.copy()
-        if through.any():
-            fronts[through] = splitter.split(cells[through], cuts[through])
-            rounds.append((cells[through], fronts[through]))
-        ahead = poly.signed_distances(samples.point, take(cuts, run)) > 0
-        cell = np.where(ahead, fronts[run], cells[run])
-        offer = np.where((samples.offer == chosen[run]) & follows[run], -1, samples.offer)
+        if not busy.any():
+            break
+        samples, cells, run = samples[busy[run]], cells[busy], places(busy)[run[busy[run]]]
+        splitter.narrow_to(cells)
+        chosen = _best_planes(samples, planes, run, weights[busy])
+        low, high = splitter.ranges(cells, planes[chosen])
+        through, fronts = np.minimum(-low, high) > np.where(exact[chosen], TOUCH, _SHAVING), cells.copy()
+        fronts[through] = splitter.split(cells[through], planes[chosen[through]])
+        rounds.append((cells[through], fronts[through]))
+        ahead = poly.signed_distances(samples.point, take(planes, chosen[run])) > 0
+        cell, offer = (
+            np.where(ahead, fronts[run], cells[run]),
+            np.where(samples.offer == chosen[run], -1, samples.offer),
+        )
         # The samples in a shaving that is not cut off would speak for the wrong side.
-        going = np.flatnonzero(busy[run] & (through[run] | (ahead == (low + high > 0)[run])))
+        going = np.flatnonzero(through[run] | (ahead == (low + high > 0)[run]))
         samples = samples.having(cell=cell, offer=offer)[going[cell[going].argsort(kind="stable")]]
     weights = np.zeros((len(splitter), 2))
     for cells, own in done:
         weights[cells] = own
     return Forest(splitter.space(), splitter.parents, rounds, weights)
-
-
-def _ends(cells: Polyhedra, held: Array) -> tuple[Array, Array]:
-    """For each cell, a plane just past the box of its samples, and whether it is a needle that runs on beyond that."""
-    outward, held = np.repeat([-1, 1], 3), grown(held, _PAST_THE_LAST)
-    spare = (bounds(polyhedra.corners(cells)) - held) * outward
-    side = spare.argmax(axis=1)
-    planes = np.column_stack([np.eye(3)[side % 3], held[np.arange(len(side)), side]])
-    return planes, (spare.max(axis=1) > _RUN_ON) & (polyhedra.thicknesses(cells)[0] < _RUN_ON)
 
 
 def _best_planes(samples: Samples, planes: Array, run: Array, weights: Array) -> Array:

@@ -8,7 +8,7 @@ from ...arrays.table import Ragged, join, take
 from ...geometry import polygons as poly
 from ...geometry import polyhedra
 from ...geometry.boxes import aabb_overlaps, bounds, grown
-from ...geometry.tolerances import GRAZE, PARALLEL, SLIVER, TOUCH
+from ...geometry.tolerances import GRAZE, PARALLEL, TOUCH
 from ...steps import Steps, between
 from ..space import UNCUT, Space
 from ..splitting import Cuts, Splitter, cut
@@ -69,14 +69,14 @@ def _chinks(space: Space, rooms: Array, mouths: Mouths) -> tuple[Ragged[Array], 
     one, other = aabb_overlaps(boxes, boxes, mouth, mouth)
     one, other = (each[rooms[faces.cells[one, 0]] < rooms[faces.cells[other, 0]]] for each in (one, other))
     shared, rows = poly.clip(faces.polygon[one], poly.edge_planes(faces.polygon, faces.plane[:, :3])[other])
-    real = poly.widths(shared) > SLIVER / 2
+    real = poly.widths(shared) > GRAZE
     shared, one = shared[real], one[rows[real]]
     boxes = grown(bounds(shared), GRAZE)
     patch = components(len(one), *aabb_overlaps(boxes, boxes, mouth[one], mouth[one]))
     specks = sum_by(patch, poly.areas(shared), 0)[patch] < np.minimum(CHINK, mouths.area[mouth[one]] / 10)
     faces, shared = faces[one[specks]], shared[specks]
     sides = poly.edge_planes(shared, faces.plane[:, :3])
-    planes = join([sides.values, np.array([0, 0, 0, _GAP]) - faces.plane])
+    planes = join([sides.values + (0, 0, 0, _GAP / 4), np.array([0, 0, 0, _GAP]) - faces.plane])
     return Ragged.grouped(planes, np.append(sides.owners, np.arange(len(faces))), 0), faces.cells[:, 0]
 
 

@@ -14,8 +14,8 @@ from .samples import HAIR, Samples, scattered
 
 FRAME = 0.2
 """How far past its outline an opening may reach, into the relief of its jambs."""
-CHINK = 0.25
-"""In square metres: a smaller patch is closed, if its rooms are far better joined elsewhere."""
+CHINK, _PINHOLE = 0.25, 0.04
+"""In square metres. A chink is closed if its rooms are far better joined elsewhere, and a pinhole always."""
 _AREA_EACH = 0.04
 _WEIGHT, _DOORWAY = 10.0, 4.0
 """Of a square metre of an opening, up to one of so many square metres. In a larger one it weighs less."""
@@ -54,7 +54,7 @@ def mouths_of(boundary: Boundary) -> Mouths:
     for side, way in enumerate((level, uphill, -level, -uphill)):
         sides[:, side] = np.column_stack([way, poly.highest(poly.dot(points.values, take(way, points.owners)), points)])
     pair = group_rows(*rooms.T)[0]
-    kept = areas > np.minimum(CHINK, sum_by(pair, areas, 0)[pair] / 10)
+    kept = areas > (sum_by(pair, areas, 0)[pair] / 10).clip(_PINHOLE, CHINK)
     return Mouths(rooms, planes, areas, bounds(points), sides, centers, links)[kept]
 
 

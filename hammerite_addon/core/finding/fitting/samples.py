@@ -11,7 +11,7 @@ from .rays import fans
 
 HAIR = TOUCH / 2
 """How far a sample stands from the plane that it offers."""
-_EVEN, _SPARSER = 16, 0.5
+_EVEN, _SPARSER = 100, 0.5
 """A polygon that would get more than so many samples gets more only by this power of its area."""
 _STRIDES = np.array([0.7548776662, 0.5698402910])
 """Of Roberts' sequence, which covers a square more evenly than chance does."""

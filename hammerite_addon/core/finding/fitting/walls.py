@@ -11,20 +11,21 @@ import numpy as np
 from ...arrays.indexing import Array, flags, group_rows, sum_by
 from ...arrays.table import Ragged, Table, join, take
 from ...geometry import polygons as poly
-from ...geometry.boxes import bounds, grown
+from ...geometry.boxes import bounds
 from ...geometry.tolerances import TOUCH
 from ...steps import Steps, between
 from ..boundary import Boundary, RoomAir
 from ..looks import Origin, material_of, origin_of
 from ..sky import UP
 from ..slabs import MARGIN
+from ..surfaces import commonest
 from .patches import find_patches
 from .rays import fans, first_hits
 from .samples import HAIR, Samples, scattered
 
-_AIR, _WALL, _FLOOR, _FIRM = 2.0, 0.2, 0.3, 1.0
+_AIR, _WALL, _FLOOR, _FIRM = 1.2, 0.2, 0.3, 1.0
 """The weights of a square metre of air, of wall, of floor, and of a surface that a brush must not pass."""
-_REACH, _ALOFT = 3.0, 0.3
+_REACH, _ALOFT = 3.0, 0.25
 """Air that is higher above a floor has this share of its weight."""
 _UNMET = 0.1
 """And so has solid, if no triangle is behind it."""
@@ -37,7 +38,7 @@ _DEEPEST = 0.8
 """The furthest that a mesh is looked for behind its slab's face."""
 _RELIEF, _FLOOR_RELIEF, _UNVISITED_RELIEF = 0.3, 0.15, 1.2
 """How far to either side of its plane a rough surface may stray."""
-_BEHIND, _WITHIN = 0.95, 0.4
+_BEHIND, _WITHIN = 0.98, 0.5
 """A plane passes behind this share of its surface, but through the middle of no more than this share of a thin wall."""
 _PLAIN_AREA, _PLAIN_SHARE = 3.0, 0.75
 """A room is plain if this share of it is flat surfaces of so many square metres. Those are then followed exactly."""
@@ -68,15 +69,21 @@ class WallSamples:
     air: Samples
     solid: Samples
     planes: Array
+    # The next three have an entry for each sample of air.
     materials: Array
-    """For each sample of air. Where the wall is no mesh, it is not the room's usual one, and is flagged below."""
     of_mesh: Array
-    boxes: Array
-    """For each room, one that holds its brush."""
+    on_ground: Array
+    # And the rest for each room.
     care: Array
-    """For each room, how much its detail matters, up to one."""
-    bulk: Array
-    """For each room, the weight of a cubic metre of its air."""
+    """How much its detail matters, up to one."""
+    mostly_unvisited: Array
+    skies: Array
+    """The material of the box round the level, if it reaches that, or else -1."""
+
+    @property
+    def bulk(self) -> Array:
+        """The weight of a cubic metre of its air."""
+        return np.where(self.mostly_unvisited, _UNVISITED_BULK, self.care**2)
 
 
 def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamples]:
@@ -108,15 +115,17 @@ def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamp
         spots.unvisited[:, None], spots.point - spots.normal * _STANDOFF / 2, points + normals * MARGIN / 2
     )
     solid = Samples(spots.room, behind, -weights * spots.area, offer)[origin != Origin.BOUND]
+    materials, sky = material_of(walls.face.tag) * walls.is_wall, ~real & (walls.face.plane[:, 2] > -0.5)
     return WallSamples(
         before,
         solid,
         planes,
-        material_of(walls.face.tag[spots.wall]) * (origin >= 0),
+        materials[spots.wall],
         origin >= Origin.FRONT,
-        _boxes(air, before),
+        (real & ~unvisited)[spots.wall] & (spots.normal[:, 2] < -0.7),
         care,
-        np.where(hidden > totals / 3, _UNVISITED_BULK, care**2),
+        hidden > totals / 3,
+        commonest(walls.room[sky], materials[sky], walls.area[sky], count),
     )
 
 
@@ -185,18 +194,3 @@ def _patches(spots: _Spots, care: Array, walls: Boundary) -> Steps[tuple[Array, 
 def _quantiles(groups: Array, values: Array, share: float) -> Array:
     counts = np.bincount(groups)
     return values[np.lexsort((values, groups))[counts.cumsum() - counts + (counts * share).astype(np.intp)]]
-
-
-def _boxes(air: RoomAir, samples: Samples) -> Array:
-    """Round each room and its samples, with some to spare, but within the space that was searched."""
-    corners, searched = air.boxes.reshape(-1, 3), air.space.boxes
-    room = np.append(np.arange(len(corners)) // 2, samples.cell)
-    boxes = grown(bounds(Ragged.grouped(join([corners, samples.point]), room, 0)), _RELIEF)
-    outside = flags(
-        air.rooms_of(air.space.faces.cells[air.space.is_wall & (origin_of(air.space.faces.tag) == Origin.BOUND), 0]),
-        len(boxes) + 1,
-    )[:-1]
-    boxes[outside] = boxes[outside].clip(
-        np.tile(searched[:, :3].min(axis=0), 2), np.tile(searched[:, 3:].max(axis=0), 2)
-    )
-    return boxes
