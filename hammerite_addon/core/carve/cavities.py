@@ -10,6 +10,9 @@ from ..geometry.tolerances import TOUCH
 from .facets import Islands
 from .inside import are_inside
 
+_STRAYS = 0.01
+"""This share of a cavity's corners may seem to be outside, as a sharp one that touches its host can."""
+
 
 def with_cavities(islands: Islands) -> Islands:
     """Give the facets of each cavity to the island that it is in. An island in a cavity is a body again."""
@@ -50,7 +53,7 @@ def _hosts(islands: Islands) -> tuple[Array, Array]:
     toward_middle = poly.unit(take(poly.middles(rings), rings.owners) - rings.values)
     probes = rings.values + TOUCH * (2 * toward_middle + take(into, rings.owners) / 2)
     held = are_inside(islands, host[pair], probes)
-    within = ~flags(pair[~held], len(inner))
+    within = sum_by(pair, ~held - _STRAYS, len(inner)) < 0
     inner, host = inner[within], host[within]
     smallest = best_of_groups(inner, -np.abs(volumes[host]))
     return inner[smallest], host[smallest]

@@ -19,7 +19,8 @@ _THIN, _HOLLOW = 0.3, 0.5
 _FLOORLESS = 0.2
 _SEALED, _CHINKS = 0.003, 0.02
 """The most of its walls' area that leads out of it. The reverse of a whole level has more chinks."""
-_INDOORS = 0.02
+_INDOORS, _LEAST_INDOORS = 0.02, 20.0
+"""The air that sees only fronts: as a share of that reverse, and in cubic metres."""
 
 
 def without_backs(space: Space) -> Space:
@@ -30,7 +31,8 @@ def without_backs(space: Space) -> Space:
     ways, cells = np.tile(np.vstack([_AXES, -_AXES]), (len(space), 1)), np.arange(len(space)).repeat(6)
     seen = space.cast(cells, space.middles[cells], ways, np.inf)[1].reshape(-1, 6)
     backs, fronts = ((origin[seen] == each).mean(axis=1) for each in (Origin.BACK, Origin.FRONT))
-    views = np.where((backs > 0) & (backs + void[seen].mean(axis=1) >= _BEHIND), 1, -1)
+    beneath = (origin[seen[:, 2]] == Origin.BACK) & (backs > fronts)
+    views = np.where(beneath | ((backs > 0) & (backs + void[seen].mean(axis=1) >= _BEHIND)), 1, -1)
 
     # A few rays are easily misled, so each cell also goes by its own walls and its neighbours.
     areas, beyond = space.areas[sides.values // 2], space.faces.cells.ravel()[sides.values ^ 1]
@@ -41,9 +43,11 @@ def without_backs(space: Space) -> Space:
     part = space.parts(behind[space.faces.cells].all(axis=1))
     volumes, own = sum_by(part, space.volumes, 0), space.wall_areas(part, origin == Origin.BACK)
     ways_in = sum_by(part[sides.owners], areas * ((beyond != NO_CELL) & ~behind[beyond]), len(own))
-    sealed = ways_in < own * np.where(own > space.areas[origin == Origin.FRONT].sum() / 2, _CHINKS, _SEALED)
     floorless = space.wall_areas(part, void) > _FLOORLESS * space.wall_areas(part, floors)
+    hollow = (volumes < _THIN * own) & (ways_in < _HOLLOW * own)
     # A shell that faces out may be all the indoors that there is.
-    indoors = space.volumes[fronts == 1].sum() > _INDOORS * volumes
-    gone = ((volumes < _THIN * own) & (ways_in < _HOLLOW * own)) | (indoors & (floorless | sealed))
+    indoors = space.volumes[fronts > _BEHIND].sum()
+    reverse = (own > space.areas[origin == Origin.FRONT].sum() / 2) & (indoors > _INDOORS * volumes)
+    sealed = ways_in < own * np.where(reverse, _CHINKS, _SEALED)
+    gone = hollow | ((floorless | sealed) & (indoors > _LEAST_INDOORS))
     return space.only(~(behind & gone[part]), Origin.BACK)

@@ -167,8 +167,9 @@ def _leak(air: OpenAir, rooms: Array, kept: Array, outside: Array, part: Array, 
     exits = (origin_of(space.faces.tag) == Origin.BOUND) & space.is_wall
     # The box round the level stands in for a floor that is missing.
     floorless = (space.wall_areas(rooms, exits) > 0) & kept & ~outside & (air.should_be_sealed or not len(air.meshes))
-    leaking = kept[rooms] & np.isin(part, part[(outside | floorless)[rooms]])
-    if not (leaking.any() and (air.should_be_sealed or (outside & ~kept).any() or floorless.any())):
+    void = floorless | (outside & (~kept | air.should_be_sealed))
+    leaking = kept[rooms] & np.isin(part, part[void[rooms]])
+    if not leaking.any():
         return np.empty((0, 3)), 0
     cells = space.cells_at(inside)
     # From where play goes on if that is known, and from indoors if there is an indoors.

@@ -26,7 +26,7 @@ from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import PARALLEL, TOUCH
+from ..geometry.tolerances import NO_AREA, PARALLEL, TOUCH
 from ..steps import Steps
 from .directions import SKEW, plane_keys
 from .looks import Origin, look_of
@@ -185,6 +185,10 @@ def _next_cuts(
     outlines = sections(splitter.shapes(cells[thin]), level)
     cuts[thin] = rim_planes(outlines, level, Ragged(fragments.polygon, runs.counts)[thin], MARGIN, scale)
 
+    # A wedge may run on far past its surface, where the outline does not show it.
+    ended = thin[np.isnan(cuts[thin, 0])]
+    cuts[ended] = _box_planes(splitter, cells[ended], extent[ended], np.full(len(ended), _KNOB))
+
     under, over = splitter.ranges(cells, np.nan_to_num(cuts))
     cuts[(over < _GRAZE) | ((under > -_GRAZE) & crowded)] = np.nan
     return cells, cuts, surfaces * ~(crowded | knob)[:, None]
@@ -255,7 +259,11 @@ def _opened(space: Space, fragments: _Fragments, triangles: _Triangles) -> Space
     distances = poly.norm(points - points.clip(boxes[:, :3], boxes[:, 3:]))
     facing = poly.dot(take(faces.plane, rows[wall])[:, :3], take(triangles.plane, triangle)[:, :3])
     facing = np.where(first[wall], facing, -facing)
-    best = best_of_groups(wall, 0.8 * _RELIEF * ((facing > 0.5) + (np.abs(facing) > 0.5)) - distances)
+    covers = np.minimum(4 * fragments.area[fragment] / (space.areas[rows[wall]] + NO_AREA), 1)
+    best = best_of_groups(wall, _RELIEF * ((facing > 0.5) + (np.abs(facing) > 0.5) * (1 + 2 * covers)) - distances)
     looks = np.zeros(len(faces), np.intp)
-    looks[rows] = look_of(triangles.material[triangle[best]], np.where(facing[best] < -0.5, Origin.BACK, Origin.FRONT))
+    # A wall that stands across its triangle is seen from the side that it lies on.
+    behind = poly.signed_distances(points[best], take(triangles.plane, triangle[best])) < -MARGIN / 2
+    is_back = np.where(np.abs(facing[best]) > 0.5, facing[best] < 0, behind)
+    looks[rows] = look_of(triangles.material[triangle[best]], np.where(is_back, Origin.BACK, Origin.FRONT))
     return space.only(~solid[:-1], looks)

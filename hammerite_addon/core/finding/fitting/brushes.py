@@ -10,6 +10,7 @@ from ...geometry.tolerances import TOUCH
 from ...steps import Steps, between
 from ..boundary import Boundary, RoomAir
 from ..directions import plane_keys
+from ..sky import UP
 from ..space import UNCUT, CellFaces, Space
 from ..surfaces import Skins, commonest
 from .forest import PRICE, Forest, grow_forest, thickened
@@ -21,9 +22,10 @@ from .walls import WallSamples, wall_samples
 _PROBES = 4
 _OTHER, _VOID = 1.0, 0.4
 """The weights of a cubic metre of another room, and of no room."""
+_FLOOR_SLAB = 0.35
 _SPARE, _YARD = 0.3, 3.0
 """How far a room's box reaches past its samples, and that of an outdoors with no ground past its openings."""
-_NECK = 0.01
+_NECK, _AMID = 0.01, 0.35
 _CRUMB, _LEAST_PART = 6.0, 5.0
 """A part of a brush that is cut off from the rest is dropped, if it has less weight of air or fewer cubic metres."""
 
@@ -31,7 +33,7 @@ _CRUMB, _LEAST_PART = 6.0, 5.0
 def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
     """Given the (n, 3, 3) triangles of the meshes."""
     own = boundary[boundary.room >= 0]
-    mouths = mouths_of(own)
+    mouths = mouths_of(own, meshes)
     walls = yield from between(0, 0.45, wall_samples(air, own[own.beyond < 0], meshes))
     at_mouths, planes = mouth_samples(air, mouths, len(walls.planes))
     samples, planes = join([walls.air, walls.solid, at_mouths]), join([walls.planes, planes])
@@ -76,9 +78,15 @@ def _bulk(forest: Forest, air: RoomAir, walls: WallSamples) -> Array:
     space, rooms = forest.space, forest.roots
     cell, corners = np.arange(len(space)).repeat(_PROBES), space.corners
     picks = corners.starts[cell] + np.random.default_rng(0).integers(corners.counts[cell], size=(3, len(cell)))
-    found = air.rooms_at((corners.values[picks].sum(axis=0) + take(space.middles, cell)) / 4).reshape(-1, _PROBES)
-    own, void = (found == rooms[:, None]).mean(axis=1), (found < 0).mean(axis=1)
-    rest = _OTHER * (1 - own - void) + _VOID * void * np.sqrt(walls.care[rooms])
+    points = (corners.values[picks].sum(axis=0) + take(space.middles, cell)) / 4
+    found = air.rooms_at(points).reshape(-1, _PROBES)
+    # Just under a floor's slab is the floor's own relief, as likely as not.
+    void = found < 0
+    void[void] = air.rooms_at(points[void.ravel()] + _FLOOR_SLAB * UP) != rooms[cell[void.ravel()]]
+    own, other, void = (
+        each.mean(axis=1) for each in (found == rooms[:, None], (found >= 0) & (found != rooms[:, None]), void)
+    )
+    rest = _OTHER * other + _VOID * void * np.sqrt(walls.care[rooms])
     added = thickened(space.cells) - space.volumes
     return np.column_stack([own * (walls.bulk[rooms] * space.volumes + added), rest * (space.volumes + added)])
 
@@ -93,12 +101,13 @@ def _without_crumbs(space: Space, rooms: Array, air: Samples) -> tuple[Space, Ar
     cell = np.append(apart, -1)[space.only(~main, UNCUT).cells_at(air.point)]
     held = (cell >= 0) & (rooms[cell] == air.cell)
     kept = main | ((sum_by(part[cell[held]], air.weight[held], len(part))[part] > _CRUMB) & (volumes > _LEAST_PART))
-    # A sliver has only narrow links, but stays if it lies amid what is kept.
+    # A sliver stays if it lies amid what is kept, however narrow its links are, and not if it stands out as a fin.
     sides = space.sides
     beyond, areas = space.faces.cells.ravel()[sides.values ^ 1], space.areas[sides.values // 2]
-    amid = ~kept & (sum_by(sides.owners, areas * (np.append(kept, False)[beyond] - 0.4), len(kept)) > 0)
-    part[amid] = part[beyond[best_of_groups(sides.owners, areas * np.append(kept, False)[beyond])]][amid]
-    kept |= amid
+    held, surfaces = areas * np.append(kept, False)[beyond], sum_by(sides.owners, areas, len(kept))
+    amid = sum_by(sides.owners, held, len(kept)) > _AMID * surfaces
+    part = np.where(kept, part, part[beyond[best_of_groups(sides.owners, held)]])
+    kept = amid | (kept & (space.volumes > _NECK * surfaces / 4))
     return space.only(kept, UNCUT), rooms[kept], part[kept]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays.indexing import Array, best_of_groups, components, flags, sum_by
+from ...arrays.indexing import Array, best_of_groups, components, flags, matches, sum_by
 from ...arrays.keys import packed_keys
 from ...arrays.table import Ragged, join, take
 from ...geometry import polygons as poly
@@ -15,6 +15,8 @@ from ..splitting import Cuts, Splitter, cut
 from .mouths import CHINK, FRAME, Mouths
 
 _GAP = 0.02
+_OUTWARD = np.eye(4)[3]
+"""Added to a plane, it moves that by a metre."""
 
 
 def opened(
@@ -31,35 +33,43 @@ def opened(
 
 def kept_apart(space: Space, rooms: Array, ranks: Array, mouths: Mouths) -> Steps[tuple[Space, Array]]:
     """Given the cells of all brushes and the room of each. Where two rooms come close, the higher rank gives way."""
-    # So that no side of a cell is partly an opening, or the way to one, and partly wall.
-    face, mouth = _along_mouths(space, rooms, mouths)
-    before, cell = aabb_overlaps(grown(mouths.box, 2 * _GAP), space.boxes)
-    frames = np.repeat([FRAME, 0], [len(mouth), len(before)]).repeat(4)
-    mouth, cell = np.append(mouth, before), np.append(space.faces.cells[face, 0], cell).repeat(4)
-    sides, boxes = mouths.sides[mouth].reshape(-1, 4) + np.outer(frames, (0, 0, 0, 1)), mouths.box[mouth.repeat(4)]
-    steps = cut(space, Cuts(cell, sides, grown(boxes, 2 * FRAME), np.full(len(cell), UNCUT)))
-    space, parents = yield from between(0, 0.4, steps)
+    mouth, cell = aabb_overlaps(grown(mouths.box, FRAME), space.boxes)
+    sides, boxes = mouths.sides[mouth].reshape(-1, 4) + _OUTWARD * FRAME, grown(mouths.box[mouth.repeat(4)], 2 * FRAME)
+    space, parents = yield from between(
+        0, 0.4, cut(space, Cuts(cell.repeat(4), sides, boxes, np.full(len(sides), UNCUT)))
+    )
     rooms = rooms[parents]
-
-    # A cell is pushed out at each side that has a face of its brush, unless that is an opening to the other room.
-    face, mouth = _along_mouths(space, rooms, mouths)
-    outlines = Ragged(mouths.sides.reshape(-1, 4), np.full(len(mouths), 4))
-    within = polyhedra.depths(outlines, mouth, poly.middles(space.faces.polygon[face])) > -FRAME
-    planes, walls = polyhedra.planes_of(space.cells), np.flatnonzero(space.is_wall)
-    row, side = planes.expand(space.faces.cells[walls, 0])
-    likeness = poly.dot(take(planes.values, side)[:, :3], take(space.faces.plane, walls[row])[:, :3])
-    side_of = np.zeros(len(space.faces), np.intp)
-    side_of[walls] = side[best_of_groups(row, likeness)]
-    open_to = packed_keys(side_of[face[within], None], mouths.rooms[mouth[within]])
     firm, giving = aabb_overlaps(grown(space.boxes, _GAP), space.boxes)
     firm, giving = (each[ranks[rooms[firm]] < ranks[rooms[giving]]] for each in (firm, giving))
-    pair, side = planes.expand(firm)
-    pushed = flags(side_of[walls], len(planes.values))[side] & ~np.isin(packed_keys(side, rooms[giving[pair]]), open_to)
-    shapes = Ragged(take(planes.values, side) + np.outer(pushed, (0, 0, 0, _GAP)), planes.counts[firm])
+
+    # A firm cell is pushed out, and taken from the other, but never past an opening that it stands before.
+    own, (cell, other, planes) = _pushed(space)[firm], _before_mouths(space, rooms, mouths)
+    pair, row = matches(packed_keys(firm, rooms[giving]), packed_keys(cell, other))
+    shapes = Ragged.grouped(join([own.values, planes[row]]), np.append(own.owners, pair), 0)
     space, parents, gone = yield from between(0.4, 0.8, _subtracted(space, shapes, giving))
     space, rooms = space.only(~gone, UNCUT), rooms[parents[~gone]]
     space, parents, gone = yield from between(0.8, 1, _subtracted(space, *_chinks(space, rooms, mouths)))
     return space.only(~gone, UNCUT), rooms[parents[~gone]]
+
+
+def _pushed(space: Space) -> Ragged[Array]:
+    """The planes of each cell, moved out by the gap if a face of its brush lies on them."""
+    planes, walls = polyhedra.planes_of(space.cells), np.flatnonzero(space.is_wall)
+    row, side = planes.expand(space.faces.cells[walls, 0])
+    likeness = poly.dot(take(planes.values, side)[:, :3], take(space.faces.plane, walls[row])[:, :3])
+    pushed = flags(side[best_of_groups(row, likeness)], len(planes.values))
+    return Ragged(planes.values + np.outer(pushed, _OUTWARD * _GAP), planes.counts)
+
+
+def _before_mouths(space: Space, rooms: Array, mouths: Mouths) -> tuple[Array, Array, Array]:
+    """Each cell that lies squarely before an opening of its room, the room beyond, and the plane that faces that."""
+    mouth, cell = aabb_overlaps(grown(mouths.box, FRAME), space.boxes)
+    second = rooms[cell] == mouths.rooms[mouth, 1]
+    planes, outlines = np.where(second[:, None], -1, 1) * mouths.plane[mouth], mouths.sides.reshape(-1, 4)
+    before = rooms[cell] == mouths.rooms[mouth, 1 * second]
+    before &= poly.distance_ranges(space.corners, cell, planes)[1] < TOUCH
+    before &= polyhedra.depths(Ragged(outlines, np.full(len(mouths), 4)), mouth, space.middles[cell]) > -FRAME
+    return cell[before], mouths.rooms[mouth, 1 - second][before], planes[before]
 
 
 def _chinks(space: Space, rooms: Array, mouths: Mouths) -> tuple[Ragged[Array], Array]:
@@ -76,7 +86,7 @@ def _chinks(space: Space, rooms: Array, mouths: Mouths) -> tuple[Ragged[Array], 
     specks = sum_by(patch, poly.areas(shared), 0)[patch] < np.minimum(CHINK, mouths.area[mouth[one]] / 10)
     faces, shared = faces[one[specks]], shared[specks]
     sides = poly.edge_planes(shared, faces.plane[:, :3])
-    planes = join([sides.values + (0, 0, 0, _GAP / 4), np.array([0, 0, 0, _GAP]) - faces.plane])
+    planes = join([sides.values + _OUTWARD * _GAP / 4, _OUTWARD * _GAP - faces.plane])
     return Ragged.grouped(planes, np.append(sides.owners, np.arange(len(faces))), 0), faces.cells[:, 0]
 
 

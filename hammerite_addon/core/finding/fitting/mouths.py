@@ -9,18 +9,23 @@ from ...geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ...geometry.tolerances import NO_AREA, TOUCH
 from ..boundary import Boundary, RoomAir
 from ..directions import SKEW, plane_keys
+from ..slabs import MARGIN
 from ..space import CellFaces
+from .rays import first_hits
 from .samples import HAIR, Samples, scattered
 
-FRAME = 0.2
+FRAME = 0.04
 """How far past its outline an opening may reach, into the relief of its jambs."""
 CHINK, _PINHOLE = 0.25, 0.04
 """In square metres. A chink is closed if its rooms are far better joined elsewhere, and a pinhole always."""
 _AREA_EACH = 0.04
 _WEIGHT, _DOORWAY = 10.0, 4.0
 """Of a square metre of an opening, up to one of so many square metres. In a larger one it weighs less."""
+_MOST_ALONG, _FRAME_WEIGHT = 40, 0.1
+"""A side has no more samples of its frame, and a metre of that weighs this share of a square metre of opening."""
 _THROAT = 1.5
 """How far into its rooms the way through is kept clear, at most."""
+_ALONG, _THICKEST_JAMB = np.linspace(0.2, 0.8, 5), 0.5
 _CORE = 0.7
 """The share of an opening's width and height that is clear for certain, if it fills its outline."""
 _CORE_DEPTHS = (0.1, 0.3, 0.6)
@@ -37,9 +42,14 @@ class Mouths(Table):
     center: Array
     links: Ragged[CellFaces]
 
+    @property
+    def size(self) -> Array:
+        """(mouths, 2): between the first and third sides, and between the other two."""
+        return self.sides[:, :2, 3] + self.sides[:, 2:, 3]
 
-def mouths_of(boundary: Boundary) -> Mouths:
-    """Given the boundary of the rooms."""
+
+def mouths_of(boundary: Boundary, meshes: Array) -> Mouths:
+    """Given the boundary of the rooms, and the (n, 3, 3) triangles of the meshes."""
     own = boundary[boundary.beyond > boundary.room]
     rooms, boxes = np.column_stack([own.room, own.beyond]), bounds(own.face.polygon)
     flat = group_rows(*rooms.T, plane_keys(own.face.plane))[0]
@@ -55,7 +65,25 @@ def mouths_of(boundary: Boundary) -> Mouths:
         sides[:, side] = np.column_stack([way, poly.highest(poly.dot(points.values, take(way, points.owners)), points)])
     pair = group_rows(*rooms.T)[0]
     kept = areas > (sum_by(pair, areas, 0)[pair] / 10).clip(_PINHOLE, CHINK)
-    return Mouths(rooms, planes, areas, bounds(points), sides, centers, links)[kept]
+    return _widened(Mouths(rooms, planes, areas, bounds(points), sides, centers, links)[kept], meshes)
+
+
+def _widened(mouths: Mouths, meshes: Array) -> Mouths:
+    """The slabs of rough jambs stand out into their opening, so each side is moved back to the mesh itself."""
+    side = np.arange(4 * len(mouths)).repeat(len(_ALONG))
+    points = _along_sides(mouths, side, np.tile(_ALONG, 4 * len(mouths)), -MARGIN)
+    distances, met = first_hits(points, mouths.sides.reshape(-1, 4)[side, :3], _THICKEST_JAMB, meshes)
+    gains = np.median(np.where(met >= 0, distances - 2 * MARGIN, 0).reshape(-1, 4, len(_ALONG)), axis=2)
+    gains *= gains > TOUCH
+    boxes = mouths.box + np.outer(gains.max(axis=1), np.repeat([-1, 1], 3))
+    return mouths.having(sides=mouths.sides + gains[:, :, None] * np.eye(4)[3], box=boxes)
+
+
+def _along_sides(mouths: Mouths, side: Array, shares: Array, beyond: float) -> Array:
+    """Points beside outlines, given four times the mouth plus the side, and how far along that side each is."""
+    outward, ahead, back = (np.roll(mouths.sides, -turn, axis=1).reshape(-1, 4)[side] for turn in (0, 1, 3))
+    plane, along = mouths.plane[side // 4], ahead[:, 3:] - shares[:, None] * (ahead[:, 3:] + back[:, 3:])
+    return plane[:, :3] * plane[:, 3:] + ahead[:, :3] * along + outward[:, :3] * (outward[:, 3:] + beyond)
 
 
 def _lined_up(planes: Array, centers: Array) -> Array:
@@ -72,8 +100,7 @@ def _onto(points: Array, planes: Array) -> Array:
 
 def cores(air: RoomAir, mouths: Mouths) -> tuple[Ragged[Array], Array, Array]:
     """Blocks on each side of the middles of openings: the planes of each, its box, and its room and the other."""
-    spans = mouths.sides[:, :2, 3] + mouths.sides[:, 2:, 3]
-    halves = spans * (_CORE * mouths.area / spans.prod(axis=1).clip(NO_AREA))[:, None] / 2
+    halves = mouths.size * (_CORE * mouths.area / mouths.size.prod(axis=1).clip(NO_AREA))[:, None] / 2
     normals, centers = join([-mouths.plane[:, :3], mouths.plane[:, :3]]), join([mouths.center] * 2)
     rooms, halves, ways = (
         join([mouths.rooms, mouths.rooms[:, ::-1]]),
@@ -93,7 +120,9 @@ def cores(air: RoomAir, mouths: Mouths) -> tuple[Ragged[Array], Array, Array]:
 def mouth_samples(air: RoomAir, mouths: Mouths, first: int) -> tuple[Samples, Array]:
     """Also return the planes that they offer, which are numbered from ``first``: five for each mouth."""
     links, worth = mouths.links.values, _WEIGHT / np.clip(mouths.area / _DOORWAY, 1, _WEIGHT)
-    points, row, areas = scattered(links.polygon, (_AREA_EACH * _WEIGHT / worth)[mouths.links.owners])
+    points, row, areas = scattered(
+        links.polygon, (_AREA_EACH * np.maximum(mouths.area / _DOORWAY, 1))[mouths.links.owners]
+    )
     mouth, turn = mouths.links.owners[row], np.arange(len(row))
     points = _onto(points, mouths.plane[mouth])
     frame, parts = _frames(air, mouths, worth), []
@@ -113,12 +142,11 @@ def mouth_samples(air: RoomAir, mouths: Mouths, first: int) -> tuple[Samples, Ar
 
 def _frames(air: RoomAir, mouths: Mouths, worth: Array) -> Samples:
     """Solid round each outline, where there is wall. Each sample has its mouth for a cell."""
-    outward, ahead, back = (np.roll(mouths.sides, -turn, axis=1).reshape(-1, 4) for turn in (0, 1, 3))
-    lengths = ahead[:, 3] + back[:, 3]
-    counts = (lengths / FRAME + 2).astype(np.intp)
+    lengths = np.tile(mouths.size[:, ::-1], 2).ravel()
+    counts = (lengths / np.sqrt(_AREA_EACH) + 2).clip(max=_MOST_ALONG).astype(np.intp)
     side = owners_of(counts)
     mouth, steps = side // 4, (lengths / counts)[side]
-    along = ahead[side, 3] - (ranges(np.zeros_like(counts), counts) + 0.5) * steps
-    points = mouths.plane[mouth, :3] * mouths.plane[mouth, 3:] + ahead[side, :3] * along[:, None]
-    points += outward[side, :3] * (outward[side, 3:] + 0.9 * FRAME)
-    return Samples(mouth, points, -steps * FRAME * worth[mouth] / 2, 5 * mouth + 1 + side % 4)[air.rooms_at(points) < 0]
+    points = _along_sides(mouths, side, (ranges(np.zeros_like(counts), counts) + 0.5) / counts[side], 0.9 * FRAME)
+    return Samples(mouth, points, -steps * _FRAME_WEIGHT * worth[mouth], 5 * mouth + 1 + side % 4)[
+        air.rooms_at(points) < 0
+    ]

@@ -14,6 +14,7 @@ from ...geometry import polygons as poly
 from ...geometry.boxes import bounds
 from ...geometry.tolerances import TOUCH
 from ...steps import Steps, between
+from ..air import area_vectors
 from ..boundary import Boundary, RoomAir
 from ..looks import Origin, material_of, origin_of
 from ..sky import UP
@@ -23,7 +24,7 @@ from .patches import find_patches
 from .rays import fans, first_hits
 from .samples import HAIR, Samples, scattered
 
-_AIR, _WALL, _FLOOR, _FIRM = 1.2, 0.2, 0.3, 1.0
+_AIR, _WALL, _FLOOR, _FIRM = 2.0, 0.2, 0.3, 1.0
 """The weights of a square metre of air, of wall, of floor, and of a surface that a brush must not pass."""
 _REACH, _ALOFT = 3.0, 0.25
 """Air that is higher above a floor has this share of its weight."""
@@ -47,6 +48,11 @@ _ONE_SIDED = 0.15
 _STANDOFF, _UNVISITED, _UNVISITED_AREA = 0.3, 1e-3, 0.8
 """Nobody goes near the backs of such a level. The outdoors keeps this far off, and its air there has this weight."""
 _UNVISITED_BULK = 0.01
+_SAME_PLANE = np.array([1e-6, 1e-6, 1e-6, HAIR / 2])
+_TERRAIN, _COARSEST_TERRAIN = 3000.0, 4.0
+"""With more square metres of floor in a room, its rough floors are followed more loosely, up to so many times."""
+_LIFT = 0.05
+"""How far before its mesh a sample stands that is not moved to its plane."""
 _TILE = 48.0
 """The planes of a vast room are found in squares this wide."""
 
@@ -91,24 +97,33 @@ def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamp
     count, real, unvisited = len(air.members), walls.origin != Origin.BOUND, _are_unvisited(air, walls)
     totals, hidden = (sum_by(walls.room, walls.area * each, count) for each in (real, unvisited))
     care = np.sqrt(_LARGE_ROOM / np.maximum(totals - hidden, _LARGE_ROOM)).clip(_LEAST_CARE)
-    spots, low = _spots(
-        air, walls, np.where(unvisited, _UNVISITED_AREA, _AREA_EACH / care[walls.room]), unvisited, meshes
-    )
+    floors = walls.of_mesh & (walls.face.plane[:, 2] < -0.7)
+    looseness = np.sqrt(sum_by(walls.room, walls.area * floors, count) / _TERRAIN).clip(1, _COARSEST_TERRAIN)
+    area_each = np.where(unvisited, _UNVISITED_AREA, _AREA_EACH / care[walls.room])
+    spots, low = _spots(air, walls, area_each * np.where(floors, looseness[walls.room], 1), unvisited, meshes)
     yield 0.4
     origin, own_care = walls.origin[spots.wall], care[spots.room]
     rough = np.flatnonzero(_are_rough(spots, walls))
-    patch, fitted = yield from between(0.4, 1, _patches(spots[rough], own_care[rough], walls[~unvisited]))
+    on_floor = spots.normal[:, 2] < -0.7
+    relief = np.where(on_floor, _FLOOR_RELIEF * looseness[spots.room], _RELIEF / np.sqrt(own_care))
+    relief[spots.unvisited] = _UNVISITED_RELIEF
+    patch, fitted = yield from between(0.4, 1, _patches(spots[rough], relief[rough], walls[~unvisited]))
 
     # What is in no patch offers its own plane.
-    offer, first = group_rows(walls.flat[spots.wall])
-    planes = join([walls.face.plane[spots.wall[first]], fitted])
+    planes, offer = join([walls.face.plane, fitted]), spots.wall.copy()
     on, points, normals = rough[patch >= 0], spots.point.copy(), spots.normal.copy()
-    offer[on] = len(first) + patch[patch >= 0]
+    offer[on] = len(walls) + patch[patch >= 0]
+    same, first = group_rows(*np.round(planes / _SAME_PLANE).T)
+    planes, offer = planes[first], same[offer]
     normals[on] = planes[offer[on], :3]
-    points[on] -= normals[on] * poly.signed_distances(points[on], planes[offer[on]])[:, None]
+    heights = poly.signed_distances(points[on], planes[offer[on]])
+    points[on] -= normals[on] * heights[:, None]
+    # Every other sample of air stays at its mesh, or another plane could fill the space between that and its own.
+    stays = np.zeros(len(spots))
+    stays[on] = (heights.clip(max=0) - _LIFT) * (np.arange(len(on)) % 2) * ~spots.unvisited[on]
 
     weights = np.select([spots.unvisited, low], [_UNVISITED, _AIR], _AIR * _ALOFT * own_care)
-    before = Samples(spots.room, points - normals * HAIR, weights * spots.area, offer)
+    before = Samples(spots.room, points + normals * (stays[:, None] - HAIR), weights * spots.area, offer)
     weights = np.where(normals[:, 2] < -0.7, _FLOOR, _WALL) * np.where(np.isnan(spots.depth), _UNMET, 1) * own_care**0.5
     weights = np.where(spots.unvisited | (origin == Origin.AIR), _FIRM, weights)
     behind = np.where(
@@ -122,7 +137,7 @@ def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamp
         planes,
         materials[spots.wall],
         origin >= Origin.FRONT,
-        (real & ~unvisited)[spots.wall] & (spots.normal[:, 2] < -0.7),
+        (real & ~unvisited)[spots.wall] & on_floor,
         care,
         hidden > totals / 3,
         commonest(walls.room[sky], materials[sky], walls.area[sky], count),
@@ -156,6 +171,10 @@ def _spots(air: RoomAir, walls: Boundary, area_each: Array, unvisited: Array, me
     deep = np.flatnonzero(depths > 2 * MARGIN)
     depths[deep[air.rooms_at(points[deep] + normals[deep] * (depths[deep, None] - MARGIN)) >= 0]] = np.nan
     points = points + normals * np.nan_to_num(depths)[:, None]
+    # The slabs of a slope may be steps, so on floors the mesh's own normal is the better one.
+    sloping = (depths[asked] > MARGIN) & (normals[asked, 2] < -0.7)
+    own = poly.unit(area_vectors(meshes[met[sloping]]))
+    normals[asked[sloping]] = np.where(np.abs(own[:, 2:]) > 0.7, -own * np.sign(own[:, 2:]), normals[asked[sloping]])
     return _Spots(wall, walls.room[wall], points, normals, areas[rows], depths, unvisited[wall]), low
 
 
@@ -166,10 +185,8 @@ def _are_rough(spots: _Spots, walls: Boundary) -> Array:
     return of_mesh & (spots.unvisited | ~(plain & in_plain_room))
 
 
-def _patches(spots: _Spots, care: Array, walls: Boundary) -> Steps[tuple[Array, Array]]:
+def _patches(spots: _Spots, relief: Array, walls: Boundary) -> Steps[tuple[Array, Array]]:
     """Each spot's patch or -1, and the plane of each patch. The walls are those that a plane must not come out of."""
-    relief = np.where(spots.normal[:, 2] < -0.7, _FLOOR_RELIEF, _RELIEF / np.sqrt(care))
-    relief[spots.unvisited] = _UNVISITED_RELIEF
     corners = bounds(Ragged.grouped(spots.point, (room := group_rows(spots.room)[0]), 0))[room, :2]
     group, first = group_rows(room, spots.unvisited, *((spots.point[:, :2] - corners) // _TILE).T)
     patch, found, members = np.full(len(spots), -1), [np.empty((0, 3))], Ragged.grouped(np.arange(len(spots)), group, 0)
