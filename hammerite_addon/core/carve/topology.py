@@ -63,6 +63,11 @@ def topology(soup: Soup, faces: Array) -> Topology:
     )
 
 
+def islands_of(rings: Ragged[Array]) -> Array:
+    """Each face's island, in a mesh that needs no mending."""
+    return _islands(rings, *_edges(rings))
+
+
 def _edges(rings: Ragged[Array]) -> tuple[Array, Array, RowNumbers]:
     """For the edge that leaves each corner: its number, and how many faces have it, or 0 if it has no length.
 

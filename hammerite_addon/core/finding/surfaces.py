@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays.indexing import Array, best_of_groups, components, group_rows, sum_by
-from ..arrays.keys import edge_keys
+from ..arrays.indexing import Array, best_of_groups, group_rows, sum_by
 from ..arrays.table import Ragged, join, take
+from ..carve.topology import islands_of
 from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
-from ..geometry.stitch import closed_triangles, following, loose_edges, stitch
+from ..geometry.stitch import closed_triangles, loose_edges, stitch
 from ..geometry.tolerances import TOUCH
 
 _WELD, _FILM = TOUCH / 2, 5 * TOUCH
@@ -49,9 +49,7 @@ def commonest(groups: Array, materials: Array, weights: Array, count: int) -> Ar
 
 def _are_films(vertices: Array, rings: Ragged[Array]) -> Array:
     """Flag the faces of islands that enclose next to nothing, as hairlines between a brush's cells do."""
-    edge = np.unique(edge_keys(rings.values, following(rings)), return_inverse=True)[1]
-    island = components(len(rings) + len(edge), rings.owners, len(rings) + edge)[: len(rings)]
-    island, first = group_rows(island)
+    island, first = group_rows(islands_of(rings))
     polygons = Ragged(take(vertices, rings.values), rings.counts)
     vectors, middles = poly.area_vectors(polygons), poly.middles(polygons)
     volumes = sum_by(island, poly.dot(vectors, middles - middles[first][island]), 0) / 3

@@ -7,6 +7,7 @@ from ...arrays.table import Ragged, Table, join, take
 from ...geometry import polygons as poly
 from ...geometry.boxes import aabb_overlaps, bounds, grown, point_boxes
 from ...geometry.tolerances import NO_AREA, TOUCH
+from ..air import area_vectors
 from ..boundary import Boundary, RoomAir
 from ..directions import SKEW, plane_keys
 from ..slabs import MARGIN
@@ -72,8 +73,11 @@ def _widened(mouths: Mouths, meshes: Array) -> Mouths:
     """The slabs of rough jambs stand out into their opening, so each side is moved back to the mesh itself."""
     side = np.arange(4 * len(mouths)).repeat(len(_ALONG))
     points = _along_sides(mouths, side, np.tile(_ALONG, 4 * len(mouths)), -MARGIN)
-    distances, met = first_hits(points, mouths.sides.reshape(-1, 4)[side, :3], _THICKEST_JAMB, meshes)
-    gains = np.median(np.where(met >= 0, distances - 2 * MARGIN, 0).reshape(-1, 4, len(_ALONG)), axis=2)
+    ways = mouths.sides.reshape(-1, 4)[side, :3]
+    distances, met = first_hits(points, ways, _THICKEST_JAMB, meshes)
+    # A sheet has no jamb, and a ray that grazes it says nothing.
+    is_jamb = (met >= 0) & (np.abs(poly.dot(ways, poly.unit(area_vectors(meshes[met])))) > 0.5)
+    gains = np.median(np.where(is_jamb, distances - 2 * MARGIN, 0).reshape(-1, 4, len(_ALONG)), axis=2)
     gains *= gains > TOUCH
     boxes = mouths.box + np.outer(gains.max(axis=1), np.repeat([-1, 1], 3))
     return mouths.having(sides=mouths.sides + gains[:, :, None] * np.eye(4)[3], box=boxes)
