@@ -35,8 +35,13 @@ def time_exact(level: Path) -> float:
 
 def main(level: Path, results: Path) -> None:
     bpy.ops.wm.read_homefile(use_empty=True)
-    for obj in add_level(level) if level.suffix == ".gz" else ():
-        obj.select_set(True)
+    if level.suffix == ".gz":
+        add_level(level)
+    elif level.suffix == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(level))
+    elif level.suffix == ".obj":
+        bpy.ops.wm.obj_import(filepath=str(level))
+    bpy.ops.object.select_all(action="SELECT")
     peak_megabytes()
     before, start = peak_megabytes(), time.process_time()
     if level.suffix == ".map":
@@ -45,14 +50,16 @@ def main(level: Path, results: Path) -> None:
         bpy.ops.hammerite.find_rooms()
     bpy.ops.hammerite.rebuild_audio_graph()
     seconds, memory = time.process_time() - start, peak_megabytes() - before
-    rooms = sum(obj.hammerite.kind == "AIR" for obj in bpy.data.objects)
+    faces = [len(obj.data.polygons) for obj in bpy.data.objects if obj.hammerite.kind == "AIR"]
+    bpy.ops.hammerite.export_audio_graph(filepath=str(results))
+    portals = len(json.loads(results.read_bytes())["portals"])
     generated = {part.object for part in bpy.context.scene.hammerite.parts}
     walls = [
         obj for obj in bpy.data.objects if obj.type == "MESH" and obj.hammerite.kind != "AIR" and obj not in generated
     ]
     triangles = sum(len(obj.data.loops) - 2 * len(obj.data.polygons) for obj in walls)
     exact = time_exact(level) if level.name.startswith("solids") else 0
-    results.write_text(json.dumps([triangles, rooms, seconds, memory, exact]))
+    results.write_text(json.dumps([triangles, portals, faces, seconds, memory, exact]))
 
 
 if __name__ == "__main__":

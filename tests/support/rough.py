@@ -1,4 +1,4 @@
-"""Seeded levels of rough meshes, as fine as asked for, with points in each room that they should be found to have."""
+"""Seeded levels of rough meshes, as fine as asked for: a cave, a terrain and props."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def _rock(points, seed):
 
 
 def cave(divisions=0, seed=0):
-    """One sheet that faces inward: 16,000 triangles, and four times as many for each division."""
+    """One sheet that faces inward: 14,500 triangles, and four times as many for each division."""
     spacing, low = 0.6, np.array([-15, -8, -6])
     inside = _rock(np.moveaxis(np.indices((78, 70, 25)), 0, -1) * spacing + low, seed) < 0
     quads = []
@@ -56,13 +56,40 @@ def cave(divisions=0, seed=0):
     return [brush_of("Cave", vertices, corners)]
 
 
+def terrain(size, divisions, seed=0):
+    """One sheet of low hills, which is level at the origin."""
+    x, y = np.meshgrid(*[np.linspace(-size / 2, size / 2, divisions + 1)] * 2)
+    points = np.column_stack([x.ravel(), y.ravel(), np.zeros(x.size)])
+    hills = np.sin(points[:, 0] / 9) * np.cos(points[:, 1] / 7) * 1.5 + _noise(points, seed) * 0.6
+    points[:, 2] = hills * (np.linalg.norm(points, axis=1) / 10 - 1.3).clip(0, 1) - 0.1
+    return brush_of("Terrain", points, _quads(x.shape))
+
+
+def _quads(shape):
+    at = np.arange(np.prod(shape)).reshape(shape)
+    return np.stack([at[:-1, :-1], at[:-1, 1:], at[1:, 1:], at[1:, :-1]], axis=2).reshape(-1, 4)
+
+
+def spots_for_props(expected):
+    """On the floor of each bay of a building that is not turned."""
+    corners = np.concatenate(list(expected["rooms"].values())).reshape(-1, 2, 3)
+    return corners.mean(axis=1) - (0, 1, 1.6)
+
+
+def as_entries(brushes):
+    """For a level's JSON."""
+    meshes = ((brush.name, brush.mesh.vertices.round(5), brush.mesh.corners.reshape(-1, 4)) for brush in brushes)
+    return [
+        {"name": name, "kind": "NONE", "vertices": at.tolist(), "faces": quads.tolist()} for name, at, quads in meshes
+    ]
+
+
 def props(points, count, divisions, seed=0):
     """Lumps the size of pots and chairs, standing round the points. Each has 2 * divisions**2 triangles."""
     rng, brushes = np.random.default_rng(seed), []
     turn, rise = np.meshgrid(np.linspace(0, 2 * np.pi, divisions + 1), np.linspace(-1.57, 1.57, divisions + 1))
     ball = np.stack([np.cos(turn) * np.cos(rise), np.sin(turn) * np.cos(rise), np.sin(rise)], axis=2).reshape(-1, 3)
-    at = np.arange(len(ball)).reshape(turn.shape)
-    quads = np.stack([at[:-1, :-1], at[:-1, 1:], at[1:, 1:], at[1:, :-1]], axis=2).reshape(-1, 4)
+    quads = _quads(turn.shape)
     for number in range(count):
         size, place = rng.uniform(0.1, 0.45, 3), points[number % len(points)] + np.append(rng.uniform(-0.6, 0.6, 2), 0)
         vertices = (ball * (1 + _noise(4 * ball, number))[:, None] + (0, 0, 0.9)) * size + place

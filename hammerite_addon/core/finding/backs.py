@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from ..arrays.indexing import sum_by
+from ..arrays.indexing import batches, sum_by
 from ..geometry import polygons as poly
+from ..steps import Steps
 from .looks import Origin, origin_of
 from .min_cut import min_cut
 from .space import NO_CELL, Space
 
 _AXES = poly.unit(np.eye(3) + np.array([[0, 0.013, 0.007], [0.011, 0, 0.017], [0.019, 0.005, 0]]))
 """Turned a little, so that no ray runs along the seams of a level that is square to the axes."""
+_CELLS_AT_ONCE = 3_000
 _BEHIND = 0.8
-"""A cell is behind the meshes if this share of what it sees is their backs, or the void under them."""
+"""A cell is behind the meshes if this share of what it sees is their backs or the void, or if a back is its roof."""
 _VIEW = 0.6
 """What that counts for, beside the look of its own walls."""
 _THIN, _HOLLOW = 0.3, 0.5
@@ -23,13 +25,17 @@ _INDOORS, _LEAST_INDOORS = 0.02, 20.0
 """The air that sees only fronts: as a share of that reverse, and in cubic metres."""
 
 
-def without_backs(space: Space) -> Space:
+def without_backs(space: Space) -> Steps[Space]:
     """A room whose walls merely face the wrong way has a floor, a door and some breadth, and stays."""
     origin, sides = np.where(space.is_wall, origin_of(space.faces.tag), -1), space.sides
     floors = space.faces.plane[:, 2] < -0.5
     void = (origin == Origin.BOUND) & floors
-    ways, cells = np.tile(np.vstack([_AXES, -_AXES]), (len(space), 1)), np.arange(len(space)).repeat(6)
-    seen = space.cast(cells, space.middles[cells], ways, np.inf)[1].reshape(-1, 6)
+    seen = np.empty((len(space), 6), np.intp)
+    for rows in batches(np.ones(len(space), np.intp), _CELLS_AT_ONCE):
+        cells = np.arange(rows.start, rows.stop).repeat(6)
+        ways = np.tile(np.vstack([_AXES, -_AXES]), (len(cells) // 6, 1))
+        seen[rows] = space.cast(cells, space.middles[cells], ways, np.inf)[1].reshape(-1, 6)
+        yield rows.stop / len(space)
     backs, fronts = ((origin[seen] == each).mean(axis=1) for each in (Origin.BACK, Origin.FRONT))
     beneath = (origin[seen[:, 2]] == Origin.BACK) & (backs > fronts)
     views = np.where(beneath | ((backs > 0) & (backs + void[seen].mean(axis=1) >= _BEHIND)), 1, -1)

@@ -71,7 +71,10 @@ def find_rooms(
 ) -> Steps[Finding]:
     """Rooms part at openings up to the width, and none is made of less than the volume."""
     air = yield from between(0, 0.45, find_air(level))
-    space = (yield from between(0.45, 0.48, without_cavities(without_backs(air.space)))) if level.meshes else air.space
+    space = air.space
+    if level.meshes:
+        space = yield from between(0.45, 0.47, without_backs(space))
+        space = yield from between(0.47, 0.48, without_cavities(space))
     space = yield from between(0.48, 0.48, cut_round_gaps(space, Origin.SOLID))
     cracks, faces = find_cracks(space)[1], space.faces
     mouths = ~space.is_wall & cracks[faces.cells].any(axis=1)
@@ -154,7 +157,8 @@ def _choose(
     kept &= ~doubtful if (kept & ~doubtful).any() else volumes > _HEADROOM * floors
     real = origin != Origin.BOUND
     if is_mesh(space.faces.tag[space.is_wall]).any() and not air.should_be_sealed:
-        ground = area(real & (rise < -0.5)) - area(real & (rise > 0.5)) > (1 + _GROUND) * floors[kept].sum()
+        fronts = real & (origin != Origin.BACK)
+        ground = area(fronts & (rise < -0.5)) - area(fronts & (rise > 0.5)) > (1 + _GROUND) * floors[kept].sum()
         return kept | (outside & (ground | np.isin(room_part, room_part[kept]))), outside
     # Solids are meant to be sealed, unless they stand on ground of their own.
     low = poly.middles(space.faces.polygon)[:, 2] < space.boxes[kept[rooms], 2].min(initial=np.inf) + _HEADROOM / 2

@@ -26,7 +26,7 @@ from ..geometry import polygons as poly
 from ..geometry import polyhedra
 from ..geometry.boxes import aabb_overlaps, bounds, grown
 from ..geometry.polygons import Polygons
-from ..geometry.tolerances import NO_AREA, PARALLEL, TOUCH
+from ..geometry.tolerances import PARALLEL, TOUCH
 from ..steps import Steps
 from .directions import SKEW, plane_keys
 from .looks import Origin, look_of
@@ -58,6 +58,7 @@ _OFF_CENTRE = 0.0137
 _ALIGNED = 0.8
 _STRAYS = 6
 _FRAGMENTS_AT_ONCE = 60_000
+_SLIGHT = 0.02
 _WITNESSES = 24
 """The most fragments of one slab that have a say in how its sides look."""
 
@@ -259,8 +260,10 @@ def _opened(space: Space, fragments: _Fragments, triangles: _Triangles) -> Space
     distances = poly.norm(points - points.clip(boxes[:, :3], boxes[:, 3:]))
     facing = poly.dot(take(faces.plane, rows[wall])[:, :3], take(triangles.plane, triangle)[:, :3])
     facing = np.where(first[wall], facing, -facing)
-    covers = np.minimum(4 * fragments.area[fragment] / (space.areas[rows[wall]] + NO_AREA), 1)
-    best = best_of_groups(wall, _RELIEF * ((facing > 0.5) + (np.abs(facing) > 0.5) * (1 + 2 * covers)) - distances)
+    # A small thing that stands on a vast floor has no say.
+    sizes = np.minimum(fragments.area[fragment], space.areas[rows[wall]])
+    slight = sizes < _SLIGHT * np.maximum.reduceat(sizes, np.flatnonzero(run_heads(wall)))[wall]
+    best = best_of_groups(wall, _RELIEF * (1 * (facing > 0.5) + (np.abs(facing) > 0.5) - 3 * slight) - distances)
     looks = np.zeros(len(faces), np.intp)
     # A wall that stands across its triangle is seen from the side that it lies on.
     behind = poly.signed_distances(points[best], take(triangles.plane, triangle[best])) < -MARGIN / 2

@@ -62,6 +62,7 @@ def test_a_tunnel_is_a_room_between_its_mouths(level_of):
     [
         [box("Corner", (4, 4, 0), (10, 10, 3))],
         [box("Pillar", (x, y, 0), (x + 0.6, y + 0.6, 3)) for x in (2, 4.5, 7) for y in (2, 7)],
+        [box("Chimney", (1.5, 3, 0), (8.5, 6, 3))],
         [box("Shelves", (4, 1, 0), (4.5, 9, 1.8)), box("Table", (6, 4, 0.7), (8, 6, 0.8))],
         [moved(sphere("Boulder", 1.4, 16), shift(5, 5, 1.4))],
     ],
@@ -174,3 +175,9 @@ def test_a_finely_divided_wall_keeps_its_doorway():
     fine = walled(roughened({"brushes": entries}, spacing=0.08, height=0)).meshes
     graph = found_graph(WalledLevel(meshes=[*shell((0, 0, 0), (10, 3, 3)), *fine], inside=[(1, 1, 1)]))
     assert graph.portals.area == pytest.approx([0.948 * 2.048], rel=0.01)
+
+
+def test_a_missing_floor_is_a_leak():
+    walls = [*shell((0, 0, 0), (5, 6, 3), without=[2], solid=True)]
+    finding = finish(find_rooms(WalledLevel(walls, inside=[(1, 1, 1)])))
+    assert finding.leak[finding.leak_at, 2] == pytest.approx(-0.2, abs=0.01)

@@ -23,8 +23,10 @@ _PROBES = 4
 _OTHER, _VOID = 1.0, 0.4
 """The weights of a cubic metre of another room, and of no room."""
 _FLOOR_SLAB = 0.35
-_SPARE, _YARD = 0.3, 3.0
+_SPARE, _YARD = 0.05, 3.0
 """How far a room's box reaches past its samples, and that of an outdoors with no ground past its openings."""
+_PLOT, _LEAST_GROUND = 12.0, 60.0
+"""In a cube this wide, floors whose air weighs less are no ground, but only stray faces."""
 _NECK, _AMID = 0.01, 0.35
 _CRUMB, _LEAST_PART = 6.0, 5.0
 """A part of a brush that is cut off from the rest is dropped, if it has less weight of air or fewer cubic metres."""
@@ -61,10 +63,10 @@ def _boxes(air: RoomAir, walls: WallSamples, at_mouths: Samples) -> Array:
     corners, searched = air.boxes.reshape(-1, 3), unions(Ragged(air.space.boxes, np.array([len(air.space)])))[0]
     room = join([np.arange(len(corners)) // 2, walls.air.cell])
     boxes = grown(bounds(Ragged.grouped(join([corners, walls.air.point]), room, 0)), _SPARE)
-    wanted = join([walls.air[walls.on_ground], at_mouths])
-    wanted = wanted[walls.mostly_unvisited[wanted.cell] & (wanted.weight > 0)]
-    place = group_rows(wanted.cell, *(wanted.point // _YARD).T)[0]
-    wanted = wanted[sum_by(place, wanted.weight, 0)[place] > _CRUMB]
+    ground = walls.air[walls.on_ground]
+    place = group_rows(ground.cell, *(ground.point // _PLOT).T)[0]
+    wanted = join([ground[sum_by(place, ground.weight, 0)[place] > _LEAST_GROUND], at_mouths])
+    wanted = wanted[walls.mostly_unvisited[wanted.cell]]
     rows, room = np.unique(wanted.cell, return_inverse=True)
     boxes[rows] = grown(bounds(Ragged.grouped(wanted.point, room, 0)), _YARD)
     boxes[rows, 5] = searched[5]

@@ -14,6 +14,7 @@ from ...geometry import polyhedra
 from ...geometry.polyhedra import Polyhedra
 from ...geometry.tolerances import TOUCH
 from ...steps import Steps
+from ..slabs import MARGIN
 from ..space import Space
 from ..splitting import Splitter
 from .samples import Samples
@@ -25,7 +26,9 @@ _PICKS, _CANDIDATES = 96, 16
 _CELLS_AT_ONCE = 400
 _LARGE = 1.5
 """A cell whose air would weigh more is split even for a few samples, as they may mark where much of it is wrong."""
-_SHAVING, _THINNEST = 0.015, 0.3
+_SHAVING = 0.9 * MARGIN
+"""Just under half the slab of a sheet, so that a doorway in one is still cut."""
+_THINNEST = 0.3
 
 
 @dataclass(frozen=True)

@@ -112,8 +112,11 @@ def cores(air: RoomAir, mouths: Mouths) -> tuple[Ragged[Array], Array, Array]:
         join([mouths.sides[:, :, :3]] * 2),
     )
     depths = np.zeros(len(rooms))
+    rims = (centers[:, None] + ways * np.tile(halves, 2)[:, :, None]).reshape(-1, 3)
     for depth in _CORE_DEPTHS:
-        depths[air.rooms_at(centers + normals * depth) == rooms[:, 0]] = depth
+        beside = air.rooms_at(rims + normals.repeat(4, axis=0) * depth).reshape(-1, 4) == rooms[:, :1]
+        clear = beside.all(axis=1) | (depth == _CORE_DEPTHS[0])
+        depths[clear & (air.rooms_at(centers + normals * depth) == rooms[:, 0])] = depth
     ways = np.concatenate([ways, np.stack([normals, -normals], axis=1)], axis=1)
     reaches = np.column_stack([halves, halves, depths, 0 * depths])
     planes = np.dstack([ways, np.einsum("nsx,nx->ns", ways, centers) + reaches])

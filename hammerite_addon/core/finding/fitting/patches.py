@@ -8,6 +8,8 @@ from ...geometry import polygons as poly
 from ...geometry.tolerances import PARALLEL
 
 _ALIKE = 0.72
+_FLATTEST_STAIR, _RISER = -0.95, 0.3
+"""A slope takes in walls that are far less like it, or the risers of a stair would make a steeper one."""
 _AREA_FOR_A_SEED, _MOST_SEEDS = 1.5, 250
 _NEIGHBOURHOOD = 1.2
 _SQUARE = 0.997
@@ -56,7 +58,8 @@ def _proposals(points: Array, normals: Array, relief: Array, seeds: Array) -> tu
     def scores(middles: Array, tried: Array) -> Array:
         facing = _single(tried) @ ways
         strays = ((_single(tried) @ places - _single(poly.dot(middles, tried))[:, None]) / relief) ** 2
-        return (1 - strays / 2 + _single(facing > PARALLEL) * _EXACT) * ((strays < 1) & (facing > _ALIKE))
+        alike = _single(np.where((tried[:, 2:] < -_ALIKE) & (tried[:, 2:] > _FLATTEST_STAIR), _RISER, _ALIKE))
+        return (1 - strays / 2 + _single(facing > PARALLEL) * _EXACT) * ((strays < 1) & (facing > alike))
 
     def fitted(members: Array, before: Array) -> tuple[Array, Array]:
         """By least squares. Members that do not spread in two directions keep the normal that they had."""

@@ -96,6 +96,8 @@ def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamp
     """Given the rooms' boundary but for their mouths, and the (n, 3, 3) triangles of the meshes."""
     count, real, unvisited = len(air.members), walls.origin != Origin.BOUND, _are_unvisited(air, walls)
     totals, hidden = (sum_by(walls.room, walls.area * each, count) for each in (real, unvisited))
+    mostly_unvisited = hidden > totals / 3
+    unvisited, hidden = unvisited & mostly_unvisited[walls.room], hidden * mostly_unvisited
     care = np.sqrt(_LARGE_ROOM / np.maximum(totals - hidden, _LARGE_ROOM)).clip(_LEAST_CARE)
     floors = walls.of_mesh & (walls.face.plane[:, 2] < -0.7)
     looseness = np.sqrt(sum_by(walls.room, walls.area * floors, count) / _TERRAIN).clip(1, _COARSEST_TERRAIN)
@@ -139,7 +141,7 @@ def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamp
         origin >= Origin.FRONT,
         (real & ~unvisited)[spots.wall] & on_floor,
         care,
-        hidden > totals / 3,
+        mostly_unvisited,
         commonest(walls.room[sky], materials[sky], walls.area[sky], count),
     )
 
