@@ -41,7 +41,9 @@ def main(level: Path, results: Path) -> None:
         bpy.ops.wm.open_mainfile(filepath=str(level))
     elif level.suffix == ".obj":
         bpy.ops.wm.obj_import(filepath=str(level))
-    bpy.ops.object.select_all(action="SELECT")
+    bpy.context.view_layer.update()
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(True)
     peak_megabytes()
     before, start = peak_megabytes(), time.process_time()
     if level.suffix == ".map":

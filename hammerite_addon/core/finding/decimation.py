@@ -6,17 +6,19 @@ This is vertex clustering with Lindstrom's quadrics. It opens no hole, and needs
 import numpy as np
 
 from ..arrays.indexing import Array, best_of_runs, run_heads, sum_by
-from ..arrays.keys import mixed, packed_keys
+from ..arrays.keys import mixed
 from ..arrays.table import Ragged, join, take
 from ..geometry import polygons as poly
 from ..geometry.boxes import bounds
 from ..geometry.tolerances import SAME_PLACE
 from ..steps import Steps
+from .directions import plane_keys
 
 _GRID, _OFF_ROUND = 0.45, 0.3719
 """The vertices in each cube this wide become one. No side of a cube lies on a round number, as walls do."""
 _LARGE_AREA, _LONG_EDGE = 0.06, 1.5
 """A triangle with more than either stays as it is."""
+_LARGE_FLAT = 1.0
 _FEW = 20_000
 _RIM = 0.05 * _GRID
 _ANCHOR = 0.02
@@ -33,19 +35,24 @@ def decimated(triangles: Array, vectors: Array) -> Steps[tuple[Array, Array]]:
         return triangles, np.arange(len(triangles))
     rows, large = np.flatnonzero(small), np.flatnonzero(~small)
     points = take(triangles, rows).reshape(-1, 3)
-    keys = packed_keys(*(np.floor(points / _GRID + _OFF_ROUND) + 2**20).T, bits=21)
-    order = keys.argsort(kind="stable")
+    normals, places = take(vectors, rows) / areas[rows, None], _places(points)
+    flat = _flats(points[::3], normals, areas[rows])
+    yield 0.15
+    # Large triangles keep their corners, so that the seams beside them stay shut, and flat walls their outlines.
+    pinned = np.append(_places(triangles[large].reshape(-1, 3)), _rims(places.reshape(-1, 3)[flat > 0], flat[flat > 0]))
+    stays = np.isin(places, pinned)
+    yield 0.3
+    keys = mixed(*np.floor(points / _GRID + _OFF_ROUND).astype(np.int64).T, flat.repeat(3))
+    order = keys.argsort()
     cluster = np.empty(len(keys), np.intp)
     cluster[order] = run_heads(keys[order]).cumsum() - 1
-    yield 0.3
-    members, normals = Ragged(take(points, order), np.bincount(cluster)), take(vectors, rows) / areas[rows, None]
+    yield 0.45
+    members = Ragged(take(points, order), np.bincount(cluster))
     anchors = _anchors(members, cluster.reshape(-1, 3), points.reshape(-1, 3, 3), normals)
-    yield 0.5
+    yield 0.6
     extent = bounds(members)
     merged = _on_planes(anchors, cluster, points, normals, areas[rows]).clip(extent[:, :3], extent[:, 3:])
     yield 0.8
-    # The corners of large triangles stay, so that the seams beside those stay shut.
-    stays = np.isin(_places(points), _places(triangles[large].reshape(-1, 3)))
     one, two, three = np.where(stays, -1 - np.arange(len(stays)), cluster).reshape(-1, 3).T
     kept = np.flatnonzero((one != two) & (two != three) & (three != one))
     corners = 3 * kept[:, None] + np.arange(3)
@@ -55,6 +62,21 @@ def decimated(triangles: Array, vectors: Array) -> Steps[tuple[Array, Array]]:
 
 def _places(points: Array) -> Array:
     return mixed(*np.round(points / (10 * SAME_PLACE)).astype(np.int64).T)
+
+
+def _flats(points: Array, normals: Array, areas: Array) -> Array:
+    """For each triangle, a number above zero for the large flat surface that it is part of, or zero."""
+    flat = np.unique(plane_keys(poly.planes_through(points, normals)), return_inverse=True)[1]
+    return (flat + 1) * (np.bincount(flat, areas) > _LARGE_FLAT)[flat]
+
+
+def _rims(places: Array, flat: Array) -> Array:
+    """Given those of the corners of triangles, the places at which edges start that no other of their flat has."""
+    following = places[:, [1, 2, 0]].ravel()
+    edges = mixed(np.minimum(places.ravel(), following), np.maximum(places.ravel(), following), flat.repeat(3))
+    order = edges.argsort()
+    heads = run_heads(edges[order])
+    return places.ravel()[order[heads & np.append(heads[1:], True)[: len(heads)]]]
 
 
 def _anchors(members: Ragged[Array], clusters: Array, triangles: Array, normals: Array) -> Array:

@@ -11,6 +11,7 @@ from ..geometry import polygons as poly
 from ..geometry.polygons import Polygons
 from ..geometry.stitch import closed_triangles, loose_edges, stitch
 from ..geometry.tolerances import TOUCH
+from .directions import plane_keys
 
 _WELD, _FILM = TOUCH / 2, 5 * TOUCH
 _SPECK = 1e-3
@@ -22,6 +23,7 @@ class Skins:
     """The faces of all brushes."""
 
     polygons: Polygons
+    planes: Array
     materials: Array
     brushes: Array
     rooms: Array
@@ -37,6 +39,8 @@ class BrushShape:
     """Rings of indices into the vertices. Each is convex."""
     materials: Array
     """For each face. Zero is none."""
+    sheets: Array
+    """The same for the faces that have one plane and one material, and so may be joined."""
 
 
 def commonest(groups: Array, materials: Array, weights: Array, count: int) -> Array:
@@ -62,15 +66,16 @@ def surfaces_of(skins: Skins) -> list[BrushShape]:
     real = np.flatnonzero(rings.counts)
     real = real[~_are_films(vertices, rings[real])]
     members, surfaces = Ragged.grouped(real, skins.brushes[real], len(skins.rooms)), []
+    sheets = group_rows(plane_keys(skins.planes), skins.materials)[0]
     for own in map(members.row, range(len(members))):
         used, corners = np.unique(rings[own].values, return_inverse=True)
-        surface = BrushShape(vertices[used], Ragged(corners, rings.counts[own]), skins.materials[own])
+        points, faces, own_sheets = vertices[used], Ragged(corners, rings.counts[own]), sheets[own]
         # Welding can leave a pinhole where several corners are each a hair from the next.
-        if len(own) and len(loose_edges(surface.faces)):
-            points, triangles, rows, fills = closed_triangles(surface.vertices, surface.faces)
-            faces = join([surface.faces, Ragged(triangles[fills].ravel(), np.full(fills.sum(), 3))])
+        if len(own) and len(loose_edges(faces)):
+            points, triangles, rows, fills = closed_triangles(points, faces)
+            faces = join([faces, Ragged(triangles[fills].ravel(), np.full(fills.sum(), 3))])
             used, corners = np.unique(faces.values, return_inverse=True)
-            looks = np.append(surface.materials, surface.materials[rows[fills]])
-            surface = BrushShape(points[used], Ragged(corners, faces.counts), looks)
-        surfaces.append(surface)
+            points, faces = points[used], Ragged(corners, faces.counts)
+            own, own_sheets = np.append(own, own[rows[fills]]), np.append(own_sheets, -1 - np.arange(fills.sum()))
+        surfaces.append(BrushShape(points, faces, skins.materials[own], group_rows(own_sheets)[0]))
     return surfaces

@@ -76,7 +76,7 @@ def trace_rooms(air: RoomAir, boundary: Boundary) -> Steps[Skins]:
     brushes = space.only(kept, UNCUT)
     skin = brushes.faces[brushes.is_wall]
     room = splitter.parents[kept][skin.cells[:, 0]]
-    return Skins(skin.polygon, _materials(skin, room, boundary), room, np.arange(len(air.boxes)))
+    return Skins(skin.polygon, skin.plane, _materials(skin, room, boundary), room, np.arange(len(air.boxes)))
 
 
 def _first_fragments(boundary: Boundary, boxes: Array) -> _Fragments:

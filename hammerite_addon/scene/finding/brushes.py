@@ -17,8 +17,9 @@ from ..modelling.materials import sky_material
 from ..objects import collection_for
 from ..units import metres_per_unit
 
-_FLAT = 2e-4
-"""In radians: faces and edges that bend less than this are joined."""
+_FLAT = 0.01
+"""In radians: faces of one sheet, and edges, that bend less are joined. Blender cannot tell far smaller angles."""
+_MOST_SLOTS = 32_000
 
 
 def materials_of_finding(finding: Finding) -> list[Material | None]:
@@ -64,7 +65,14 @@ def shape_brush(
     write_mesh(obj.data, moved(surface.vertices, to_object), surface.faces, material_index=slots)
     mesh = bmesh.new()
     mesh.from_mesh(obj.data)
+    # Material slots stand for the sheets while those are joined.
+    own_slot = mesh.faces.layers.int.new("slot")
+    for face, sheet in zip(mesh.faces, (surface.sheets % _MOST_SLOTS).tolist(), strict=True):
+        face[own_slot], face.material_index = face.material_index, sheet
     bmesh.ops.dissolve_limit(mesh, angle_limit=_FLAT, verts=mesh.verts[:], edges=mesh.edges[:], delimit={"MATERIAL"})
+    for face in mesh.faces:
+        face.material_index = face[own_slot]
+    mesh.faces.layers.int.remove(own_slot)
     mesh.to_mesh(obj.data)
     mesh.free()
     obj.data.update()

@@ -250,6 +250,11 @@ def test_the_navigation_mesh_keeps_to_the_floor_and_out_of_a_pillar():
     assert {spot: floor.ray_cast((*spot, 1), (0, 0, -1))[0] is not None for spot in spots} == spots
 
 
+def test_a_flat_wall_is_one_face():
+    find(*add_house("NONE"))
+    assert len(brush_at(EAST).data.polygons) == 10
+
+
 def test_instances_are_walls_in_any_unit(scene):
     house, scene.unit_settings.scale_length = new_collection("House", linked=False), 2
     add_house("NONE", house)

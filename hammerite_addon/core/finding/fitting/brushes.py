@@ -51,7 +51,7 @@ def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
     space, rooms, part = _without_crumbs(space, rooms, walls.air)
     skin, (brush, first) = space.faces[space.is_wall], group_rows(rooms, part)
     cell = skin.cells[:, 0]
-    return Skins(skin.polygon, _materials(skin, rooms[cell], walls, boxes), brush[cell], rooms[first])
+    return Skins(skin.polygon, skin.plane, _materials(skin, rooms[cell], walls, boxes), brush[cell], rooms[first])
 
 
 def _are_within(points: Array, boxes: Array) -> Array:

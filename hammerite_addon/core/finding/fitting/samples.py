@@ -11,8 +11,6 @@ from .rays import fans
 
 HAIR = TOUCH / 2
 """How far a sample stands from the plane that it offers."""
-_EVEN, _SPARSER = 100, 0.5
-"""A polygon that would get more than so many samples gets more only by this power of its area."""
 _STRIDES = np.array([0.7548776662, 0.5698402910])
 """Of Roberts' sequence, which covers a square more evenly than chance does."""
 
@@ -27,13 +25,16 @@ class Samples(Table):
     """The row of the plane that it lies beside, or -1."""
 
 
-def scattered(polygons: Polygons, area_each: Array) -> tuple[Array, Array, Array]:
-    """Points spread over polygons, of which a tiny one may get none. Also return the polygon and the area of each."""
+def scattered(polygons: Polygons, area_each: Array, even: Array | float = np.inf) -> tuple[Array, Array, Array]:
+    """Points spread over polygons, of which a tiny one may get none. Also return the polygon and the area of each.
+
+    A polygon that would have more than ``even`` gets more only by the root of its area.
+    """
     triangles, owner = fans(polygons)
     one, other = triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
     areas = poly.norm(poly.cross(one, other)) / 2
-    crowding = np.maximum(sum_by(owner, areas, len(polygons)) / (area_each * _EVEN), 1)
-    each = (area_each * crowding ** (1 - _SPARSER))[owner]
+    crowding = np.maximum(sum_by(owner, areas, len(polygons)) / (area_each * even), 1)
+    each = (area_each * np.sqrt(crowding))[owner]
     row = owners_of(np.diff((areas / each).cumsum().round(), prepend=0).astype(np.intp))
     shares = (np.arange(len(row))[:, None] * _STRIDES + 0.5) % 1
     shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)

@@ -30,7 +30,8 @@ _REACH, _ALOFT = 3.0, 0.25
 """Air that is higher above a floor has this share of its weight."""
 _UNMET = 0.1
 """And so has solid, if no triangle is behind it."""
-_AREA_EACH = 0.12
+_AREA_EACH, _EVEN = 0.12, 16
+"""The square metres for each sample in a small room, and how many a face gets before they thin out."""
 _LARGE_ROOM, _LEAST_CARE = 600.0, 0.25
 """In square metres of wall. In a larger room, detail matters less."""
 _CREVICE = 0.5
@@ -160,7 +161,7 @@ def _are_unvisited(air: RoomAir, walls: Boundary) -> Array:
 
 def _spots(air: RoomAir, walls: Boundary, area_each: Array, unvisited: Array, meshes: Array) -> tuple[_Spots, Array]:
     """Also flag those that are within reach of a floor."""
-    points, wall, areas = scattered(walls.face.polygon, area_each)
+    points, wall, areas = scattered(walls.face.polygon, area_each, _EVEN * area_each / _AREA_EACH)
     normals, cells = take(walls.face.plane, wall)[:, :3], walls.face.cells[wall, 0]
     starts = points - normals * HAIR
     rows = np.flatnonzero(air.space.cast(cells, starts, -normals, _CREVICE)[1] < 0)
