@@ -32,7 +32,7 @@ _FRAMED_SHARE, _PLAIN_SHARE = 0.65, 0.5
 """The most that openings may take of the air in front of them."""
 _NEARLY_LEVEL, _ASLANT_SHARE = 0.88, 0.4
 """A hole that is neither upright nor level must take less, as it may only be a slant across a corridor."""
-_SLENDER = 0.8
+_SLENDER = 0.75
 """With neither lintel nor sill, the most width for a height of one. Wider, it is only the waist of a room."""
 _DEEPER = 1.25
 """And the air in front must be this many times as deep as the hole is wide."""
@@ -132,7 +132,7 @@ def _seeds(space: Space, walls: Array) -> tuple[Array, Array]:
 def _judged(space: Space, holes: Holes) -> Narrows:
     """Those of the holes that are openings."""
     step = np.minimum(holes.width / 2, 0.3 + holes.width / 10)
-    reach = np.maximum(_DEEPER * holes.width, _SHALLOWEST)
+    reach = _DEEPER * np.maximum(holes.width, np.sqrt(holes.area)) + np.maximum(step, _SHALLOWEST)
     free, wall, _ = space.cast(holes.eye_cell, holes.eye, holes.plane[:, :3], np.maximum(reach, 2 * step))
     roomy = free >= np.minimum(_SHALLOWEST, _SHALLOWEST * 0.1 / holes.area)
     holes, step, wall = holes[roomy], np.minimum(step, free / 2)[roomy], wall[roomy]

@@ -153,13 +153,15 @@ def _choose(
     backs, walls = (space.wall_areas(part, each & (rise > -0.5)) for each in (origin == Origin.BACK, space.is_wall))
     hollow = backs > _HOLLOW * walls
     in_a_wall = volumes < _THIN * area(is_mesh(space.faces.tag))
-    doubtful = ~held & (underneath | in_a_wall | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
+    from_behind = area((origin == Origin.BACK) & (rise > -0.5)) > _HOLLOW * area(rise > -0.5)
+    pocket = from_behind & (volumes < _HEADROOM * floors)
+    doubtful = ~held & (underneath | in_a_wall | pocket | (hollow[room_part] & ~np.isin(room_part, room_part[outside])))
     kept &= ~doubtful if (kept & ~doubtful).any() else volumes > _HEADROOM * floors
     real = origin != Origin.BOUND
     if is_mesh(space.faces.tag[space.is_wall]).any() and not air.should_be_sealed:
         fronts = real & (origin != Origin.BACK)
         ground = area(fronts & (rise < -0.5)) - area(fronts & (rise > 0.5)) > (1 + _GROUND) * floors[kept].sum()
-        return kept | (outside & (ground | np.isin(room_part, room_part[kept]))), outside
+        return kept | (outside & ~pocket & (ground | np.isin(room_part, room_part[kept]))), outside
     # Solids are meant to be sealed, unless they stand on ground of their own.
     low = poly.middles(space.faces.polygon)[:, 2] < space.boxes[kept[rooms], 2].min(initial=np.inf) + _HEADROOM / 2
     yard = (area(real & low & (rise < -0.5)) > _GROUND * floors[kept].sum()) & (not air.should_be_sealed)

@@ -22,6 +22,7 @@ from .walls import WallSamples, wall_samples
 _PROBES = 4
 _OTHER, _VOID = 1.0, 0.4
 """The weights of a cubic metre of another room, and of no room."""
+_LID = 0.5
 _FLOOR_SLAB = 0.35
 _SPARE, _YARD = 0.05, 3.0
 """How far a room's box reaches past its samples, and that of an outdoors with no ground past its openings."""
@@ -29,7 +30,7 @@ _PLOT, _LEAST_GROUND = 12.0, 60.0
 """In a cube this wide, floors whose air weighs less are no ground, but only stray faces."""
 _NECK, _AMID = 0.01, 0.35
 _CRUMB, _LEAST_PART = 6.0, 5.0
-"""A part of a brush that is cut off from the rest is dropped, if it has less weight of air or fewer cubic metres."""
+"""A part of a brush that is cut off from the rest is dropped, if it has less weight of floor or fewer cubic metres."""
 
 
 def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
@@ -44,11 +45,11 @@ def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
     forest = yield from between(0.5, 0.75, grow_forest(boxes, samples, planes, exact, walls.bulk))
     kept = forest.pruned(forest.weights + _bulk(forest, air, walls), PRICE / np.sqrt(walls.care))
     space, rooms = yield from between(0.8, 0.85, opened(forest.space, forest.roots, kept, cores(air, mouths)))
-    space, rooms, _ = _without_crumbs(space, rooms, walls.air)
+    space, rooms, _ = _without_crumbs(space, rooms, walls.air[walls.on_ground])
     # A small room keeps its shape, and the outdoors gives way to all.
     ranks = sum_by(air.members.owners, air.space.volumes[air.members.values], 0).argsort().argsort()
     space, rooms = yield from between(0.85, 1, kept_apart(space, rooms, ranks, mouths))
-    space, rooms, part = _without_crumbs(space, rooms, walls.air)
+    space, rooms, part = _without_crumbs(space, rooms, walls.air[walls.on_ground])
     skin, (brush, first) = space.faces[space.is_wall], group_rows(rooms, part)
     cell = skin.cells[:, 0]
     return Skins(skin.polygon, skin.plane, _materials(skin, rooms[cell], walls, boxes), brush[cell], rooms[first])
@@ -89,8 +90,10 @@ def _bulk(forest: Forest, air: RoomAir, walls: WallSamples) -> Array:
         each.mean(axis=1) for each in (found == rooms[:, None], (found >= 0) & (found != rooms[:, None]), void)
     )
     rest = _OTHER * other + _VOID * void * np.sqrt(walls.care[rooms])
-    added = thickened(space.cells) - space.volumes
-    return np.column_stack([own * (walls.bulk[rooms] * space.volumes + added), rest * (space.volumes + added)])
+    # A lid across open air does harm by its area, however thin it is and however large the room.
+    lids = _LID * sum_by(space.sides.owners, space.areas[space.sides.values // 2], len(space)) / 2
+    air_weights = np.maximum(walls.bulk[rooms] * space.volumes, lids * ~walls.mostly_unvisited[rooms])
+    return np.column_stack([own * air_weights, rest * thickened(space.cells)])
 
 
 def _without_crumbs(space: Space, rooms: Array, air: Samples) -> tuple[Space, Array, Array]:

@@ -26,6 +26,8 @@ _MOST_ALONG, _FRAME_WEIGHT = 40, 0.1
 """A side has no more samples of its frame, and a metre of that weighs this share of a square metre of opening."""
 _THROAT = 1.5
 """How far into its rooms the way through is kept clear, at most."""
+_LINED_UP = 0.008
+"""In metres, and in radians."""
 _ALONG, _THICKEST_JAMB = np.linspace(0.2, 0.8, 5), 0.5
 _CORE = 0.7
 """The share of an opening's width and height that is clear for certain, if it fills its outline."""
@@ -92,10 +94,12 @@ def _along_sides(mouths: Mouths, side: Array, shares: Array, beyond: float) -> A
 
 def _lined_up(planes: Array, centers: Array) -> Array:
     """Openings that are within a hair of one plane get just that plane, or their brush would have a step between."""
+    square = np.abs(planes[:, :3]).max(axis=1, keepdims=True) > 1 - _LINED_UP**2 / 2
+    planes = poly.planes_through(centers, np.where(square, planes[:, :3].round(), planes[:, :3]))
     signs = np.sign(planes[:, :3] @ SKEW)[:, None]
-    flat, first = group_rows(plane_keys(planes * signs))
+    flat, first = group_rows(*np.round(planes * signs / _LINED_UP + 0.123).T)
     common = (planes * signs)[first[flat]] * signs
-    return np.where(np.abs(poly.signed_distances(centers, common))[:, None] < 2 * TOUCH, common, planes)
+    return np.where(np.abs(poly.signed_distances(centers, common))[:, None] < _LINED_UP, common, planes)
 
 
 def _onto(points: Array, planes: Array) -> Array:

@@ -140,7 +140,7 @@ def wall_samples(air: RoomAir, walls: Boundary, meshes: Array) -> Steps[WallSamp
         planes,
         materials[spots.wall],
         origin >= Origin.FRONT,
-        (real & ~unvisited)[spots.wall] & on_floor,
+        (real & (walls.origin != Origin.BACK))[spots.wall] & on_floor,
         care,
         mostly_unvisited,
         commonest(walls.room[sky], materials[sky], walls.area[sky], count),
