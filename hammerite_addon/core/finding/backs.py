@@ -19,6 +19,7 @@ _VIEW = 0.6
 _THIN, _HOLLOW = 0.3, 0.5
 """For each square metre of its walls, a hollow has less than so many cubic metres, and square metres of way out."""
 _FLOORLESS = 0.2
+"""Air is under the level if this share of its floor is the bottom of the box round that."""
 _SEALED, _CHINKS = 0.003, 0.02
 """The most of its walls' area that leads out of it. The reverse of a whole level has more chinks."""
 _INDOORS, _LEAST_INDOORS = 0.02, 20.0

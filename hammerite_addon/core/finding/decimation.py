@@ -19,8 +19,11 @@ _GRID, _OFF_ROUND = 0.45, 0.3719
 _LARGE_AREA, _LONG_EDGE = 0.06, 1.5
 """A triangle with more than either stays as it is."""
 _LARGE_FLAT = 1.0
+"""In square metres."""
 _FEW = 20_000
+"""With fewer small triangles, a level is quick enough as it is."""
 _RIM = 0.05 * _GRID
+"""A cluster with less than this length of rim or bend is in the middle of its surface."""
 _ANCHOR = 0.02
 """How firmly a vertex is held to where it was, beside its triangles' planes."""
 

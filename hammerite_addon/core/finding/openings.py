@@ -24,6 +24,8 @@ _FACET = 4.0
 """In square metres. A smaller face of a mesh, if it leans, is only a facet of a rough wall."""
 _BEARINGS, _OFFSETS, _STEEP = np.pi / 12, 0.1, 0.75
 """Holes beside facets are looked for in upright or level planes, at these steps of angle and distance."""
+_ROUGH_SHARE, _UPRIGHT_WALL, _DEEP = 0.2, 0.3, 0.1
+"""Where this share of the edges are those of facets, holes are looked for deeper in upright walls too."""
 _HOLES_AT_ONCE = 600
 _SPOKES = 16
 _FRAMED = 1.08
@@ -124,6 +126,10 @@ def _seeds(space: Space, walls: Array) -> tuple[Array, Array]:
     normals[rows] = np.where(rise[rows, None] < _STEEP, upright, np.sign(normals[rows]) * (0, 0, 1))
     offsets = poly.dot(points[rows], normals[rows])
     points[rows] += normals[rows] * (np.round(offsets / _OFFSETS) * _OFFSETS - offsets)[:, None]
+    # The slabs of a rough wall are out of line, and only a plane deep within one stays within them all.
+    is_rough = len(rows) > _ROUGH_SHARE * len(points)
+    rows = np.flatnonzero(is_mesh(space.faces.tag[walls])[wall] & (np.abs(normals[:, 2]) < _UPRIGHT_WALL) & is_rough)
+    points, normals = join([points, points[rows] + normals[rows] * _DEEP]), join([normals, normals[rows]])
     # In order of their planes, so that few holes are found in two blocks.
     order = np.lexsort(poly.planes_through(points, normals).round(3).T[::-1])
     return points[order], -normals[order]

@@ -23,12 +23,14 @@ _PROBES = 4
 _OTHER, _VOID = 1.0, 0.4
 """The weights of a cubic metre of another room, and of no room."""
 _LID = 0.5
+"""The least weight of a square metre of a flat cell of the room's own air."""
 _FLOOR_SLAB = 0.35
 _SPARE, _YARD = 0.05, 3.0
 """How far a room's box reaches past its samples, and that of an outdoors with no ground past its openings."""
 _PLOT, _LEAST_GROUND = 12.0, 60.0
 """In a cube this wide, floors whose air weighs less are no ground, but only stray faces."""
 _NECK, _AMID = 0.01, 0.35
+"""A narrower link joins no parts. A cell lies amid others if this share of its surface leads into them."""
 _CRUMB, _LEAST_PART = 6.0, 5.0
 """A part of a brush that is cut off from the rest is dropped, if it has less weight of floor or fewer cubic metres."""
 

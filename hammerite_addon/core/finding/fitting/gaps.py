@@ -33,7 +33,7 @@ def opened(
 
 def kept_apart(space: Space, rooms: Array, ranks: Array, mouths: Mouths) -> Steps[tuple[Space, Array]]:
     """Given the cells of all brushes and the room of each. Where two rooms come close, the higher rank gives way."""
-    mouth, cell = aabb_overlaps(grown(mouths.box, FRAME), space.boxes)
+    mouth, cell = _near_mouths(space, mouths)
     sides, boxes = mouths.sides[mouth].reshape(-1, 4) + _OUTWARD * FRAME, grown(mouths.box[mouth.repeat(4)], 2 * FRAME)
     space, parents = yield from between(
         0, 0.4, cut(space, Cuts(cell.repeat(4), sides, boxes, np.full(len(sides), UNCUT)))
@@ -52,6 +52,14 @@ def kept_apart(space: Space, rooms: Array, ranks: Array, mouths: Mouths) -> Step
     return space.only(~gone, UNCUT), rooms[parents[~gone]]
 
 
+def _near_mouths(space: Space, mouths: Mouths) -> tuple[Array, Array]:
+    """Each opening and each cell that could be pushed into it."""
+    mouth, cell = aabb_overlaps(grown(mouths.box, FRAME), space.boxes)
+    low, high = poly.distance_ranges(space.corners, cell, mouths.plane[mouth])
+    near = np.maximum(low, -high) < _GAP + TOUCH
+    return mouth[near], cell[near]
+
+
 def _pushed(space: Space) -> Ragged[Array]:
     """The planes of each cell, moved out by the gap if a face of its brush lies on them."""
     planes, walls = polyhedra.planes_of(space.cells), np.flatnonzero(space.is_wall)
@@ -63,7 +71,7 @@ def _pushed(space: Space) -> Ragged[Array]:
 
 def _before_mouths(space: Space, rooms: Array, mouths: Mouths) -> tuple[Array, Array, Array]:
     """Each cell that lies squarely before an opening of its room, the room beyond, and the plane that faces that."""
-    mouth, cell = aabb_overlaps(grown(mouths.box, FRAME), space.boxes)
+    mouth, cell = _near_mouths(space, mouths)
     second = rooms[cell] == mouths.rooms[mouth, 1]
     planes, outlines = np.where(second[:, None], -1, 1) * mouths.plane[mouth], mouths.sides.reshape(-1, 4)
     before = rooms[cell] == mouths.rooms[mouth, 1 * second]

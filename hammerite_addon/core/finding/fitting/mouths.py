@@ -27,8 +27,9 @@ _MOST_ALONG, _FRAME_WEIGHT = 40, 0.1
 _THROAT = 1.5
 """How far into its rooms the way through is kept clear, at most."""
 _LINED_UP = 0.008
-"""In metres, and in radians."""
+"""Planes that differ by less are made one: in metres, and in radians."""
 _ALONG, _THICKEST_JAMB = np.linspace(0.2, 0.8, 5), 0.5
+"""Where along each side its jamb is looked for, and how far."""
 _CORE = 0.7
 """The share of an opening's width and height that is clear for certain, if it fills its outline."""
 _CORE_DEPTHS = (0.1, 0.3, 0.6)
@@ -119,7 +120,8 @@ def cores(air: RoomAir, mouths: Mouths) -> tuple[Ragged[Array], Array, Array]:
     rims = (centers[:, None] + ways * np.tile(halves, 2)[:, :, None]).reshape(-1, 3)
     for depth in _CORE_DEPTHS:
         beside = air.rooms_at(rims + normals.repeat(4, axis=0) * depth).reshape(-1, 4) == rooms[:, :1]
-        clear = beside.all(axis=1) | (depth == _CORE_DEPTHS[0])
+        # That of a hatch must not dig into the stair under it.
+        clear = beside.all(axis=1) | (depth == _CORE_DEPTHS[0]) | (np.abs(normals[:, 2]) < 0.5)
         depths[clear & (air.rooms_at(centers + normals * depth) == rooms[:, 0])] = depth
     ways = np.concatenate([ways, np.stack([normals, -normals], axis=1)], axis=1)
     reaches = np.column_stack([halves, halves, depths, 0 * depths])
