@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hammerite_addon.core.level.entities import Surface
+from hammerite_addon.core.sound.bands import AIR, SIXTY_DB, SPEED_OF_SOUND
 from hammerite_addon.core.sound.presets import PRESETS
 from hammerite_addon.core.sound.reverb import estimated_reverb
 from support.levels import box, graph_of
@@ -81,3 +82,10 @@ def test_the_extremes_of_absorption_give_finite_times(share):
 
 def test_a_level_with_no_rooms_has_no_times():
     assert estimated_reverb(acoustics_of().graph).shape == (0, 3)
+
+
+def test_air_adds_its_own_rate_of_decay_in_a_vast_hall():
+    """It takes the same share in each second, whatever way the sound goes. The walls are alike in all bands."""
+    acoustics = acoustics_of(box("Hangar", (0, 0, 0), (100, 100, 100)), surfaces=[Surface("", "", (0.3,) * 3)])
+    rates = SIXTY_DB / SPEED_OF_SOUND / acoustics.reverb_at([(50, 50, 50)])[0]
+    assert rates[2] - rates[0] == pytest.approx(AIR[2] - AIR[0], rel=0.2)

@@ -58,7 +58,9 @@ class LineSurvey:
     reflectance: Array
     free_path: Array
     variance: Array
-    """These four are for each patch. The variance is that of its lines' lengths, over the square of their mean."""
+    """These four are for each patch. The last two are by band, of the lengths of the flights that bring it sound from
+    walls: their mean, and their variance over its square. Air takes more from the longer ones.
+    """
     leaks: Array
     """Samples of walls that pass sound: the piece in front, the one behind, area times share passed, and the point."""
 
@@ -147,7 +149,7 @@ class _Surveyor:
         density = np.where(wall, np.maximum(usual, _LEAST_ON_A_PATCH / patch_area)[probe], usual[probe] / 2) * ends
         # Sound deep in a level has come through all the narrow places on its way, so their errors add up.
         sheltered = places.exposure[probes.borders.ends].min(axis=1) < 1
-        need = np.where(probes.between_spaces, 1, sheltered * np.minimum(probes.borders.area, 1) / 5)
+        need = np.where(probes.borders.between_spaces, 1, sheltered * np.minimum(probes.borders.area, 1) / 5)
         lines = np.clip(_LINES_ON_ALL_WAYS / max(need.sum(), 1), *_LINES_ON_A_WAY)
         least = np.maximum(need * lines, _LEAST_ON_A_BORDER) / probes.borders.area
         gate = np.flatnonzero(tracer.border >= 0)
@@ -164,7 +166,7 @@ class _Surveyor:
         self._parts: list[tuple[Array, Array]] = []
         self._leaks = [np.zeros((0, 6))]
         self._totals, self._sky = np.zeros(self._rows), np.zeros((self._rows, 3))
-        self._moments = np.zeros((self._count, 5))
+        self._reflected, self._flights = np.zeros((self._count, 3)), np.zeros((3, self._count, 3))
 
     def measure(self, piece: Array, origins: Array, directions: Array) -> Steps[None]:
         """Follow lines from these pieces: into the piece's own fragment, and the other way too if it is open."""
@@ -235,18 +237,20 @@ class _Surveyor:
         row = np.where(tails, facing + on_patch * len(self._places.points), probe)
         self._totals += np.bincount(row, amount, self._rows)
         patch = np.flatnonzero(on_patch)
-        moments = np.column_stack([other.reflectance[line[patch]], distance[patch], distance[patch] ** 2])
-        self._moments += sum_by(facing[patch], moments * amount[patch, None], self._count)
+        self._reflected += sum_by(facing[patch], other.reflectance[line[patch]] * amount[patch, None], self._count)
 
         hidden = _hidden(most, exposure)
         lit = np.flatnonzero(hidden * (exposure < 1))
         self._add_sky(row[lit], (amount * hidden)[lit, None] * np.exp(-AIR * (distance - since)[lit, None]))
         arriving, column = amount[:, None] * np.exp(-AIR.astype(np.float32) * distance[:, None]), end.column[line]
         share = arriving * take(end.reflectance, line)
+        flight = patch[(column[patch] >= 0) & (column[patch] < self._count)]
+        for power, moment in enumerate(self._flights):
+            moment += sum_by(facing[flight], share[flight] * distance[flight, None] ** power, self._count)
 
         # A patch spreads what strikes it over its whole width, which carries sound further than the line did. Counting
         # each line by how much of the way between the two patches it really goes restores the true rate of diffusion.
-        hop = patch[(column[patch] >= 0) & (column[patch] < self._count) & (column[patch] != facing[patch])]
+        hop = flight[column[flight] != facing[flight]]
         apart = take(self._centers, facing[hop]) - take(self._centers, column[hop])
         gone = distance[hop] * poly.dot(take(end.inward, line[hop]), apart) / (poly.dot(apart, apart) + 1e-9)
         stays = share[hop] * (1 - gone.clip(0, 1))[:, None]
@@ -279,15 +283,14 @@ class _Surveyor:
             views.append(Views(row, column, shares[:, :3], shares[:, 3:]))
             yield span[0] / limits[-1]
         area = totals[len(self._places.points) :]
-        means = self._moments / area[:, None]
-        free_path = np.maximum(means[:, 3], 1e-6)
+        free_path, squares = np.maximum(self._flights[1:] / np.maximum(self._flights[0], 1e-30), 1e-6)
         return LineSurvey(
             join(views),
             self._sky / totals[:, None],
             area,
-            np.maximum(means[:, :3], 1e-6),
+            np.maximum(self._reflected / area[:, None], 1e-6),
             free_path,
-            np.maximum(means[:, 4] / free_path**2 - 1, 1e-3),
+            np.maximum(squares / free_path**2 - 1, 1e-3),
             np.concatenate(self._leaks),
         )
 

@@ -13,7 +13,7 @@ from .air import Skin
 
 _MOST_ROUNDS = 60
 _LEAST_JAMBS = 0.5
-_DOORWAY = 1.0
+DOORWAY = 1.0
 """The square metres of wall, and the cubic metres of air, of a small doorway."""
 
 
@@ -49,7 +49,7 @@ def merged(lumps: Lumps, ends: Array, areas: Array, allowed: Rule) -> Steps[Arra
         if not len(asking):
             break
         # Small pieces join each other first, so that a doorway is whole before a room can take it bit by bit.
-        alike = asking[bigger.volume[asking] <= np.minimum(4 * smaller.volume[asking], _DOORWAY)]
+        alike = asking[bigger.volume[asking] <= np.minimum(4 * smaller.volume[asking], DOORWAY)]
         asking = alike if len(alike) and number < _MOST_ROUNDS // 4 else asking
         asking = asking[best_of_groups(small[asking], areas[asking].round(4))]
         # The toss goes by place, so that an edit elsewhere in the level does not change it.

@@ -1,7 +1,6 @@
 """Probes. Each stands for a compact lump of air, and its patch is that lump's walls."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -16,11 +15,16 @@ from ..baked import CellGrid, Places
 from .air import Air, floors_of
 from .borders import Borders, linked_places
 from .cell_grid import cell_grid
-from .merging import Lumps, merged, wall_sums
+from .merging import DOORWAY, Lumps, merged, wall_sums
 from .positions import central, ear_points, in_tiles
 from .spaces import find_spaces
 from .spacing import lump_limits, spacings
 from .voxels import diced
+
+_SIDE, _EDGE = 0.15, 0.1
+"""Of a piece's surface, a little less than one side of a cube. Joined by less, it would lead sound past a gap.
+The pieces of a doorway meet edge on, by less.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +44,6 @@ class Probes:
     places: Places
     borders: Borders
 
-    @cached_property
-    def between_spaces(self) -> Array:
-        """Whether each border is a door, or leads from one space to another."""
-        ends = np.append(self.space, -1 - np.arange(len(self.places.side_area)))[self.borders.ends]
-        return ends[:, 0] != ends[:, 1]
-
 
 def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps[Probes]:
     spaces = yield from between(0, 0.1, find_spaces(graph, whole))
@@ -59,7 +57,7 @@ def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps
     ears, held = ear_points(floors[outdoors[floors.cell] >= 0], outdoors, polyhedra.planes_of(air.cells), grid)
     points[probe[held]], fragment[probe[held]] = ears, held
     yield 0.9
-    linking = linked_places(graph, air, leaves, probe, spacing, points, fragment)
+    linking = linked_places(graph, air, leaves, probe, points, fragment, space[fragment], spacing)
     places, borders, of_places = yield from between(0.9, 1, linking)
     own = volumes, space[fragment], spacing[fragment], flags(probe[held], len(points))
     return Probes(air, probe, of_places, *own, replace(grid, probes=probe[voxels.slots]), places, borders)
@@ -93,4 +91,5 @@ def _compact(smaller: Lumps, bigger: Lumps, area: Array) -> Array:
     sizes = np.maximum(smaller.box[:, 3:], bigger.box[:, 3:]) - np.minimum(smaller.box[:, :3], bigger.box[:, :3])
     limit = np.minimum(smaller.limit, bigger.limit)[:, None]
     grows = (sizes > limit) & (sizes > bigger.box[:, 3:] - bigger.box[:, :3] + limit / 8)
-    return (area >= smaller.surface / 10) & ~grows.any(axis=1) & (sizes <= 1.5 * limit).all(axis=1)
+    is_open = area >= smaller.surface * np.where(bigger.volume < DOORWAY, _EDGE, _SIDE)
+    return is_open & ~grows.any(axis=1) & (sizes <= 1.5 * limit).all(axis=1)

@@ -12,6 +12,8 @@ from ..baked import TILE, first_of
 from .fields import Transfer, product
 from .positions import halves
 
+_COLUMNS_AT_ONCE = 192
+"""So that they stay in the processor's cache, which is several times as fast."""
 _NEGLIGIBLE = 1e-13
 """A share under this is dropped, which keeps distant parts of a level apart."""
 
@@ -64,8 +66,11 @@ class _Dissection:
             inverse = _flushed(np.linalg.inv(np.eye(len(own)) - across[:, :, own]).astype(np.float32))
             to_rest, involved = down.take(rest, axis=1), np.append(own, rest)
             to_own = _flushed(product(inverse, across.take(involved, axis=2)))
-            for some in np.array_split(np.arange(len(rest)), 1 + len(rest) ** 2 // 200_000):
-                front[:, rest[some, None], rest] += product(to_rest[:, some], to_own[:, :, len(own) :])
+            for column in range(0, len(rest), _COLUMNS_AT_ONCE):
+                some = slice(column, column + _COLUMNS_AT_ONCE)
+                entries = rest[:, None] * len(patches) + rest[some]
+                for matrix, to, back in zip(front, to_rest, to_own[:, :, len(own) :], strict=True):
+                    matrix.reshape(-1)[entries] += product(to, back[:, some].copy())
                 yield stop / self._count
             self.forward.append(Transfer(patches[rest], patches[own], _flushed(product(to_rest, inverse))))
             self.backward.append(Transfer(patches[own], patches[involved], to_own))

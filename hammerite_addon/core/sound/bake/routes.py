@@ -19,8 +19,8 @@ _LOOKS_BACK = 1, 2, 3, 4, 6, 8, 12
 """The borders along a route, counted from the listener, that are tried for being in sight."""
 _ZIGZAG = 1.3
 """A route that is this much longer than the straight line, and a spacing more, is taken to be out of sight."""
-_DOORWAY, _NEXT_DOOR = 4.0, 15.0
-"""Where an opening of these square metres is the corner of a route of these metres, little else can be in the way."""
+_NEXT_DOOR = 15.0
+"""Where a doorway is the corner of a route of these metres, little else can be in the way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Corners:
     extra: Array
     """How much longer the route is from there on than the straight line."""
     length: Array
+    """By the middle of ``via``."""
     direct: Array
     """About how much of the low band's power comes that way."""
 
@@ -62,11 +63,13 @@ class Router:
         listener, origin = np.divmod(hidden, count)
         corner = yield from self._furthest_in_sight(flood, hidden, listeners[listener])
         via, extra, length = np.full(len(straight), NO_WAY), np.zeros_like(straight), straight.copy()
-        via[clear], via[hidden] = IN_SIGHT, flood.entry[corner]
-        bends, ends = take(places.border_points, via[hidden]), (take(points, origin), take(targets, listener))
-        length[hidden] = flood.reached[corner] + poly.norm(bends - ends[1])
-        unseen = _unseen_detours(probes, via[hidden], *ends, length[hidden])
-        extra[hidden] = np.maximum(flood.reached[corner] - poly.norm(bends - ends[0]), unseen)
+        border, ends = flood.entry[corner], (take(points, origin), take(targets, listener))
+        via[clear], via[hidden] = IN_SIGHT, probes.borders.via[border]
+        crossings, middles = take(places.border_points, border), take(places.border_points, via[hidden])
+        winding = np.maximum(flood.reached[corner] - poly.norm(crossings - ends[0]), 0)
+        shortest = flood.reached[corner] + poly.norm(crossings - ends[1])
+        extra[hidden] = np.maximum(winding, _unseen_detours(probes, via[hidden], *ends, shortest))
+        length[hidden] = poly.norm(middles - ends[0]) + winding + poly.norm(middles - ends[1])
         yield 0.9
         direct = (via != NO_WAY) / np.maximum(length, NEAREST) ** 2
         detours = np.maximum(length - extra - straight, 0)[hidden]
@@ -110,7 +113,7 @@ def _unseen_detours(probes: Probes, via: Array, starts: Array, ends: Array, leng
     bent: Array = poly.norm(bends - starts) + poly.norm(bends - ends) - straight
     detours = np.maximum(lengths - straight, 0)
     shaded = shading_detour(detours)
-    next_door = (probes.between_spaces & (probes.borders.area < _DOORWAY))[via] & (straight < _NEXT_DOOR)
+    next_door = probes.borders.is_doorway[via] & (straight < _NEXT_DOOR)
     return np.where((bent < shaded) & ~next_door, np.maximum(detours, shaded) - bent, 0)
 
 

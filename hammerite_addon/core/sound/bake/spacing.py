@@ -18,6 +18,8 @@ MOST_SPACES = 50_000
 _SPACINGS = 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128
 _RANGES = (1.5, 3, 2500), (2, 3, 3500), (2, 4, 4500), (3, 4, 12_000), *[(each, each, 50_000) for each in _SPACINGS[3:]]
 """The finest and coarsest spacing in metres. A level gets the first range that needs no more voxels than it allows."""
+_MOST_IN_A_SPACE = 5000
+"""Voxels. Walls that all see each other cost the cube of their number to solve for."""
 _SPARE_VOXELS, _SPARE_PAIRS = 30_000, 1200**2
 """What the open air may take beyond that, to come nearer to the coarsest spacing. The pairs are of probes on floors."""
 _DRAFT_FACTORS, _DRAFT_VOXELS = (1, 2, 3, 4), 400
@@ -37,7 +39,7 @@ def spacings(graph: Graph, air: Air, spaces: Spaces, draft: bool) -> Array:
     floor = sum_by(spaces.of_cell[floors.cell], poly.areas(floors.polygon), len(spaces.volume))
 
     def voxels(spacing: Array) -> float:
-        return float((spaces.volume / spacing**3 + spaces.surface / spacing**2 / 4).sum())
+        return float(_voxels(spaces.volume, spaces.surface, spacing).sum())
 
     def pairs(spacing: Array) -> float:
         return float(((floor / spacing**2) ** 2).sum())
@@ -45,6 +47,8 @@ def spacings(graph: Graph, air: Air, spaces: Spaces, draft: bool) -> Array:
     steps = np.array(_SPACINGS, float)
     free_path = 4 * spaces.volume / np.maximum(spaces.surface, 1e-9)
     least, wanted = (steps[np.maximum(steps.searchsorted(free_path * share, "right") - 1, 0)] for share in (0.4, 0.7))
+    too_fine = _voxels(spaces.volume[:, None], spaces.surface[:, None], steps[:-1]) > _MOST_IN_A_SPACE
+    least = np.maximum(least, steps[too_fine.sum(axis=1)])
     for finest, coarsest, most in _RANGES:
         spacing = np.maximum(least, wanted.clip(finest, coarsest))
         if voxels(spacing) <= most:
@@ -58,6 +62,10 @@ def spacings(graph: Graph, air: Air, spaces: Spaces, draft: bool) -> Array:
         allowed = _DRAFT_VOXELS - len(spaces.of_cell) / 8  # fine geometry takes time too
         return spacing * next((each for each in finer if voxels(spacing * each) <= allowed), most)
     return spacing
+
+
+def _voxels(volume: Array, surface: Array, spacing: Array) -> Array:
+    return volume / spacing**3 + surface / spacing**2 / 4
 
 
 def lump_limits(graph: Graph, air: Air, spacing: Array) -> Array:

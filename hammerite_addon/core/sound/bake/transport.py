@@ -43,8 +43,8 @@ class Transport:
         correction of Eyring's formula allows for.
         """
         survey = self.survey
-        kept = self.returned[len(self.places.points) :].T.clip(1e-3, 1 - 1e-6)
-        return (survey.free_path * survey.variance * (1 - kept) / (1 - kept**survey.variance)).astype(np.float32)
+        kept = self.returned[len(self.places.points) :].clip(1e-3, 1 - 1e-6)
+        return (survey.free_path * survey.variance * (1 - kept) / (1 - kept**survey.variance)).T.astype(np.float32)
 
     def levels(self, struck: Field, floor: float) -> Steps[Field]:
         """At the places, given what strikes each patch first."""

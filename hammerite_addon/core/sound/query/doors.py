@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...arrays.indexing import Array, matches, owners_of, sum_by
+from ...arrays.indexing import Array, owners_of, sum_by
 from ...geometry.polygons import norm
 from ..baked import Couplings, Places, Sky
 from ..bands import DOOR_TILT, power_of
@@ -14,9 +14,8 @@ _LOW_BAND_SHARE = 0.94
 """Of a door's ``loss_db``, what the low band loses, so that the three together lose about all of it."""
 _MOST_ROUNDS = 500
 _SETTLED = 1e-8
-_FADE = 24.0
-"""In dB a metre: half of what a walk may take."""
-_LEAST_FADED = 1e-4
+_FADE, _CLOSE = 12.0, 2.0
+"""In dB a metre, and metres. It is gentler than the cone round a door or the open air, so no door is under those."""
 
 
 def barrier_gains(places: Places, openness: Array, loss_db: Array) -> Array:
@@ -67,33 +66,31 @@ def weather_in_doors(places: Places, striking: Array, gains: Array) -> Array:
     """
     own, passed = np.arange(len(striking)), gains.repeat(2, axis=0)
     power = np.maximum((striking + passed * striking[own ^ 1]) / 2, places.side_floor[:, None])
-    side, other, faded = _sides_close_by(places)
-    side, other, kept = (
-        np.append(own, side),
-        np.append(own ^ 1, other),
-        np.concatenate([passed, faded[:, None].repeat(3, 1)]),
-    )
+    side, place, faded = close_to_sides(places)
+    other = place - places.probes
+    rows = (other >= 0) & (other // 2 != side // 2)
+    side, other = np.append(own, side[rows]), np.append(own ^ 1, other[rows])
+    kept = np.concatenate([passed, faded[rows, None].repeat(3, axis=1)])
     while ((offered := power[other] * kept) > power[side]).any():
         np.maximum.at(power, side, offered)
     return power
 
 
-def faded_between(boxes: Array, others: Array) -> Array:
-    """The share of the power that a fade leaves over the gap between each two boxes."""
-    return power_of(
-        -_FADE * norm(np.maximum(np.maximum(boxes[:, :3] - others[:, 3:], others[:, :3] - boxes[:, 3:]), 0))
-    )
-
-
 @lru_cache(2)  # for a level and its draft, since it does not change as doors move
-def _sides_close_by(places: Places) -> tuple[Array, Array, Array]:
-    """Each two sides that touch one probe, or two that are neighbours, and the fade between them."""
-    side, link = entries(places.first, np.arange(places.probes, len(places.points)))
-    probe = places.neighbour.take(link)
-    row, link = entries(places.first, probe)
-    onward = places.neighbour.take(link) < places.probes
-    one, other = matches(np.append(probe, places.neighbour.take(link[onward])), probe)
-    side, other = np.append(side, side.take(row[onward])).take(one), side.take(other)
-    faded = faded_between(places.border_boxes.take(side // 2, axis=0), places.border_boxes.take(other // 2, axis=0))
-    close = (side // 2 != other // 2) & (faded > _LEAST_FADED)
-    return side[close], other[close], faded[close]
+def close_to_sides(places: Places) -> tuple[Array, Array, Array]:
+    """Each side, a place that is close to it through the air, and the share of the power that a fade between leaves."""
+    count, boxes = len(places.points), places.border_boxes
+    side = np.arange(len(places.side_area))
+    place, found = places.probes + side, [(side[:0], side[:0], np.zeros(0))]
+    known = side * count + place
+    while len(side):
+        row, link = entries(places.first, place)
+        side, place = side.take(row), places.neighbour.take(link)
+        door, border = boxes.take(side // 2, axis=0), boxes.take(places.border.take(link), axis=0)
+        gaps = norm(np.maximum(np.maximum(door[:, :3] - border[:, 3:], border[:, :3] - door[:, 3:]), 0))
+        side, place = side[gaps < _CLOSE], place[gaps < _CLOSE]
+        found.append((side, place, power_of(-_FADE * gaps[gaps < _CLOSE])))
+        fresh = np.setdiff1d((side * count + place)[place < places.probes], known)
+        known, (side, place) = np.append(known, fresh), np.divmod(fresh, count)
+    side, place, faded = (np.concatenate(column) for column in zip(*found, strict=True))
+    return side, place, faded
