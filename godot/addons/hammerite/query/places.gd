@@ -5,9 +5,9 @@ extends RefCounted
 const SNAP := 0.1
 ## A point this near to a wall may be on either side of it, by rounding.
 const ON_WALL := 0.0002
-## In dB a metre: half of what a walk may take.
-const FADE := 24.0
-const LEAST_FADED := 1e-4
+## In dB a metre, and metres. It is gentler than the cone round a door or the open air, so a door is never under those.
+const FADE := 12.0
+const CLOSE := 2.0
 
 
 ## The places round a point. One that hears nothing has none.
@@ -126,27 +126,25 @@ func corner(via: int, listener: Vector3, source: Vector3) -> Vector3:
 	return listener.lerp(source, before / (before + after)).clamp(low, high)
 
 
-## The sides of other doors that touch this side's probes or their neighbours, and the power that a fade to each leaves.
+## The sides of other doors that are close to this one through the air, and the power that a fade to each leaves.
 func sides_close_by(side: int) -> Dictionary:
 	if not _close_by.has(side):
 		var found := {}
-		var around := _beside(probes + side)
-		for probe in around.duplicate():
-			around.append_array(_beside(probe))
-		for probe in around:
-			for place in _beside(probe) if probe < probes else PackedInt32Array():
-				var other: int = place - probes
-				if other >= 0 and other >> 1 != side >> 1:
-					var one := _border_boxes[side & ~1] - _border_boxes[other | 1]
-					var gap := one.max(_border_boxes[other & ~1] - _border_boxes[side | 1]).maxf(0.0).length()
-					if db_to_linear(-2.0 * FADE * gap) > LEAST_FADED:
-						found[other] = Vector3.ONE * db_to_linear(-2.0 * FADE * gap)
+		var reached := [probes + side]
+		for place: int in reached:
+			for link in range(_first_link[place], _first_link[place + 1]):
+				var border := _borders[link]
+				var before := _border_boxes[side & ~1] - _border_boxes[2 * border + 1]
+				var gap := before.max(_border_boxes[2 * border] - _border_boxes[side | 1]).maxf(0.0).length()
+				var onward := _neighbours[link]
+				if gap >= CLOSE or onward in reached:
+					continue
+				if onward < probes:
+					reached.append(onward)
+				elif border != side >> 1:
+					found[onward - probes] = Vector3.ONE * db_to_linear(-2.0 * FADE * gap)
 		_close_by[side] = found
 	return _close_by[side]
-
-
-func _beside(place: int) -> PackedInt32Array:
-	return _neighbours.slice(_first_link[place], _first_link[place + 1])
 
 
 ## A door that is askew fills little of its box.

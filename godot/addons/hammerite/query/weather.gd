@@ -8,6 +8,8 @@ const SkyPower := preload("sky.gd")
 const MOST_ARRIVALS := 4
 ## A way has its full share once it leads the fifth by this much of its own strength.
 const LEAD := 0.5
+## Over the least reach of a border, that is four fifths of what a walk may take.
+const CONE_DB := 30.0
 
 
 ## Sums over the places that know one way out, each weighted by the strength that it gives it.
@@ -73,20 +75,44 @@ func _blended(near: Places.Blend) -> Vector3:
 			total += near.weights[index]
 	mean /= total
 	var level := mean
-	var outdoors := 0.0
+	var met := PackedVector3Array()
+	var near_a_door := false
 	for index in near.places.size():
-		if near.places[index] < _places.probes:
-			var exposure := sky.exposures[near.places[index]]
-			var pull := near.nearness[index] ** 2
-			level = level.max(mean.lerp(Vector3.ONE * HammeriteHeard.decibels(exposure), pull))
-			outdoors = maxf(outdoors, pull if exposure >= 1.0 else 0.0)
+		var place := near.places[index]
+		if place < _places.probes:
+			met.append(Vector3.ONE * HammeriteHeard.decibels(sky.exposures[place]))
+			level = level.max(mean.lerp(met[index], near.nearness[index] ** 2))
+		else:
+			met.append(HammeriteHeard.levels_of(_in_door(place - _places.probes)))
+			near_a_door = true
+	return _meeting_doors(level, met, near) if near_a_door else level
+
+
+## Move the level to that of the doors near it. [param met] has each place's level in the door, or its floor.
+## Where two doors, or a door and the open air, are both close, a mean would be too steep or miss them both. So the
+## level is then held within a cone round each, and the louder wins.
+func _meeting_doors(level: Vector3, met: PackedVector3Array, near: Places.Blend) -> Vector3:
 	var rise := Vector3.ZERO
-	for index in near.places.size():
+	var closest := 0.0
+	var total := 1e-30
+	for index in met.size():
+		var close := near.nearness[index] ** 2 if near.places[index] >= _places.probes else 0.0
+		rise += (met[index] - level) * close
+		closest = maxf(closest, close)
+		total += close
+	var mean := level + rise * (closest / total)
+	var most := mean
+	var least := -Vector3.INF
+	for index in met.size():
+		var cone := (1.0 - near.nearness[index]) * CONE_DB
+		var towards_mean := (1.0 - near.nearness[index] ** 2) * (mean - met[index])
+		var below := met[index] + towards_mean.minf(-cone)
 		if near.places[index] >= _places.probes:
-			var weight := near.weights[index] * (1.0 - outdoors)
-			rise += (HammeriteHeard.levels_of(_in_door(near.places[index] - _places.probes)) - level) * weight
-			total += weight
-	return level + rise / total
+			most = most.min(met[index] + towards_mean.maxf(cone))
+		else:
+			below = below.min(level)
+		least = least.max(below)
+	return most.max(least)
 
 
 ## A listener in a door hears half of what strikes each side. It is lifted to within a fade of a louder one beside it,

@@ -17,6 +17,8 @@ from .doors import weather_at_places, weather_in_doors
 from .places import Blend, blend, entries
 
 MOST_ARRIVALS = 4
+_CONE_DB = 30.0
+"""Over the least reach of a border, that is four fifths of what a walk may take."""
 _LEAD = 0.5
 """A way has its full share once it leads the fifth by this much of its own strength."""
 
@@ -59,15 +61,11 @@ class WeatherField:
         starts, row = heads.nonzero()[0], heads.cumsum() - 1
         door, levels = blend.place >= self._places.probes, self._levels.take(blend.place, axis=0)
         weight, close = blend.weight * ~door, blend.nearness**2
-        among_probes = np.add.reduceat(weight, starts)
-        level = np.add.reduceat(levels * weight[:, None], starts) / among_probes[:, None]
+        level = np.add.reduceat(levels * weight[:, None], starts) / np.add.reduceat(weight, starts)[:, None]
         floor, pull = self._floors.take(blend.place)[:, None], (close * ~door)[:, None]
         level = np.maximum(level, np.maximum.reduceat((1 - pull) * level.take(row, axis=0) + pull * floor, starts))
         if door.any():
-            outdoors = np.maximum.reduceat(pull[:, 0] * (floor[:, 0] == 0), starts)
-            weight = blend.weight * door * (1 - outdoors).take(row)
-            rises = np.add.reduceat((levels - level.take(row, axis=0)) * weight[:, None], starts)
-            level += rises / (among_probes + np.add.reduceat(weight, starts))[:, None]
+            level = _meeting_doors(level, np.where(door[:, None], levels, floor), door, blend.nearness, starts, row)
         found[blend.point.take(starts)] = np.maximum(level, SILENCE_DB)
         return found
 
@@ -109,6 +107,23 @@ class WeatherField:
         ways, probes = self._baked.ways, self._places.probes
         passed = np.append(np.ones(probes), self._gains[:, 1].repeat(2))
         return (self._power[ways.far, 1] - self._power[ways.near, 1]) * passed.take(ways.near)
+
+
+def _meeting_doors(level: Array, met: Array, door: Array, nearness: Array, starts: Array, row: Array) -> Array:
+    """Move each point's level to that of the doors near it. ``met`` has each entry's level in the door, or its floor.
+
+    Where two doors, or a door and the open air, are both close, a mean would be too steep or miss them both. So the
+    level is then held within a cone round each, and the louder wins.
+    """
+    door, nearness = door[:, None], nearness[:, None]
+    close, own = nearness**2 * door, level.take(row, axis=0)
+    pull = np.maximum.reduceat(close, starts) / np.maximum(np.add.reduceat(close, starts), 1e-30)
+    mean = level + pull * np.add.reduceat((met - own) * close, starts)
+    # Far from its door a cone must hold nothing, so it widens to take in the mean.
+    cone, towards_mean = (1 - nearness) * _CONE_DB, (1 - nearness**2) * (mean.take(row, axis=0) - met)
+    most = np.where(door, met + np.maximum(cone, towards_mean), np.inf)
+    least = np.minimum(met + np.minimum(-cone, towards_mean), np.where(door, np.inf, own))
+    return np.maximum(np.minimum(mean, np.minimum.reduceat(most, starts)), np.maximum.reduceat(least, starts))
 
 
 def _strongest(sums: dict[tuple[int, Point], list[float]], enveloped: float) -> list[Way]:
