@@ -172,10 +172,11 @@ def _leak(air: OpenAir, rooms: Array, kept: Array, outside: Array, part: Array, 
     space = air.space
     exits = (origin_of(space.faces.tag) == Origin.BOUND) & space.is_wall
     # The box round the level stands in for a floor that is missing.
-    floorless = (space.wall_areas(rooms, exits) > 0) & kept & ~outside & (air.should_be_sealed or not len(air.meshes))
+    floorless = (space.wall_areas(rooms, exits) > 0) & kept & ~outside
     void = floorless | (outside & (~kept | air.should_be_sealed))
     leaking = kept[rooms] & np.isin(part, part[void[rooms]])
-    if not leaking.any():
+    # Ordinary meshes may be open, unless they have a sky of their own.
+    if not leaking.any() or (len(air.meshes) and not air.should_be_sealed):
         return np.empty((0, 3)), 0
     cells = space.cells_at(inside)
     # From where play goes on if that is known, and from indoors if there is an indoors.
