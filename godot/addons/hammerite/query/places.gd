@@ -5,9 +5,9 @@ extends RefCounted
 const SNAP := 0.1
 ## A point this near to a wall may be on either side of it, by rounding.
 const ON_WALL := 0.0002
-## In dB a metre, and metres. It is gentler than the cone round a door or the open air, so a door is never under those.
-const FADE := 12.0
-const CLOSE := 2.0
+## How far the level may move from a door's within its reach. Over the least reach, that is four fifths of a fade.
+const CONE_DB := 30.0
+const RIM := 10.0 ** (-CONE_DB / 10.0)
 
 
 ## The places round a point. One that hears nothing has none.
@@ -126,7 +126,7 @@ func corner(via: int, listener: Vector3, source: Vector3) -> Vector3:
 	return listener.lerp(source, before / (before + after)).clamp(low, high)
 
 
-## The sides of other doors that are close to this one through the air, and the power that a fade to each leaves.
+## The sides of other doors that a listener in this one may blend, and the share of their power on their cones.
 func sides_close_by(side: int) -> Dictionary:
 	if not _close_by.has(side):
 		var found := {}
@@ -137,12 +137,13 @@ func sides_close_by(side: int) -> Dictionary:
 				var before := _border_boxes[side & ~1] - _border_boxes[2 * border + 1]
 				var gap := before.max(_border_boxes[2 * border] - _border_boxes[side | 1]).maxf(0.0).length()
 				var onward := _neighbours[link]
-				if gap >= CLOSE or onward in reached:
+				if gap >= _border_reaches[border] or onward in reached:
 					continue
 				if onward < probes:
 					reached.append(onward)
 				elif border != side >> 1:
-					found[onward - probes] = Vector3.ONE * db_to_linear(-2.0 * FADE * gap)
+					var on_cone := db_to_linear(-2.0 * CONE_DB * gap / _border_reaches[border])
+					found[onward - probes] = Vector3.ONE * inverse_lerp(RIM, 1.0, on_cone)
 		_close_by[side] = found
 	return _close_by[side]
 

@@ -8,8 +8,6 @@ const SkyPower := preload("sky.gd")
 const MOST_ARRIVALS := 4
 ## A way has its full share once it leads the fifth by this much of its own strength.
 const LEAD := 0.5
-## Over the least reach of a border, that is four fifths of what a walk may take.
-const CONE_DB := 30.0
 
 
 ## Sums over the places that know one way out, each weighted by the strength that it gives it.
@@ -104,7 +102,7 @@ func _meeting_doors(level: Vector3, met: PackedVector3Array, near: Places.Blend)
 	var most := mean
 	var least := -Vector3.INF
 	for index in met.size():
-		var cone := (1.0 - near.nearness[index]) * CONE_DB
+		var cone := (1.0 - near.nearness[index]) * Places.CONE_DB
 		var towards_mean := (1.0 - near.nearness[index] ** 2) * (mean - met[index])
 		var below := met[index] + towards_mean.minf(-cone)
 		if near.places[index] >= _places.probes:
@@ -115,8 +113,8 @@ func _meeting_doors(level: Vector3, met: PackedVector3Array, near: Places.Blend)
 	return most.max(least)
 
 
-## A listener in a door hears half of what strikes each side. It is lifted to within a fade of a louder one beside it,
-## since a walk may pass from the one straight to the other.
+## A listener in a door hears half of what strikes each side. It is lifted onto the cone of a louder one close by,
+## so that its two sides agree though only one blends that.
 func _in_door(start: int) -> Vector3:
 	var power := Vector3.ZERO
 	var kept: Dictionary[int, Vector3] = {start: Vector3.ONE}

@@ -1,10 +1,11 @@
 """What doors pass, as they stand. The bake took each for a hole that swallows sound; here it comes out again."""
 
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...arrays.indexing import Array, owners_of, sum_by
+from ...arrays.keys import packed_keys, unpacked_pairs
 from ...geometry.polygons import norm
 from ..baked import Couplings, Places, Sky
 from ..bands import DOOR_TILT, power_of
@@ -14,8 +15,11 @@ _LOW_BAND_SHARE = 0.94
 """Of a door's ``loss_db``, what the low band loses, so that the three together lose about all of it."""
 _MOST_ROUNDS = 500
 _SETTLED = 1e-8
-_FADE, _CLOSE = 12.0, 2.0
-"""In dB a metre, and metres. It is gentler than the cone round a door or the open air, so no door is under those."""
+CONE_DB = 30.0
+"""How far the level may move from a door's within its reach. Over the least reach, that is four fifths of a fade."""
+_RIM = 10 ** (-CONE_DB / 10)
+_CLOSE_TO_SIDES = WeakKeyDictionary[Places, tuple[Array, Array, Array]]()
+"""They do not change as doors move."""
 
 
 def barrier_gains(places: Places, openness: Array, loss_db: Array) -> Array:
@@ -62,7 +66,7 @@ def weather_at_places(places: Places, sky: Sky, gains: Array) -> Array:
 def weather_in_doors(places: Places, striking: Array, gains: Array) -> Array:
     """(sides, 3) shares of the weather's power for a listener at each side, who hears half of what strikes each.
 
-    A door is lifted to within a fade of a louder one beside it, since a walk may go straight from one to the other.
+    A door is lifted onto the cone of a louder one close by, so that its two sides agree though only one blends that.
     """
     own, passed = np.arange(len(striking)), gains.repeat(2, axis=0)
     power = np.maximum((striking + passed * striking[own ^ 1]) / 2, places.side_floor[:, None])
@@ -76,21 +80,26 @@ def weather_in_doors(places: Places, striking: Array, gains: Array) -> Array:
     return power
 
 
-@lru_cache(2)  # for a level and its draft, since it does not change as doors move
 def close_to_sides(places: Places) -> tuple[Array, Array, Array]:
-    """Each side, a place that is close to it through the air, and the share of the power that a fade between leaves."""
-    count, boxes = len(places.points), places.border_boxes
+    """Each side, a place that a listener in its door may blend, and the share of that place's power on its cone."""
+    if places not in _CLOSE_TO_SIDES:
+        _CLOSE_TO_SIDES[places] = _find_close(places)
+    return _CLOSE_TO_SIDES[places]
+
+
+def _find_close(places: Places) -> tuple[Array, Array, Array]:
     side = np.arange(len(places.side_area))
     place, found = places.probes + side, [(side[:0], side[:0], np.zeros(0))]
-    known = side * count + place
+    known = packed_keys(side, place)
     while len(side):
         row, link = entries(places.first, place)
-        side, place = side.take(row), places.neighbour.take(link)
-        door, border = boxes.take(side // 2, axis=0), boxes.take(places.border.take(link), axis=0)
-        gaps = norm(np.maximum(np.maximum(door[:, :3] - border[:, 3:], border[:, :3] - door[:, 3:]), 0))
-        side, place = side[gaps < _CLOSE], place[gaps < _CLOSE]
-        found.append((side, place, power_of(-_FADE * gaps[gaps < _CLOSE])))
-        fresh = np.setdiff1d((side * count + place)[place < places.probes], known)
-        known, (side, place) = np.append(known, fresh), np.divmod(fresh, count)
-    side, place, faded = (np.concatenate(column) for column in zip(*found, strict=True))
-    return side, place, faded
+        side, place, border = side.take(row), places.neighbour.take(link), places.border.take(link)
+        door, box = places.border_boxes.take(side // 2, axis=0), places.border_boxes.take(border, axis=0)
+        gaps = norm(np.maximum(np.maximum(door[:, :3] - box[:, 3:], box[:, :3] - door[:, 3:]), 0))
+        kept = (power_of(-CONE_DB * gaps / places.border_reach.take(border)) - _RIM) / (1 - _RIM)
+        side, place = side[kept > 0], place[kept > 0]
+        found.append((side, place, kept[kept > 0]))
+        fresh = np.setdiff1d(packed_keys(side, place)[place < places.probes], known)
+        known, (side, place) = np.append(known, fresh), unpacked_pairs(fresh)
+    side, place, kept = (np.concatenate(column) for column in zip(*found, strict=True))
+    return side, place, kept

@@ -13,12 +13,10 @@ from ...problems.diagnostics import Point
 from ..baked import Baked
 from ..bands import SILENCE_DB, decibels, power_of
 from .corners import corners, toward
-from .doors import weather_at_places, weather_in_doors
+from .doors import CONE_DB, weather_at_places, weather_in_doors
 from .places import Blend, blend, entries
 
 MOST_ARRIVALS = 4
-_CONE_DB = 30.0
-"""Over the least reach of a border, that is four fifths of what a walk may take."""
 _LEAD = 0.5
 """A way has its full share once it leads the fifth by this much of its own strength."""
 
@@ -120,7 +118,7 @@ def _meeting_doors(level: Array, met: Array, door: Array, nearness: Array, start
     pull = np.maximum.reduceat(close, starts) / np.maximum(np.add.reduceat(close, starts), 1e-30)
     mean = level + pull * np.add.reduceat((met - own) * close, starts)
     # Far from its door a cone must hold nothing, so it widens to take in the mean.
-    cone, towards_mean = (1 - nearness) * _CONE_DB, (1 - nearness**2) * (mean.take(row, axis=0) - met)
+    cone, towards_mean = (1 - nearness) * CONE_DB, (1 - nearness**2) * (mean.take(row, axis=0) - met)
     most = np.where(door, met + np.maximum(cone, towards_mean), np.inf)
     least = np.minimum(met + np.minimum(-cone, towards_mean), np.where(door, np.inf, own))
     return np.maximum(np.minimum(mean, np.minimum.reduceat(most, starts)), np.maximum.reduceat(least, starts))
