@@ -12,7 +12,7 @@ from .blocks import Blocks
 from .facets import Extents, Islands
 from .findings import Findings
 
-CARVE_VERSION = 2
+CARVE_VERSION = 3
 """Raise it when the carve's results change, so that stored graphs count as out of date."""
 
 

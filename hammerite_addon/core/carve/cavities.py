@@ -10,9 +10,6 @@ from ..geometry.tolerances import TOUCH
 from .facets import Islands
 from .inside import are_inside
 
-_STRAYS = 0.01
-"""This share of a cavity's corners may seem to be outside, as a sharp one that touches its host can."""
-
 
 def with_cavities(islands: Islands) -> Islands:
     """Give the facets of each cavity to the island that it is in. An island in a cavity is a body again."""
@@ -45,15 +42,15 @@ def _hosts(islands: Islands) -> tuple[Array, Array]:
     if not len(inner):
         return inner, host
 
-    # The corners of its facets, drawn back into the island so that one which touches its host is still inside.
+    # The corners of its facets, drawn in a little. One that touches its host is inside on one side of its facet.
     facets = islands.facets[inner]
     faces, pair = facets.values, facets.owners.repeat(facets.values.polygon.counts)
     rings = faces.polygon
-    into = -faces.plane[:, :3] * (faces.winding * np.sign(volumes[inner])[facets.owners])[:, None]
+    step = take(faces.plane[:, :3], rings.owners) * (TOUCH / 2)
     toward_middle = poly.unit(take(poly.middles(rings), rings.owners) - rings.values)
-    probes = rings.values + TOUCH * (2 * toward_middle + take(into, rings.owners) / 2)
-    held = are_inside(islands, host[pair], probes)
-    within = sum_by(pair, ~held - _STRAYS, len(inner)) < 0
+    probes = rings.values + 2 * TOUCH * toward_middle
+    held = are_inside(islands, host[pair], probes + step) | are_inside(islands, host[pair], probes - step)
+    within = ~flags(pair[~held], len(inner))
     inner, host = inner[within], host[within]
     smallest = best_of_groups(inner, -np.abs(volumes[host]))
     return inner[smallest], host[smallest]

@@ -164,6 +164,14 @@ def test_an_island_inside_another_that_faces_the_other_way_is_a_cavity(boxes, vo
     assert sorted(graph_of(nested(*boxes)).rooms.volume) == pytest.approx(volumes)
 
 
+@pytest.mark.parametrize(("sunk", "volume"), [(0, 48 - 0.2), (0.02, 48.072)])
+def test_a_thin_wedge_is_a_cavity_on_its_hosts_floor_but_not_through_it(sunk, volume):
+    wedge = [(x, y, z - sunk) for x, z in ((1, 0), (3, 0), (3, 0.1)) for y in (1, 3)]
+    faces = [[8, 10, 11, 9], [10, 12, 13, 11], [12, 8, 9, 13], [8, 12, 10], [9, 11, 13]]
+    mesh = mesh_of([*box_corners((0, 0, 0), (4, 4, 3)), *wedge], BOX_FACES + faces)
+    assert graph_of(Brush("Hall", mesh)).rooms.volume.sum() == pytest.approx(volume, abs=0.02)
+
+
 def test_a_mesh_with_t_junctions_is_closed():
     corners = [*box_corners((0, 0, 0), (4, 4, 3)), (1, 0, 3), (1, 4, 3), (1, 2, 3), (4, 2, 3)]
     ceiling = [[4, 8, 9, 6], [8, 5, 11, 10], [10, 11, 7, 9]]
