@@ -60,6 +60,13 @@ def is_busy() -> bool:
 def _wake() -> None:
     if not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick, first_interval=_SOON)
+    inspect_soon()
+
+
+def inspect_soon() -> None:
+    """Begin the slow checks, once nothing has changed for a moment."""
+    if bpy.app.background:
+        return
     if bpy.app.timers.is_registered(_inspect):
         bpy.app.timers.unregister(_inspect)
     bpy.app.timers.register(_inspect, first_interval=_QUIET)

@@ -6,6 +6,7 @@ from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Operator
 
 from ..core.steps import Steps
+from ..scene.live import inspect_soon
 from ..scene.names import name_portal
 from ..scene.rebuild import rebuild_steps
 from .reporting import reporting
@@ -22,6 +23,7 @@ class HAMMERITE_OT_rebuild_audio_graph(Sliced, Operator):
 
     def steps(self, context: Context) -> Steps[set[str]]:
         graph = yield from rebuild_steps(context)
+        inspect_soon()
         errors = [each.message for each in graph.diagnostics if each.severity == "error"]
         if errors:
             more = f" There are {len(errors) - 1} more errors." if len(errors) > 1 else ""

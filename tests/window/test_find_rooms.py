@@ -1,3 +1,5 @@
+import time
+
 import bpy
 import numpy as np
 import pytest
@@ -68,3 +70,9 @@ def test_the_way_out_of_a_leak_is_drawn_once_a_wall_is_deleted(window):
     assert pixels[y, x] / 255 == pytest.approx(WARNING, abs=0.15)
     yield from window.press("Z", ctrl=True)
     yield from window.until(lambda: not graph().diagnostics)
+    bpy.context.scene.hammerite.live = False
+    bpy.data.objects.remove(next(obj for obj in bpy.data.objects if obj.name.startswith("End")))
+    quiet = time.monotonic() + 1
+    yield from window.until(lambda: time.monotonic() > quiet)
+    bpy.ops.hammerite.rebuild_audio_graph()
+    yield from window.until(lambda: [each.code for each in graph().diagnostics] == ["leak"])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays.indexing import batches, sum_by
+from ..arrays.indexing import Array, batches, sum_by
 from ..geometry import polygons as poly
 from ..steps import Steps
 from .looks import Origin, origin_of
@@ -26,8 +26,8 @@ _INDOORS, _LEAST_INDOORS = 0.02, 20.0
 """The air that sees only fronts: as a share of that reverse, and in cubic metres."""
 
 
-def without_backs(space: Space) -> Steps[Space]:
-    """A room whose walls merely face the wrong way has a floor, a door and some breadth, and stays."""
+def without_backs(space: Space, inside: Array) -> Steps[Space]:
+    """A room whose walls merely face the wrong way stays, if it has a floor, a door and some breadth, or play in it."""
     origin, sides = np.where(space.is_wall, origin_of(space.faces.tag), -1), space.sides
     floors = space.faces.plane[:, 2] < -0.5
     void = (origin == Origin.BOUND) & floors
@@ -57,4 +57,6 @@ def without_backs(space: Space) -> Steps[Space]:
     reverse = (own > space.areas[origin == Origin.FRONT].sum() / 2) & (indoors > _INDOORS * volumes)
     sealed = ways_in < own * np.where(reverse, _CHINKS, _SEALED)
     gone = hollow | ((floorless | sealed) & (indoors > _LEAST_INDOORS))
+    played_in = space.cells_at(inside)
+    gone[part[played_in[played_in >= 0]]] = False
     return space.only(~(behind & gone[part]), Origin.BACK)

@@ -71,9 +71,9 @@ def find_rooms(
 ) -> Steps[Finding]:
     """Rooms part at openings up to the width, and none is made of less than the volume."""
     air = yield from between(0, 0.45, find_air(level))
-    space = air.space
+    space, inside = air.space, moved(np.array(level.inside, float).reshape(-1, 3), air.matrix)
     if level.meshes:
-        space = yield from between(0.45, 0.47, without_backs(space))
+        space = yield from between(0.45, 0.47, without_backs(space, inside))
         space = yield from between(0.47, 0.48, without_cavities(space))
     space = yield from between(0.48, 0.48, cut_round_gaps(space, Origin.SOLID))
     cracks, faces = find_cracks(space)[1], space.faces
@@ -81,7 +81,6 @@ def find_rooms(
     if level.solids:  # meshes are grown, which closes theirs
         mouths |= find_slits(space, ~mouths, smallest_room)
     space = Space(space.cells, faces.having(tag=np.where(mouths, CRACK_MOUTH, faces.tag)))
-    inside = moved(np.array(level.inside, float).reshape(-1, 3), air.matrix)
     part = space.parts(~mouths)
     large = sum_by(part, space.volumes, 0) >= smallest_room
     in_play = (_holding(space, part, inside) if len(inside) else large)[part] & ~cracks

@@ -158,7 +158,8 @@ def _stands_in(search: PropertyGroup, box: Array, scale: float) -> bool:
     """For a search whose rooms have all been deleted."""
     objects = _objects([*search.meshes, *search.divided, *search.markers])
     corners = [moved(np.array(obj.bound_box), np.array(obj.matrix_world)) * scale for obj in objects]
-    return not objects or _meet(_union([np.append(each.min(axis=0), each.max(axis=0)) for each in corners]), box)
+    corners += [np.array([point]) for point in json.loads(search.inside)]
+    return not corners or _meet(_union([np.append(each.min(axis=0), each.max(axis=0)) for each in corners]), box)
 
 
 def _place_of(marker: Object, scale: float) -> list[float]:

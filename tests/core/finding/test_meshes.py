@@ -118,6 +118,12 @@ def test_nor_the_rock_round_a_room_though_a_chink_leads_into_it():
     assert found_graph(WalledLevel(meshes=[rock, *walls])).rooms_at(np.array([(5, 3, 1), (15, 3, 1)])).tolist()[1] == 0
 
 
+def test_a_closed_box_as_narrow_as_a_wall_is_a_room_if_play_goes_on_in_it():
+    duct = box("Duct", (0, 0, 0), (20, 0.9, 2))
+    finding = finish(find_rooms(WalledLevel(meshes=[duct], inside=[(1, 0.4, 0.5)])))
+    assert ([room.outdoors for room in finding.rooms], len(finding.leak)) == ([False], 0)
+
+
 def test_a_room_whose_walls_face_the_wrong_way_is_a_room_all_the_same():
     rooms = [sheets((0, 0, 0), (4.9, 6, 3), without=[3]), sheets((5.1, 0, 0), (10, 6, 3), inward=False, without=[0])]
     graph = found_graph(WalledLevel(meshes=[*rooms, *partition(5, 6, 3, 1), box("Sill", (4.8, 0, -1), (5.2, 6, 0))]))

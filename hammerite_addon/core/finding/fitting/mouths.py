@@ -12,7 +12,7 @@ from ..boundary import Boundary, RoomAir
 from ..directions import SKEW, plane_keys
 from ..slabs import MARGIN
 from ..space import CellFaces
-from .rays import first_hits
+from .rays import first_triangles
 from .samples import HAIR, Samples, scattered
 
 FRAME = 0.04
@@ -77,7 +77,7 @@ def _widened(mouths: Mouths, meshes: Array) -> Mouths:
     side = np.arange(4 * len(mouths)).repeat(len(_ALONG))
     points = _along_sides(mouths, side, np.tile(_ALONG, 4 * len(mouths)), -MARGIN)
     ways = mouths.sides.reshape(-1, 4)[side, :3]
-    distances, met = first_hits(points, ways, _THICKEST_JAMB, meshes)
+    distances, met = first_triangles(points, ways, _THICKEST_JAMB, meshes)
     # A sheet has no jamb, and a ray that grazes it says nothing.
     is_jamb = (met >= 0) & (np.abs(poly.dot(ways, poly.unit(area_vectors(meshes[met])))) > 0.5)
     gains = np.median(np.where(is_jamb, distances - 2 * MARGIN, 0).reshape(-1, 4, len(_ALONG)), axis=2)

@@ -11,7 +11,7 @@ from ...steps import Steps
 from ..boundary import Boundary
 from ..slabs import MARGIN
 from .patches import find_patches
-from .rays import fans, first_hits
+from .rays import fans, first_triangles
 from .samples import HAIR
 from .spots import DEEPEST, Spots
 
@@ -64,7 +64,7 @@ def _patches(spots: Spots, relief: Array, walls: Boundary) -> Steps[tuple[Array,
     normals, spots, on = join(found), spots[patch >= 0], patch[patch >= 0]
     depths, heights = np.nan_to_num(spots.depth), poly.dot(spots.point, take(normals, on))
     starts = spots.point - spots.normal * (depths[:, None] - TOUCH)
-    thickness = first_hits(starts, spots.normal, 2 * (depths + RELIEF), fans(walls.face.polygon)[0])
+    thickness = first_triangles(starts, spots.normal, 2 * (depths + RELIEF), fans(walls.face.polygon)[0])
     spare = np.where(thickness[1] < 0, DEEPEST, thickness[0] / 2 - MARGIN - depths).clip(0)
     offsets = np.minimum(_quantiles(on, heights, _BEHIND), _quantiles(on, heights + spare, _WITHIN))
     unvisited = flags(on[spots.unvisited], len(normals))

@@ -11,7 +11,7 @@ from ...geometry.tolerances import ROUNDING, TOUCH
 _PAIRS_AT_ONCE = 200_000
 
 
-def first_hits(starts: Array, ways: Array, reach: Array | float, triangles: Array) -> tuple[Array, Array]:
+def first_triangles(starts: Array, ways: Array, reach: Array | float, triangles: Array) -> tuple[Array, Array]:
     """How far each ray goes along its unit vector, and which of the (n, 3, 3) triangles stops it, or -1."""
     distances, found = np.full(len(starts), reach, float), np.full(len(starts), -1)
     ends, (first, second, third) = starts + ways * distances[:, None], triangles.transpose(1, 0, 2)

@@ -10,7 +10,7 @@ from ..boundary import Boundary, RoomAir
 from ..looks import Origin, origin_of
 from ..sky import UP
 from ..slabs import MARGIN
-from .rays import first_hits
+from .rays import first_triangles
 from .samples import HAIR, scattered
 
 AREA_EACH, _EVEN = 0.12, 16
@@ -63,7 +63,7 @@ def spots_on(air: RoomAir, walls: Boundary, area_each: Array, unvisited: Array, 
     low = air.space.cast(cells[rows], starts[rows], -UP.repeat(len(rows), axis=0), _REACH)[1] >= 0
     wall, points, normals, depths = wall[rows], points[rows], normals[rows], np.zeros(len(rows))
     asked = np.flatnonzero((walls.of_mesh & ~unvisited)[wall])
-    distances, met = first_hits(points[asked], normals[asked], DEEPEST, meshes)
+    distances, met = first_triangles(points[asked], normals[asked], DEEPEST, meshes)
     # A ray that slips through a crack, and comes out in air, has missed its wall.
     depths[asked] = np.where(met >= 0, distances - MARGIN, np.nan)
     deep = np.flatnonzero(depths > 2 * MARGIN)
