@@ -40,7 +40,8 @@ class Corners:
 class Router:
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
-        self._looks, self._seen = np.array([-1], np.int64), np.array([False])
+        self._answers = np.array([-1], np.int64)
+        """In order: twice the key of each look so far, and one more if the border is in sight."""
 
     def routes(self, points: Array, starts: Array, fragments: Array, listeners: Array, wanted: Array) -> Steps[Corners]:
         """From origins at the points, in these places and fragments, by way of the wanted listeners alone.
@@ -97,14 +98,13 @@ class Router:
     def _in_sight(self, looks: Array) -> Steps[Array]:
         """For sorted keys of a place and a border. Routes from all over the level end alike, so answers are kept."""
         probes, places = self.tracer.probes, self.tracer.probes.places
-        fresh = looks[self._looks.take(self._looks.searchsorted(looks), mode="clip") != looks]
-        viewer, border = unpacked_pairs(fresh)
+        answers = self._answers.take(self._answers.searchsorted(2 * looks), mode="clip")
+        fresh = answers >> 1 != looks
+        viewer, border = unpacked_pairs(looks[fresh])
         ends = take(places.points, viewer), take(places.border_points, border)
-        blockers = yield from self.tracer.blockers(probes.fragment[viewer], *ends)
-        positions = self._looks.searchsorted(fresh)
-        self._looks = np.insert(self._looks, positions, fresh)
-        self._seen = np.insert(self._seen, positions, blockers < 0)
-        return self._seen.take(self._looks.searchsorted(looks))
+        answers[fresh] = 2 * looks[fresh] + ((yield from self.tracer.blockers(probes.fragment[viewer], *ends)) < 0)
+        self._answers = np.sort(np.append(self._answers, answers[fresh]), kind="stable")  # which only merges the two
+        return answers & 1 == 1
 
 
 def _unseen_detours(probes: Probes, via: Array, starts: Array, ends: Array, lengths: Array) -> Array:

@@ -5,8 +5,11 @@ from math import dist
 import numpy as np
 
 from ...arrays.indexing import Array
+from ...geometry.polygons import dot
 from ...problems.diagnostics import Point
 from ..baked import Places
+
+_AXES = np.eye(3)
 
 
 def corners(places: Places, vias: Array, listeners: Array, sources: Array) -> Array:
@@ -17,8 +20,8 @@ def corners(places: Places, vias: Array, listeners: Array, sources: Array) -> Ar
     boxes = np.zeros((*vias.shape, 6))
     boxes[vias >= 0] = places.border_boxes.take(vias[vias >= 0], axis=0)
     low, high = boxes[..., :3], boxes[..., 3:]
-    thin = (high - low).argmin(axis=-1)[..., None] == np.arange(3)
-    before, after = ((np.abs(ends - (low + high) / 2) * thin).sum(axis=-1) + 0.05 for ends in (listeners, sources))
+    middle, thin = (low + high) / 2, _AXES.take((high - low).argmin(axis=-1), axis=0)
+    before, after = (np.abs(dot(ends - middle, thin)) + 0.05 for ends in (listeners, sources))
     crossings = listeners + (sources - listeners) * (before / (before + after))[..., None]
     return np.where(vias[..., None] >= 0, np.minimum(np.maximum(crossings, low), high), sources)
 

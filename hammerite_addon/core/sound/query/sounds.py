@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays.indexing import Array, best_of_runs, run_heads
+from ...arrays.keys import packed_keys
 from ...geometry.polygons import norm
 from ..baked import DB_STEP, EXTRA_STEPS, IN_SIGHT, LOUDEST_DB, NO_WAY, SILENT, THROUGH_WALL, TILE, Baked, first_of
 from ..bands import AIR, NEAREST, decibels, diffracted, power_of
@@ -52,7 +53,7 @@ class SoundField:
     def __init__(self, baked: Baked, gains: Array) -> None:
         self._baked, self._places, self._passed = baked, baked.places, gains.repeat(2, axis=0)
         self._portals = np.append(self._places.border_portal, 0)
-        self._at_doors = lru_cache(_KEPT)(self._reach_doors)
+        self._at_doors, self._around = lru_cache(_KEPT)(self._reach_doors), lru_cache(_KEPT)(self._stack)
 
     def hear(self, listeners: Array, near: Blend, source: Array, around: Blend) -> list[Reception | None]:
         """``near`` and ``around`` hold the listeners' and the source's places. Neither is empty."""
@@ -67,12 +68,15 @@ class SoundField:
 
         # From here on, a row is a route into one of a listener's places, and a column is one of the source's places.
         point = near.point.take(mine)
-        ears = listeners.take(point, axis=0)[:, None]
-        bends = corners(self._places, vias, ears, source)
+        # Most routes bend where the one before does, so each run of them is worked out once.
+        heads = run_heads(packed_keys(point[:, None], vias - NO_WAY).ravel())
+        run, ears = (heads.cumsum() - 1).reshape(vias.shape), listeners.take(point.repeat(len(theirs))[heads], axis=0)
+        bends = corners(self._places, vias.ravel()[heads], ears, source)
         first_leg = norm(bends - ears)
         bent = first_leg + norm(bends - source)
-        length, detour = bent + extra, np.maximum(bent - norm(ears - source), 0)
-        shadow = direct * diffracted(detour) * diffracted(extra)
+        toward = (bends - ears) / np.maximum(first_leg, 1e-9)[:, None]
+        passed = diffracted(np.maximum(bent - norm(ears - source), 0))
+        length, shadow = bent.take(run) + extra, direct * passed.take(run, axis=0) * diffracted(extra)
         direct = shadow * np.exp(AIR * (1 - length[..., None])) / np.maximum(length, NEAREST)[..., None] ** 2
 
         rows, columns, firsts, starts = (run_heads(each).nonzero()[0] for each in (mine, theirs, near.point, point))
@@ -88,8 +92,7 @@ class SoundField:
         amplitude = blended(np.sqrt(by_pair(np.maximum, direct)))
         pull = direct[..., 1] + reflected[..., 1] + 1e-30 * (vias > NO_WAY)
         pull *= near.weight.take(mine)[:, None] * around.weight.take(theirs)
-        toward = (bends - ears) / np.maximum(first_leg, 1e-9)[..., None]
-        traits = np.concatenate([toward, np.stack([first_leg, length], axis=2)], axis=2)
+        traits = np.concatenate([np.column_stack([toward, first_leg]).take(run, axis=0), length[..., None]], axis=2)
         pulls = np.add.reduceat(pull.sum(axis=1), starts)
         means = np.add.reduceat(np.einsum("ij,ijk->ik", pull, traits), starts) / np.maximum(pulls, 1e-300)[:, None]
         focus = norm(means[:, :3])
@@ -107,7 +110,7 @@ class SoundField:
             means[:, :3] / np.where(focus > 0, focus, 1)[:, None],
             np.maximum(1 - focus, 0),
             self._portals.take(np.maximum(via, -1)),
-            bends.reshape(-1, 3).take(strongest, axis=0),
+            bends.take(run.take(strongest), axis=0),
             via == THROUGH_WALL,
         )
         reached = np.add.reduceat((direct + reflected).sum(axis=(1, 2)), starts) > 0
@@ -152,8 +155,7 @@ class SoundField:
         table, points = self._baked.couplings, self._places.points
         row, entry = entries(table.first, listeners)
         side = table.side[entry]
-        at_doors = zip(*map(self._at_doors, sources.tolist()), strict=True)
-        glow, beam, direct, metres = (np.stack([one[side] for one in column], axis=1) for column in at_doors)
+        glow, beam, direct, metres = (column.take(side, axis=0) for column in self._around(tuple(sources.tolist())))
         via = np.where(table.via[entry] < 0, side // 2, table.via[entry])
         bends = self._places.border_points[via, None]
         straight = norm(bends - points[listeners[row], None]) + norm(bends - points[sources])
@@ -165,6 +167,9 @@ class SoundField:
             direct * (table.via[entry, None, None] >= IN_SIGHT),
             np.maximum(table.gain[entry, None] * glow - table.seen[entry, None] * beam, 0) * reached[..., None],
         )
+
+    def _stack(self, sources: tuple[int, ...]) -> list[Array]:
+        return [np.stack(column, axis=1) for column in zip(*map(self._at_doors, sources), strict=True)]
 
     def _reach_doors(self, source: int) -> tuple[Array, Array, Array, Array]:
         """For each side: all that comes out, the part that came straight, the share of that passed, and the length."""
