@@ -30,6 +30,8 @@ AUDIBLE = 1e-7
 """Sound that is 70 dB under its level at one metre is left out."""
 _FLOOR = AUDIBLE / 2
 """Sound and its routes are followed a little further than they are kept."""
+_LEAST_IN_SIGHT = 0.01
+"""A sound in plain view also lights the walls round its listener, which send back more than this share of it."""
 _LITTLE = 0.6
 _FLOOR_OF_A_DECAY = 0.003
 """Of the level at the source. A moment is a product of two levels, so it loses the square of this."""
@@ -67,12 +69,11 @@ def _routes(router: Router, walls: Transport, sources: Array, sound: Field) -> S
     unechoing = sources[walls.returned[sources, 0] < _LITTLE]
     near[: places.probes] |= np.isin(probes.space, probes.space[probes.of_fragment[probes.fragment[unechoing]]])
     near[places.neighbour[near.repeat(np.diff(places.first))]] = True
-    loud = sound.power[:, :, : len(sources)].max(axis=0) >= _FLOOR
-    rows = sound.rows[loud.any(axis=1)]
-    listeners = distinct(rows, np.flatnonzero(near))
-    wanted = near[listeners, None].repeat(len(sources), axis=1)
-    wanted[listeners.searchsorted(rows)] |= loud[loud.any(axis=1)]
-    routes = router.routes(places.points[sources], sources, probes.fragment[sources], listeners, wanted)
+    listeners = distinct(sound.rows, np.flatnonzero(near))
+    power = sound.at(listeners)[:, :, : len(sources)].max(axis=0)
+    hidden_to = np.sqrt(_LEAST_IN_SIGHT * (sources < places.probes) / np.maximum(power, _FLOOR))
+    hidden_to[power < _FLOOR], hidden_to[near[listeners]] = np.inf, 0
+    routes = router.routes(places.points[sources], sources, probes.fragment[sources], listeners, hidden_to)
     return listeners, (yield from routes)
 
 

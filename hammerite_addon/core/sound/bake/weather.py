@@ -95,7 +95,7 @@ def bake_ways(graph: Graph, router: Router, survey: LineSurvey, sky: Sky) -> Ste
     for first in range(0, len(used), TILE):
         ways = used[first : first + TILE]
         listeners = np.sort(members[np.unique(probes.space[start[ways]])].values)
-        within = probes.space[listeners, None] == probes.space[start[ways]]
+        within = np.where(probes.space[listeners, None] == probes.space[start[ways]], 0, np.inf)
         steps = router.routes(points[ways], start[ways], fragment[ways], listeners, within)
         routes = yield from between(first / len(used), first / len(used), steps)
         listener, way = np.nonzero(routes.via != NO_WAY)
