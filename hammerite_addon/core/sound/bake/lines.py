@@ -27,7 +27,7 @@ _LINES_ON_A_WAY = 200, 1500
 """The least and the most. Between them, a level's ways share the number below."""
 _LINES_ON_ALL_WAYS = 80_000
 _LEAST_IN_A_LEVEL = 50_000
-DRAFT_SHARE = 0.1
+_DRAFT_SHARE = 0.04
 """Of all those lines."""
 _LINES_AT_ONCE, _ROWS_AT_ONCE = 8000, 1000
 _GOLDEN = 1.1673039782614187 ** -np.arange(1.0, 5.0)
@@ -92,7 +92,7 @@ class _Stretches(Table):
 
 def survey(tracer: Tracer, materials: Materials, draft: bool) -> Steps[LineSurvey]:
     yield 0.0
-    surveyor = _Surveyor(tracer, materials, DRAFT_SHARE if draft else 1)
+    surveyor = _Surveyor(tracer, materials, _DRAFT_SHARE if draft else 1)
     yield 0.0
     triangles = poly.fan_triangles(tracer.polygon)
     piece = owners_of(tracer.polygon.counts - 2)

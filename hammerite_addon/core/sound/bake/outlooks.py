@@ -15,13 +15,14 @@ from ...level.graph import Graph
 from ...steps import Steps, between
 from ..bands import AIR
 from .air import highest_wall
-from .lines import DRAFT_SHARE, LineSurvey, Views
+from .lines import LineSurvey, Views
 from .materials import Materials
 from .positions import EAR
 from .tracer import Tracer
 
-_RAYS_FOR_A_PROBE, _RAYS = 4, (64, 1024)
-"""For each such probe of the same space; then the least and the most."""
+_RAYS_FOR_A_PROBE = 4
+"""For each such probe of the same space."""
+_LEAST_RAYS, _MOST_RAYS = 64, 1024
 _RAYS_AT_ONCE = 20_000
 _HORIZON = 0.1
 """Rays crowd within about this many radians of the horizon, where distant walls are."""
@@ -35,7 +36,7 @@ def with_outlooks(
     probes, views, count = tracer.probes, survey.views, tracer.probes.places.probes
     viewers = np.flatnonzero(probes.at_ear_height)
     in_space = np.bincount(probes.space, probes.at_ear_height)[probes.space[viewers]]
-    counts = ((DRAFT_SHARE if draft else 1) * (_RAYS_FOR_A_PROBE * in_space).clip(*_RAYS)).astype(np.intp)
+    counts = (_RAYS_FOR_A_PROBE * in_space).clip(_LEAST_RAYS, _LEAST_RAYS if draft else _MOST_RAYS).astype(np.intp)
     own = np.flatnonzero(flags(viewers, len(survey.sky))[views.row] & (views.column < count))
     parts = [views[~flags(own[probes.space[views.column[own]] == probes.space[views.row[own]]], len(views))]]
     patch = probes.of_fragment[tracer.fragment]

@@ -43,7 +43,9 @@ class Router:
         self._answers = np.array([-1], np.int64)
         """In order: twice the key of each look so far, and one more if the border is in sight."""
 
-    def routes(self, points: Array, starts: Array, fragments: Array, listeners: Array, hidden_to: Array) -> Steps[Corners]:
+    def routes(
+        self, points: Array, starts: Array, fragments: Array, listeners: Array, hidden_to: Array
+    ) -> Steps[Corners]:
         """From origins at the points, in these places and fragments, by way of the wanted listeners alone.
 
         The listeners are sorted, and include the origins' places. ``hidden_to`` is (listeners, origins): the distance
@@ -55,7 +57,9 @@ class Router:
         seeds = listeners.searchsorted(starts) * count + np.arange(count)
         yield from flood.spread(seeds, True)
         straight = flood.straight
-        near = np.flatnonzero((straight >= hidden_to.ravel()) & (flood.cost <= _ZIGZAG * straight + probes.spacing.min()))
+        near = np.flatnonzero(
+            (straight >= hidden_to.ravel()) & (flood.cost <= _ZIGZAG * straight + probes.spacing.min())
+        )
         listener, origin = np.divmod(near, count)
         blockers = yield from self.tracer.blockers(fragments[origin], take(points, origin), take(targets, listener))
         clear = distinct(near[blockers < 0], seeds)
