@@ -17,7 +17,7 @@ from .doors import glows
 from .places import Blend, entries
 
 _POWERS = np.append(power_of(LOUDEST_DB - DB_STEP * np.arange(SILENT)), 0)
-_KEPT = 500
+_PLACES_KEPT, _SOURCES_KEPT = 500, 32
 
 
 class PairRoutes(NamedTuple):
@@ -53,7 +53,8 @@ class SoundField:
     def __init__(self, baked: Baked, gains: Array) -> None:
         self._baked, self._places, self._passed = baked, baked.places, gains.repeat(2, axis=0)
         self._portals = np.append(self._places.border_portal, 0)
-        self._at_doors, self._around = lru_cache(_KEPT)(self._reach_doors), lru_cache(_KEPT)(self._stack)
+        self._at_doors = lru_cache(_PLACES_KEPT)(self._reach_doors)
+        self._around = lru_cache(_SOURCES_KEPT)(self._stack)
 
     def hear(self, listeners: Array, near: Blend, source: Array, around: Blend) -> list[Reception | None]:
         """``near`` and ``around`` hold the listeners' and the source's places. Neither is empty."""
