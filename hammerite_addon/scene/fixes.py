@@ -85,6 +85,7 @@ def _forget_dropped_name(context: Context, problem: Diagnostic) -> None:
     forget_names(context, {problem.subject}, dropped=True)
 
 
+_FIND_AGAIN = Fix("Find Rooms", "Find the rooms that the level's walls make now", find_again)
 FIXES = {
     "rooms-nearly-touch": Fix("Close Gap", "Move the smaller room's wall onto the other's", _abut, _has_remedy),
     "thin-overlap": Fix("Trim Overlap", "Move the smaller room's wall back, so that the two abut", _abut, _has_remedy),
@@ -92,8 +93,8 @@ FIXES = {
     "room-swallowed": Fix("Make Solid", "Turn the inner brush into a solid that stands in the room", _make_solid),
     NO_WALL: Fix("Raise Order", "Raise the solid's order to that of the room", _make_solid, is_outranked),
     "roofed-exterior": Fix("Find Rooms", "Divide the brush into the rooms that its solids make", divide_room),
-    "leak": Fix("Find Rooms", "Find the rooms that the level's walls make now", find_again),
-    "rooms-out-of-date": Fix("Find Rooms", "Find the rooms that the level's walls make now", find_again),
+    "leak": _FIND_AGAIN,
+    "rooms-out-of-date": _FIND_AGAIN,
     "open-brush": Fix("Fill Holes", "Weld the mesh's open edges, and fill the holes that remain", _close_mesh),
     "name-without-opening": Fix("Forget Name", "Stop keeping the name for its opening's return", _forget_name),
     "name-taken": Fix("Leave Unnamed", "Accept that this opening has no name", _forget_dropped_name),

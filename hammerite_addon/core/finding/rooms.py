@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays.indexing import Array, flags, sum_by
 from ..arrays.table import Ragged, join
 from ..geometry import polygons as poly
+from ..geometry.boxes import are_within
 from ..level.brush import Brush
 from ..problems.errors import HammeriteError
 from ..steps import Steps, between
@@ -210,10 +211,8 @@ def _brushes(air: OpenAir, rooms: RoomAir) -> Steps[list[FoundRoom]]:
     for row, surface in zip(skins.rooms.tolist(), surfaces_of(skins), strict=True):
         cells = rooms.members.row(row)
         if len(surface.faces):
-            middles = air.space.middles[cells]
-            cells = cells[
-                ((middles >= surface.vertices.min(axis=0)) & (middles <= surface.vertices.max(axis=0))).all(axis=1)
-            ]
+            box = np.append(surface.vertices.min(axis=0), surface.vertices.max(axis=0))
+            cells = cells[are_within(air.space.middles[cells], box[None])]
             of_meshes = bool(meshes[row] > divided[row])
             found.append(
                 FoundRoom(surface, bool(outdoors[row]), exposures[row], of_meshes, points[cells], volumes[cells])

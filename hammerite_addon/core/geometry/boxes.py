@@ -42,8 +42,14 @@ def along_normals(boxes: Array, planes: Array, reach: float, inset: float) -> Ar
     return _boxes(boxes[:, :3] - margins, boxes[:, 3:] + margins)
 
 
-def grown(boxes: Array, margin: float) -> Array:
-    return boxes + np.array([-margin] * 3 + [margin] * 3)
+def grown(boxes: Array, margin: float | Array) -> Array:
+    """By one margin, or by one for each."""
+    return boxes + np.multiply.outer(margin, (-1, -1, -1, 1, 1, 1))
+
+
+def are_within(points: Array, boxes: Array) -> Array:
+    """Whether each point is in its own box, or on it."""
+    return ((points >= boxes[:, :3]) & (points <= boxes[:, 3:])).all(axis=1)
 
 
 def point_boxes(points: Array) -> Array:

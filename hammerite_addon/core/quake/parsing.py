@@ -158,9 +158,8 @@ class _Parser:
         for name, start in _OTHER_FORMATS.items():
             if start.match(self._text):
                 raise HammeriteError(f"this is {name}, not the .map source of Quake, Quake 2 or Quake 3")
-        if (
-            self._text.count("{\n(") > MOST_BRUSHES
-        ):  # as editors start one; counting them as they are read takes seconds
+        # Editors start a brush so. Counting them as they are read takes seconds.
+        if self._text.count("{\n(") > MOST_BRUSHES:
             raise HammeriteError(f"it is over the limit of {MOST_BRUSHES:,} brushes")
         while not self._take(_END):
             self._expect(_OPEN, "the { that starts an entity")

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays.indexing import Array, best_of_groups, flags, group_rows, sum_by
 from ...arrays.table import Ragged, join, take
 from ...geometry import polygons as poly
-from ...geometry.boxes import bounds, grown, unions
+from ...geometry.boxes import are_within, bounds, grown, unions
 from ...geometry.tolerances import TOUCH
 from ...steps import Steps, between
 from ..boundary import Boundary, RoomAir
@@ -43,7 +43,7 @@ def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
     at_mouths, planes = mouth_samples(air, mouths, len(walls.planes))
     samples, planes = join([walls.air, walls.solid, at_mouths]), join([walls.planes, planes])
     boxes, exact = _boxes(air, walls, at_mouths), flags(len(walls.planes) + 5 * np.arange(len(mouths)), len(planes))
-    samples = samples[_are_within(samples.point, take(boxes, samples.cell))]
+    samples = samples[are_within(samples.point, take(boxes, samples.cell))]
     forest = yield from between(0.5, 0.75, grow_forest(boxes, samples, planes, exact, walls.bulk))
     kept = forest.pruned(forest.weights + _bulk(forest, air, walls), PRICE / np.sqrt(walls.care))
     space, rooms = yield from between(0.8, 0.85, opened(forest.space, forest.roots, kept, cores(air, mouths)))
@@ -55,10 +55,6 @@ def fit_rooms(air: RoomAir, boundary: Boundary, meshes: Array) -> Steps[Skins]:
     skin, (brush, first) = space.faces[space.is_wall], group_rows(rooms, part)
     cell = skin.cells[:, 0]
     return Skins(skin.polygon, skin.plane, _materials(skin, rooms[cell], walls, boxes), brush[cell], rooms[first])
-
-
-def _are_within(points: Array, boxes: Array) -> Array:
-    return ((points >= boxes[:, :3]) & (points <= boxes[:, 3:])).all(axis=1)
 
 
 def _boxes(air: RoomAir, walls: WallSamples, at_mouths: Samples) -> Array:
@@ -124,7 +120,7 @@ def _materials(skin: CellFaces, room: Array, walls: WallSamples, boxes: Array) -
     flat = group_rows(np.append(room, air.cell), plane_keys(join([skin.plane, walls.planes[air.offer]])))[0]
     own = commonest(flat[len(room) :], walls.materials, air.weight, len(flat))[flat[: len(room)]]
     usual = commonest(air.cell[meshes], walls.materials[meshes], air.weight[meshes], len(boxes))
-    at_the_edge = ~_are_within(poly.middles(skin.polygon), grown(boxes, -TOUCH)[room]) & (skin.plane[:, 2] > -0.5)
+    at_the_edge = ~are_within(poly.middles(skin.polygon), grown(boxes, -TOUCH)[room]) & (skin.plane[:, 2] > -0.5)
     return np.select(
         [own >= 0, at_the_edge & walls.mostly_unvisited[room]], [own, walls.skies[room]], usual[room]
     ).clip(0)

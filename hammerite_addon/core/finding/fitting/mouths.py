@@ -82,7 +82,7 @@ def _widened(mouths: Mouths, meshes: Array) -> Mouths:
     is_jamb = (met >= 0) & (np.abs(poly.dot(ways, poly.unit(area_vectors(meshes[met])))) > 0.5)
     gains = np.median(np.where(is_jamb, distances - 2 * MARGIN, 0).reshape(-1, 4, len(_ALONG)), axis=2)
     gains *= gains > TOUCH
-    boxes = mouths.box + np.outer(gains.max(axis=1), np.repeat([-1, 1], 3))
+    boxes = grown(mouths.box, gains.max(axis=1))
     return mouths.having(sides=mouths.sides + gains[:, :, None] * np.eye(4)[3], box=boxes)
 
 
@@ -126,7 +126,7 @@ def cores(air: RoomAir, mouths: Mouths) -> tuple[Ragged[Array], Array, Array]:
     ways = np.concatenate([ways, np.stack([normals, -normals], axis=1)], axis=1)
     reaches = np.column_stack([halves, halves, depths, 0 * depths])
     planes = np.dstack([ways, np.einsum("nsx,nx->ns", ways, centers) + reaches])
-    boxes = point_boxes(centers) + np.outer(poly.norm(reaches), np.repeat([-1, 1], 3))
+    boxes = grown(point_boxes(centers), poly.norm(reaches))
     return Ragged(planes.reshape(-1, 4), np.full(len(rooms), 6))[depths > 0], boxes[depths > 0], rooms[depths > 0]
 
 

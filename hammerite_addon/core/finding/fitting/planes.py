@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays.indexing import Array, flags, group_rows, sum_by
+from ...arrays.indexing import Array, flags, group_rows, starts_of, sum_by
 from ...arrays.table import Ragged, join, take
 from ...geometry import polygons as poly
 from ...geometry.boxes import bounds
@@ -73,4 +73,4 @@ def _patches(spots: Spots, relief: Array, walls: Boundary) -> Steps[tuple[Array,
 
 def _quantiles(groups: Array, values: Array, share: float) -> Array:
     counts = np.bincount(groups)
-    return values[np.lexsort((values, groups))[counts.cumsum() - counts + (counts * share).astype(np.intp)]]
+    return values[np.lexsort((values, groups))[starts_of(counts) + (counts * share).astype(np.intp)]]

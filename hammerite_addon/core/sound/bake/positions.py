@@ -29,7 +29,7 @@ def central(
     return points, members[best]
 
 
-def ear_points(floors: Skin, lump: Array, planes: Ragged[Array], grid: CellGrid) -> tuple[Array, Array]:
+def points_at_ears(floors: Skin, lump: Array, planes: Ragged[Array], grid: CellGrid) -> tuple[Array, Array]:
     """A point at ear height for each lump that has any, amid them if it can be, and the fragment that holds it.
 
     ``lump`` and ``planes`` are for each fragment, and ``grid`` leads to fragments.

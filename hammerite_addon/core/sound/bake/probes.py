@@ -16,7 +16,7 @@ from .air import Air, floors_of
 from .borders import Borders, linked_places
 from .cell_grid import cell_grid
 from .merging import DOORWAY, Lumps, merged, wall_sums
-from .positions import central, ear_points, in_tiles
+from .positions import central, in_tiles, points_at_ears
 from .spaces import find_spaces
 from .spacing import lump_limits, spacings
 from .voxels import diced
@@ -54,7 +54,7 @@ def place_probes(graph: Graph, whole: Air, leaves: Leaves, draft: bool) -> Steps
     grid = cell_grid(graph, whole, of_cells, voxels.grids, voxels.slots)
     yield 0.85
     floors, outdoors = floors_of(graph, air), np.where(spaces.outdoors[space], probe, -1)
-    ears, held = ear_points(floors[outdoors[floors.cell] >= 0], outdoors, polyhedra.planes_of(air.cells), grid)
+    ears, held = points_at_ears(floors[outdoors[floors.cell] >= 0], outdoors, polyhedra.planes_of(air.cells), grid)
     points[probe[held]], fragment[probe[held]] = ears, held
     yield 0.9
     linking = linked_places(graph, air, leaves, probe, points, fragment, space[fragment], spacing)

@@ -15,15 +15,15 @@ _AXES = np.eye(3)
 def corners(places: Places, vias: Array, listeners: Array, sources: Array) -> Array:
     """The point of each border's box that is nearest to where the straight line meets its plane; with none, the source.
 
-    The listeners and sources are points that broadcast against the borders.
+    There is a listener for each border, and a source for each or one for all.
     """
-    boxes = np.zeros((*vias.shape, 6))
+    boxes = np.zeros((len(vias), 6))
     boxes[vias >= 0] = places.border_boxes.take(vias[vias >= 0], axis=0)
-    low, high = boxes[..., :3], boxes[..., 3:]
-    middle, thin = (low + high) / 2, _AXES.take((high - low).argmin(axis=-1), axis=0)
+    low, high = boxes[:, :3], boxes[:, 3:]
+    middle, thin = (low + high) / 2, _AXES.take((high - low).argmin(axis=1), axis=0)
     before, after = (np.abs(dot(ends - middle, thin)) + 0.05 for ends in (listeners, sources))
-    crossings = listeners + (sources - listeners) * (before / (before + after))[..., None]
-    return np.where(vias[..., None] >= 0, np.minimum(np.maximum(crossings, low), high), sources)
+    crossings = listeners + (sources - listeners) * (before / (before + after))[:, None]
+    return np.where(vias[:, None] >= 0, np.minimum(np.maximum(crossings, low), high), sources)
 
 
 def toward(start: Point, end: Point) -> Point:
